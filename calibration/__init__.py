@@ -1,0 +1,1 @@
+"""Geometry: the rig, finding the box in a picture, and judging a set-up."""

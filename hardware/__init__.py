@@ -1,0 +1,1 @@
+"""Devices behind small protocols, and the rendered table that stands in for them."""

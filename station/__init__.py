@@ -1,0 +1,1 @@
+"""Rules, journal, play loop, display, web, tournaments and the command line."""

@@ -1,0 +1,5 @@
+"""Lets `python -m station` stand for `dice-station`."""
+
+from station.cli import main
+
+main()

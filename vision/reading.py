@@ -1,0 +1,61 @@
+"""What the reader saw in one picture."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from calibration import BoxPose
+
+DieKind = Literal["d6", "d12"]
+Verdict = Literal["ok", "reroll", "unsure"]
+Status = Literal["ok", "cocked", "stacked", "outside", "unsure"]
+
+FACES: dict[DieKind, int] = {"d6": 6, "d12": 12}
+FOULS: frozenset[Status] = frozenset({"cocked", "stacked", "outside"})
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where something like a die lies: its centre and its width from face to face, in pixels."""
+
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """One die. `x` and `y` are the top face's centre, and `size` the width from face to face, in pixels."""
+
+    value: int
+    status: Status
+    x: float
+    y: float
+    confidence: float
+    size: float = 0.0
+    odds: tuple[float, ...] = ()  # the chance of each value from 1 up; what is left over is "not such a die"
+    spin_deg: float = 0.0  # how the top face is turned in the picture: modulo 90 for a d6, 72 for a d12
+    tilt_deg: float | None = None  # the lean from flat; needs a rig
+    box_mm: tuple[float, float] | None = None  # where it lies, from the middle of the box; needs a rig
+    kept: bool = False  # set by whoever follows the play: the die was not part of this throw
+
+    def as_json(self) -> dict[str, Any]:
+        seen = {"value": self.value, "status": self.status, "x": round(self.x), "y": round(self.y)}
+        tilt = {} if self.tilt_deg is None else {"tilt_deg": round(self.tilt_deg, 1)}
+        return seen | {"confidence": round(self.confidence, 4)} | tilt | ({"kept": True} if self.kept else {})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The dice in a picture and what to do about them. `note` gives a doubt's cause in plain words."""
+
+    verdict: Verdict
+    dice: tuple[SeenDie, ...]
+    missing: int = 0
+    pose: "BoxPose | None" = None
+    note: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        note = {"note": self.note} if self.note else {}
+        return {"verdict": self.verdict, "missing": self.missing, "dice": [die.as_json() for die in self.dice]} | note
