@@ -1,0 +1,113 @@
+"""A video file as a camera."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+
+from hardware.camera.capture import open_capture
+from hardware.camera.frame import Frame
+
+MAX_PIXELS = 7680 * 4320
+FALLBACK_FPS = 30.0
+TEXT_CODECS = {b"ansi", b"bint", b"xbin"}  # FFmpeg will film a text file scrolling by
+
+
+class VideoError(ValueError):
+    """A file that is not a whole video."""
+
+
+class VideoCamera:
+    """Gives every frame as fast as it is asked, or, in real time, the frame that is due.
+
+    `t` is the second of the video. A cut-off file gives the frames that it has, then a `VideoError`.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        real_time: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self.path = path
+        self._real_time, self._clock, self._sleep = real_time, clock, sleep
+        self._capture = _open(path)
+        fps = self._capture.get(cv2.CAP_PROP_FPS)
+        self.fps = fps if 0 < fps <= 1000 else FALLBACK_FPS
+        self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # 0 if the file does not say
+        self._grabbed = 0
+        self._t = -1 / self.fps
+        self._started: float | None = None
+
+    def read(self) -> Frame | None:
+        while self._grab():
+            if self._real_time and not self._wait_until_due():
+                continue
+            decoded, image = self._capture.retrieve()
+            if decoded:
+                return Frame(image, self._t)
+        self._check_whole()
+        return None
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def __iter__(self) -> Iterator[Frame]:
+        """The remaining frames. The file is closed afterwards."""
+        try:
+            while frame := self.read():
+                yield frame
+        finally:
+            self.close()
+
+    def _grab(self) -> bool:
+        if not self._capture.grab():
+            return False
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        # Phones vary their frame rate, so the stamps come first. Raw streams have none, and OpenCV 4.6 loses the last.
+        self._t = stamp if math.isfinite(stamp) and stamp > self._t else self._t + 1 / self.fps
+        self._grabbed += 1
+        return True
+
+    def _wait_until_due(self) -> bool:
+        """Whether the frame is worth showing. It is not once the next is due, unless it is the last."""
+        if self._started is None:
+            self._started = self._clock() - self._t
+        early = self._started + self._t - self._clock()
+        if early > 0:
+            self._sleep(early)
+        return -early < 1 / self.fps or self._grabbed == self.frame_count
+
+    def _check_whole(self) -> None:
+        if not self._capture.isOpened():
+            return
+        if not self._grabbed:
+            raise VideoError(f"{self.path}: the video is cut off or damaged: it has no frame that can be read")
+        seconds, promised = self._t + 1 / self.fps, self.frame_count / self.fps
+        if seconds < promised - 0.5:  # some containers only estimate their length
+            raise VideoError(f"{self.path}: the video is cut off or damaged after {seconds:.1f} of {promised:.1f} s")
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    with path.open("rb") as file:
+        head = file.read(12)
+    if not head:
+        raise VideoError(f"{path}: the file is empty")
+    name = str(path.resolve())  # absolute, so that FFmpeg cannot take it for an address
+    if head.startswith((b"\xff\xd8\xff", b"\x89PNG")) and path.suffix.lower() not in {".mjpeg", ".mjpg"}:
+        raise VideoError(f"{path}: a still picture, not a video; `dice-station read` takes pictures")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own message says it better
+    capture = open_capture(name, cv2.CAP_FFMPEG)
+    codec = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
+    if not capture.isOpened() or codec in TEXT_CODECS:
+        if head[4:8] == b"ftyp":
+            raise VideoError(f"{path}: the video is cut off or damaged: its index is missing")
+        raise VideoError(f"{path}: not a video that can be read (MP4, MOV, MKV, WebM and AVI can)")
+    width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    if width * height > MAX_PIXELS:
+        raise VideoError(f"{path}: frames of {width:.0f}x{height:.0f} are above the limit of 7680x4320")
+    return capture
