@@ -1,0 +1,65 @@
+"""Rectangles, and cutting them up to lay out a screen."""
+
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @classmethod
+    def around(cls, x: float, y: float, w: float, h: float | None = None) -> "Box":
+        h = w if h is None else h
+        return cls(x - w / 2, y - h / 2, w, h)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.w / 2, self.y + self.h / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
+
+    def inset(self, across: float, down: float | None = None) -> "Box":
+        down = across if down is None else down
+        return Box(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
+
+    def middle(self, w: float, h: float | None = None) -> "Box":
+        return Box.around(*self.centre, w, h)
+
+    def fit(self, w: float, h: float) -> "Box":
+        """The largest box of that shape in the middle of this one."""
+        zoom = min(self.w / w, self.h / h)
+        return self.middle(w * zoom, h * zoom)
+
+    # Each cut gives the piece cut off, then the rest.
+
+    def cut_top(self, h: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self._replace(h=h), self._replace(y=self.y + h + gap, h=self.h - h - gap)
+
+    def cut_bottom(self, h: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self._replace(y=self.bottom - h, h=h), self._replace(h=self.h - h - gap)
+
+    def cut_left(self, w: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self._replace(w=w), self._replace(x=self.x + w + gap, w=self.w - w - gap)
+
+    def cut_right(self, w: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self._replace(x=self.right - w, w=w), self._replace(w=self.w - w - gap)
+
+    def rows(self, count: int, gap: float = 0, most: float = float("inf")) -> list["Box"]:
+        """Equal rows from the top, none higher than `most`."""
+        h = min(most, (self.h - gap * (count - 1)) / max(count, 1))
+        return [self._replace(y=self.y + index * (h + gap), h=h) for index in range(count)]
+
+    def columns(self, count: int, gap: float = 0, most: float = float("inf")) -> list["Box"]:
+        w = min(most, (self.w - gap * (count - 1)) / max(count, 1))
+        return [self._replace(x=self.x + index * (w + gap), w=w) for index in range(count)]
