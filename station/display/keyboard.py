@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from hardware.buttons import Key
+from hardware.buttons import Button
 from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas
@@ -28,11 +28,11 @@ class Keyboard(Screen):
     def keys(self) -> Keys:
         key = self.cells[self.index][1]
         return {
-            Key.UP: Bind("Left", partial(self._move, -1)),
-            Key.DOWN: Bind("Right", partial(self._move, 1)),
-            Key.CONFIRM: Bind(DONE if key == DONE else "Type", partial(self._strike, self.index)),
-            Key.UNDO: Bind("Rub out", self._rub_out) if self.text else Bind("Back", self.close),
-            Key.MENU: Bind("Next row", self._next_row),
+            Button.UP: Bind("Left", partial(self._move, -1)),
+            Button.DOWN: Bind("Right", partial(self._move, 1)),
+            Button.CONFIRM: Bind(DONE if key == DONE else "Type", partial(self._strike, self.index)),
+            Button.UNDO: Bind("Rub out", self._rub_out) if self.text else Bind("Back", self.close),
+            Button.MENU: Bind("Next row", self._next_row),
         }
 
     def typed(self, character: str) -> None:

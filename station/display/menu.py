@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from hardware.buttons import Key
+from hardware.buttons import Button
 from station.display import theme, widgets
 from station.display.box import Box
 from station.display.canvas import Action, Canvas
@@ -34,10 +34,10 @@ class Menu(Screen):
         keys, items = super().keys(), self.items()
         if items:
             self.index = min(self.index, len(items) - 1)
-            keys[Key.CONFIRM] = Bind(items[self.index].verb, items[self.index].action)
+            keys[Button.CONFIRM] = Bind(items[self.index].verb, items[self.index].action)
         if len(items) > 1:
-            keys[Key.UP] = Bind("Up", partial(self.move, -1))
-            keys[Key.DOWN] = Bind("Down", partial(self.move, 1))
+            keys[Button.UP] = Bind("Up", partial(self.move, -1))
+            keys[Button.DOWN] = Bind("Down", partial(self.move, 1))
         return keys
 
     def move(self, step: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hardware.buttons import Key
+from hardware.buttons import Button
 from station.display.box import Box
 from station.display.canvas import Action, Canvas
 
@@ -17,7 +17,7 @@ class Bind(NamedTuple):
     action: Action
 
 
-Keys = dict[Key, Bind]
+Keys = dict[Button, Bind]
 
 
 class Screen:
@@ -30,7 +30,7 @@ class Screen:
 
     def keys(self) -> Keys:
         """The buttons that do something. Undo is always the way back."""
-        return {Key.UNDO: Bind("Back", self.close)}
+        return {Button.UNDO: Bind("Back", self.close)}
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         raise NotImplementedError
@@ -85,6 +85,6 @@ class Stack:
         for screen in screens:
             self.push(screen)
 
-    def press(self, button: Key) -> None:
+    def press(self, button: Button) -> None:
         if key := self.top.keys().get(button):
             key.action()

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from hardware.buttons import Key
+from hardware.buttons import Button
 from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas
 from station.display.screen import Keys, Screen
 
-IDLE_LABELS = {Key.UP: "Up", Key.DOWN: "Down", Key.CONFIRM: "OK", Key.UNDO: "Back", Key.MENU: "Menu"}
+IDLE_LABELS = {Button.UP: "Up", Button.DOWN: "Down", Button.CONFIRM: "OK", Button.UNDO: "Back", Button.MENU: "Menu"}
 
 
 class Banner(NamedTuple):
@@ -19,7 +19,7 @@ class Banner(NamedTuple):
 
 
 def draw_screen(
-    canvas: Canvas, screen: Screen, banner: Banner | None = None, press: Callable[[Key], object] | None = None
+    canvas: Canvas, screen: Screen, banner: Banner | None = None, press: Callable[[Button], object] | None = None
 ) -> None:
     """Draw a whole display. A tap on a button's label goes to `press`, or else straight to the screen."""
     bar, area = canvas.area.cut_bottom(50)
@@ -41,14 +41,14 @@ def draw_screen(
     screen.draw(canvas, area)
 
 
-def _draw_buttons(canvas: Canvas, bar: Box, keys: Keys, press: Callable[[Key], object]) -> None:
+def _draw_buttons(canvas: Canvas, bar: Box, keys: Keys, press: Callable[[Button], object]) -> None:
     canvas.fill(bar, theme.NIGHT)
     rest = bar.inset(8, 0)
     unit = rest.w / 5.2
     for (button, idle), share in zip(IDLE_LABELS.items(), (0.9, 0.9, 1.3, 1.2, 0.9), strict=True):
         cell, rest = rest.cut_left(unit * share)
         key = keys.get(button)
-        main = key and button is Key.CONFIRM
+        main = key and button is Button.CONFIRM
         ink = theme.NIGHT if main else theme.TEXT if key else theme.FAINT
         face = cell.inset(4, 7)
         canvas.panel(face, theme.GOLD if main else theme.PANEL if key else theme.FELT, 18)
