@@ -1,0 +1,79 @@
+"""What the watcher tells the station."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Reading
+
+Image = NDArray[np.uint8]
+QuestionKind = Literal["missing", "snatched", "extra", "keepers", "handled", "rethrown"]
+NoticeKind = Literal["box-lost", "box-found", "placed", "turned"]
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Dice were thrown and have stopped. `reading.dice` holds every die in play, kept ones included.
+
+    A kept die that is out of sight has a `size` of 0 and the place where it was last seen.
+    """
+
+    t: float
+    reading: Reading
+    picture: Image = field(repr=False)
+    moments: tuple[Image, ...] = field(default=(), repr=False)  # small frames of the throw, oldest first
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple(die.value for die in self.reading.dice)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"t": round(self.t, 2)} | self.reading.as_json()
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the pictures cannot settle.
+
+    missing    a die was thrown and is nowhere to be seen
+    snatched   a hand took a die before it was read
+    extra      there are more dice than the game has
+    keepers    dice were kept out of sight, and it is not known which
+    handled    the dice moved, but perhaps not in a throw
+    rethrown   after a foul, dice that stood were thrown again too
+
+    Each of `options` is a whole roll that could be counted, likeliest first; there may be none.
+    `reading` holds the dice that are accounted for, and its `missing` the number that are not.
+    """
+
+    t: float
+    kind: QuestionKind
+    text: str
+    options: tuple[tuple[int, ...], ...]
+    reading: Reading
+    picture: Image = field(repr=False)
+    moments: tuple[Image, ...] = field(default=(), repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        asked = {"t": round(self.t, 2), "question": self.text, "kind": self.kind}
+        return asked | {"options": [list(option) for option in self.options]}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to show that needs no answer.
+
+    box-lost, box-found   the box left the picture, or came back; nothing counts in between
+    placed                dice that show `values` were set down, not thrown
+    turned                a die that was already counted shows another face; its score stands
+    """
+
+    t: float
+    kind: NoticeKind
+    text: str
+    values: tuple[int, ...] = ()
+
+
+Sighting = Throw | Question | Notice
