@@ -87,13 +87,8 @@ class Canvas:
 
     def line(self, points: Sequence[Point], colour: Colour, width: float = 2, closed: bool = False) -> None:
         path = [(x * self.scale, y * self.scale) for x, y in ([*points, points[0]] if closed else points)]
-        if len(path) < 2:
-            return
-        reach = max(0.0, width * self.scale / 2 - 0.5)
-        for dx, dy in ((reach, 0), (-reach, 0), (0, reach), (0, -reach)):  # soft edges around a hard core
-            pygame.draw.aalines(self.surface, colour, False, [(x + dx, y + dy) for x, y in path])
-        if reach > 0.75:
-            shapes.stroke(self.surface, [(x + 0.5, y + 0.5) for x, y in path], colour, reach - 0.5)
+        if len(path) > 1:
+            shapes.smooth_line(self.surface, path, colour, width * self.scale / 2)
 
     def text(
         self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"
@@ -111,6 +106,16 @@ class Canvas:
         ink = Box(*(value / self.scale for value in (x, y, *image.get_size())))
         self.words.append(Words(text, ink, shown != text))
         return ink
+
+    def name(
+        self, name: str, box: Box, size: float = BODY, colour: Colour = TEXT, align: Align = "left", tail: str = ""
+    ) -> Box:
+        """A person's name, then `tail`. One too long for the box loses its later words to initials first."""
+        words = name.split()
+        for index in range(len(words) - 1, 0, -1):
+            if self.measure(" ".join(words) + tail, min(size, max(12, size * 0.7)), True) > box.w:
+                words[index] = f"{words[index][0]}."
+        return self.text(" ".join(words) + tail, box, size, colour, True, align)
 
     def paragraph(
         self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"

@@ -16,6 +16,8 @@ SPACE, DONE = "Space", "Done"
 class Keyboard(Screen):
     """Up and Down step through the keys, and Menu jumps a row. `done` may refuse the text by raising ValueError."""
 
+    quick = True
+
     def __init__(
         self, title: str, done: Callable[[str], object], text: str = "", rows: tuple[str, ...] = LETTERS, most: int = 24
     ) -> None:

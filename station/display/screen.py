@@ -26,6 +26,7 @@ class Screen:
     title = ""  # with none, the screen gets the heading's space too
     subtitle = ""
     wants_frames = False  # whether `frame` is given the camera's pictures
+    quick = False  # whether fast repeats of a button all count, as in typing
     stack: "Stack"
 
     def keys(self) -> Keys:

@@ -46,11 +46,12 @@ STROKED: dict[str, list[Path]] = {
     "menu": [[(-0.7, y), (0.7, y)] for y in (-0.55, 0, 0.55)],
     "cross": [[(-0.6, -0.6), (0.6, 0.6)], [(-0.6, 0.6), (0.6, -0.6)]],
     "again": [_arc(0, 0.05, 0.68, 25, 320), [(0.68, -0.78), (0.66, -0.26), (0.14, -0.26)]],
+    "facets": [list(edge) for edge in zip(regular(5, 0.72), regular(5, 0.97), strict=True)],
     "pause": [[(x, -0.6), (x, 0.6)] for x in (-0.35, 0.35)],
     "question": [[*_arc(0, -0.36, 0.42, 180, 420), (0, 0.2)], [(0, 0.74), (0, 0.76)]],
     "warning": [[(0, -0.72), (0, 0.2)], [(0, 0.72), (0, 0.74)]],
 }
-_BOLD = {"plus": 0.28}
+_WEIGHTS = {"plus": 0.28, "facets": 0.016}
 _OVERSIZE = 3
 
 
@@ -60,7 +61,7 @@ def _sheet(w: int, h: int, colour: Colour) -> pygame.Surface:
     return sheet
 
 
-def stroke(surface: pygame.Surface, points: Path, colour: Colour, radius: float) -> None:
+def _stroke(surface: pygame.Surface, points: Path, colour: Colour, radius: float) -> None:
     """A line with round ends and joints, in pixels."""
     for (x0, y0), (x1, y1) in pairwise(points):
         length = math.hypot(x1 - x0, y1 - y0) or 1
@@ -69,6 +70,23 @@ def stroke(surface: pygame.Surface, points: Path, colour: Colour, radius: float)
         pygame.draw.polygon(surface, colour, corners)
     for point in points:
         pygame.draw.circle(surface, colour, point, radius)
+
+
+def smooth_line(surface: pygame.Surface, points: Path, colour: Colour, radius: float) -> None:
+    """A line drawn piece by piece, so that the oversize drawing of a long one stays small."""
+    margin = math.ceil(radius) + 1
+    for (x0, y0), (x1, y1) in pairwise(points):
+        pieces = 1 + int(min(abs(x1 - x0), abs(y1 - y0)) / 32)
+        stops = [(x0 + (x1 - x0) * step / pieces, y0 + (y1 - y0) * step / pieces) for step in range(pieces + 1)]
+        for ends in pairwise(stops):
+            xs, ys = zip(*ends, strict=True)
+            left, top = int(min(xs)) - margin, int(min(ys)) - margin
+            size = int(max(xs)) + margin + 1 - left, int(max(ys)) + margin + 1 - top
+            sheet = _sheet(*size, colour)
+            _stroke(
+                sheet, [((x - left) * _OVERSIZE, (y - top) * _OVERSIZE) for x, y in ends], colour, radius * _OVERSIZE
+            )
+            surface.blit(pygame.transform.smoothscale(sheet, size), (left, top))
 
 
 @lru_cache(maxsize=256)
@@ -83,7 +101,7 @@ def icon(name: str, size: int, colour: Colour) -> pygame.Surface:
         pygame.draw.polygon(sheet, colour, placed(FILLED[name]))
     else:
         for path in STROKED[name]:
-            stroke(sheet, placed(path), colour, half * _BOLD.get(name, 0.16))
+            _stroke(sheet, placed(path), colour, half * _WEIGHTS.get(name, 0.16))
     return pygame.transform.smoothscale(sheet, (size, size))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas
-from station.display.shapes import regular
 from station.display.theme import Colour, Seat
 
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
@@ -31,8 +30,7 @@ def die(canvas: Canvas, box: Box, faces: int, value: int | None, body: Colour = 
         return
     side = theme.blend(body, theme.NIGHT, 0.2)
     canvas.icon("decagon", box, side)
-    for inner, outer in zip(regular(5, box.w * 0.36), regular(5, box.w * 0.485), strict=True):
-        canvas.line([(x + inner[0], y + inner[1]), (x + outer[0], y + outer[1])], body, box.w * 0.014)
+    canvas.icon("facets", box, body)
     canvas.icon("pentagon", box.middle(box.w * 0.76), body)
     if value:
         canvas.text(str(value), box.middle(box.w * 0.52), box.w * 0.4, theme.INK, True, "centre")
@@ -49,7 +47,7 @@ def player(canvas: Canvas, box: Box, seat: Seat, name: str, size: float, colour:
     """A badge and a name."""
     mark, words = box.cut_left(min(box.h, size * 1.3), size * 0.35)
     badge(canvas, mark, seat)
-    canvas.text(name, words, size, colour, bold=True)
+    canvas.name(name, words, size, colour)
 
 
 def pill(canvas: Canvas, box: Box, text: str, colour: Colour, size: float = theme.SMALL) -> None:

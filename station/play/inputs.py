@@ -1,0 +1,48 @@
+"""What people do to the station, and the guard that keeps one intention from acting twice."""
+
+import math
+from dataclasses import dataclass
+
+from hardware.buttons import STEPPING, Button, Press
+
+QUIET_S = 0.25
+SAME_SPOT = 0.06  # of the screen's width and height
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A touch or a click, as shares of the upright picture's width and height."""
+
+    across: float
+    down: float
+
+
+@dataclass(frozen=True)
+class Typed:
+    character: str
+
+
+class Redraw:
+    """The window was resized or uncovered."""
+
+
+class Quit:
+    """The window was closed, or the system asked the station to stop."""
+
+
+Input = Press | Tap | Typed | Redraw | Quit
+
+
+class DrumGuard:
+    """Lets the first of a run of quick repeats through. The run ends with a pause, or with another button."""
+
+    def __init__(self) -> None:
+        self._last: Button | Tap | None = None
+        self._when = -math.inf
+
+    def allows(self, what: Button | Tap, now: float) -> bool:
+        last, quick = self._last, now - self._when < QUIET_S
+        self._last, self._when = what, now
+        if isinstance(what, Tap) and isinstance(last, Tap):
+            return not quick or math.hypot(what.across - last.across, what.down - last.down) > SAME_SPOT
+        return not quick or what != last or what in STEPPING
