@@ -1,0 +1,52 @@
+"""What can happen in a game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Dice = tuple[int, ...]
+Attending = Literal["playing", "away", "withdrawn"]
+
+
+class RuleError(ValueError):
+    """A move or a set-up that the rules do not allow."""
+
+
+@dataclass(frozen=True)
+class Roll:
+    """A roll that counts: every die in play as it lies afterwards, kept ones included."""
+
+    player: str
+    dice: Dice
+
+
+@dataclass(frozen=True)
+class Fill:
+    """The box that ends a YARDzee turn."""
+
+    player: str
+    box: str
+
+
+@dataclass(frozen=True)
+class Order:
+    """Fixes the playing order of a game in which nobody has scored yet, in place of its roll-off."""
+
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Attend:
+    """A player steps out, withdraws or comes back. Whoever comes back first plays the turns they missed."""
+
+    player: str
+    status: Attending
+
+
+@dataclass(frozen=True)
+class Join:
+    """A late player takes the last seat, and catches up on the game under way."""
+
+    player: str
+
+
+Move = Roll | Fill | Order | Attend | Join

@@ -1,0 +1,62 @@
+"""What is chosen before the first roll."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from station.games.card import Card
+from station.games.moves import RuleError
+from station.games.twelvz_up import TwelvzUpCard
+from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, YardzeeCard
+
+GAMES: dict[str, type[Card]] = {"twelvz-up": TwelvzUpCard, "yardzee": YardzeeCard}
+MATCH_GAMES = 3
+MAX_PLAYERS = 8
+MAX_NAME_LENGTH = 60
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spacing, the style of apostrophe or how an accent is encoded are one name."""
+    return " ".join(
+        unicodedata.normalize("NFKC", name).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").casefold().split()
+    )
+
+
+def check_players(players: tuple[str, ...]) -> None:
+    if not 1 <= len(players) <= MAX_PLAYERS:
+        raise RuleError(f"a game has 1 to {MAX_PLAYERS} players, not {len(players)}")
+    seen = set()
+    for name in players:
+        if not name.strip() or len(name) > MAX_NAME_LENGTH:
+            raise RuleError(f"a name has 1 to {MAX_NAME_LENGTH} characters, unlike {name[: MAX_NAME_LENGTH + 10]!r}")
+        if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+            raise RuleError(f"the name {name!r} holds a control character")
+        if name_key(name) in seen:
+            raise RuleError(f"two players are called {name!r}")
+        seen.add(name_key(name))
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str  # a key of GAMES
+    players: tuple[str, ...]  # the seating, clockwise
+    rules: frozenset[str] = frozenset()
+    games: int = 1  # 3 for a Twelvz Up match
+    roll_off: bool = True  # without one, the first seat starts
+
+    def __post_init__(self) -> None:
+        if self.game not in GAMES:
+            raise RuleError(f"there is no game called {self.game!r}; choose {' or '.join(GAMES)}")
+        check_players(self.players)
+        card = self.card
+        for rule in sorted(self.rules - set(card.HOUSE_RULES)):
+            known = f"choose from {', '.join(card.HOUSE_RULES)}" if card.HOUSE_RULES else "it has none"
+            raise RuleError(f"{card.TITLE} has no house rule {rule!r}; {known}")
+        if {FREE_JOKERS, FORCED_JOKERS} <= self.rules:
+            raise RuleError(f"choose {FREE_JOKERS} or {FORCED_JOKERS}, not both")
+        if not 1 <= self.games <= MATCH_GAMES:
+            raise RuleError(f"a match has 1 to {MATCH_GAMES} games, not {self.games}")
+
+    @property
+    def card(self) -> type[Card]:
+        """The game's card, whose constants give its title, dice and length."""
+        return GAMES[self.game]

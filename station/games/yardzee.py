@@ -1,0 +1,153 @@
+"""YARDzee: five d6, up to three rolls a turn, and thirteen boxes to fill."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from station.games.card import Card
+from station.games.moves import Dice, RuleError
+
+# Key -> the name that the sheet prints, in the sheet's order.
+BOX_NAMES = {
+    "ones": "Ones",
+    "twos": "Twos",
+    "threes": "Threes",
+    "fours": "Fours",
+    "fives": "Fives",
+    "sixes": "Sixes",
+    "three_of_a_kind": "3 of a Kind",
+    "four_of_a_kind": "4 of a Kind",
+    "full_house": "Full House",
+    "small_straight": "Small Straight",
+    "large_straight": "Large Straight",
+    "yardzee": "YARDzee",
+    "chance": "Chance",
+}
+BOXES = tuple(BOX_NAMES)
+UPPER, LOWER = BOXES[:6], BOXES[6:]
+TOP_TARGET, TOP_BONUS, YARDZEE, EXTRA_YARDZEE = 63, 35, 50, 100
+HUNDRED_ONCE, FREE_JOKERS, FORCED_JOKERS = "hundred-once", "free-jokers", "forced-jokers"
+
+
+def box_score(dice: Dice, box: str, joker: bool = False) -> int:
+    """What five dice score in a box. A joker counts as a full house and as either straight.
+
+    >>> box_score((1, 2, 3, 3, 4), "small_straight"), box_score((3, 3, 3, 4, 5), "three_of_a_kind")
+    (30, 18)
+    """
+    if box in UPPER:
+        face = UPPER.index(box) + 1
+        return face * dice.count(face)
+    alike = sorted(Counter(dice).values(), reverse=True)
+    points, earned = {
+        "three_of_a_kind": (sum(dice), alike[0] >= 3),
+        "four_of_a_kind": (sum(dice), alike[0] >= 4),
+        "full_house": (25, joker or alike == [3, 2]),
+        "small_straight": (30, joker or _has_run(dice, 4)),
+        "large_straight": (40, joker or _has_run(dice, 5)),
+        "yardzee": (YARDZEE, alike[0] == 5),
+        "chance": (sum(dice), True),
+    }[box]
+    return points if earned else 0
+
+
+def _has_run(dice: Dice, length: int) -> bool:
+    return any(set(range(low, low + length)) <= set(dice) for low in dice)
+
+
+def box_choices(dice: Dice, filled: Collection[str], rules: Collection[str]) -> dict[str, int]:
+    """The boxes that these dice may fill, with the score of each."""
+    allowed = [box for box in BOXES if box not in filled]
+    joker = False
+    if len(set(dice)) == 1 and "yardzee" in filled:
+        own = UPPER[dice[0] - 1]
+        joker = own in filled and (FREE_JOKERS in rules or FORCED_JOKERS in rules)
+        if FORCED_JOKERS in rules:
+            allowed = [own] if own in allowed else [box for box in allowed if box in LOWER] or allowed
+    return {box: box_score(dice, box, joker) for box in allowed}
+
+
+@dataclass(frozen=True)
+class Turn:
+    rolls: tuple[Dice, ...]
+    box: str
+    points: int
+    extra: int  # the 100 for a further five of a kind
+
+
+@dataclass(frozen=True)
+class YardzeeCard(Card):
+    TITLE = "YARDzee"
+    DICE, FACES, TURNS, ROLLS = 5, 6, 13, 3
+    HOUSE_RULES = (HUNDRED_ONCE, FREE_JOKERS, FORCED_JOKERS)
+
+    turns: tuple[Turn, ...] = ()
+
+    @property
+    def turns_played(self) -> int:
+        return len(self.turns)
+
+    @cached_property
+    def boxes(self) -> dict[str, int]:
+        """The filled boxes and their scores."""
+        return {turn.box: turn.points for turn in self.turns}
+
+    @property
+    def subtotal(self) -> int:
+        return sum(self.boxes.get(box, 0) for box in UPPER)
+
+    @property
+    def top_bonus(self) -> int:
+        return TOP_BONUS if self.subtotal >= TOP_TARGET else 0
+
+    @property
+    def top_total(self) -> int:
+        return self.subtotal + self.top_bonus
+
+    @property
+    def yardzee_bonus(self) -> int:
+        return sum(turn.extra for turn in self.turns)
+
+    @property
+    def bottom_total(self) -> int:
+        return sum(self.boxes.get(box, 0) for box in LOWER) + self.yardzee_bonus
+
+    @property
+    def total(self) -> int:
+        return self.top_total + self.bottom_total
+
+    @property
+    def hundred_on_offer(self) -> bool:
+        """Whether five of a kind would now earn the 100."""
+        return self.boxes.get("yardzee") == YARDZEE and not (HUNDRED_ONCE in self.rules and self.yardzee_bonus)
+
+    @property
+    def choices(self) -> dict[str, int]:
+        return box_choices(self.rolls[-1], self.boxes, self.rules) if self.rolls else {}
+
+    def fill(self, box: str) -> Self:
+        if box not in BOXES:
+            raise RuleError(f"there is no box called {box!r}")
+        if box in self.boxes:
+            raise RuleError(f"{self.name} has already filled {BOX_NAMES[box]}")
+        if not self.rolls:
+            raise RuleError(f"{self.name} must roll before choosing a box")
+        choices = self.choices
+        if box not in choices:
+            raise RuleError(
+                f"with forced jokers these dice must go in {' or '.join(map(BOX_NAMES.__getitem__, choices))}"
+            )
+        extra = EXTRA_YARDZEE if self.hundred_on_offer and len(set(self.rolls[-1])) == 1 else 0
+        return replace(self, rolls=(), turns=(*self.turns, Turn(self.rolls, box, choices[box], extra)))
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {
+            "subtotal": self.subtotal,
+            "top_bonus": self.top_bonus,
+            "top_total": self.top_total,
+            "yardzee_bonus": self.yardzee_bonus,
+            "bottom_total": self.bottom_total,
+            "boxes": {box: self.boxes.get(box) for box in BOXES},
+        }
