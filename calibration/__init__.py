@@ -1,7 +1,9 @@
 """Geometry: the rig, finding the box in a picture, and judging a set-up."""
 
+from calibration.finder import find_box
 from calibration.lens import Lens
 from calibration.pose import BoxPose
 from calibration.rig import Rig, RigError
+from calibration.survey import BoxShapeError, NoBoxError, calibrate
 
-__all__ = ["BoxPose", "Lens", "Rig", "RigError"]
+__all__ = ["BoxPose", "BoxShapeError", "Lens", "NoBoxError", "Rig", "RigError", "calibrate", "find_box"]

@@ -32,7 +32,8 @@ class Rig:
     """What stays the same from throw to throw. `pose` is where the box stood when it was calibrated.
 
     `box_mm` is the floor, long side first. `wall_mm` (height) and `rim_mm` (thickness) are 0 when they were not seen.
-    `felt` is the floor's colour as BGR.
+    `felt` is the floor's colour as BGR. `fov_doubt_deg` is how far out an estimated field of view may be. A `fixed`
+    rig has corners set by hand on a box whose edges cannot be followed, so that box must stay where it is.
     """
 
     lens: Lens
@@ -42,6 +43,8 @@ class Rig:
     wall_mm: float = 0.0
     rim_mm: float = 0.0
     felt: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    fov_doubt_deg: float = 0.0
+    fixed: bool = False
 
     def to_pixels(self, points: ArrayLike, pose: BoxPose, height_mm: float = 0.0) -> Array:
         """The pixels that show box points: (..., 3), or (..., 2) at a height over the floor."""
@@ -70,6 +73,11 @@ class Rig:
         """A die's width in pixels where it lies on the floor."""
         return float(self.lens.focal * self.die_mm / pose.to_camera((*at_mm, self.die_mm / 2))[2])
 
+    def in_view(self, pose: BoxPose) -> float:
+        """The share of the floor that the picture shows."""
+        grid = (np.indices((21, 21)).reshape(2, -1).T - 10) / 20.5 * self.box_mm
+        return float(self.lens.shows(self.to_pixels(grid, pose)).mean())
+
     def resized(self, size: tuple[int, int]) -> "Rig":
         """The rig for pictures that the caller has itself scaled to `size`, such as a camera's small stream."""
         return replace(self, lens=self.lens.resized(size))
@@ -96,6 +104,8 @@ class Rig:
             "wall_mm": self.wall_mm,
             "rim_mm": self.rim_mm,
             "felt_bgr": self.felt,
+            "fov_doubt_deg": self.fov_doubt_deg,
+            "fixed": self.fixed,
             "rotation": cv2.Rodrigues(self.pose.rotation)[0].ravel().tolist(),
             "translation_mm": self.pose.translation.tolist(),
         }
@@ -114,6 +124,9 @@ class Rig:
             (wall_mm,) = _numbers(stored, "wall_mm", 1, 0, 1000)
             (rim_mm,) = _numbers(stored, "rim_mm", 1, 0, 1000)
             blue, green, red = _numbers(stored, "felt_bgr", 3, 0, 255)
+            (fov_doubt_deg,) = _numbers(stored, "fov_doubt_deg", 1, 0, 180)
+            if not isinstance(fixed := stored.get("fixed"), bool):
+                raise RigError('the rig is damaged: "fixed" must be true or false; calibrate again')
             rotation = cv2.Rodrigues(np.array(_numbers(stored, "rotation", 3, -7, 7)))[0]
             pose = BoxPose(rotation, np.array(_numbers(stored, "translation_mm", 3, -1e5, 1e5)))
             if pose.translation[2] <= die_mm or pose.camera_mm[2] <= max(die_mm, wall_mm):
@@ -121,7 +134,7 @@ class Rig:
         except RigError as error:
             raise RigError(f"{path}: {error}") from None
         lens = Lens((round(width), round(height)), focal, distortion)
-        return cls(lens, (long, short), die_mm, pose, wall_mm, rim_mm, (blue, green, red))
+        return cls(lens, (long, short), die_mm, pose, wall_mm, rim_mm, (blue, green, red), fov_doubt_deg, fixed)
 
 
 def _read_rig_file(path: Path) -> dict[str, Any]:

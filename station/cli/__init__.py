@@ -8,6 +8,7 @@ import typer
 
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
+    "calibrate": "calibrate:calibrate",
 }
 
 

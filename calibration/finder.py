@@ -1,0 +1,74 @@
+"""Finds a calibrated box again, wherever it has been put."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from calibration.align import align, polish
+from calibration.edges import floor_colour, unlike_felt
+from calibration.fit import Fit
+from calibration.lens import Array
+from calibration.pose import BoxPose
+from calibration.rig import Rig
+from calibration.search import search
+
+LEAST_IN_VIEW = 0.4  # of the floor
+MOST_BUMP_DEG = 15  # beyond this, or a fifth of its height, the camera has to be calibrated again
+
+
+def find_box(image: Array, rig: Rig, hint: BoxPose | None = None) -> BoxPose | None:
+    """Where the box is in a BGR picture, or None unless three of its sides can be seen.
+
+    `hint` is where it was last. That is quicker, and of the two poses half a turn apart that look the same, it picks
+    the one nearer the hint.
+    """
+    rig.check(image)
+    if rig.fixed:
+        return rig.pose
+    best: Fit | None = None
+    for found in _attempts(image, rig, hint):
+        if _is_the_box(image, found) and (best is None or found.score > best.score):
+            best = found
+            if _is_beyond_doubt(found):
+                break
+    if best is None:
+        return None
+    period = 90 if rig.box_mm[0] < 1.01 * rig.box_mm[1] else 180
+    _, turn = best.pose.motion_from(hint or rig.pose)
+    return best.pose.moved(turn_deg=-period * round(turn / period))
+
+
+def _attempts(image: Array, rig: Rig, hint: BoxPose | None) -> Iterator[Fit]:
+    """Ever wider looks, each made only if the one before left doubt."""
+    if hint is not None:
+        still = polish(image, rig, hint)
+        if _is_beyond_doubt(still):
+            yield still
+        yield align(image, rig, hint)
+    for index, pose in enumerate(search(image, rig)):
+        found = align(image, rig, pose)
+        yield found
+        if index == 0 and _is_plausible(found):  # nearly there, perhaps: the camera may have been bumped hard
+            yield align(image, rig, found.pose)
+            if hint is None:
+                yield align(image, rig, rig.pose)
+
+
+def _is_beyond_doubt(found: Fit) -> bool:
+    return bool(found.sides.all() and np.nanmean(found.seen) > 0.6)
+
+
+def _is_plausible(found: Fit) -> bool:
+    pose, calibrated = found.pose, found.rig.pose
+    level = pose.up @ calibrated.up > np.cos(np.radians(MOST_BUMP_DEG))
+    return bool(level and abs(pose.camera_mm[2] / calibrated.camera_mm[2] - 1) < 0.2 and pose.translation[2] > 0)
+
+
+def _is_the_box(image: Array, found: Fit) -> bool:
+    if found.sides.sum() < 3 or not _is_plausible(found):
+        return False
+    if _is_beyond_doubt(found) and found.score > 7:
+        return True
+    felt = floor_colour(image, found.rig, found.pose)
+    same_felt = unlike_felt(felt, np.array(found.rig.felt, np.float32), 0.2, 3) < 0.8
+    return bool(same_felt and found.rig.in_view(found.pose) >= LEAST_IN_VIEW)
