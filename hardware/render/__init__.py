@@ -1,0 +1,23 @@
+"""A small renderer of dice in a box, for the simulator and for training.
+
+view = View.looking_at((0, 0, 0), (0, 0, 340), (1640, 1232), fov_deg=62.2)
+stage, light = plain_stage(), Light()
+image = draw_stage(view, stage, light)
+draw_dice(image, view, [land(rng, plain_style("d12"), stage.box)], light, stage.box)
+photo = Sensor().expose(image, rng)
+"""
+
+from hardware.render.dice import draw_dice
+from hardware.render.light import Light, random_light
+from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
+from hardware.render.sensor import Sensor, random_sensor
+from hardware.render.stage import Box, Stage, draw_stage, plain_stage, random_stage
+from hardware.render.styles import DieStyle, plain_style, random_style
+from hardware.render.throws import Landing, land
+from hardware.render.view import View
+
+__all__ = [
+    "Box", "Die", "DieStyle", "Landing", "Light", "Sensor", "Stage", "View", "against_die", "against_wall", "collides",
+    "draw_dice", "draw_stage", "land", "leaning", "on_top", "plain_stage", "plain_style", "random_light",
+    "random_sensor", "random_stage", "random_style", "resting",
+]  # fmt: skip
