@@ -1,0 +1,89 @@
+"""What each kind of correction does to a timeline."""
+
+from dataclasses import replace
+
+from station.games import BOXES, Dice, Fill, Roll, RuleError
+from station.games.card import check_dice
+from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
+from station.journal.timeline import Item, Timeline
+
+
+def find(timeline: Timeline, seq: int) -> Item:
+    for item in timeline.items:
+        if item.seq == seq and isinstance(item.move, Roll | Fill):
+            return item
+    raise RuleError(f"entry {seq} is not a roll or a choice of box on this sheet")
+
+
+def corrected(timeline: Timeline, edit: Edit, seq: int) -> Timeline:
+    target = find(timeline, edit.target)
+    items = list(timeline.items)
+    at = items.index(target)
+    match edit:
+        case Changed():
+            items[at] = _changed(timeline, target, edit)
+        case Inserted():
+            _check_roll(timeline, target, edit.dice)
+            items.insert(at, Item(seq, target.stage, Roll(target.player, edit.dice), corrected=True))
+            if edit.shift:
+                return _shifted(timeline, items, items[at:], target)
+        case Deleted() if isinstance(target.move, Roll):
+            del items[at]
+            if edit.shift:
+                return _shifted(timeline, items, items[at:], target)
+        case Deleted() | Voided():
+            gap = Roll(target.player, ()) if isinstance(target.move, Roll) else Fill(target.player, "")
+            items[at] = replace(target, move=gap, corrected=True)
+        case Reassigned():
+            if edit.player not in timeline.match.players:
+                raise RuleError(f"{edit.player!r} is not playing")
+            moved = _turn_of(timeline, target) if edit.whole_turn else [target]
+            items = [replace(_for(item, edit.player), corrected=True) if item in moved else item for item in items]
+    return timeline.with_items(items)
+
+
+def _for(item: Item, player: str) -> Item:
+    return replace(item, move=replace(item.move, player=player))
+
+
+def _check_roll(timeline: Timeline, target: Item, dice: Dice) -> None:
+    card = timeline.match.setup.card
+    check_dice(dice, 1 if target.stage[1] == "roll-off" else card.DICE, card.FACES)
+
+
+def _changed(timeline: Timeline, target: Item, edit: Changed) -> Item:
+    if isinstance(target.move, Fill):
+        if edit.box not in BOXES:
+            raise RuleError(f"entry {target.seq} is a choice of box, and there is no box called {edit.box!r}")
+        for counted in timeline.counted:
+            if counted.item is target:
+                counted.place.card.fill(edit.box)  # refuses a box that was not open at the time
+        return replace(target, move=Fill(target.player, edit.box), corrected=True)
+    _check_roll(timeline, target, edit.dice)
+    source = "corrected" if target.source == "camera" else target.source
+    return replace(target, move=Roll(target.player, edit.dice), source=source, corrected=True)
+
+
+def _turn_of(timeline: Timeline, target: Item) -> list[Item]:
+    turns = {
+        counted.item: (counted.item.stage, counted.place.round, counted.item.player)
+        for counted in timeline.counted
+        if isinstance(counted.item.move, Roll | Fill)
+    }
+    return [item for item, turn in turns.items() if turn == turns.get(target)] or [target]
+
+
+def _shifted(timeline: Timeline, items: list[Item], later: list[Item], target: Item) -> Timeline:
+    """Deal the later rolls of the target's game out afresh, in the order in which they were thrown."""
+    if timeline.match.setup.card.DICE > 1:
+        return timeline.with_items(items)  # a YARDzee turn ends with a button, so a slip never spreads beyond it
+    game, phase = target.stage
+    phases = ("roll-off",) if phase == "roll-off" else ("play", "tie-break", "match-tie-break")
+    dealt = timeline.with_items(items[: len(items) - len(later)])
+    for item in later:
+        waiting = dealt.match.waiting
+        shifts = isinstance(item.move, Roll) and item.stage[0] == game and item.stage[1] in phases
+        if shifts and waiting and waiting.game == game and waiting.phase in phases:
+            item = replace(_for(item, waiting.player), stage=(game, waiting.phase))
+        dealt = replace(dealt, orders=timeline.orders).offer(item)
+    return timeline.with_items(dealt.items)

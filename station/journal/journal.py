@@ -1,0 +1,253 @@
+"""Every match that a station has scored."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self, TypeVar
+
+from station.games import check_players, name_key
+from station.home import home
+from station.journal.anonymous import without_player
+from station.journal.chain import ChainError, Link
+from station.journal.database import Database
+from station.journal.entries import Entry, Opened
+from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
+from station.journal.sheet import Sheet
+from station.journal.storage import FAULTS, MAIN, AlreadyRunningError, Storage, is_full
+from station.journal.summary import Listing, Outcome, Tally
+
+SHEETS_IN_MEMORY = 8
+ROOM_TO_MAKE_BYTES = 10_000_000
+T = TypeVar("T")
+
+
+class Journal:
+    """One writer at a time, with any number of readers beside it. Safe to share between threads.
+
+    `append` returns only once the entry is on the disk. The one exception is a disk that refuses: the entry then waits
+    in memory and is tried again with the next, and `warning` says so meanwhile.
+    """
+
+    def __init__(self, folder: Path | None = None, *, write: bool = True, picture_bytes: int = DEFAULT_CAP_BYTES):
+        self.folder = folder or home()
+        self.evidence = Evidence(self.folder / "evidence", picture_bytes, self._prunable)
+        self.warning = ""
+        self._storage = Storage(self.folder, write=write)
+        self._sheets: dict[str, Sheet] = {}
+        self._unsaved: dict[str, Sheet] = {}
+        self._guard = threading.RLock()
+        try:
+            with self._plain_errors():
+                self._storage.connect()
+        except (OSError, ValueError) as error:
+            if not write or isinstance(error, AlreadyRunningError | ValueError):
+                self._storage.close()
+                raise
+            self._warn(error.__cause__ or error)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._guard:
+            self.flush()
+            self._storage.close()
+
+    def take_notices(self) -> list[str]:
+        """What the table should be told, once, about a repair."""
+        with self._guard:
+            notices, self._storage.notices = self._storage.notices, []
+            return notices
+
+    def start(self, opened: Opened, match_id: str | None = None) -> Sheet:
+        with self._guard:
+            if match_id and match_id in self:
+                raise ValueError(f"there is already a game with the id {match_id}")
+            return self._keep(Sheet.open(opened, match_id))
+
+    def append(self, match_id: str, entry: Entry) -> Sheet:
+        """Record an entry and return the new sheet. One that the rules refuse raises RuleError and leaves no trace."""
+        with self._guard:
+            return self._keep(self.sheet(match_id).after(entry))
+
+    def adopt(self, links: Iterable[Link], *, replace: bool = False) -> Sheet:
+        """Take in a whole chain from elsewhere. Doing so twice, or with an earlier copy, changes nothing.
+
+        A chain that has parted from ours is refused; with `replace` it wins, and ours is kept under superseded/.
+        """
+        theirs = Sheet.fold(links)
+        with self._guard:
+            if theirs.id not in self:
+                return self._keep(theirs)
+            ours = self.sheet(theirs.id)
+            parted = next((a.seq for a, b in zip(ours.links, theirs.links, strict=False) if a != b), None)
+            if parted is None:
+                return self._keep(theirs) if theirs.seq > ours.seq else ours
+            if not replace:
+                raise ChainError(parted, "differs from this station's copy of the match")
+            kept = self.folder / "superseded" / f"{ours.id}-{ours.links[-1].hash[:8]}.json"
+            kept.parent.mkdir(exist_ok=True)
+            kept.write_text(json.dumps(ours.as_json()), encoding="utf-8")
+            self._rewrite(theirs)
+            return theirs
+
+    def flush(self) -> bool:
+        """Try again to write whatever is waiting in memory. True if nothing is left."""
+        with self._guard:
+            while self._unsaved:
+                sheet = next(iter(self._unsaved.values()))
+                try:
+                    self._save(sheet)
+                except FAULTS as error:
+                    if not (is_full(error) and self.evidence.free(ROOM_TO_MAKE_BYTES)):
+                        self._warn(error)
+                        return False
+                else:
+                    del self._unsaved[sheet.id]
+                    self.warning = ""
+            return True
+
+    def __contains__(self, match_id: str) -> bool:
+        query = "SELECT 1 FROM matches WHERE id = ?"
+        return match_id in self._unsaved or bool(self._read(lambda db: db.value(query, match_id)))
+
+    def __len__(self) -> int:
+        return int(self._read(lambda db: db.value("SELECT count(*) FROM matches")))
+
+    def sheet(self, match_id: str) -> Sheet:
+        with self._guard:
+            if sheet := self._unsaved.get(match_id) or self._sheets.get(match_id):
+                return sheet
+            if match_id not in self:
+                raise ValueError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
+            return self._remember(self._read(lambda db: db.sheet(match_id)))
+
+    def find(self, wanted: str) -> Sheet:
+        """A match by its id, the start of its id, or "last"."""
+        ids = list(self.lengths())
+        found = ids[-1:] if wanted == "last" else [match for match in ids if wanted and match.startswith(wanted)]
+        if wanted not in ids and len(found) > 1:
+            raise ValueError(f"{len(found)} games have an id that starts with {wanted!r}; give more of it")
+        return self.sheet(found[0] if len(found) == 1 else wanted)
+
+    def unfinished(self) -> Sheet | None:
+        """The most recently played match that is neither finished nor given up."""
+        match_id = self._read(lambda db: db.value("SELECT id FROM matches WHERE resumable ORDER BY touched DESC"))
+        return self.sheet(match_id) if match_id else None
+
+    def lengths(self) -> dict[str, int]:
+        """Every match's id and number of entries, the least recently played first."""
+        with self._guard:
+            return self._read(Database.lengths) | {sheet.id: sheet.seq for sheet in self._unsaved.values()}
+
+    def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
+        """The most recently played first."""
+        return self._read(lambda db: db.listings(limit, offset))
+
+    def outcomes(self) -> list[Outcome]:
+        return self._read(Database.outcomes)
+
+    def tallies(self) -> list[Tally]:
+        return self._read(Database.tallies)
+
+    def players(self) -> list[str]:
+        """The saved names."""
+        return self._read(lambda db: db.names("players"))
+
+    def save_player(self, name: str) -> None:
+        check_players((name,))
+        if name_key(name) not in map(name_key, self.players()):
+            self._change(lambda db: db.set_names("players", [name]))
+
+    def forget_player(self, name: str) -> None:
+        """Delete a player and their history. Games shared with others stay, with the name taken out."""
+        key = name_key(name)
+        with self._guard:
+            self.flush()
+            theirs = [match for match in self.listings() if key in map(name_key, match.players)]
+            if pinned := {match.event for match in theirs} - {"", *self._released()}:
+                raise ValueError(f"{name} is playing in {pinned.pop()}, which is still open")
+            for match in theirs:
+                if len(match.players) == 1:
+                    self.delete(match.id)
+                else:
+                    self._rewrite(without_player(self.sheet(match.id), name))
+            saved = [other for other in self.players() if name_key(other) == key]
+            self._change(lambda db: db.set_names("players", remove=saved))
+            self._change(Database.empty_log)
+
+    def delete(self, match_id: str) -> None:
+        """Delete a match and its pictures for good."""
+        with self._guard:
+            sheet = self.sheet(match_id)
+            self._change(lambda db: db.delete(sheet.id))
+            self._sheets.pop(sheet.id, None)
+            self._unsaved.pop(sheet.id, None)
+            self.evidence.forget(sheet.id)
+
+    def release_event(self, event: str) -> None:
+        """The event is over, so its pictures may be pruned like any others."""
+        self._change(lambda db: db.set_names("released_events", [event]))
+
+    def check(self) -> None:
+        """Read the whole file. A writer repairs any damage, and `take_notices` then says what was done."""
+        self._read(Database.check)
+
+    def _keep(self, sheet: Sheet) -> Sheet:
+        if not self._storage.write:
+            raise ValueError(f"{self.folder / MAIN} is open for reading only")
+        self._unsaved[sheet.id] = self._remember(sheet)
+        self.flush()
+        return sheet
+
+    def _save(self, sheet: Sheet) -> None:
+        self._storage.change(lambda db: db.save(sheet))
+
+    def _rewrite(self, sheet: Sheet) -> None:
+        self._change(lambda db: db.save(sheet, rewrite=True))
+        self._unsaved.pop(sheet.id, None)
+        self._remember(sheet)
+
+    def _remember(self, sheet: Sheet) -> Sheet:
+        if self._storage.write:
+            self._sheets.pop(sheet.id, None)
+            self._sheets[sheet.id] = sheet
+            if len(self._sheets) > SHEETS_IN_MEMORY:
+                del self._sheets[next(iter(self._sheets))]
+        return sheet
+
+    def _released(self) -> list[str]:
+        return self._read(lambda db: db.names("released_events"))
+
+    def _prunable(self) -> list[str]:
+        query = "SELECT id FROM matches WHERE event = '' OR event IN released_events ORDER BY touched"
+        with suppress(OSError):
+            return self._read(lambda db: db.column(query))
+        return []
+
+    def _warn(self, error: BaseException) -> None:
+        full = isinstance(error, Exception) and is_full(error)
+        cause = "The storage is full" if full else f"The storage cannot be written ({error})"
+        self.warning = f"{cause}. Play can go on, but nothing new is saved until that is put right."
+
+    def _read(self, action: Callable[[Database], T]) -> T:
+        with self._guard, self._plain_errors():
+            return self._storage.run(action)
+
+    def _change(self, action: Callable[[Database], None]) -> None:
+        with self._guard, self._plain_errors():
+            self._storage.change(action)
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except FAULTS as error:
+            if isinstance(error, OSError):
+                raise
+            raise OSError(f"{self.folder / MAIN}: {error}") from error

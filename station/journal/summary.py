@@ -1,0 +1,94 @@
+"""What lists and statistics need of a match, stored beside its entries so that nothing has to be folded again."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from station.games import Roll
+from station.journal.entries import Rolled
+from station.journal.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A stored match, as a list shows it."""
+
+    id: str
+    game: str
+    games: int
+    started: str  # by the station's clock, which may have been wrong
+    players: tuple[str, ...]
+    totals: dict[str, int]
+    finished: bool
+    closed: bool
+    winner: str | None
+    event: str
+    attested_by: str | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished game. Players who withdrew before its end are left out, so they count as no score at all."""
+
+    match: str
+    game: str
+    totals: dict[str, int]
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often each face came up, from 1 on. Rolls entered by hand are tallied apart from those the camera saw."""
+
+    die: str
+    by_hand: bool
+    counts: tuple[int, ...]
+
+
+def listing(sheet: Sheet) -> Listing:
+    match, opened = sheet.match, sheet.opened
+    return Listing(
+        id=sheet.id,
+        game=opened.game,
+        games=opened.games,
+        started=sheet.links[0].at,
+        players=match.seating,
+        totals=match.totals,
+        finished=match.finished,
+        closed=sheet.closed,
+        winner=match.winner,
+        event=opened.event,
+        attested_by=sheet.attested_by,
+    )
+
+
+def outcomes(sheet: Sheet) -> list[Outcome]:
+    return [
+        Outcome(
+            sheet.id,
+            sheet.opened.game,
+            {card.name: card.total for card in game.cards if card.turns_played == card.TURNS},
+            game.winner,
+        )
+        for game in sheet.match.games
+        if game.finished
+    ]
+
+
+def tallies(sheet: Sheet) -> list[Tally]:
+    """The faces of the rolls that count, as corrected. A kept die is counted once, when it was thrown."""
+    faces = sheet.match.setup.card.FACES
+    seen: dict[tuple[str, bool], Counter[int]] = {}
+    for counted in sheet.timeline.counted:
+        item = counted.item
+        if not isinstance(item.move, Roll):
+            continue
+        entry = sheet.entry(item.seq)
+        die, kept = (entry.die, entry.kept) if isinstance(entry, Rolled) else ("", ())
+        if counted.place.roll > 1 and counted.place.dice > 1 and not kept and item.source in ("hand", "paper"):
+            continue  # nobody said which of these dice were thrown
+        thrown = (value for position, value in enumerate(item.move.dice) if position not in kept)
+        seen.setdefault((die or f"d{faces}", item.source in ("hand", "paper")), Counter()).update(thrown)
+    return [
+        Tally(die, by_hand, tuple(counts[face] for face in range(1, faces + 1)))
+        for (die, by_hand), counts in seen.items()
+    ]

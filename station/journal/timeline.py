@@ -1,0 +1,144 @@
+"""A match's moves as corrected so far, and what they add up to.
+
+Every roll stays with the player who threw it and the stage in which it was thrown. The match takes each player's moves
+in order as it needs them. So a correction can leave a move *held*, until what comes before it has been played, or
+*surplus*, because its stage ended without it; neither is thrown away.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from station.games import Attend, Fill, Join, Match, Order, Phase, Roll, RuleError, Setup, Waiting
+from station.journal.entries import Source
+
+Stage = tuple[int, Phase]
+PHASES: tuple[Phase, ...] = ("roll-off", "play", "tie-break", "match-tie-break")
+
+
+@dataclass(frozen=True)
+class Item:
+    """A move as it now stands. One with no dice or no box is a gap, waiting to be played again."""
+
+    seq: int  # the entry that first recorded it
+    stage: Stage
+    move: Roll | Fill | Attend | Join
+    source: Source = "hand"
+    corrected: bool = False
+
+    @property
+    def player(self) -> str:
+        return self.move.player
+
+    @property
+    def is_gap(self) -> bool:
+        return self.move in (Roll(self.player, ()), Fill(self.player, ""))
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A move on the sheet, and the place where it stands."""
+
+    item: Item
+    place: Waiting
+
+
+def stage_of(waiting: Waiting) -> Stage:
+    return waiting.game, waiting.phase
+
+
+def _rank(stage: Stage) -> tuple[int, int]:
+    return stage[0], PHASES.index(stage[1])
+
+
+@dataclass(frozen=True)
+class Timeline:
+    match: Match
+    items: tuple[Item, ...] = ()
+    counted: tuple[Counted, ...] = ()
+    held: tuple[Item, ...] = ()
+    surplus: tuple[Item, ...] = ()
+    orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # how each game was in fact played
+
+    @classmethod
+    def start(cls, setup: Setup) -> "Timeline":
+        return cls(Match.start(setup))
+
+    def with_items(self, items: Iterable[Item]) -> "Timeline":
+        """The match played again from its start, with these moves."""
+        items = tuple(items)
+        played = {item.stage[0] for item in items if item.stage[1] == "play" and isinstance(item.move, Roll)}
+        orders = {game: order for game, order in self.orders.items() if game in played}
+        timeline = Timeline(Match.start(self.match.setup), orders=orders)
+        for item in items:
+            timeline = timeline.offer(item)
+        return timeline
+
+    def add(self, item: Item) -> "Timeline":
+        """A move made now. It takes the place of a gap, or goes ahead of whatever was held up for want of it."""
+        self.match.after(item.move)  # refuses an illegal move
+        if not isinstance(item.move, Roll | Fill):
+            return self.offer(item)
+        game, phase = item.stage
+        timeline = self
+        if phase == "play" and game not in self.orders:
+            timeline = replace(self, orders={**self.orders, game: self.match.game.order})
+        blocked = timeline._next_of(item.stage, item.player)
+        if blocked is None:
+            return timeline.offer(item)
+        at = self.items.index(blocked)
+        replaced = type(blocked.move) is type(item.move)
+        return timeline.with_items((*self.items[:at], item, *self.items[at + replaced :]))
+
+    def _next_of(self, stage: Stage, player: str) -> Item | None:
+        moves = (item for item in self.held if isinstance(item.move, Roll | Fill))
+        return next((item for item in moves if item.stage == stage and item.player == player), None)
+
+    def offer(self, item: Item) -> "Timeline":
+        timeline = replace(self, items=(*self.items, item), held=(*self.held, item))
+        while timeline.held and (moved := timeline._step()):
+            timeline = moved
+        return timeline
+
+    def _step(self) -> "Timeline | None":
+        """Count one held move or set one aside; None if all that is held must go on waiting."""
+        waiting = self.match.waiting
+        if waiting is None:
+            return replace(self, held=(), surplus=self.surplus + self.held)
+        stage = stage_of(waiting)
+        ahead: set[str] = set()
+        for item in self.held:
+            if isinstance(item.move, Attend | Join):
+                if item.player not in ahead:  # a player's earlier rolls count before they leave
+                    return self._count(item, waiting) or self._set_aside(item)
+            elif _rank(item.stage) < _rank(stage):
+                return self._set_aside(item)
+            ahead.add(item.player)
+        if due := self._next_of(stage, waiting.player):
+            if isinstance(due.move, Roll) and not waiting.can_roll:
+                return self._set_aside(due)
+            return self._keep_order(waiting) or self._count(due, waiting)
+        return self._keep_order(waiting)
+
+    def _keep_order(self, waiting: Waiting) -> "Timeline | None":
+        """Once a game is under way its order stands, whatever a corrected roll-off now says."""
+        game = self.match.game
+        under_way = any(item.stage == (waiting.game, "play") and isinstance(item.move, Roll) for item in self.held)
+        if game.play.last is not None or not under_way:
+            return None
+        order = tuple(name for name in self.orders.get(waiting.game, ()) if name in game.order)
+        if game.roll_off.decided and game.order[: len(order)] == order:
+            return None
+        return replace(self, match=self.match.after(Order(order)))
+
+    def _count(self, item: Item, waiting: Waiting) -> "Timeline | None":
+        try:
+            match = self.match.after(item.move)
+        except RuleError:
+            return None
+        return replace(self, match=match, counted=(*self.counted, Counted(item, waiting)), held=self._without(item))
+
+    def _set_aside(self, item: Item) -> "Timeline":
+        return replace(self, surplus=(*self.surplus, item), held=self._without(item))
+
+    def _without(self, item: Item) -> tuple[Item, ...]:
+        return tuple(other for other in self.held if other is not item)
