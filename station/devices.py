@@ -1,6 +1,7 @@
 """The buttons, lights, buzzer and voice that the settings describe, opened together."""
 
 import contextlib
+import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -30,6 +31,7 @@ class Devices:
         settings: Settings,
         holdable: Collection[Button] = (Button.MENU,),
         wake: Callable[[], object] = lambda: None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.faults: list[DeviceFault] = []
         self.buttons: Buttons | None = None
@@ -39,7 +41,7 @@ class Devices:
             if (factory := pin_factory()) is not None:
                 buttons = {Button(name): pin for name, pin in vars(settings.buttons).items() if pin}
                 lights = {Cue(name): pin for name, pin in vars(settings.lights).items() if pin}
-                self.buttons = Buttons(buttons, factory, holdable, wake)
+                self.buttons = Buttons(buttons, factory, holdable, wake, clock)
                 self.signals = Signals(lights, settings.buzzer.pin or None, factory, settings.buzzer.passive)
         except DeviceFault as fault:
             self.faults.append(fault)

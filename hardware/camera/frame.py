@@ -15,7 +15,7 @@ class Frame:
 
     image: "NDArray[Any]"
     t: float
-    small: "NDArray[Any] | None" = None  # the same view, grey and 320 pixels wide, where the camera makes one for free
+    small: "NDArray[Any] | None" = None  # the same view, BGR and 320 pixels wide, where the camera makes one for free
 
 
 class CameraFault(DeviceFault):
@@ -26,7 +26,7 @@ class Camera(Protocol):
     def read(self) -> Frame | None:
         """The next frame, or None once footage has ended. A live camera skips the frames that nobody waited for.
 
-        It waits three seconds at most. After a `CameraFault`, call it again: that is how to retry.
+        It waits three seconds at most, or fifteen for a first frame. After a `CameraFault`, call it again to retry.
         """
 
     def close(self) -> None:
