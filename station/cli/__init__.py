@@ -9,6 +9,10 @@ import typer
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
     "calibrate": "calibrate:calibrate",
+    "doctor": "care:doctor",
+    "settings": "care:settings",
+    "backup": "care:backup",
+    "restore": "care:restore",
 }
 
 
