@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from numpy.typing import NDArray
+
 if TYPE_CHECKING:
     from calibration import BoxPose
 
+Array = NDArray[Any]
 DieKind = Literal["d6", "d12"]
 Verdict = Literal["ok", "reroll", "unsure"]
 Status = Literal["ok", "cocked", "stacked", "outside", "unsure"]

@@ -76,13 +76,13 @@ def ring_pips(rng: Rng) -> Engraver:
 
 def numerals(rng: Rng, typeface: Typeface, kind: str) -> Engraver:
     """Numerals that point at a corner or an edge. A 6 or 9 that could be misread gets a dot or an underline."""
-    height = FACE_RADIUS * rng.uniform(0.8, 1.3) * (1 if kind == "d12" else 1.15)
+    height = FACE_RADIUS * rng.uniform(0.88, 1.48) * (1 if kind == "d12" else 1.05)
     stretch, spacing, weight = rng.uniform(0.8, 1.12), int(rng.integers(2, 12)), rng.uniform(-0.1, 0.25)
     pointing = 45 if kind == "d6" else 180 * (kind == "d12" and rng.random() < 0.15)
     mark = pick(rng, ["dot", "dot", "dot", "line", "line", "dot below"]) if kind != "d6" else "none"
     dot, gap, line, drop = (int(size) for size in rng.integers([4, 2, 3, -4], [7, 7, 8, 3]))
     shift, centred_with_mark = rng.uniform(-2.5, 1.5), rng.random()
-    narrow_pairs = rng.uniform(0.8, 1)
+    narrow_pairs, widest = rng.uniform(0.8, 1), FACE_RADIUS * rng.uniform(1.4, 1.75)
 
     def engrave(value: int) -> Array:
         text = lettering(str(value), typeface, spacing)
@@ -100,7 +100,7 @@ def numerals(rng: Rng, typeface: Typeface, kind: str) -> Engraver:
             page[bottom + gap + 1 : bottom + gap + 1 + line, margin + drop + 2 : right - drop - 2] = 255
             middle[1] += centred_with_mark * line
         scale = height / HEIGHT
-        across = min(scale * stretch * (narrow_pairs if value > 9 else 1), FACE_RADIUS * 1.5 / width)
+        across = min(scale * stretch * (narrow_pairs if value > 9 else 1), widest / width)
         angle = np.radians(pointing + 90)
         rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
         linear = rotation * (across, scale)

@@ -96,7 +96,7 @@ def random_style(
     values = _number_faces(rng, len(shape.normals))
     rounding = log_uniform(rng, 0.015, 0.15) if cube else log_uniform(rng, 0.005, 0.04)
     ball = rng.uniform(1.33, 1.62) if cube and rng.random() < 0.5 else shape.reach * rng.uniform(0.96, 1.1)
-    typeface = stroke_typeface(int(rng.integers(3000)) + UNSEEN_SEEDS * unseen)
+    typeface = stroke_typeface(int(rng.integers(1500)) + UNSEEN_SEEDS * unseen)
     if fonts and rng.random() < 0.6:
         typeface = font_typeface(pick(rng, fonts))
     if cube and rng.random() < 0.97:

@@ -1,0 +1,65 @@
+"""What the nets are shown. Training and reading both cut their inputs here, so the two cannot drift apart.
+
+A *portrait* is a small picture from a camera aimed straight at one die, so a die near a wall looks as it would in the
+middle. Sizes are given as a *span*, a little over the radius of the die's outline, which suits any shape of die.
+"""
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, DieKind
+
+SPAN_PER_SIZE = {"d6": 1.0, "d8": 0.95, "d10": 0.9, "d12": 0.8, "d20": 0.8}
+PORTRAIT = 128
+PORTRAIT_SPAN = 55.0
+PORTRAIT_CENTRE = np.full(2, (PORTRAIT - 1) / 2)
+BODY = 64
+FACE: dict[DieKind, int] = {"d6": 32, "d12": 40}
+FINDER_STRIDE = 4
+FINDER_SPAN = 13.0  # the finder knows spans from about two thirds of this to five thirds
+
+_FACE_REACH: dict[DieKind, float] = {"d6": 0.6, "d12": 0.43}  # half a face crop's side, in die sizes
+_SQUARE_UP: dict[DieKind, Array] = {"d6": np.array([[1, -1], [1, 1]]) / np.sqrt(2), "d12": np.eye(2)}
+_BODY_MASK = (np.hypot(*(np.indices((BODY, BODY)) - (BODY - 1) / 2)) < BODY / 2 + 2).astype(np.float32)
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
+
+
+def spin(radians: float) -> Array:
+    return np.array([[np.cos(radians), -np.sin(radians)], [np.sin(radians), np.cos(radians)]])
+
+
+def _cut(portrait: Array, centre: Array, axes: Array, side: int) -> Array:
+    """A square whose middle is at `centre` and whose half-sides are the columns of `axes`."""
+    step = axes * 2 / side
+    placing = np.column_stack([step, centre - step.sum(1) * (side - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(portrait, placing, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def body_crop(portrait: Array, centre: Array, span: float, turning: Array) -> Array:
+    """The whole die, seen through a 2x2 rotation or reflection."""
+    return _cut(portrait, centre, turning * span, BODY)
+
+
+def face_crop(portrait: Array, kind: DieKind, centre: Array, span: float, frame: Array) -> Array:
+    """One face, flattened and squared up. The frame's columns are its corner direction, its y and its normal."""
+    size = span / SPAN_PER_SIZE[kind]
+    axes = frame[:2, :2] * (1, -1) @ _SQUARE_UP[kind] * size * _FACE_REACH[kind]
+    return _cut(portrait, centre + frame[:2, 2] * size / 2, axes, FACE[kind])
+
+
+def standardised(crops: Array) -> Array:
+    """Crops (n, side, side, 3) as a net's input, with brightness and contrast taken out."""
+    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
+    planes -= planes.mean((2, 3), keepdims=True)
+    flat = planes.reshape(len(planes), -1)
+    flat /= np.sqrt(np.einsum("ij,ij->i", flat, flat) / flat.shape[1])[:, None] + 3
+    if planes.shape[-1] == BODY:
+        planes *= _BODY_MASK  # round, so that a body crop holds the same at any turning
+    return planes
+
+
+def finder_input(image: Array) -> Array:
+    """A picture as the finder's input (3, height, width). In logarithms, a die in shadow looks like one in light."""
+    logs = cv2.LUT(image, _LOGARITHM)
+    return np.array([plane - np.float32(cv2.mean(plane)[0]) for plane in cv2.split(logs)])

@@ -1,0 +1,47 @@
+"""The shipped nets, run through OpenCV, and what their outputs mean."""
+
+from importlib.resources import files
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, DieKind
+
+NetName = Literal["finder", "body", "d6", "d12"]
+
+# The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
+# A face net gives a logit for "no such face", then one for each value, then the features that teaching compares.
+# The body net gives the columns below.
+KINDS = ("nothing", "d6", "d12", "other die")
+KIND = slice(0, 4)
+OFFSET = slice(4, 6)  # of the die's centre, in spans times FINE
+LOG_SPAN = 6  # times FINE
+STACKED = 7
+COVERED = 8
+ORIENTATION: dict[DieKind, slice] = {"d6": slice(9, 18), "d12": slice(18, 31)}
+BODY_OUTPUTS = 31
+FINE = 5.0
+
+
+class Net:
+    """One net. It is not safe to share between threads."""
+
+    def __init__(self, name: NetName) -> None:
+        weights = files("vision").joinpath("weights", f"{name}.onnx").read_bytes()
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+
+    def __call__(self, batch: Array) -> Array:
+        self._net.setInput(batch)
+        return np.array(self._net.forward())
+
+
+def softmax(logits: Array) -> Array:
+    powers = np.exp(logits.astype(float) - logits.max(-1, keepdims=True))
+    shares: Array = powers / powers.sum(-1, keepdims=True)
+    return shares
+
+
+def sigmoid(logits: Array) -> Array:
+    shares: Array = (1 + np.tanh(logits / 2)) / 2
+    return shares

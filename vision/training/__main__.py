@@ -1,0 +1,37 @@
+"""`python -m vision.training`: render the examples, train the nets and write their weights."""
+
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import torch
+import typer
+
+from vision.training.dataset import chunk
+from vision.training.fit import RECIPES, fit
+
+CHUNKS = {"portrait": 80, "scene": 16}
+
+
+def train(
+    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 10 GB.")],
+    out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
+    net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(RECIPES)}.")] = None,
+    seed: int = 1,
+    effort: Annotated[float, typer.Option(min=0, help="Scales the examples and steps; 0.1 makes a quick trial.")] = 1,
+) -> None:
+    """Train the reader's nets on renders. Each net takes one core, so several can be trained side by side."""
+    if unknown := set(net or ()) - set(RECIPES):
+        raise typer.BadParameter(f"there is no net called {unknown.pop()}")
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    for folder in (work, out):
+        folder.mkdir(parents=True, exist_ok=True)
+    for name, recipe in RECIPES.items():
+        if not net or name in net:
+            count = max(1, round(CHUNKS[recipe.subject] * effort))
+            fit(name, [chunk(work, recipe.subject, seed, number) for number in range(count)], seed, effort, work, out)
+
+
+if __name__ == "__main__":
+    typer.run(train)

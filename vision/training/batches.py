@@ -1,0 +1,106 @@
+"""Turns stored examples into batches, spoiling each a little as the stage before it, or a camera, would."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from hardware.render.arrays import Rng
+from vision import crops, orientation
+from vision.crops import FINDER_SPAN, FINDER_STRIDE, PORTRAIT_CENTRE, PORTRAIT_SPAN
+from vision.nets import BODY_OUTPUTS, COVERED, FINE, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
+from vision.reading import Array, DieKind
+
+Batch = tuple[Array, ...]
+_FINDER_SIDE = 96
+
+
+@cache
+def _noise() -> Array:
+    return np.random.default_rng(0).normal(128, 32, (256, 256, 3)).clip(0, 255).astype(np.uint8)
+
+
+def _recoloured(rng: Rng, images: Sequence[Array]) -> Array:
+    count, side = len(images), len(images[0])
+    saturation = rng.uniform(0.4, 1.35, (count, 1, 1))
+    mixing = (np.eye(3) * saturation + (1 - saturation) / 3) * rng.normal(1, 0.1, (count, 3, 1))
+    curves = (np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2, (count, 1))) * 255).astype(np.uint8)
+    spoiled = []
+    for image, mix, curve, (swap, blur, noise), (x, y) in zip(
+        images, mixing, curves, rng.random((count, 3)), rng.integers(128, size=(count, 2)), strict=True
+    ):
+        image = cv2.LUT(cv2.transform(image, rng.permutation(mix) if swap < 0.4 else mix), curve)
+        if blur < 0.2:
+            image = cv2.GaussianBlur(image, (3, 3), 0.35 + 2 * blur)
+        if noise < 0.5:
+            image = cv2.addWeighted(image, 1, _noise()[y : y + side, x : x + side], noise / 5, -128 * noise / 5)
+        spoiled.append(image)
+    return np.array(spoiled)
+
+
+def finder_batch(rng: Rng, scenes: Sequence[Array]) -> Batch:
+    """Inputs; each cell's heat and its weight; each cell's offset and log span, and their weight."""
+    images, cells = [], _FINDER_SIDE // FINDER_STRIDE
+    dice = np.array([scene["dice"] for scene in scenes])
+    for scene, rows in zip(scenes, dice, strict=True):
+        zoom = np.exp(rng.uniform(-0.08, 0.12))
+        linear = crops.spin(rng.uniform(0, 7)) * (zoom, zoom * rng.choice([-1, 1]))
+        shift = (_FINDER_SIDE - 1) / 2 - linear @ rng.uniform(52, 76, 2)
+        images.append(cv2.warpAffine(scene["image"], np.column_stack([linear, shift]), (_FINDER_SIDE,) * 2, None, 1, 1))
+        rows[:, 3] *= (abs(rows[:, :2] - 63.5) < 62).all(1)
+        rows[:, :2], rows[:, 2] = rows[:, :2] @ linear.T + shift, rows[:, 2] * zoom
+    x, y, span, wanted = dice.transpose(2, 0, 1)[..., None, None]
+    middles = (np.arange(cells, dtype=np.float32) + 0.5) * FINDER_STRIDE - 0.5
+    across, down = np.broadcast_arrays(x - middles, y - middles[:, None])
+    away = (across**2 + down**2) / np.maximum(span, 1e-3) ** 2 + 99 * (span == 0)
+    heat = (np.exp(-np.minimum(away * 9, 30)) * wanted).max(1)
+    weight = ((away > 0.5) | (wanted > 0)).all(1) | (heat > 0.1)
+    nearest = away.argmin(1)[:, None]
+    log_span = np.broadcast_to(np.log(np.maximum(span, 1) / FINDER_SPAN) * 3, away.shape)
+    parts = [np.take_along_axis(part, nearest, 1) for part in (across / FINDER_STRIDE, down / FINDER_STRIDE, log_span)]
+    inputs = np.array([crops.finder_input(image) for image in _recoloured(rng, images)])
+    return inputs, heat, weight, np.concatenate(parts, 1), heat * (heat > 0.2)
+
+
+def body_batch(rng: Rng, portraits: Sequence[Array]) -> Batch:
+    """Inputs, kinds, and the other outputs' targets."""
+    count = len(portraits)
+    kinds = np.array([portrait["kind"] for portrait in portraits])
+    roughness = rng.choice([0.025, 0.05, 0.11], count)
+    offsets = (rng.normal(0, 1, (count, 2)) * roughness[:, None]).clip(-0.28, 0.28)
+    log_spans = (rng.normal(0, 1.3, count) * roughness).clip(-0.35, 0.35)
+    turnings = orientation.rotations(np.outer(rng.uniform(0, 7, count), [0, 0, 1]))
+    turnings[:, :, 0] *= rng.choice([-1, 1], (count, 1))
+    images = []
+    for portrait, offset, log_span, turning in zip(portraits, offsets, log_spans, turnings[:, :2, :2], strict=True):
+        span = PORTRAIT_SPAN * np.exp(-log_span)
+        images.append(crops.body_crop(portrait["image"], PORTRAIT_CENTRE - turning @ offset * span, span, turning))
+    targets = np.zeros((count, BODY_OUTPUTS))
+    targets[:, OFFSET], targets[:, LOG_SPAN] = offsets * FINE, log_spans * FINE
+    targets[:, [STACKED, COVERED]] = [(portrait["stacked"], portrait["covered"]) for portrait in portraits]
+    frames = turnings.swapaxes(1, 2) @ np.array([portrait["frames"][0] for portrait in portraits])
+    for kind, columns in ORIENTATION.items():
+        targets[:, columns] = orientation.encode(kind, frames)
+    return crops.standardised(_recoloured(rng, images)), kinds, targets
+
+
+def face_batch(rng: Rng, portraits: Sequence[Array], kind: DieKind) -> Batch:
+    """Inputs and values. Other dice, logos, covered faces and crops that miss the face are all value 0."""
+    count, corners = len(portraits), 4 if kind == "d6" else 5
+    roughness = rng.choice([1, 1, 1, 2.2], (count, 1))
+    errors = orientation.rotations(rng.normal(0, 0.05, (count, 3)) * roughness)
+    spins = rng.integers(corners, size=count) / corners + rng.random(count) * (rng.random(count) < 0.06)
+    spun = orientation.rotations(np.outer(spins * 2 * np.pi, [0, 0, 1]))
+    centres = PORTRAIT_CENTRE + rng.normal(0, 1, (count, 2)) * roughness
+    spans = PORTRAIT_SPAN * np.exp(rng.normal(0, 0.045, count) * roughness[:, 0])
+    images, values = [], []
+    for portrait, error, spin, centre, span in zip(portraits, errors, spun, centres, spans, strict=True):
+        face = rng.integers(portrait["faces"]) if portrait["faces"] and rng.random() < 0.45 else 0
+        frame = portrait["frames"][face] if portrait["faces"] else np.diag([1.0, -1, -1])
+        value = portrait["values"][face] * (KINDS[portrait["kind"]] == kind)
+        if rng.random() < 0.025:
+            centre, value = centre + crops.spin(rng.uniform(0, 7))[0] * span * rng.uniform(0.35, 0.6), 0
+        images.append(crops.face_crop(portrait["image"], kind, centre, span, error @ frame @ spin))
+        values.append(value)
+    return crops.standardised(_recoloured(rng, images)), np.array(values)

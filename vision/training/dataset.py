@@ -1,0 +1,23 @@
+"""Rendered examples, kept on disk in seeded chunks so that a stopped run carries on where it was."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from vision.reading import Array
+from vision.training.examples import Studio
+
+CHUNK = 2000
+Subject = Literal["portrait", "scene"]
+
+
+def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:
+    path = folder / f"{subject}-{seed}-{number:03}.npy"
+    if not path.exists():
+        render = getattr(Studio(np.random.default_rng([seed, number, subject == "scene"])), subject)
+        partial = path.with_suffix(".part.npy")
+        np.save(partial, np.stack([render() for _ in range(CHUNK)]))
+        partial.replace(path)
+    examples: Array = np.asarray(np.load(path, mmap_mode="r"))
+    return examples

@@ -1,0 +1,30 @@
+"""What each net is marked down for. Each loss comes in named parts, which the log shows."""
+
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
+
+from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
+
+
+def finder_loss(output: Tensor, heat: Tensor, weight: Tensor, places: Tensor, placed: Tensor) -> dict[str, Tensor]:
+    miss = binary_cross_entropy_with_logits(output[:, 0], heat, reduction="none")
+    focus = (output[:, 0].sigmoid() - heat).square()
+    place = smooth_l1_loss(output[:, 1:], places, reduction="none", beta=0.1).sum(1)
+    return {"heat": (miss * focus * weight).mean() * 600, "place": (place * placed).sum() / placed.sum()}
+
+
+def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    dice, place, flags = kinds > 0, slice(OFFSET.start, LOG_SPAN + 1), [STACKED, COVERED]
+    parts = {
+        "kind": cross_entropy(output[:, KIND], kinds.long()),
+        "place": smooth_l1_loss(output[dice, place], targets[dice, place], beta=0.03) * 2,
+        "flags": binary_cross_entropy_with_logits(output[dice][:, flags], targets[dice][:, flags]) * 4,
+    }
+    for kind, columns in ORIENTATION.items():
+        error = (output - targets)[kinds == KINDS.index(kind), columns]
+        parts[kind] = (error.square().sum(1) + 0.003).sqrt().mean() * 1.5
+    return parts
+
+
+def face_loss(output: Tensor, values: Tensor, faces: int) -> dict[str, Tensor]:
+    return {"value": cross_entropy(output[:, : faces + 1], values.long())}

@@ -1,0 +1,54 @@
+"""The nets' layers. They use only operators that OpenCV 4.6 runs correctly."""
+
+import torch
+from torch import Tensor, nn
+
+from vision.nets import BODY_OUTPUTS, NetName
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, *, side: int = 3, padded: bool = True) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, side, stride, (side - 1) // 2 * padded, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _dense(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Flatten(), nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
+
+
+class Residual(nn.Sequential):
+    def forward(self, features: Tensor) -> Tensor:
+        return features + super().forward(features)
+
+
+class Face(nn.Module):
+    def __init__(self, values: int, width: int, *layers: nn.Module) -> None:
+        super().__init__()
+        self.features, self.head = nn.Sequential(*layers), nn.Linear(width, values + 1)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.features(crops)
+        return torch.cat([self.head(features), features], 1)
+
+
+def build(name: NetName) -> nn.Module:
+    match name:
+        case "finder":
+            context = Residual(
+                _conv(24, 48, 2), Residual(_conv(48, 48)), Residual(_conv(48, 48)), _conv(48, 24, side=1),
+                nn.Upsample(scale_factor=2),
+            )  # fmt: skip
+            return nn.Sequential(_conv(3, 16, 2), _conv(16, 24, 2), context, _conv(24, 24), nn.Conv2d(24, 4, 1))
+        case "body":
+            return nn.Sequential(
+                _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2), Residual(_conv(64, 64)),
+                Residual(_conv(64, 64)), _conv(64, 96, 2), Residual(_conv(96, 96)), _conv(96, 64, side=1),
+                _dense(64 * 16, 192), nn.Linear(192, BODY_OUTPUTS),
+            )  # fmt: skip
+        case "d6":
+            layers = _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2)
+            return Face(6, 64, *layers, Residual(_conv(64, 64)), _dense(64 * 16, 64))
+        case "d12":
+            return Face(
+                12, 128, _conv(3, 24, 2, side=4), Residual(_conv(24, 24)), _conv(24, 64, 2), Residual(_conv(64, 64)),
+                _conv(64, 96, 2), Residual(_conv(96, 96)), _conv(96, 96, padded=False), _dense(96 * 9, 128),
+            )  # fmt: skip
