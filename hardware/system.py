@@ -10,9 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hardware.fault import DeviceFault
+from hardware.pins import pi_model
 
 SYS = Path("/sys")
 HOT_CELSIUS = 80.0  # a Pi starts to slow itself down here
+UNDER_VOLTAGE_HAS_OCCURRED = 1 << 16
 
 
 def kiosk() -> bool:
@@ -64,14 +66,30 @@ def under_voltage() -> bool | None:
     return None
 
 
+def has_had_under_voltage() -> bool:
+    """Whether it has sagged at any time since switching on, as the firmware remembers."""
+    try:
+        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=5).stdout
+        return bool(int(answer.partition("=")[2], 16) & UNDER_VOLTAGE_HAS_OCCURRED)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return False
+
+
+def weak_power() -> DeviceFault:
+    return DeviceFault("The power supply is too weak.", "Use the official supply and a short cable.")
+
+
+def too_hot(celsius: float) -> DeviceFault:
+    return DeviceFault(f"The Pi is too hot ({celsius:.0f} degrees Celsius).", "Give it air, a heat sink or a fan.")
+
+
 def health() -> list[DeviceFault]:
-    """What is wrong with power and temperature right now. It reads a few small files, so ask every few seconds."""
-    faults = []
-    if under_voltage():
-        faults.append(DeviceFault("The power supply is too weak.", "Use the official supply and a short cable."))
-    if (celsius := temperature()) is not None and celsius >= HOT_CELSIUS:
-        faults.append(DeviceFault(f"The Pi is too hot ({celsius:.0f} °C).", "Give it air, a heat sink or a fan."))
-    return faults
+    """What is wrong with a Pi's power and temperature right now. Cheap enough to ask every few seconds."""
+    if not pi_model():
+        return []
+    celsius = temperature() or 0.0
+    faults = [weak_power()] if under_voltage() else []
+    return [*faults, too_hot(celsius)] if celsius >= HOT_CELSIUS else faults
 
 
 def _number(path: Path) -> int | None:

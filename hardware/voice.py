@@ -41,7 +41,7 @@ class Caller:
     def muted(self, muted: bool) -> None:
         self._muted = muted
         if muted:
-            self._hush()
+            self.hush()
 
     def say(self, text: str) -> None:
         if self._worker and not self._muted and (words := plain_words(text)):
@@ -52,11 +52,12 @@ class Caller:
         return self._worker is None or self._worker.wait(timeout)
 
     def close(self) -> None:
-        self._hush()
+        self.hush()
         if self._worker:
             self._worker.close()
 
-    def _hush(self) -> None:
+    def hush(self) -> None:
+        """Stop in mid-sentence, and drop what was still to be said."""
         if self._voice and self._worker:
             self._worker.clear()
             self._voice.hush()

@@ -63,6 +63,9 @@ class Devices:
     def say(self, text: str) -> None:
         self.caller.say(text)
 
+    def hush(self) -> None:
+        self.caller.hush()
+
     def close(self) -> None:
         with contextlib.ExitStack() as closing:
             for device in (self.buttons, self.signals, self.caller):

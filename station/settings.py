@@ -198,6 +198,12 @@ def save_settings(settings: Settings, path: Path | None = None) -> None:
     write_durably(path, tomlkit.dumps(document).encode())
 
 
+def write_defaults(path: Path) -> None:
+    """Makes the file for the owner to edit, unless there is one."""
+    if not path.exists():
+        write_durably(path, default_text().encode())
+
+
 def default_text() -> str:
     """The file as a new station has it."""
     lines = ["# Dice Station's settings. Restart the station after editing them.", f"version = {VERSION}"]

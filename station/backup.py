@@ -1,0 +1,124 @@
+"""Everything that the station stores, in one zip file, and back again."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from hardware.stick import new_file_on_stick
+from station.files import replacing
+from station.home import home
+
+VERSION = 1
+MANIFEST = "dice-station-backup.json"
+MAX_FILES = 1_000_000
+DATABASES = (".sqlite", ".sqlite3", ".db")
+TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".part")
+COMPRESSED = (".jpg", ".png", ".mp4", ".zip")
+
+
+class BackupError(ValueError):
+    """A backup that cannot be made or restored."""
+
+
+def back_up(target: Path) -> int:
+    """Writes the backup, and says how many files it holds. A game may be going on meanwhile."""
+    folder = home()
+    stored = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(TRANSIENT))
+    paths = sorted(path for path in stored if path.resolve() != target.resolve())
+    if not paths:
+        raise BackupError(f"{folder}: there is nothing to back up yet")
+    with replacing(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+        archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
+        for path in paths:
+            with suppress(FileNotFoundError):  # a picture pruned a moment ago
+                _add(archive, path, f"home/{path.relative_to(folder).as_posix()}")
+        return len(archive.infolist()) - 1
+
+
+def to_usb() -> Path:
+    with new_file_on_stick("dice-station-backup", ".zip") as target:
+        back_up(target)
+    return target
+
+
+def restore(source: Path) -> Path | None:
+    """Replaces what the station stores. What was there is moved aside, to the folder that this returns."""
+    from station.journal import lock
+
+    folder = home().resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        lock(folder).release()  # refuse before the slow part
+        fresh = Path(scratch, "home")
+        _unpack(source, fresh)
+        lock(folder).release()
+        aside = None
+        if any(not path.name.endswith(TRANSIENT) for path in folder.iterdir()):
+            names = (folder.with_name(f"{folder.name}-before-restore-{number}") for number in count(1))
+            aside = next(name for name in names if not name.exists())
+        folder.rename(aside or Path(scratch, "empty"))
+        fresh.rename(folder)
+    return aside
+
+
+def _add(archive: zipfile.ZipFile, path: Path, name: str) -> None:
+    compression = zipfile.ZIP_STORED if path.suffix in COMPRESSED else zipfile.ZIP_DEFLATED
+    # A database is known by its name: merely opening and closing its file would drop this process's locks on it.
+    if path.suffix not in DATABASES:
+        archive.write(path, name, compression)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, path.name)
+        try:
+            with (
+                closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as original,
+                closing(sqlite3.connect(copy)) as snapshot,
+            ):
+                original.backup(snapshot)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise BackupError(f"{path}: {error}") from error
+            copy = path  # damaged, but part of it may yet be saved
+        archive.write(copy, name, compression)
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    folder.mkdir()
+    try:
+        with zipfile.ZipFile(source) as archive:
+            _check_version(archive)
+            members = [entry for entry in archive.infolist() if entry.filename != MANIFEST and not entry.is_dir()]
+            if len(members) > MAX_FILES:
+                raise BackupError(f"it holds more than the limit of {MAX_FILES:,} files")
+            if (size := sum(entry.file_size for entry in members)) > shutil.disk_usage(folder).free:
+                raise BackupError(f"it needs {size / 1e6:,.0f} MB, which is more than is free")
+            for entry in members:
+                with archive.open(entry) as packed, replacing(folder / _place(entry.filename)) as file:
+                    shutil.copyfileobj(packed, file)
+    except BackupError as error:
+        raise BackupError(f"{source}: {error}; nothing was changed") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise BackupError(f"{source}: not a backup, or a damaged one ({error}); nothing was changed") from error
+
+
+def _check_version(archive: zipfile.ZipFile) -> None:
+    if MANIFEST not in archive.namelist():
+        raise BackupError("this zip file is not a Dice Station backup")
+    with archive.open(MANIFEST) as file:
+        manifest = json.loads(file.read(10_000))
+    if not isinstance(manifest, dict) or manifest.get("version") not in range(1, VERSION + 1):
+        raise BackupError("it was made by a newer release, so upgrade Dice Station first")
+
+
+def _place(name: str) -> Path:
+    top, *parts = PurePosixPath(name).parts or ("",)
+    place = Path(*parts)
+    if top != "home" or not parts or place.anchor or ".." in place.parts:
+        raise BackupError(f"{name!r} does not belong in a backup")
+    return place

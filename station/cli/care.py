@@ -1,0 +1,57 @@
+"""Looking after a station: `doctor`, `settings`, `backup` and `restore`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def doctor(
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object for each check.")] = False,
+    camera: Annotated[str | None, typer.Option(help="auto, pi, usb:N or a video, in place of the setting.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Also write a fault report to send.")] = None,
+) -> None:
+    """Check the camera, pins, screen, sound, models, storage, power and temperature."""
+    from station.doctor import examine, write_report
+
+    findings = []
+    for finding in examine(camera):
+        findings.append(finding)
+        print(json.dumps(finding.as_json()) if as_json else finding, flush=True)
+    if report:
+        write_report(report, findings)
+        typer.echo(f"The report is in {report}. It holds a picture from the camera, but no games.", err=True)
+    if not all(finding.ok for finding in findings):
+        raise typer.Exit(1)
+
+
+def settings() -> None:
+    """Print where the settings file is, after making it if need be and checking it."""
+    from station.settings import load_settings, settings_path, write_defaults
+
+    write_defaults(settings_path())
+    load_settings()
+    print(settings_path())
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="The zip file to write; without it, one on a USB stick.")] = None,
+) -> None:
+    """Save games, pictures, rigs, taught dice and settings in one file."""
+    from station.backup import back_up, to_usb
+
+    if file is None:
+        print(f"Saved {to_usb().name} on the USB stick, which can be pulled out now.")
+    elif file.exists():
+        raise ValueError(f"{file}: already exists; name a new file")
+    else:
+        print(f"Saved {back_up(file):,} files in {file}.")
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+    """Put a backup in place of what is stored now, which is kept beside it."""
+    import station.backup
+
+    aside = station.backup.restore(file)
+    print(f"Restored {file}." + (f" What was stored before is now in {aside}." if aside else ""))

@@ -1,0 +1,39 @@
+"""What comes from apt and what from pip. picamera2 is built against apt's NumPy, so pip must never replace that."""
+
+import re
+import tomllib
+from pathlib import Path
+
+APT = (
+    *("python3-numpy", "python3-opencv", "python3-pygame", "python3-venv"),
+    *("python3-picamera2", "python3-gpiozero", "python3-lgpio"),
+    *("libegl1", "libgbm1", "libgl1", "libgl1-mesa-dri", "libgles2"),  # for SDL to draw with no desktop
+    *("alsa-utils", "espeak-ng"),
+    *("polkitd", "udisks2"),  # to switch off, and to back up to a USB stick
+)
+# Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen.
+LEFT_TO_APT = frozenset({"numpy", "opencv-python-headless", "pygame", "pygame-ce"})
+GPIOZERO = "gpiozero>=2.0.1.post3"  # earlier ones ignore the GPIO chip that they are told to open
+
+# Programs for the new environment's Python.
+PRINT_CONSTRAINTS = """
+import numpy
+print(f"numpy=={numpy.__version__}")
+for name in "opencv-python opencv-python-headless opencv-contrib-python pygame pygame-ce".split():
+    print(f"{name}<0")  # no release fits, so pip stops rather than shadow apt's
+"""
+CHECK_IMPORTS = """
+import importlib, sys
+for name in ["numpy", "cv2", "pygame"]:
+    if importlib.import_module(name).__file__.startswith(sys.prefix):
+        sys.exit(f"pip has replaced apt's {name}")
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+import station.cli
+station.cli.build_app()
+"""
+
+
+def pip_requirements(project: Path) -> list[str]:
+    dependencies = tomllib.loads((project / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    return [*(line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT), GPIOZERO]
