@@ -1,5 +1,7 @@
 """Colours and type sizes: paper score sheets on a dark felt table."""
 
+from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
@@ -52,3 +54,11 @@ SEATS = (
 def blend(under: Colour, over: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(under, over, strict=True))
     return red, green, blue
+
+
+def seats_for(players: Sequence[str]) -> dict[str, Seat]:
+    """A player named after a colour gets that seat, and the others take the free ones in order."""
+    named = {seat.name.casefold(): seat for seat in SEATS}
+    own = {name: named.pop(name.casefold()) for name in players if name.casefold() in named}
+    free = cycle([*named.values(), *SEATS])
+    return {name: own.get(name) or next(free) for name in players}

@@ -1,0 +1,1 @@
+"""The score sheets, drawn as the printed ones are."""

@@ -1,0 +1,38 @@
+"""What a press means to the table. Footage keeps these, so it replays the same whatever the screens become."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from station.games import Dice
+from station.journal.entries import Entry, entry_as_json, entry_from_json
+
+Verb = Literal["write", "count", "again", "dismiss", "overrule", "next", "pause", "resume"]
+ANSWERS = ("count", "again", "dismiss")
+
+
+@dataclass(frozen=True)
+class Command:
+    """
+    write      add `entry` to the journal
+    count      answer the question: `dice` were rolled
+    again      the throw does not count, and is made again
+    dismiss    answer the question: there was no throw
+    overrule   count `dice` in spite of the re-roll call
+    next       pass the turn on, or go on to the next game
+    """
+
+    verb: Verb
+    dice: Dice = ()
+    entry: Entry | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        parts = {"verb": self.verb, "dice": list(self.dice), "entry": self.entry and entry_as_json(self.entry)}
+        return {name: part for name, part in parts.items() if part}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Command":
+        verb, dice, entry = data.get("verb"), data.get("dice", []), data.get("entry")
+        sound = isinstance(dice, list) and all(type(value) is int for value in dice)
+        if verb not in get_args(Verb) or not sound or (verb == "write") != bool(entry):
+            raise ValueError(f"not a button press that this release knows: {str(data)[:80]}")
+        return cls(verb, tuple(dice), entry_from_json(entry) if entry else None)

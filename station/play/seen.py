@@ -1,0 +1,102 @@
+"""A throw as it reaches the table: what was read, and the picture that proves it."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from station.games import Dice, Match
+from vision.reading import DieKind, Reading, SeenDie
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Wanted(NamedTuple):
+    """The roll that the game is waiting for. `held` are the dice standing from this turn's last roll."""
+
+    die: DieKind
+    count: int
+    held: Dice = ()
+
+    @classmethod
+    def by(cls, match: Match) -> "Wanted":
+        die: DieKind = "d12" if match.setup.card.FACES == 12 else "d6"
+        if not (waiting := match.waiting):
+            return cls(die, match.setup.card.DICE)
+        rolls = waiting.card.rolls
+        return cls(die, waiting.dice, rolls[-1] if rolls and waiting.dice > 1 else ())
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """Positions in `reading` are pixels of `image`, which is cropped to the play area."""
+
+    reading: Reading
+    wanted: Wanted  # what the watcher was looking for at the time
+    image: "NDArray[Any] | None" = field(default=None, repr=False)
+    picture: str = ""  # names in the evidence store
+    moments: tuple[str, ...] = ()
+    die_name: str = ""
+
+    @property
+    def values(self) -> Dice:
+        return tuple(die.value for die in self.reading.dice)
+
+    @property
+    def complete(self) -> bool:
+        """Whether it has a value for each die in play, and no more."""
+        return len(self.values) == self.wanted.count and all(self.values)
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        return tuple(index for index, die in enumerate(self.reading.dice) if die.kept) if self.complete else ()
+
+    def evidence(self) -> dict[str, Any]:
+        """The fields that a journal entry keeps of it."""
+        dice = self.reading.dice[:MOST_DICE]
+        reading = self.reading.as_json() | {"dice": [die.as_json() | {"size": round(die.size)} for die in dice]}
+        confidence = round(float(min(die.confidence for die in dice)), 4) if dice else None
+        pictures = {"picture": self.picture, "moments": self.moments}
+        return {"die": self.die_name, "reading": reading, "confidence": confidence} | pictures
+
+
+MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
+
+
+def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
+    """The dice of a reading that `Seen.evidence` wrote."""
+    return tuple(
+        SeenDie(
+            die["value"], die["status"], die["x"], die["y"], die["confidence"], die.get("size", 0), kept="kept" in die
+        )
+        for die in (reading or {}).get("dice", ())
+    )
+
+
+def moved(reading: Reading, left: float, top: float, zoom: float) -> Reading:
+    """A reading as it lies in a cropped and scaled copy of its picture."""
+    dice = (replace(die, x=(die.x - left) * zoom, y=(die.y - top) * zoom, size=die.size * zoom) for die in reading.dice)
+    return replace(reading, dice=tuple(dice), pose=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """Something that only the table can settle. `options` are whole rolls, likeliest first."""
+
+    kind: str  # the watcher's kinds of question, or "unsure", "stray" (thrown out of turn) or "lying" (found there)
+    text: str
+    seen: Seen
+    options: tuple[Dice, ...] = ()
+
+    @property
+    def doubtful(self) -> list[int]:
+        """The positions of the dice whose values are in question."""
+        dice = self.seen.reading.dice if self.kind == "unsure" and self.options else ()
+        return [index for index, die in enumerate(dice) if die.status == "unsure"]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something from the watcher that needs no answer. `offer` is a roll that the table may choose to count."""
+
+    text: str
+    offer: Dice = ()
