@@ -69,9 +69,11 @@ def _lines(colours: Array, shown: Array, at_mm: Array, felt: Array) -> Lines:
     profile = (colours * shown[..., None]).sum(axis=0) / np.maximum(counts, 1)[:, None].astype(np.float32)
     steep = np.minimum(steep, steepness(profile))
     highest = cv2.dilate(steep[None], np.ones((1, 5), np.uint8))[0]
-    peaks = 4 + np.flatnonzero(((steep >= highest) & (steep > 0.4 * FAINTEST))[4:-4])
-    # The box comes first, so past its edges the table's grain may be dropped.
-    peaks = np.sort(peaks[np.argsort(-np.log(steep[peaks]) + 0.4 * np.arange(len(peaks)))[:MOST_LINES]])
+    felt_grain = np.quantile(steep[: len(steep) // 3], 0.9)
+    peaks = 4 + np.flatnonzero(((steep >= highest) & (steep > max(2.5 * felt_grain, 0.5 * FAINTEST)))[4:-4])
+    # The box's lines come first; those that follow many others are the table's grain.
+    passed = np.cumsum(steep[peaks] / (steep[peaks] + 3 * FAINTEST))
+    peaks = np.sort(peaks[np.argsort(passed - np.log(steep[peaks]))[:MOST_LINES]])
     before, peak, after = steep[peaks - 1], steep[peaks], steep[peaks + 1]
     between = (after - before) / (2 * np.maximum(2 * peak - before - after, 1e-3))
     inside, outside = profile[peaks - 3], profile[peaks + 3]

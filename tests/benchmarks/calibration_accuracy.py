@@ -1,0 +1,82 @@
+"""How well random rendered rigs are calibrated and their boxes found again.
+
+python tests/benchmarks/calibration_accuracy.py [RIGS [FIRST_SEED]]
+"""
+
+import sys
+import time
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from support.rigs import KINDS, disturbed, random_scene
+
+from calibration import RigError, calibrate, find_box
+
+GOOD_DEG, GOOD_MM = 1, 2
+
+
+def grade(error):
+    return "good" if error[0] <= GOOD_DEG and error[1] <= GOOD_MM else "WRONG"
+
+
+def timed(times, function, *arguments):
+    start = time.process_time()
+    result = function(*arguments)
+    times.append(1000 * (time.process_time() - start))
+    return result
+
+
+def trial(seed, times, errors):
+    """Yields (what was tried, how it went) for one rig."""
+    rng = np.random.default_rng(seed)
+    scene = random_scene(rng, KINDS[seed % len(KINDS)])
+    try:
+        rig = timed(times["calibrate"], calibrate, scene.picture(seed), scene.box.size_mm, scene.fov_deg)
+    except RigError:
+        yield "calibrate", "refused"
+        return
+    errors["calibrate"].append(error := scene.error(rig, rig.pose))
+    yield "calibrate", grade(error)
+    if grade(error) != "good":
+        return
+    for task in ("moved", "moved", "under a hand"):
+        moved = disturbed(rng, scene)
+        image = moved.picture(seed, dice=5, hand=task == "under a hand")
+        pose = timed(times["find_box"], find_box, image, rig)
+        if (rig.lens.shows(rig.outline(moved.pose, steps=8)).reshape(4, 8).sum(axis=1) < 4).any():
+            task = "a side out of view"
+        if pose:
+            errors["find_box"].append(error := moved.error(rig, pose))
+            timed(times["find_box, hinted"], find_box, image, rig, pose)
+        yield task, grade(error) if pose else "refused"
+    bare = replace(scene, stage=replace(scene.stage, box=None)).picture(seed)
+    yield "box gone", "WRONG" if timed(times["find_box, box gone"], find_box, bare, rig) else "good"
+
+
+def main(rigs=70, first=0):
+    cv2.setNumThreads(1)
+    counts, times, errors = defaultdict(Counter), defaultdict(list), defaultdict(list)
+    for seed in range(first, first + rigs):
+        kind = KINDS[seed % len(KINDS)]
+        for task, outcome in trial(seed, times, errors):
+            counts[task, kind][outcome] += 1
+            counts[task, "ALL"][outcome] += 1
+            if outcome == "WRONG" or (outcome == "refused" and task != "a side out of view"):
+                print(f"seed {seed} ({kind}): {task}: {outcome}", flush=True)
+    for (task, kind), count in sorted(counts.items()):
+        if task == "calibrate" or kind == "ALL":
+            print(f"{task:20}{kind:17}", *(f"{count[word]:4} {word}" for word in ("good", "refused", "WRONG")))
+    for task, values in errors.items():
+        (degrees, mm), (high_degrees, high_mm) = np.percentile(values, [50, 95], axis=0)
+        print(f"{task:20}median {degrees:.2f} deg, {mm:.2f} mm; 95% within {high_degrees:.2f} deg, {high_mm:.2f} mm")
+    for task, values in times.items():
+        print(f"{task:20}CPU ms: median {np.median(values):.1f}, 95% within {np.percentile(values, 95):.1f}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
