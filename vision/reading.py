@@ -59,6 +59,13 @@ class Reading:
     pose: "BoxPose | None" = None
     note: str = ""
 
+    @property
+    def summary(self) -> str:
+        """One line for people, such as "reroll: 2, 5 (cocked); 1 missing"."""
+        dice = ", ".join(f"{die.value}" + f" ({die.status})" * (die.status != "ok") for die in self.dice)
+        parts = [dice, f"{self.missing} missing" * bool(self.missing), self.note]
+        return f"{self.verdict}: {'; '.join(filter(None, parts))}"
+
     def as_json(self) -> dict[str, Any]:
         note = {"note": self.note} if self.note else {}
         return {"verdict": self.verdict, "missing": self.missing, "dice": [die.as_json() for die in self.dice]} | note

@@ -9,6 +9,7 @@ import typer
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
     "calibrate": "calibrate:calibrate",
+    "read": "read:read",
     "doctor": "care:doctor",
     "settings": "care:settings",
     "backup": "care:backup",

@@ -1,0 +1,38 @@
+"""The dice that the owner has taught, kept by name."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from station.files import write_durably
+from station.home import home
+
+if TYPE_CHECKING:
+    from vision.profile import Profile
+
+_NAME = re.compile(r"\w[\w '-]{0,39}")
+
+
+def taught_path(name: str) -> Path:
+    """Where the die of this name is kept. Letter case does not matter."""
+    plain = unicodedata.normalize("NFC", name.strip()).lower()
+    if not _NAME.fullmatch(plain):
+        raise ValueError(f"a taught die's name is up to 40 letters, digits, spaces and hyphens, not {name!r}")
+    return home() / "dice" / f"{plain}.npz"
+
+
+def taught_names() -> list[str]:
+    return sorted(path.stem for path in (home() / "dice").glob("*.npz"))
+
+
+def save_taught(name: str, profile: "Profile") -> None:
+    write_durably(taught_path(name), profile.to_bytes())
+
+
+def load_taught(name: str) -> "Profile":
+    from vision.profile import Profile
+
+    if not taught_path(name).exists():
+        raise ValueError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
+    return Profile.load(taught_path(name))

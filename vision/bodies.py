@@ -1,0 +1,112 @@
+"""The second stage: whether a candidate is a die, of which kind, and exactly where and how it lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration import Lens
+from vision import orientation
+from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, SPAN_PER_SIZE, body_crop, spin, standardised
+from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
+from vision.portraits import Aim, take_portrait
+from vision.reading import Array, DieKind
+
+_CENTRED = 0.1  # in spans, and in log span: a view that was aimed worse than this serves only to aim the next
+_MOST_VIEWS = 12
+
+
+def _turning(number: int) -> Array:
+    """Each view is turned, and every other one mirrored, so that the net's errors differ from view to view."""
+    turning = np.eye(3)
+    turning[:2, :2] = spin(2.4 * number) * (1, (-1) ** number)
+    return turning
+
+
+_TURNINGS = [_turning(number) for number in range(_MOST_VIEWS)]
+
+
+@dataclass(eq=False)
+class Body:
+    """A candidate, and the mean of what its views showed. Directions are in the camera's axes."""
+
+    die: DieKind
+    aim: Aim
+    views: int = 0
+    portrait: Array = field(default_factory=lambda: np.empty(0))
+    portrait_aim: Aim | None = None
+    outputs: list[Array] = field(default_factory=list)  # of the well-aimed views, or else of the last
+    codes: list[Array] = field(default_factory=list)
+    centred: bool = False
+    kinds: Array = field(default_factory=lambda: np.empty(0))  # the chance of each of KINDS
+    frame: Array = field(default_factory=lambda: np.eye(3))
+    fit: float = 0.0  # near 1 when the views were sure of the frame, and agreed
+
+    @property
+    def presence(self) -> float:
+        """The chance that it is a die of any kind."""
+        return 1 - float(self.kinds[0])
+
+    @property
+    def right_kind(self) -> float:
+        return float(self.kinds[KINDS.index(self.die)])
+
+    @property
+    def stacked_logit(self) -> float:
+        return float(sum(output[STACKED] for output in self.outputs) / len(self.outputs))
+
+    @property
+    def covered(self) -> float:
+        return float(sigmoid(sum(output[COVERED] for output in self.outputs) / len(self.outputs)))
+
+    @property
+    def size(self) -> float:
+        """The width from face to face, as a share of the distance."""
+        return self.aim.span / SPAN_PER_SIZE[self.die]
+
+    @property
+    def normals(self) -> Array:
+        return orientation.normals(self.die, self.frame)
+
+
+class BodyNet:
+    def __init__(self, die: DieKind) -> None:
+        self._die, self._net = die, Net("body")
+
+    def look(self, image: Array, lens: Lens, bodies: Sequence[Body]) -> None:
+        """Takes one more view of each body."""
+        if not bodies:
+            return
+        turnings = np.array([_TURNINGS[body.views % _MOST_VIEWS] for body in bodies])
+        crops = []
+        for body, turning in zip(bodies, turnings, strict=True):
+            body.portrait, body.portrait_aim = take_portrait(image, lens, body.aim), body.aim
+            crops.append(body_crop(body.portrait, PORTRAIT_CENTRE, PORTRAIT_SPAN, turning[:2, :2]))
+        outputs = self._net(standardised(np.array(crops))).astype(float)
+        frames, fits = orientation.decode(self._die, outputs[:, ORIENTATION[self._die]])
+        frames = np.array([body.aim.axes for body in bodies]) @ turnings @ frames
+        codes = orientation.encode(self._die, frames) * fits[:, None]
+        for body, turning, output, code in zip(bodies, turnings, outputs, codes, strict=True):
+            _learn(body, turning[:2, :2] @ output[OFFSET] / FINE, output, code)
+
+    def settle(self, bodies: Sequence[Body]) -> None:
+        """Works out each body's frame from its views so far."""
+        if bodies:
+            frames, fits = orientation.decode(
+                self._die, np.array([sum(body.codes) / len(body.codes) for body in bodies])
+            )
+            for body, frame, fit in zip(bodies, frames, fits, strict=True):
+                body.frame, body.fit = frame, float(fit)
+
+
+def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
+    log_span = output[LOG_SPAN] / FINE
+    if not body.centred:
+        body.outputs, body.codes = [], []
+        body.centred = max(*abs(offset), abs(log_span)) < _CENTRED
+    body.views += 1
+    body.outputs.append(output)
+    body.codes.append(code)
+    body.kinds = softmax(np.mean(body.outputs, 0)[KIND])
+    share = 1 / len(body.outputs) if body.centred else 1
+    body.aim = body.aim.moved(offset * share, float(np.exp(log_span * share)))

@@ -1,0 +1,66 @@
+"""The third stage: the value on one face of a die."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision import orientation
+from vision.bodies import Body
+from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, face_crop, standardised
+from vision.nets import Net, softmax
+from vision.reading import FACES, Array, DieKind
+
+CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
+_SURE = 0.999  # a face that its first two views leave less sure than this gets a view from every corner
+_TEMPERATURE: dict[DieKind, float] = {"d6": 1.0, "d12": 1.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A face in a portrait. The frame is in the portrait's axes; `centre` and `span` are the die's, in its pixels."""
+
+    die: DieKind
+    portrait: Array
+    frame: Array
+    centre: Array
+    span: float
+
+    @classmethod
+    def of(cls, body: Body, normal: Array) -> "Face":
+        aim = body.portrait_aim or body.aim
+        axes, zoom = aim.axes, PORTRAIT_SPAN / aim.span
+        frame = axes.T @ orientation.face_frame(body.die, body.frame, normal)
+        return cls(
+            body.die, body.portrait, frame, PORTRAIT_CENTRE + body.aim.ray @ axes[:, :2] * zoom, body.aim.span * zoom
+        )
+
+    def crop(self, corners: float = 0) -> Array:
+        """The face flattened, and turned by so many of its corners."""
+        angle = 2 * np.pi * corners / CORNERS[self.die]
+        cos, sin = np.cos(angle), np.sin(angle)
+        turned = self.frame @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        return face_crop(self.portrait, self.die, self.centre, self.span, turned)
+
+
+class FaceNet:
+    def __init__(self, die: DieKind) -> None:
+        self._die, self._net = die, Net(die)
+
+    def odds(self, faces: Sequence[Face]) -> Array:
+        """A row for each face: the chance that it is no such face, then of each value."""
+        views = self._views(faces, range(2))
+        odds = self._agreed(views)
+        doubted = np.flatnonzero(odds[:, 1:].max(1) < _SURE)
+        if len(doubted):
+            more = self._views([faces[index] for index in doubted], range(2, CORNERS[self._die]))
+            odds[doubted] = self._agreed(np.hstack([views[doubted], more]))
+        return odds
+
+    def _views(self, faces: Sequence[Face], corners: range) -> Array:
+        crops = np.array([face.crop(corner) for face in faces for corner in corners])
+        logits = self._net(standardised(crops))[:, : FACES[self._die] + 1]
+        return logits.reshape(len(faces), len(corners), -1)
+
+    def _agreed(self, views: Array) -> Array:
+        return softmax(views.mean(1) / _TEMPERATURE[self._die])

@@ -1,0 +1,32 @@
+"""The first stage: where in a shrunken picture there may be dice."""
+
+import cv2
+import numpy as np
+
+from vision.crops import FINDER_SPAN, FINDER_STRIDE, finder_input, shrunken
+from vision.nets import Net, sigmoid
+from vision.reading import Array
+
+MOST_CANDIDATES = 64
+_LEAST_LOGIT = -1.6
+_BLOCK = 2 * FINDER_STRIDE
+
+
+class Finder:
+    def __init__(self) -> None:
+        self._net = Net("finder")
+
+    def find(self, image: Array, span: float) -> Array:
+        """Rows of x, y, span and score for what looks like a die of about this span, likeliest first."""
+        size = np.array(image.shape[1::-1])
+        width, height = np.maximum(np.round(size * FINDER_SPAN / span / _BLOCK), 2).astype(int) * _BLOCK
+        heat, *maps = self._net(finder_input(shrunken(image, (width, height)))[None])[0]
+        rows, columns = np.nonzero((heat > _LEAST_LOGIT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+        best = np.argsort(-heat[rows, columns])[:MOST_CANDIDATES]
+        rows, columns = rows[best], columns[best]
+        across, down, log_span = (plane[rows, columns] for plane in maps)
+        zoom = size / (width, height)
+        centres = (np.column_stack([columns + across, rows + down]) + 0.5) * FINDER_STRIDE * zoom - 0.5
+        return np.column_stack(
+            [centres, FINDER_SPAN * zoom.mean() * np.exp(log_span / 3), sigmoid(heat[rows, columns])]
+        )

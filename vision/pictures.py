@@ -1,0 +1,56 @@
+"""Opens picture files, and says plainly what is wrong with those it cannot."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, UnidentifiedImageError
+
+from vision.reading import Array
+
+MAX_BYTES = 200_000_000
+MAX_PIXELS = 65_000_000  # the largest camera made for a Pi has 64 million
+MIN_SIDE = 16
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM")
+_TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_BYTES // 10**6} MB"
+
+
+def load_picture(path: Path | str) -> Array:
+    """A BGR picture, turned the way up that its camera noted."""
+    if fault := _fault(Path(path)):
+        raise ValueError(f"{path}: {fault}")
+    image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+    if image is None:
+        raise ValueError(f"{path}: the picture is damaged")
+    return image
+
+
+def save_picture(path: Path, image: Array) -> None:
+    """Writes a JPEG or PNG, as the name says."""
+    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
+
+
+def _fault(path: Path) -> str | None:
+    """Asks Pillow, since OpenCV fills out a cut-off JPEG with grey and learns a picture's size only by decoding it."""
+    length = path.stat().st_size
+    if not path.is_file():
+        return "not a picture file"
+    if not 0 < length <= MAX_BYTES:
+        return _TOO_LARGE if length else "the file is empty"
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            with Image.open(file, formats=FORMATS) as picture:
+                if picture.width * picture.height > MAX_PIXELS:
+                    return _TOO_LARGE
+                if min(picture.size) < MIN_SIDE:
+                    return f"the picture is too small: {picture.width}x{picture.height} pixels"
+                picture.draft("L", (1, 1))
+                picture.load()
+        except UnidentifiedImageError:
+            return f"not a picture, or not one of {', '.join(FORMATS)}"
+        except Image.DecompressionBombError:
+            return _TOO_LARGE
+        except (OSError, SyntaxError, ValueError, EOFError):
+            return "the picture is cut off or damaged"
+    return None

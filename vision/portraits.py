@@ -1,0 +1,56 @@
+"""Turns the camera, in thought, to look straight at each die."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration import Lens
+from vision.crops import PORTRAIT, PORTRAIT_CENTRE, PORTRAIT_SPAN, shrunken
+from vision.reading import Array
+
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (PORTRAIT - 1)
+_CORNER_SPANS = (_CORNERS - PORTRAIT_CENTRE) / PORTRAIT_SPAN
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """A unit ray to a die's centre, and its span as a share of its distance."""
+
+    ray: Array
+    span: float
+
+    @classmethod
+    def at(cls, lens: Lens, pixel: Array, span_px: float) -> "Aim":
+        ray = lens.rays(pixel)
+        return cls(ray, span_px * ray[2] / lens.focal)
+
+    @property
+    def axes(self) -> Array:
+        """The aimed camera's x, y and z as columns, in the real camera's axes."""
+        x, y, z = self.ray.tolist()
+        skew = -x * y / (1 + z)
+        return np.array([[1 - x * x / (1 + z), skew, x], [skew, 1 - y * y / (1 + z), y], [-x, -y, z]])
+
+    def moved(self, spans: Array, zoom: float) -> "Aim":
+        ray = self.ray + self.axes[:, :2] @ spans * self.span
+        return Aim(ray / np.sqrt(ray @ ray), self.span * zoom)
+
+    def spans_from(self, other: "Aim") -> float:
+        """How far apart two aims are, in the larger one's spans."""
+        return float(cv2.norm(self.ray, other.ray) / max(self.span, other.span))
+
+
+def take_portrait(image: Array, lens: Lens, aim: Aim) -> Array:
+    corners = lens.project(aim.ray + _CORNER_SPANS @ aim.axes[:, :2].T * aim.span)
+    shrink = aim.span * lens.focal / PORTRAIT_SPAN
+    if shrink > 1.4:
+        size = image.shape[1::-1]
+        low = np.clip(corners.min(0), 0, np.subtract(size, 1)).astype(int)
+        high = np.clip(corners.max(0) + 1, low + 1, size).astype(int)
+        small = np.ceil((high - low) / shrink).astype(int)
+        image = shrunken(image[low[1] : high[1], low[0] : high[0]], (small[0], small[1]))
+        corners = (corners - low + 0.5) * small / (high - low) - 0.5
+    placing = cv2.getPerspectiveTransform(_CORNERS, corners.astype(np.float32))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(image, placing, (PORTRAIT, PORTRAIT), flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,135 @@
+"""Reads the dice in one picture."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration import BoxPose, Lens, Rig, find_box
+from vision import orientation
+from vision.bodies import Body
+from vision.crops import SPAN_PER_SIZE
+from vision.faces import CORNERS, Face, FaceNet
+from vision.fouls import CLEARLY_FLAT_DEG, LEAST_FIT, Lie, lies_in_box, tilt_deg
+from vision.portraits import Aim
+from vision.profile import Profile
+from vision.reading import Array, DieKind, Reading, SeenDie, Spot
+from vision.search import SURELY_A_DIE, Search, any_spans, known_spans
+from vision.stopwatch import Stopwatch
+from vision.upright import top_faces
+from vision.verdict import LEAST_CONFIDENCE, decide
+
+_USUAL_FOV_DEG = 55  # along a photo's longer side
+_SECOND_THOUGHTS = 4  # more views of a die that may be leaning
+
+
+class Reader:
+    """Reads one kind of die in BGR pictures. Use one reader for each thread.
+
+    With a rig it also calls dice cocked, stacked or outside. A profile is a die that its owner has taught.
+    """
+
+    def __init__(self, die: DieKind, rig: Rig | None = None, profile: Profile | None = None) -> None:
+        if profile and profile.die != die:
+            raise ValueError(f"the taught die is a {profile.die}, not a {die}")
+        self.die, self.rig, self.profile, self.stopwatch = die, rig, profile, Stopwatch()
+        self._search, self._faces = Search(die, self.stopwatch), FaceNet(die)
+        self._last_pose = rig.pose if rig else None
+
+    def read(self, image: Array, expect: int | None = None, pose: BoxPose | None = None) -> Reading:
+        """What the picture shows of `expect` dice. Give the box's pose if it is known already."""
+        pose = pose or self._find_box(image)
+        lens = self._lens(image)
+        bodies = self._find_dice(image, lens, expect, pose)
+        lies = self._lies(image, lens, bodies, pose) if bodies else []
+        with self.stopwatch("read faces"):
+            odds = self._odds(bodies, lies) if bodies else []
+            dice = [self._seen(lens, *parts) for parts in zip(bodies, lies, odds, strict=True)]
+        if self.rig and not pose:
+            return Reading("unsure", tuple(dice), note="the box is not in the picture")
+        doubted = [body for body, die in zip(bodies, dice, strict=True) if die.status == "unsure"]
+        note = f"that does not look like a {self.die}" if any(body.right_kind < 0.5 for body in doubted) else ""
+        return decide(sorted(dice, key=lambda die: die.x), expect, pose, note)
+
+    def locate(self, image: Array, pose: BoxPose | None = None) -> list[Spot]:
+        """Where the dice are, without reading them."""
+        lens = self._lens(image)
+        bodies = self._find_dice(image, lens, None, pose or self._last_pose)
+        return [Spot(*lens.project(body.aim.ray), _size_px(lens, body), body.presence) for body in bodies]
+
+    def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Lie]]:
+        """Each die's top face as a picture, for teaching."""
+        pose, lens = pose or self._find_box(image), self._lens(image)
+        bodies = self._find_dice(image, lens, None, pose)
+        lies = self._lies(image, lens, bodies, pose) if bodies else []
+        return [(Face.of(body, lie.top), lie) for body, lie in zip(bodies, lies, strict=True)]
+
+    def _lens(self, image: Array) -> Lens:
+        if self.rig:
+            self.rig.check(image)
+            return self.rig.lens
+        height, width = image.shape[:2]
+        return Lens((width, height), max(width, height) / 2 / math.tan(math.radians(_USUAL_FOV_DEG / 2)))
+
+    def _find_box(self, image: Array) -> BoxPose | None:
+        if self.rig is None:
+            return None
+        with self.stopwatch("find box"):
+            pose = find_box(image, self.rig, self._last_pose)
+        self._last_pose = pose or self._last_pose
+        return pose
+
+    def _find_dice(self, image: Array, lens: Lens, expect: int | None, pose: BoxPose | None) -> list[Body]:
+        """Tries span after span until the dice are found. With no rig, one more span looks for any surplus."""
+        usual = self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
+        found: list[Body] = []
+        enough = False
+        for span in known_spans(usual) if usual else any_spans(image):
+            found, had_enough = self._search.at_span(image, lens, span, found), enough
+            enough = sum(body.presence > SURELY_A_DIE for body in found) >= (expect or 1)
+            if enough and (usual or had_enough):
+                break
+        if usual:
+            found = [body for body in found if 0.55 < _size_px(lens, body) * SPAN_PER_SIZE[self.die] / usual < 1.9]
+        sure = sum(body.presence > SURELY_A_DIE for body in found)
+        likely = [body for body in found if body.presence > 0.3]
+        return likely[: max(sure, expect or len(likely))]
+
+    def _lies(self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None) -> list[Lie]:
+        net = self._search.net
+        with self.stopwatch("judge bodies"):
+            net.settle(bodies)
+            doubted = [body for body in bodies if body.fit < 0.85 or (pose and tilt_deg(body, pose) > CLEARLY_FLAT_DEG)]
+            for _ in range(_SECOND_THOUGHTS):
+                net.look(image, lens, doubted)
+            net.settle(doubted)
+            if self.rig and pose:
+                return lies_in_box(bodies, self.rig, pose)
+            tops = top_faces([body.normals for body in bodies])
+            return [Lie(top, "ok", sureness) for top, sureness in tops]
+
+    def _odds(self, bodies: Sequence[Body], lies: Sequence[Lie]) -> list[Array]:
+        """For each die, the chance that it is the right kind of die with each value on top."""
+        faces = [Face.of(body, lie.top) for body, lie in zip(bodies, lies, strict=True)]
+        rows = []
+        for body, lie, face, odds in zip(bodies, lies, faces, self._faces.odds(faces), strict=True):
+            joint = odds[1:] * body.right_kind
+            rows.append((self.profile.odds(face, joint) if self.profile else joint) * lie.sureness)
+        return rows
+
+    def _seen(self, lens: Lens, body: Body, lie: Lie, odds: Array) -> SeenDie:
+        top = body.aim.ray + lie.top * body.size / 2
+        corner = top + orientation.face_frame(self.die, body.frame, lie.top)[:, 0] * body.size / 2
+        (x, y), (corner_x, corner_y) = lens.project([top, corner]).tolist()
+        spin_deg = math.degrees(math.atan2(corner_y - y, corner_x - x)) % (360 / CORNERS[self.die])
+        confidence, status = float(odds.max()), lie.status
+        if confidence < LEAST_CONFIDENCE and (status == "ok" or body.right_kind < 0.5):
+            status = "unsure"
+        return SeenDie(
+            int(odds.argmax()) + 1, status, x, y, confidence, _size_px(lens, body), tuple(odds.tolist()), spin_deg,
+            lie.tilt_deg, lie.box_mm,
+        )  # fmt: skip
+
+
+def _size_px(lens: Lens, body: Body) -> float:
+    return float(body.size * lens.focal / body.aim.ray[2])

@@ -1,0 +1,78 @@
+"""A lesson, in which the owner shows each face of a die a few times."""
+
+import numpy as np
+
+from calibration import BoxPose, Rig
+from vision.faces import Face
+from vision.profile import MOST_SHOTS, SAME_FACE, Profile, likeness, patterns
+from vision.reader import Reader
+from vision.reading import FACES, FOULS, Array, DieKind
+
+SHOTS = 3
+_ANOTHER_FACE = 0.55
+
+
+class LessonError(ValueError):
+    """A picture was not taken into the lesson. The message tells the owner what to do."""
+
+
+class Lesson:
+    """Call `show` until nothing is `wanted`, then keep the `profile`."""
+
+    def __init__(self, die: DieKind, rig: Rig | None = None, shots: int = SHOTS) -> None:
+        self.die, self.shots = die, shots
+        self._reader = Reader(die, rig)
+        self._taken: list[tuple[int, Face, Array]] = []
+
+    @property
+    def counts(self) -> dict[int, int]:
+        """How many pictures there are of each value."""
+        values = [value for value, _, _ in self._taken]
+        return {value: values.count(value) for value in range(1, FACES[self.die] + 1)}
+
+    @property
+    def wanted(self) -> int | None:
+        """The value to show next, or None when the lesson is whole."""
+        return next((value for value, count in self.counts.items() if count < self.shots), None)
+
+    def show(self, image: Array, value: int | None = None, pose: BoxPose | None = None) -> Array:
+        """Takes in a picture of one die with the wanted value, or this one, on top. Returns the face as it was seen."""
+        value = self.wanted if value is None else value
+        if value is None or value not in self.counts:
+            raise LessonError(f"A {self.die} has no {value}." if value is not None else "Every face has been taught.")
+        if len(self._taken) >= MOST_SHOTS:
+            raise LessonError(f"A lesson takes at most {MOST_SHOTS} pictures.")
+        seen = [(face, lie) for face, lie in self._reader.top_faces(image, pose) if lie.status != "outside"]
+        if len(seen) != 1:
+            raise LessonError(f"I see {len(seen)} dice. Leave just one." if seen else "I see no die in the box.")
+        face, lie = seen[0]
+        if lie.status in FOULS:
+            raise LessonError("The die is not flat. Move it away from the wall.")
+        self._check(face, value)
+        self._taken.append((value, face, patterns([face])[0]))
+        return face.crop()
+
+    def undo(self) -> None:
+        """Forgets the last picture."""
+        del self._taken[-1:]
+
+    def forget(self, value: int) -> None:
+        """Forgets every picture of a value, so that it is wanted again."""
+        self._taken = [shot for shot in self._taken if shot[0] != value]
+
+    def profile(self) -> Profile:
+        if untaught := [str(value) for value, count in self.counts.items() if not count]:
+            raise LessonError(f"These faces have not been taught: {', '.join(untaught)}.")
+        values, faces, _ = zip(*self._taken, strict=True)
+        return Profile(self.die, faces, values)
+
+    def _check(self, face: Face, value: int) -> None:
+        if not self._taken:
+            return
+        values = np.array([shot[0] for shot in self._taken])
+        alike = likeness(face, np.array([shot[2] for shot in self._taken]))
+        likest = int(values[alike.argmax()])
+        if likest != value and alike.max() > SAME_FACE:
+            raise LessonError(f"That face was already taught as the {likest}. Turn the {value} up.")
+        if value in values and alike[values == value].max() < _ANOTHER_FACE:
+            raise LessonError(f"That is not the face that was shown as the {value} before.")

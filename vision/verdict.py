@@ -1,0 +1,77 @@
+"""From dice to a verdict, for one picture or for several of the same throw."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vision.reading import FOULS, Reading, SeenDie, Status
+
+if TYPE_CHECKING:
+    from calibration import BoxPose
+
+LEAST_CONFIDENCE = 0.9
+
+
+def decide(dice: Sequence[SeenDie], expect: int | None, pose: "BoxPose | None" = None, note: str = "") -> Reading:
+    """`note` is the cause of any die's doubt. With no number expected, any will do but none."""
+    wanted = max(1, len(dice)) if expect is None else expect
+    statuses, missing = {die.status for die in dice}, max(0, wanted - len(dice))
+    if len(dice) > wanted:
+        return Reading("unsure", tuple(dice), 0, pose, f"there are {len(dice)} dice, not {wanted}")
+    if missing or statuses & FOULS:
+        return Reading("reroll", tuple(dice), missing, pose)
+    if "unsure" in statuses:
+        return Reading("unsure", tuple(dice), 0, pose, note or "a face is hard to read")
+    return Reading("ok", tuple(dice), 0, pose)
+
+
+def doubt_surplus(reading: Reading, expect: int | None) -> Reading:
+    """With too many dice in sight, the least likely ones are marked unsure."""
+    ranked = sorted(reading.dice, key=lambda die: (die.status == "outside", -die.confidence))
+    surplus = ranked[expect:] if expect else []
+    return replace(
+        reading, dice=tuple(replace(die, status="unsure") if die in surplus else die for die in reading.dice)
+    )
+
+
+def vote(readings: Sequence[Reading], expect: int | None) -> Reading:
+    """The joint reading of frames that show the same dice at rest. A die must be seen in half of them."""
+    sightings: list[list[SeenDie]] = []
+    for reading in readings:
+        unmatched = list(sightings)
+        for die in reading.dice:
+            same = min(unmatched, key=lambda seen: _gap(seen[0], die), default=None)
+            if same is not None and _gap(same[0], die) <= die.size / 2:
+                unmatched.remove(same)
+                same.append(die)
+            else:
+                sightings.append([die])
+    dice = [_joined(seen) for seen in sightings if 2 * len(seen) >= len(readings)]
+    note = next((reading.note for reading in readings if len(reading.dice) == len(dice) == expect and reading.note), "")
+    return decide(dice, expect, readings[-1].pose, note)
+
+
+def _gap(die: SeenDie, other: SeenDie) -> float:
+    return math.hypot(die.x - other.x, die.y - other.y)
+
+
+def _joined(seen: Sequence[SeenDie]) -> SeenDie:
+    """Frames of one scene err together, so their odds are averaged, never multiplied."""
+    faces = max(max(len(die.odds), die.value) for die in seen)
+    odds = np.mean([die.odds or np.eye(faces)[die.value - 1] * die.confidence for die in seen], 0)
+    statuses = Counter(die.status for die in seen)
+    fouls = [status for status, _ in statuses.most_common() if status in FOULS]
+    status: Status = "ok" if statuses["ok"] and odds.max() >= LEAST_CONFIDENCE else "unsure"
+    if fouls:
+        share = sum(statuses[foul] for foul in fouls) / len(seen)
+        status = fouls[0] if share > 0.5 else "unsure" if share > 0.3 else status
+    tilts = [die.tilt_deg for die in seen if die.tilt_deg is not None]
+    return replace(
+        seen[-1], value=int(odds.argmax()) + 1, status=status, confidence=float(odds.max()), odds=tuple(odds.tolist()),
+        tilt_deg=statistics.fmean(tilts) if tilts else None,
+    )  # fmt: skip
