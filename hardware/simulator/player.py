@@ -1,0 +1,215 @@
+"""The player: throws, fair and foul, and what becomes of the dice in between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from hardware.render import Die, DieStyle, Landing, against_wall, collides, land, plain_style, resting
+from hardware.render.arrays import UP, Array, Rng, heading, pick
+from hardware.simulator import paths
+from hardware.simulator.disturbances import REST_S, Disturbances
+from hardware.simulator.gestures import Piece
+from hardware.simulator.props import Cup
+from hardware.simulator.script import MOST_DICE, Script
+
+# A lost die flies out of the picture in plain view. A dropped one never comes into it.
+Foul = Literal["cocked", "stacked", "outside", "lost", "dropped"]
+Keeping = Literal["stay", "aside", "beside", "away"]
+# corner: a die lands in one. same: the values and spots of the last throw. spin, rock: a die is slow to settle.
+# knock: a keeper is hit and turns over. snatch: a die is taken as it stops. extra: one die too many is thrown.
+Twist = Literal["corner", "same", "spin", "rock", "knock", "snatch", "extra"]
+READ_S = 1.2  # the dice are left alone for this long
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The truth of a throw: when the last die stopped, and the whole roll, in order of value and less any foul die."""
+
+    t: float
+    values: tuple[int, ...]
+    foul: Foul | None = None
+
+
+class Player(Disturbances):
+    def __init__(self, script: Script, rng: Rng) -> None:
+        super().__init__(script, rng)
+        self.styles: dict[str, DieStyle] = {}  # by kind of die; plain ones unless set
+        self.die_mm = 16.0
+        self._kind = ""
+        self._roll: dict[Piece, int] = {}  # the dice that stand, and what each was thrown as
+        self._fouled: list[Piece] = []
+
+    def roll(
+        self, die: str, count: int, keep: Sequence[int] = (), values: Sequence[int] | None = None,
+        foul: Foul | None = None, *, keeping: Keeping = "stay", twist: Twist | None = None,
+        at_once: bool = False, by_hand: bool = False,
+    ) -> Outcome:  # fmt: skip
+        """Keep the dice of the last roll that show `keep`, and throw the rest, to show `values` if given.
+
+        `at_once` leaves no pause between picking up and throwing. `by_hand` uses no cup.
+        """
+        if not len(keep) < count < MOST_DICE or (values and len(values) != count - len(keep)):
+            raise ValueError(f"{count} dice cannot be rolled with {tuple(keep)} kept and {values} thrown")
+        standing, kept = dict(self._roll) if die == self._kind else {}, {}
+        for value in keep:
+            if not (piece := next((piece for piece in standing if standing[piece] == value), None)):
+                raise ValueError(f"there is no {value} to keep")
+            kept[piece] = standing.pop(piece)
+        same = self._dice(but=list(kept)) if twist == "same" and die == self._kind else []
+        self._set_aside(list(kept), keeping)
+        self._pick_up([piece for piece in self._in_view if piece not in kept])
+        self.wait(0 if at_once else self._rng.uniform(0.3, 0.7))
+        self._kind, self._roll = die, kept
+        thrown = [piece for piece in self._script.dice if piece not in kept][: count - len(keep)]
+        return self._throw(thrown, values, foul, twist, by_hand, same)
+
+    def roll_again(self, values: Sequence[int] | None = None, foul: Foul | None = None) -> Outcome:
+        """Throw only the die that fouled."""
+        if not self._fouled:
+            raise ValueError("no die has fouled")
+        self._pick_up(self._fouled)
+        self.wait(self._rng.uniform(0.3, 0.7))
+        return self._throw(self._fouled, values, foul)
+
+    def place(self, die: str, values: Sequence[int]) -> None:
+        """Clear the box, and set dice down by hand."""
+        self._pick_up(self._in_view)
+        self._kind, self._roll = die, dict(zip(self._script.dice, values, strict=False))
+        for piece, value in self._roll.items():
+            self._carry(piece, self._landing(self._dice(), value, "open"), pinching=False)
+        self._withdraw()
+        self.wait(READ_S)
+
+    def collect(self, pause_s: float = 0) -> None:
+        """Take every die away: in one reach, or one by one with pauses."""
+        self._pick_up(self._in_view, pause_s)
+        self.wait(REST_S)
+
+    def _set_aside(self, keepers: Sequence[Piece], keeping: Keeping) -> None:
+        if keeping == "away":
+            self._pick_up(keepers)
+            self.wait(REST_S)
+        for piece in keepers if keeping in ("aside", "beside") else ():
+            if piece.last and self._scene.box.holds(piece.last.position):
+                beside = self._beside_box(piece.last, self._dice()) if keeping == "beside" else None
+                self._carry(piece, beside or self._shifted(piece, 30, 110), bool(self._rng.integers(2)))
+
+    def _beside_box(self, die: Die, others: Sequence[Die]) -> Die | None:
+        """The die on the table, where the camera sees it clear of the wall."""
+        box = self._scene.box
+        for _ in range(100):
+            gap = box.rim_mm + die.size_mm + box.wall_mm * self._rng.uniform(0.7, 1.1)
+            moved = against_wall(
+                die.moved((self._spot() - die.position) * (1, 1, 0)), box, pick(self._rng, range(4)), -gap
+            )
+            if self._scene.shows(moved.position, die.size_mm) and not collides(moved, others):
+                return moved
+        return None
+
+    def _landing(self, others: Sequence[Die], value: int | None, how: Landing | None = None) -> Die:
+        if self._kind not in self.styles:
+            self.styles[self._kind] = plain_style(self._kind)
+        style, tilt = self.styles[self._kind], self._rng.uniform(17, 28)
+        return land(self._rng, style, self._scene.box, others, how, value=value, tilt_deg=tilt, size_mm=self.die_mm)
+
+    def _foul_landing(self, others: Sequence[Die], value: int | None, foul: Foul) -> tuple[Die, Foul]:
+        """A foul that cannot happen here becomes one that can."""
+        inside = [die for die in others if self._scene.box.holds(die.position)]
+        if foul == "stacked" and inside and self._kind == "d6":
+            return self._landing(inside, value, "stacked"), foul
+        if foul in ("cocked", "stacked"):
+            on_die = inside and self._rng.random() < 0.3
+            return self._landing(inside, value, "cocked on die" if on_die else "cocked on wall"), "cocked"
+        die = self._landing(others, value, "open")
+        if foul == "outside" and (beside := self._beside_box(die, others)):
+            return beside, foul
+        away = heading(self.bearing_deg + 180 + self._rng.uniform(-50, 50)) * 480
+        return die.moved(away - die.position * (1, 1, 0)), "dropped" if foul == "dropped" else "lost"
+
+    def _throw(
+        self, pieces: Sequence[Piece], values: Sequence[int] | None, foul: Foul | None, twist: Twist | None = None,
+        by_hand: bool = False, same: Sequence[Die] = (),
+    ) -> Outcome:  # fmt: skip
+        keepers = [piece for piece in self._roll if piece.last and self._scene.box.holds(piece.last.position)]
+        ends: dict[Piece, Die] = {}
+        for index, piece in enumerate(pieces):
+            others, value = [*self._dice(), *ends.values()], values[index] if values else None
+            if foul and piece is pieces[-1]:
+                ends[piece], foul = self._foul_landing(others, value, foul)
+            else:
+                how: Landing | None = "corner" if twist == "corner" and not index else None
+                ends[piece] = same[index] if index < len(same) else self._landing(others, value, how)
+                self._roll[piece] = ends[piece].value
+        self._fouled = list(pieces[-1:]) if foul else []
+        if twist == "extra":
+            spare = next(piece for piece in self._script.dice if piece not in ends and piece not in self._roll)
+            ends[spare] = self._landing([*self._dice(), *ends.values()], None)
+
+        mouth = self._tip(by_hand)
+        start = rest = self.t
+        for piece, end in ends.items():
+            if piece in self._fouled and foul in ("lost", "dropped"):
+                rest = max(rest, self._fly_out(piece, mouth, end) if foul == "lost" else start)
+            elif piece is pieces[0] and twist == "knock" and keepers:
+                rest = max(rest, self._knock(piece, mouth, end, pick(self._rng, keepers), list(ends.values())))
+            else:
+                rest = max(rest, self._land(piece, mouth, end, twist if piece is pieces[0] else None))
+        self.wait(0.15)
+        if cup := self._script.cup.last:
+            self._glide(self._script.cup, cup, self._lap())
+            self._script.cup.set(self.t, None)
+        if twist == "snatch" and (die := pieces[0].last):
+            self._reach(die.position, seconds=max(0.2, rest - self.t))
+            self._pick_up(pieces[:1])
+        self._withdraw()
+        self._t = max(self.t, rest) + READ_S
+        return Outcome(rest, tuple(sorted(self._roll.values())), foul)
+
+    def _tip(self, by_hand: bool) -> Array:
+        """Bring the dice to the near wall. Returns the point at which they leave the hand or cup."""
+        box, toward = self._scene.box, heading(self.bearing_deg + self._rng.uniform(-20, 20))
+        to_wall = (np.array(box.size_mm) / 2 / np.maximum(abs(toward @ box.axes)[:2], 1e-6)).min()
+        mouth: Array = np.array([*box.centre, box.wall_mm + 10]) + toward * to_wall * self._rng.uniform(0.7, 1)
+        if by_hand:
+            self._reach(mouth + toward * 25)
+        else:
+            self._glide(self._script.cup, Cup(self._lap(), self.bearing_deg, self.skin), mouth - toward * 15)
+        return mouth
+
+    def _land(self, piece: Piece, mouth: Array, end: Die, twist: Twist | None) -> float:
+        rng, box = self._rng, self._scene.box
+        through = [mouth + rng.normal(0, 5, 3)]
+        if box.holds(end.position) and (np.linalg.norm(end.position - mouth) < 70 or rng.random() < 0.3):
+            wall = int((self.bearing_deg + 180 - box.angle_deg) / 90 + 0.5) % 4
+            through.append(against_wall(end, box, wall).position)
+        elif not box.holds(end.position):
+            through.append((self._spot() + end.position) / 2 + UP * box.wall_mm)
+        rest, seconds = self.t + rng.uniform(0.45, 0.85), rng.uniform(0.6, 1.5)
+        ending = {"spin": paths.spinning(end, seconds), "rock": paths.rocking(rng, end, seconds)}.get(twist or "")
+        piece.move(self.t, rest, paths.tumbling(rng, through, ending(0) if ending else end))
+        if ending:
+            piece.move(rest, rest + seconds, ending)
+        return rest + seconds * bool(ending)
+
+    def _fly_out(self, piece: Piece, mouth: Array, end: Die) -> float:
+        seconds = self._rng.uniform(0.55, 0.8)
+        piece.move(self.t, self.t + seconds, paths.tumbling(self._rng, [mouth], end.moved(UP * 40), braking=1))
+        piece.set(self.t + seconds, None)
+        return self.t + seconds / 2
+
+    def _knock(self, piece: Piece, mouth: Array, end: Die, keeper: Piece, others: Sequence[Die]) -> float:
+        """The thrown die goes by way of a keeper, which rolls over."""
+        struck, rng = keeper.last, self._rng
+        assert struck
+        path, rest = paths.tumbling(rng, [mouth, struck.position + UP * 12], end), self.t + 0.8
+        hit = min(np.linspace(0, 0.8, 17), key=lambda share: np.linalg.norm(path(share).position - struck.position))
+        value = pick(rng, [value for value in struck.style.values if value != struck.value])
+        turned = replace(resting(struck.style, value, struck.position, rng.uniform(0, 360)), size_mm=struck.size_mm)
+        rolled = next(
+            (die for _ in range(50) if not collides(die := self._shifted(keeper, 16, 35, turned), others)), turned
+        )
+        piece.move(self.t, rest, path)
+        keeper.move(self.t + 0.8 * hit, self.t + 0.8 * hit + 0.25, paths.tumbling(rng, [struck.position], rolled))
+        return max(rest, self.t + 0.8 * float(hit) + 0.25)
