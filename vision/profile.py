@@ -94,7 +94,11 @@ class Profile:
         whole = all(stored[name].shape == (len(values), *shape) for name, shape in _FACE_SHAPES.items())
         if not whole or set(values) != set(range(1, FACES[die] + 1)):
             raise ValueError("faces are missing")
-        return cls(die, tuple(Face(die, *parts) for parts in zip(*map(stored.get, _FACE_SHAPES))), values)
+        return cls(
+            die,
+            tuple(Face(die, *parts) for parts in zip(*(stored[name] for name in _FACE_SHAPES), strict=True)),
+            values,
+        )
 
 
 _FACE_SHAPES = {"portrait": (PORTRAIT, PORTRAIT, 3), "frame": (3, 3), "centre": (2,), "span": ()}

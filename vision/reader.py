@@ -3,15 +3,12 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from calibration import BoxPose, Lens, Rig, find_box
 from vision import orientation
 from vision.bodies import Body
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import CORNERS, Face, FaceNet
-from vision.fouls import CLEARLY_FLAT_DEG, LEAST_FIT, Lie, lies_in_box, tilt_deg
-from vision.portraits import Aim
+from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box, tilt_deg
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
 from vision.search import SURELY_A_DIE, Search, any_spans, known_spans

@@ -52,7 +52,7 @@ class Search:
 
 
 def _wants_another_view(body: Body) -> bool:
-    return _HOPELESS < body.presence and (len(body.outputs) < 2 or body.right_kind < 0.995)
+    return body.presence > _HOPELESS and (len(body.outputs) < 2 or body.right_kind < 0.995)
 
 
 def _is_same(aim: Aim, other: Aim) -> bool:

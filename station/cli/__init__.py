@@ -10,6 +10,8 @@ import typer
 COMMANDS: dict[str, str] = {
     "calibrate": "calibrate:calibrate",
     "read": "read:read",
+    "teach": "teach:teach",
+    "bench": "bench:bench",
     "doctor": "care:doctor",
     "settings": "care:settings",
     "backup": "care:backup",
