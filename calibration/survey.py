@@ -68,7 +68,7 @@ def calibrate(
     _check_range("each side of the box", box_mm, BOX_RANGE_MM, "mm")
     _check_range("the die", [die_mm], DIE_RANGE_MM, "mm")
     _check_range("the field of view", [] if fov_deg is None else [fov_deg], FOV_RANGE_DEG, "degrees")
-    _check_range("the camera's height", [] if height_mm is None else [height_mm], (box[0] / 4, box[0] * 10), "mm")
+    _check_range("the camera's height", [] if height_mm is None else [height_mm], height_range_mm(box), "mm")
     if min(image.shape[:2]) < 120:
         raise RigError(f"a picture of {image.shape[1]}x{image.shape[0]} is too small to calibrate from")
     survey = _Survey(image, box, die_mm, fov_deg, height_mm)
@@ -81,6 +81,11 @@ def calibrate(
         return rig
     again = find_box(image, rig)
     return replace(rig, fixed=again is None or again.motion_from(rig.pose)[0] > 5 * grain_mm(rig, rig.pose))
+
+
+def height_range_mm(box_mm: Sequence[float]) -> tuple[int, int]:
+    """The heights from which a camera could see a box of this size."""
+    return math.ceil(max(box_mm) / 4), math.floor(max(box_mm) * 10)
 
 
 def _check_range(name: str, values: Sequence[float], limits: tuple[float, float], unit: str) -> None:

@@ -1,0 +1,168 @@
+"""Judges a set-up, and says in plain words how to better it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from calibration import quality
+from calibration.edges import INNER, apparent_offsets
+from calibration.lens import Array
+from calibration.pose import BoxPose
+from calibration.rig import Rig
+
+# Each pair is where a measure stops being good, then where it becomes poor.
+DIE_PX = (36, 26)
+BLUR_DIES = (0.03, 0.055)
+GLARE_LEVELS = (30, 60)
+EXPOSURE_LEVELS = (70, 40)
+TILT_DEG = (15, 30)
+HIDDEN_DIES = (0.1, 0.5)
+FLICKER = (0.02, 0.08)
+SHADE = 0.35
+BURNT_OUT = 250
+
+
+class Grade(IntEnum):
+    POOR = 0  # dice would be misread or missed
+    FAIR = 1  # it works, and could be better
+    GOOD = 2
+
+
+@dataclass(frozen=True)
+class Check:
+    """One aspect of a set-up: `found` says in a word or two how it is, and `advice` what to do unless it is good."""
+
+    name: str
+    grade: Grade
+    found: str
+    advice: str = ""
+
+
+def judge(image: Array, rig: Rig, recent: Sequence[Array] = ()) -> list[Check]:
+    """Checks a picture of the box standing at `rig.pose`. `recent` are thumbnails of the last frames, for flicker."""
+    colours, pixels = quality.floor_map(image, rig)
+    return [
+        _coverage(rig),
+        _angle(rig),
+        _detail(rig),
+        _focus(image, rig),
+        _glare(colours, pixels),
+        _floor_light(judge_light(image, recent), colours),
+    ]
+
+
+def judge_light(image: Array, recent: Sequence[Array] = ()) -> Check:
+    """The one check that needs no box."""
+    dim = _grade(quality.exposure(quality.thumbnail(image)), EXPOSURE_LEVELS)
+    steady = _grade(quality.flicker(recent), FLICKER)
+    if dim < Grade.GOOD and dim <= steady:
+        return Check("Light", dim, "dim" if dim else "too dark", "Add light: a lamp with a shade, beside the box.")
+    if steady < Grade.GOOD:
+        return Check("Light", steady, "flickers", "The light flickers. Turn any dimmer full up, or try another lamp.")
+    return Check("Light", Grade.GOOD, "good")
+
+
+def worst(checks: Sequence[Check]) -> Check:
+    """The check to see to first."""
+    return min(checks, key=lambda check: check.grade)
+
+
+def _grade(value: float, limits: tuple[float, float]) -> Grade:
+    good, poor = limits
+    beyond = (value - good) / (poor - good)
+    return Grade.GOOD if beyond <= 0 else Grade.FAIR if beyond <= 1 else Grade.POOR
+
+
+def _coverage(rig: Rig) -> Check:
+    floor = rig.outline(rig.pose, height_mm=rig.die_mm, steps=8)
+    if not rig.lens.shows(floor).all():
+        return Check("View", Grade.POOR, "cut off", f"The box is cut off. {_make_room(rig, 0)}")
+    if not rig.fixed and not _fits(rig, rig.pose, range(0, 180, 10)):
+        fix = _make_room(rig, *range(0, 180, 10))
+        return Check("View", Grade.FAIR, "tight", f"If players will turn the box, it will not fit. {fix}")
+    return Check("View", Grade.GOOD, "fits")
+
+
+def _fits(rig: Rig, pose: BoxPose, turns_deg: Sequence[int]) -> bool:
+    """Whether a die anywhere on the floor stays in the picture, with the box turned each of these ways."""
+    outlines = [rig.outline(pose.moved(turn_deg=turn), height_mm=rig.die_mm, steps=2) for turn in turns_deg]
+    return bool(rig.lens.shows(np.array(outlines)).all())
+
+
+def _centred(rig: Rig, height_mm: float) -> BoxPose:
+    """The box in the middle of the picture, with the camera at this height."""
+    return replace(rig.pose, translation=np.array([0, 0, height_mm / -rig.pose.up[2]]))
+
+
+def _least_height(rig: Rig, turns_deg: Sequence[int]) -> float:
+    """The lowest camera that shows a centred box, with a little to spare."""
+    low, high = 2 * rig.die_mm, 20 * rig.box_mm[0]
+    for _ in range(12):
+        middle = math.sqrt(low * high)
+        low, high = (low, middle) if _fits(rig, _centred(rig, middle), turns_deg) else (middle, high)
+    return 1.04 * high
+
+
+def _make_room(rig: Rig, *turns_deg: int) -> str:
+    rise = _least_height(rig, turns_deg) - rig.pose.camera_mm[2]
+    if rise <= 0:
+        return "Slide it to the middle of the picture."
+    return f"Raise the camera by about {math.ceil(rise / 10)} cm, with the box in the middle."
+
+
+def _angle(rig: Rig) -> Check:
+    hidden_mm = max(0.0, -float(apparent_offsets(rig, rig.pose)[0][INNER].min()))
+    tilted, hidden = _grade(rig.pose.tilt_deg, TILT_DEG), _grade(hidden_mm / rig.die_mm, HIDDEN_DIES)
+    found = f"{rig.pose.tilt_deg:.0f}\N{DEGREE SIGN}"
+    if hidden < Grade.GOOD and hidden <= tilted:
+        advice = f"A wall hides {hidden_mm:.0f} mm of the floor. Move the camera over the middle of the box."
+        return Check("Angle", hidden, "wall in the way", advice)
+    if tilted < Grade.GOOD:
+        return Check("Angle", tilted, found, "Point the camera straight down, from over the middle of the box.")
+    return Check("Angle", Grade.GOOD, found)
+
+
+def _detail(rig: Rig) -> Check:
+    die_px, height = rig.die_pixels(rig.pose), float(rig.pose.camera_mm[2])
+    grade, found = _grade(die_px, DIE_PX), f"{die_px:.0f} px a die"
+    if grade is Grade.GOOD:
+        return Check("Detail", grade, found)
+    # Leave room to turn the box if the dice allow it.
+    wanted = min(height * die_px / (1.05 * DIE_PX[0]), _least_height(rig, range(0, 180, 10)))
+    drop = height - max(wanted, _least_height(rig, [0]))
+    if drop < 15:
+        return Check("Detail", grade, found, "The dice look small. This box needs a camera with more pixels.")
+    return Check("Detail", grade, found, f"The dice look small. Lower the camera by about {drop / 10:.0f} cm.")
+
+
+def _focus(image: Array, rig: Rig) -> Check:
+    blur = quality.blur_px(image, rig)
+    if blur is None:
+        return Check("Focus", Grade.FAIR, "not known", "The box has no sharp edge. Check the focus by eye.")
+    grade = _grade(blur / max(rig.die_pixels(rig.pose), DIE_PX[0]), BLUR_DIES)
+    if grade is Grade.GOOD:
+        return Check("Focus", grade, "sharp")
+    advice = "The picture is out of focus. Wipe the lens, then refocus, or turn the lens by hand."
+    return Check("Focus", grade, "soft" if grade else "blurred", advice)
+
+
+def _glare(colours: Array, pixels: Array) -> Check:
+    levels, cell = quality.glare(colours)
+    grade = _grade(levels, GLARE_LEVELS)
+    if grade is Grade.GOOD:
+        return Check("Glare", grade, "none")
+    column, row = np.minimum(3 * (pixels[cell] - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1), 2).astype(int)
+    where = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip() or "middle"
+    advice = f"Light glares off the {where} of the box. Move the lamp to one side, or shade it."
+    return Check("Glare", grade, "some" if grade else "strong", advice)
+
+
+def _floor_light(light: Check, colours: Array) -> Check:
+    if np.median(colours.max(axis=1)) > BURNT_OUT:
+        return Check("Light", Grade.POOR, "too bright", "The picture is washed out. Dim the light, then refocus.")
+    if light.grade is Grade.GOOD and quality.shade(colours) < SHADE:
+        return Check("Light", Grade.FAIR, "deep shadow", "A wall casts a deep shadow. Raise the lamp, or add a second.")
+    return light

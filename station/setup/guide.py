@@ -1,0 +1,113 @@
+"""The order of the set-up's screens. Each opens over the last, so Back retraces the steps."""
+
+from dataclasses import replace
+from functools import partial
+
+from calibration import Rig, find_box
+from calibration.advice import judge
+from hardware.buttons import Button
+from station.display.menu import Item, Menu
+from station.display.screen import Bind, Keys, Screen
+from station.setup.aim import Aim
+from station.setup.buttons import ButtonCheck
+from station.setup.corners import Corners
+from station.setup.draft import Draft, Survey
+from station.setup.gear import Gear
+from station.setup.host import Host
+from station.setup.lens import SURE_DEG, LensMenu
+from station.setup.outline import Outline
+from station.setup.rolls import Results, Rolls
+from station.setup.score import Score, ScoreScreen
+from station.setup.teaching import teach
+
+
+def set_up(host: Host) -> Screen:
+    """The guided set-up. It closes itself, and changes the station's rig only at its very end."""
+    return Guide(host)
+
+
+class Guide(Menu):
+    wants_frames = True  # so that no dice are scored while the set-up is open
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.draft = host, Draft.like(host.rig)
+        if host.rig:
+            title, text = "Set-up", "Your game is safe, and the present set-up stays until a new one has passed."
+            items = [
+                Item("Camera and box", self._gear, about="After moving the camera, or for another box."),
+                Item("Buttons, lights and sound", self._buttons),
+            ]
+        else:
+            title, text = "Welcome to Dice Station", "Six short steps get the camera ready to read your dice."
+            items = [
+                Item("Set up", self._buttons, about="You need the box and the dice.", verb="Start"),
+                Item("Not now", self.close, about="Until then, dice are entered with the buttons."),
+            ]
+        super().__init__(title, items, text)
+
+    def keys(self) -> Keys:
+        if self.host.rig or not self.host.devices.buttons:
+            return super().keys()
+        # Until the buttons have been tried, nobody knows which is which.
+        return {button: Bind("Start", self._buttons) for button in Button}
+
+    def _buttons(self) -> None:
+        self.open(ButtonCheck(self.host, self._back_here if self.host.rig else self._gear))
+
+    def _back_here(self) -> None:
+        self._back_to(self)
+
+    def _back_to(self, screen: Screen) -> None:
+        while self.stack.top is not screen:
+            self.stack.top.close()
+
+    def _gear(self) -> None:
+        self.open(Gear(self.draft, self._aim))
+
+    def _aim(self) -> None:
+        self.aim = Aim(self.host, self.draft, self._outline, lambda survey: self._corners(survey, self.aim.sight.rig))
+        self.open(self.aim)
+
+    def _corners(self, survey: Survey, rig: Rig | None) -> None:
+        start = rig.outline(rig.pose) if rig else survey.corners
+        self.open(Corners(survey.picture, start, lambda corners: self._outline(replace(survey, corners=corners))))
+
+    def _outline(self, survey: Survey) -> None:
+        self.open(Outline(self.host, survey, partial(self._lens, survey), partial(self._corners, survey)))
+
+    def _lens(self, survey: Survey, rig: Rig) -> None:
+        if rig.fov_doubt_deg > SURE_DEG:
+            self.open(LensMenu(self.host, survey, rig, self._outline, partial(self._rolls, survey, rig)))
+        else:
+            self._rolls(survey, rig)
+
+    def _rolls(self, survey: Survey, rig: Rig) -> None:
+        self.open(Rolls(self.host, rig, self.draft.dice, partial(self._score, survey, rig)))
+
+    def _score(self, survey: Survey, rig: Rig, results: Results) -> None:
+        score = Score(judge(survey.picture, rig, self.aim.recent), results)
+        use = partial(self._use, rig)
+        again = [
+            Item("Aim again", partial(self._back_to, self.aim)),
+            Item("Test again", partial(self._test_again, survey, rig)),
+            Item("Teach a die", lambda: self.open(teach(self.host, rig))),
+        ]
+        if score.passed:
+            choices = [Item("Use this set-up", use, verb="Finish"), *again]
+        elif self._old_rig_works(survey):
+            choices = [*again, Item("Keep the old set-up", self.close)]
+        else:
+            choices = [*again, Item("Use it anyway", use)]
+        self.open(ScoreScreen(score, choices))
+
+    def _test_again(self, survey: Survey, rig: Rig) -> None:
+        self.stack.top.close()
+        self._rolls(survey, rig)
+
+    def _old_rig_works(self, survey: Survey) -> bool:
+        old = self.host.rig
+        return bool(old and old.lens.size == survey.picture.shape[1::-1] and find_box(survey.picture, old))
+
+    def _use(self, rig: Rig) -> None:
+        self.close()
+        self.host.use_rig(rig)
