@@ -31,10 +31,13 @@ def pin_factory() -> Any | None:
     A factory that is already installed, or named by GPIOZERO_PIN_FACTORY, is used as it is. On a Pi only lgpio is
     tried, because gpiozero's own search hides the real error behind its fallbacks.
     """
-    from gpiozero import Device
+    from gpiozero import BadPinFactory, Device
 
     if Device.pin_factory is None and "GPIOZERO_PIN_FACTORY" in os.environ:
-        Device.ensure_pin_factory()
+        try:
+            Device.ensure_pin_factory()
+        except (BadPinFactory, ImportError, OSError) as error:
+            raise DeviceFault(f"The pins cannot be reached: {error}.", "Unset GPIOZERO_PIN_FACTORY.") from error
     if Device.pin_factory is None and pi_model():
         Device.pin_factory = _lgpio_factory()
     return Device.pin_factory

@@ -24,6 +24,7 @@ TUNES: dict[Cue, tuple[tuple[int, float], ...]] = {
     Cue.CHECK: ((1319, 0.16), (988, 0.16), (1319, 0.16)),
 }
 GAP_S = 0.06
+IDLE_HERTZ = 100  # lgpio's software PWM wakes for every period, even when silent
 BLINK_S = {Cue.ROLL_AGAIN: 0.15, Cue.CHECK: 0.5}  # the other lights are steady
 
 
@@ -79,3 +80,5 @@ class Signals:
             self._sleep(seconds)
             buzzer.off()
             self._sleep(GAP_S)
+        if self._passive:
+            buzzer.frequency = IDLE_HERTZ

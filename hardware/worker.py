@@ -42,6 +42,7 @@ class Worker(Generic[Job]):
         self._thread.join(1.0)
 
     def _run(self) -> None:
+        logged = ""
         while True:
             with self._changed:
                 self._busy = False
@@ -53,4 +54,6 @@ class Worker(Generic[Job]):
             try:
                 self._work(job)
             except Exception as error:  # a dead speaker must not end the game, nor silence what comes later
-                log.warning("%s: %s", self._thread.name, error)
+                if str(error) != logged:
+                    logged = str(error)
+                    log.warning("%s: %s", self._thread.name, error)

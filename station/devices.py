@@ -1,6 +1,5 @@
 """The buttons, lights, buzzer and voice that the settings describe, opened together."""
 
-import contextlib
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -10,7 +9,8 @@ from hardware.camera import CameraOptions
 from hardware.fault import DeviceFault
 from hardware.pins import pin_factory
 from hardware.signals import Cue, Signals
-from hardware.voice import Caller, Voice, find_voice
+from hardware.speech import Voice, find_voice
+from hardware.voice import Caller
 from station.settings import Settings
 
 
@@ -33,22 +33,21 @@ class Devices:
         wake: Callable[[], object] = lambda: None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        self._holdable, self._wake, self._clock = holdable, wake, clock
+        self._wiring: object = None
         self.faults: list[DeviceFault] = []
         self.buttons: Buttons | None = None
         self.signals: Signals | None = None
         self.caller = Caller(voice_for(settings))
-        try:
-            if (factory := pin_factory()) is not None:
-                buttons = {Button(name): pin for name, pin in vars(settings.buttons).items() if pin}
-                lights = {Cue(name): pin for name, pin in vars(settings.lights).items() if pin}
-                self.buttons = Buttons(buttons, factory, holdable, wake, clock)
-                self.signals = Signals(lights, settings.buzzer.pin or None, factory, settings.buzzer.passive)
-        except DeviceFault as fault:
-            self.faults.append(fault)
         self.apply(settings)
 
     def apply(self, settings: Settings) -> None:
-        """Follow a change to the sound settings."""
+        """Follow a change to the pins, or a mute."""
+        wiring = (settings.buttons, settings.lights, settings.buzzer)
+        if wiring != self._wiring:
+            self._wiring = wiring
+            self._release_pins()
+            self._claim_pins(settings)
         self.caller.muted = not settings.sound.voice
         if self.signals:
             self.signals.muted = not settings.sound.beeps
@@ -67,7 +66,22 @@ class Devices:
         self.caller.hush()
 
     def close(self) -> None:
-        with contextlib.ExitStack() as closing:
-            for device in (self.buttons, self.signals, self.caller):
-                if device:
-                    closing.callback(device.close)
+        self.caller.close()
+        self._release_pins()
+
+    def _claim_pins(self, settings: Settings) -> None:
+        buttons = {Button(name): pin for name, pin in vars(settings.buttons).items() if pin}
+        lights = {Cue(name): pin for name, pin in vars(settings.lights).items() if pin}
+        self.faults = []
+        try:
+            if (buttons or lights or settings.buzzer.pin) and (factory := pin_factory()) is not None:
+                self.buttons = Buttons(buttons, factory, self._holdable, self._wake, self._clock)
+                self.signals = Signals(lights, settings.buzzer.pin or None, factory, settings.buzzer.passive)
+        except DeviceFault as fault:
+            self.faults.append(fault)
+
+    def _release_pins(self) -> None:
+        for device in (self.buttons, self.signals):
+            if device:
+                device.close()
+        self.buttons = self.signals = None

@@ -72,9 +72,8 @@ class PiDriver:
         small = np.ascontiguousarray(cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420)[:height, :width])  # rows are padded
         self._camera.set_controls(self._lock.follow(metadata, brightness(small), t))
         if "ScalerCrop" in metadata:
-            self._cropped = _area(metadata["ScalerCrop"]) < 0.95 * _area(
-                self._camera.camera_properties["PixelArraySize"]
-            )
+            sensor = self._camera.camera_properties["PixelArraySize"]
+            self._cropped = _area(metadata["ScalerCrop"]) < 0.95 * _area(sensor)
         return Frame(image, t, small)
 
     def adjust(self) -> None:
@@ -154,7 +153,7 @@ def _open() -> Any:
 
 def _discard(camera: Any) -> None:
     """A failed constructor leaves a pipe open and perhaps the camera held, which would defeat retrying."""
-    with contextlib.suppress(AttributeError, OSError):
+    with contextlib.suppress(AttributeError, KeyError, OSError):
         if camera.is_open:
             camera.close()
         else:

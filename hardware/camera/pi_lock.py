@@ -12,6 +12,7 @@ Controls = dict[str, Any]
 AF_MANUAL, AF_AUTO = 0, 1
 AF_START = 0
 AF_RANGE_FULL = 2
+AF_IN_WINDOWS = 1
 AF_SCANNING, AF_FAILED = 1, 3
 FLICKER_MANUAL = 1
 
@@ -28,6 +29,7 @@ class Lock:
         self._options, self._limits = options, limits
         self._lights: list[float] = []
         self._focusing = False
+        self._dioptres = 1000 / USUAL_FOCUS_MM  # until a better focus is found
         self._drift: LightDrift | None = None  # set once locked
         self._warnings: dict[str, str | None] = {}
 
@@ -53,6 +55,8 @@ class Lock:
         self._focusing = refocus and "AfMode" in self._limits and not self._options.focus_mm
         if self._focusing:
             controls |= {"AfMode": AF_AUTO, "AfRange": AF_RANGE_FULL, "AfTrigger": AF_START}
+            # By default it looks only at the middle, where bare felt gives it nothing to focus on.
+            controls |= {"AfMetering": AF_IN_WINDOWS, "AfWindows": [_inset(self._limits["ScalerCrop"][1])]}
         elif self._options.focus_mm:
             controls |= {"AfMode": AF_MANUAL, "LensPosition": 1000 / self._options.focus_mm}
         return self._supported(controls)
@@ -87,8 +91,15 @@ class Lock:
             return {}
         found = "LensPosition" in metadata and metadata.get("AfState") not in (AF_SCANNING, AF_FAILED)
         self._warnings["focus"] = None if found else NO_FOCUS
-        return {"AfMode": AF_MANUAL, "LensPosition": metadata["LensPosition"] if found else 1000 / USUAL_FOCUS_MM}
+        if found:
+            self._dioptres = metadata["LensPosition"]
+        return {"AfMode": AF_MANUAL, "LensPosition": self._dioptres}
 
     def _supported(self, controls: Controls) -> Controls:
         """picamera2 raises on any control that the camera lacks."""
         return {name: value for name, value in controls.items() if name in self._limits}
+
+
+def _inset(field: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+    _, _, width, height = field
+    return width // 10, height // 10, width * 8 // 10, height * 8 // 10

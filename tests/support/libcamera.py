@@ -1,6 +1,6 @@
 """A stand-in for libcamera's bindings, so that the real picamera2 runs with no camera.
 
-It advertises each official sensor's modes, crops as they do, pads rows with junk, and has automatics that can be locked.
+It advertises each official sensor's modes, crops as they do, pads rows with junk, and has automatics to lock.
 """
 
 import mmap
@@ -191,10 +191,15 @@ class Camera:
             "FrameDurationLimits": (23_894, 1_000_000),
             "ScalerCrop": (Rectangle(0, 0, 64, 64), self._centred(*self.mode[2])),
         }
-        others = "ExposureValue AeFlickerMode AeFlickerPeriod AwbEnable ColourGains NoiseReductionMode".split()
-        others += "AfMode AfRange AfTrigger LensPosition".split() if "imx708" in self.model else []
+        others = ["ExposureValue", "AeFlickerMode", "AeFlickerPeriod", "AwbEnable", "ColourGains", "NoiseReductionMode"]
+        if "imx708" in self.model:
+            others += ["AfMode", "AfRange", "AfTrigger", "AfMetering", "AfWindows", "LensPosition"]
         ranges |= dict.fromkeys(others, (0, 1))
-        return {ControlId(name): SimpleNamespace(min=a, max=b, default=a) for name, (a, b) in ranges.items()}
+        kinds = dict.fromkeys(["ScalerCrop", "AfWindows"], ControlType.Rectangle)
+        return {
+            ControlId(name, kinds.get(name, ControlType.Number)): SimpleNamespace(min=a, max=b, default=a)
+            for name, (a, b) in ranges.items()
+        }
 
     def acquire(self):
         if self.held:

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
+from support.programs import absent
 
 # What picamera2 imports for previews, encoders and file formats, none of which the station uses.
-UNUSED = "av kms pykms pidng pidng.camdefs pidng.core piexif prctl simplejpeg".split()
+UNUSED = ["av", "kms", "pykms", "pidng", "pidng.camdefs", "pidng.core", "piexif", "prctl", "simplejpeg"]
 
 
 class MemoryHeap:
@@ -27,7 +28,7 @@ class MemoryHeap:
 def pi_cameras():
     """Gives `plug(model, **quirks)`, which attaches a sensor and returns it."""
     if sys.platform != "linux" or not importlib.util.find_spec("picamera2"):
-        pytest.skip("needs Linux and: pip install --no-deps picamera2 videodev2")
+        absent("Linux, and: pip install --no-deps picamera2 videodev2")
     from support import libcamera
 
     sys.modules["libcamera"] = libcamera

@@ -14,3 +14,14 @@ def absent(what):
 def need(program):
     """The program's path."""
     return shutil.which(program) or absent(f"{program}, which is not installed")
+
+
+def stand_in(folder, monkeypatch, name, script):
+    """Puts a shell script first on the PATH under a program's name."""
+    if os.name != "posix":
+        pytest.skip("needs a POSIX shell")
+    (folder / "bin").mkdir(exist_ok=True)
+    program = folder / "bin" / name
+    program.write_text(f'#!/bin/sh\ncd "{folder}"\n{script}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)

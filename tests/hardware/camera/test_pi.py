@@ -148,6 +148,19 @@ def test_the_motor_lens_is_focused_once_and_held(plug, focus_mm, fails, dioptres
     assert (sensor.settings["AfMode"], sensor.settings["LensPosition"]) == (0, dioptres)
 
 
+def test_focusing_looks_beyond_the_bare_felt_and_a_failure_keeps_the_last_focus(plug):
+    sensor = plug("imx708")
+    with driver() as camera:
+        film_until(camera, locked(sensor))
+        (window,) = sensor.settings["AfWindows"]
+        assert sensor.settings["AfMetering"] == 1 and window.width > 0.75 * sensor.array[0]
+        sensor.focus_fails = True
+        camera.adjust()
+        film_until(camera, lambda: camera.info.warnings)
+        film_until(camera, lambda: sensor.settings["AfMode"] == 0)
+    assert sensor.settings["LensPosition"] == 1.9
+
+
 def test_the_lock_ignores_the_automatics_until_asked_to_adjust(plug):
     sensor = plug("ov5647")
     with driver() as camera:

@@ -1,0 +1,107 @@
+"""A USB camera, over a made-up /sys and a stand-in for OpenCV's capture."""
+
+import sys
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.camera import CameraFault, CameraOptions, usb
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+NODES = [
+    ("platform/soc/csi", 0, "unicam-image", 0),
+    ("platform/xhci/usb1/1-1", 2, "Webcam", 0),
+    ("platform/xhci/usb1/1-1", 3, "Webcam", 1),
+    ("platform/xhci/usb1/1-2", 10, "Other webcam", 0),
+]
+
+
+class Webcam:
+    """Its automatics choose 21 ms. Some cameras report another figure than the one they use."""
+
+    def __init__(self):
+        self.plugged, self.free, self.reported, self.opened = True, True, 210, None
+        self.set_to = {}
+
+    def isOpened(self):
+        return self.free
+
+    def set(self, key, value):
+        self.set_to[key] = value
+
+    def get(self, key):
+        return self.reported if key == cv2.CAP_PROP_EXPOSURE else self.set_to[key]
+
+    @property
+    def locked(self):
+        return self.set_to[cv2.CAP_PROP_AUTO_EXPOSURE] == usb.MANUAL_EXPOSURE
+
+    def read(self):
+        level = 100 * self.set_to[cv2.CAP_PROP_EXPOSURE] // 210 if self.locked else 100
+        return (True, np.full((9, 16, 3), level, np.uint8)) if self.plugged else (False, None)
+
+    def release(self):
+        pass
+
+
+@pytest.fixture
+def webcam(tmp_path, monkeypatch):
+    (tmp_path / "class").mkdir()
+    for bus, number, name, index in NODES:
+        (node := tmp_path / "devices" / bus / f"video{number}").mkdir(parents=True)
+        (node / "name").write_text(f"{name}\n")
+        (node / "index").write_text(f"{index}\n")
+        (tmp_path / "class" / node.name).symlink_to(node)
+        (tmp_path / node.name).touch()
+    webcam = Webcam()
+
+    def open_capture(source, backend):
+        webcam.opened = source
+        return webcam
+
+    monkeypatch.setattr(usb, "VIDEO_CLASS", tmp_path / "class")
+    monkeypatch.setattr(usb, "DEVICES", tmp_path)
+    monkeypatch.setattr(usb, "open_capture", open_capture)
+    return webcam
+
+
+def settled(**options):
+    driver = usb.UsbDriver(CameraOptions(**options), 0)
+    for _ in range(usb.SETTLE_FRAMES + usb.PROOF_FRAMES):
+        driver.capture()
+    return closing(driver)
+
+
+@pytest.mark.parametrize(("number", "node", "name"), [(0, "video2", "Webcam"), (1, "video10", "Other webcam")])
+def test_only_usb_cameras_are_counted(webcam, number, node, name):
+    assert usb.UsbDriver(CameraOptions(), number).info.name == name
+    assert webcam.opened.endswith(node)
+
+
+@pytest.mark.parametrize(("mains_hz", "exposure"), [(50, 200), (60, 250)])
+def test_field_fault_6_a_usb_camera_locks_to_whole_mains_periods(webcam, mains_hz, exposure):
+    with settled(mains_hz=mains_hz) as driver:
+        assert webcam.locked and webcam.set_to[cv2.CAP_PROP_EXPOSURE] == exposure
+        assert (webcam.set_to[cv2.CAP_PROP_AUTOFOCUS], webcam.set_to[cv2.CAP_PROP_AUTO_WB]) == (0, 0)
+        assert (driver.info.size, driver.info.warnings) == ((16, 9), ())
+    assert not webcam.locked
+
+
+def test_a_lock_that_spoils_the_picture_is_undone(webcam):
+    webcam.reported = 100
+    with settled() as driver:
+        assert not webcam.locked and driver.info.warnings == (usb.UNLOCKED,)
+
+
+def test_missing_busy_and_unplugged_are_told_apart(webcam):
+    with pytest.raises(CameraFault, match="USB camera 2 was not found"):
+        usb.UsbDriver(CameraOptions(), 2)
+    with settled() as driver, pytest.raises(CameraFault, match="Plug it in again"):
+        webcam.plugged = False
+        driver.capture()
+    webcam.free = False
+    with pytest.raises(CameraFault, match="Another program"):
+        usb.UsbDriver(CameraOptions(), 0)

@@ -1,0 +1,57 @@
+import cv2
+import numpy as np
+import pytest
+from support.pins import Clock
+
+from hardware.camera.video import VideoCamera, VideoError
+
+
+def film(path, codec):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 10, (64, 48))
+    noise = np.random.default_rng(0)
+    for number in range(30):
+        picture = noise.integers(0, 255, (48, 64, 3), np.uint8)
+        picture[:24] = 8 * number
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "mp4v"), ("né à.avi", "MJPG")])
+def test_every_frame_comes_with_its_second(tmp_path, name, codec):
+    frames = list(VideoCamera(film(tmp_path / name, codec)))
+    assert [frame.t for frame in frames] == pytest.approx(np.arange(30) / 10)
+    assert frames[20].image[:16].mean() == pytest.approx(160, abs=5)
+
+
+def test_in_real_time_it_waits_when_early_and_drops_when_late(tmp_path):
+    clock = Clock()
+    camera = VideoCamera(film(tmp_path / "a.mp4", "mp4v"), True, clock, lambda s: setattr(clock, "now", clock.now + s))
+    assert [camera.read().t for _ in range(3)] == pytest.approx([0, 0.1, 0.2])
+    assert clock.now == pytest.approx(100.2)
+    clock.now += 1.05
+    assert camera.read().t == pytest.approx(1.2)
+
+
+def test_a_cut_off_video_gives_what_it_has_and_then_says_so(tmp_path):
+    path, seen = film(tmp_path / "a.avi", "MJPG"), []
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(VideoError, match=r"a\.avi: the video is cut off or damaged after 1\.\d of 3\.0 s"):
+        seen.extend(frame.t for frame in VideoCamera(path))
+    assert len(seen) >= 10
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mp4", b"", "is empty"),
+        ("a.txt", b"game: yardzee\n" * 500, "not a video"),
+        ("a.mp4", b"\0\0\0\x18ftypisom" + bytes(500), "its index is missing"),
+        ("a.jpg", cv2.imencode(".jpg", np.zeros((8, 8, 3), np.uint8))[1].tobytes(), "a still picture"),
+    ],
+    ids=["empty", "text", "no index", "still"],
+)
+def test_what_is_no_video_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(VideoError, match=cause):
+        VideoCamera(tmp_path / name)
