@@ -1,6 +1,7 @@
 """Everything that the station stores, in one zip file, and back again."""
 
 import json
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -10,12 +11,13 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from hardware.stick import new_file_on_stick
-from station.files import replacing
+from hardware.stick import new_file_on_stick, numbered_files, usb_stick
+from station.files import replacing, sync_folder
 from station.home import home
 
 VERSION = 1
-MANIFEST = "dice-station-backup.json"
+NAME = "dice-station-backup"
+MANIFEST = f"{NAME}.json"
 MAX_FILES = 1_000_000
 DATABASES = (".sqlite", ".sqlite3", ".db")
 TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".part")
@@ -42,29 +44,46 @@ def back_up(target: Path) -> int:
 
 
 def to_usb() -> Path:
-    with new_file_on_stick("dice-station-backup", ".zip") as target:
+    with new_file_on_stick(NAME, ".zip") as target:
         back_up(target)
     return target
 
 
+def from_usb() -> tuple[Path, Path | None]:
+    """Restores the stick's latest backup. Returns that file, and where what it replaced went."""
+    with usb_stick() as folder:
+        if not (backups := numbered_files(folder, NAME, ".zip")):
+            raise BackupError(f"the USB stick holds no file named like {NAME}-1.zip")
+        return (latest := backups[max(backups)]), restore(latest)
+
+
 def restore(source: Path) -> Path | None:
     """Replaces what the station stores. What was there is moved aside, to the folder that this returns."""
-    from station.journal import lock
-
     folder = home().resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    _refuse_if_in_use(folder)  # before the slow part, and again after it
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        lock(folder).release()  # refuse before the slow part
         fresh = Path(scratch, "home")
         _unpack(source, fresh)
-        lock(folder).release()
+        _refuse_if_in_use(folder)
         aside = None
         if any(not path.name.endswith(TRANSIENT) for path in folder.iterdir()):
             names = (folder.with_name(f"{folder.name}-before-restore-{number}") for number in count(1))
             aside = next(name for name in names if not name.exists())
         folder.rename(aside or Path(scratch, "empty"))
         fresh.rename(folder)
+        sync_folder(folder.parent)
     return aside
+
+
+def _refuse_if_in_use(folder: Path) -> None:
+    from station.journal import AlreadyRunningError, lock
+
+    try:
+        lock(folder).release()
+    except AlreadyRunningError:
+        raise BackupError(
+            "the station is running; close it first (on a Pi: sudo systemctl stop dice-station)"
+        ) from None
 
 
 def _add(archive: zipfile.ZipFile, path: Path, name: str) -> None:
@@ -85,6 +104,8 @@ def _add(archive: zipfile.ZipFile, path: Path, name: str) -> None:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise BackupError(f"{path}: {error}") from error
             copy = path  # damaged, but part of it may yet be saved
+        else:
+            shutil.copymode(path, copy)
         archive.write(copy, name, compression)
 
 
@@ -99,12 +120,20 @@ def _unpack(source: Path, folder: Path) -> None:
             if (size := sum(entry.file_size for entry in members)) > shutil.disk_usage(folder).free:
                 raise BackupError(f"it needs {size / 1e6:,.0f} MB, which is more than is free")
             for entry in members:
-                with archive.open(entry) as packed, replacing(folder / _place(entry.filename)) as file:
-                    shutil.copyfileobj(packed, file)
+                _extract(archive, entry, folder / _place(entry.filename))
     except BackupError as error:
         raise BackupError(f"{source}: {error}; nothing was changed") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise BackupError(f"{source}: not a backup, or a damaged one ({error}); nothing was changed") from error
+
+
+def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(entry) as packed, path.open("wb") as file:
+        path.chmod(entry.external_attr >> 16 & 0o644 | 0o600)  # what was private stays so
+        shutil.copyfileobj(packed, file)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _check_version(archive: zipfile.ZipFile) -> None:

@@ -2,14 +2,16 @@
 
 import difflib
 import json
+import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from station.files import write_durably
 from station.home import home
+from station.text import decode
 
 VERSION = 1
 MAX_BYTES = 100_000
@@ -179,19 +181,24 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or settings_path()
     try:
         return _parse(_read(path))
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise SettingsError(f"{path}: {error}") from error
+    except RecursionError:
+        raise SettingsError(f"{path}: its brackets are nested too deeply") from None
 
 
-def save_settings(settings: Settings, path: Path | None = None) -> None:
-    """Writes what differs from the file, keeping the owner's comments. A file with a mistake is left alone."""
+def save_settings(settings: Settings, path: Path | None = None, only: Collection[str] | None = None) -> None:
+    """Writes what differs from the file, keeping the owner's comments. A file with a mistake is left alone.
+
+    Name the changed keys in `only`, and whatever else the owner has edited since loading is kept too.
+    """
     import tomlkit
 
     path = path or settings_path()
     stored = {key: value for key, _, value in load_settings(path).items()}
     document: Any = tomlkit.parse(_read(path) or default_text())
     for key, _, value in settings.items():
-        if value != stored[key]:
+        if value != stored[key] and (only is None or key in only):
             section, name = key.split(".")
             table = document.setdefault(_spelling(section, document), {})
             table[_spelling(name, table)] = list(value) if isinstance(value, tuple) else value
@@ -212,8 +219,9 @@ def default_text() -> str:
         for spec in fields(values):
             about, allowed = spec.metadata["about"], spec.metadata["allowed"]
             if about:
-                lines.append(f"# {about}." if allowed in (SWITCH, TEXT) else f"# {about}: {allowed.words}.")
-            lines.append(f"{spec.name} = {_as_toml(spec.default)}")
+                lines.append(f"# {about}.")
+            choices = "" if allowed in (SWITCH, TEXT, PIN) else f"  # {allowed.words}"
+            lines.append(f"{spec.name} = {_as_toml(spec.default)}{choices}")
     return "\n".join(lines) + "\n"
 
 
@@ -225,25 +233,42 @@ def _read(path: Path) -> str:
         return ""
     if len(content) > MAX_BYTES:
         raise SettingsError(f"larger than the limit of {MAX_BYTES:,} bytes")
-    try:
-        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    return "".join(f"{line}\n" for line in text.splitlines())
+    return "".join(f"{line}\n" for line in decode(content).splitlines())
 
 
 def _parse(text: str) -> Settings:
-    document = {name.lower(): value for name, value in tomllib.loads(text).items()}
-    version = document.pop("version", VERSION)
+    try:
+        changes = _flatten(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(_explain(error, text.splitlines())) from None
+    version = changes.pop("version", VERSION)
     if type(version) is not int or not 1 <= version <= VERSION:
         raise SettingsError(f"version: this release reads version {VERSION}, not {_as_toml(version)}; upgrade it")
-    changes = {}
-    for section, table in document.items():
-        if isinstance(table, dict):
-            changes |= {f"{section}.{name.lower()}": value for name, value in table.items()}
-        else:
-            changes[section] = table
     return Settings().changed(changes)
+
+
+def _flatten(document: dict[str, Any]) -> dict[str, Any]:
+    """By dotted key, in lower case."""
+    flat = {}
+    for section, table in document.items():
+        pairs = [(f"{section}.{name}", value) for name, value in table.items()] if isinstance(table, dict) else None
+        for typed, value in [(section, table)] if pairs is None else pairs:
+            if typed.lower() in flat:
+                raise SettingsError(f"{typed.lower()}: it is set twice")
+            flat[typed.lower()] = value
+    return flat
+
+
+def _explain(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:
+    """TOML's own message names a line. This adds the key on that line, and what it takes."""
+    at = re.search(r"at line (\d+)", str(error))
+    above = "\n".join(lines[: int(at[1])] if at else lines).lower()
+    section = ["", *re.findall(r"^\s*\[\s*(\w+)", above, re.MULTILINE)][-1]
+    name = re.split(r"\W", above.rpartition("\n")[2].strip())[0]
+    for key, spec, _ in Settings().items():
+        if key == f"{section}.{name}":
+            return f"{key}: write it once, as {name} = {spec.metadata['allowed'].words}. {error}"
+    return f"each line must be a [section], a key = value or a # comment. {error}"
 
 
 def _tidy(value: Any) -> Any:

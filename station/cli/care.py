@@ -49,9 +49,11 @@ def backup(
         print(f"Saved {back_up(file):,} files in {file}.")
 
 
-def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="What `backup` wrote; without it, a USB stick's latest.")] = None,
+) -> None:
     """Put a backup in place of what is stored now, which is kept beside it."""
     import station.backup
 
-    aside = station.backup.restore(file)
+    file, aside = (file, station.backup.restore(file)) if file else station.backup.from_usb()
     print(f"Restored {file}." + (f" What was stored before is now in {aside}." if aside else ""))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+REINSTALL = "Install again: `sudo python3 start.py install` on a Pi; elsewhere, delete .venv."
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -17,3 +19,7 @@ class Finding:
     def __str__(self) -> str:
         line = f"{'ok' if self.ok else 'FAIL':<5}{self.check:<13}{self.detail}"
         return f"{line}\n{'':<18}Fix: {self.fix}" if self.fix else line
+
+
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]

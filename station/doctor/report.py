@@ -1,7 +1,6 @@
 """A fault report: what someone far away needs in order to help. It holds no games and no passwords."""
 
 import platform
-import subprocess
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,13 +9,13 @@ from pathlib import Path
 
 from hardware.pins import pi_model
 from hardware.stick import new_file_on_stick
+from station.doctor import service
 from station.doctor.checks import examine
 from station.doctor.finding import Finding
 from station.files import replacing
 from station.home import home
 
 ENCLOSED = ("settings.toml", "rig.json")
-LOG_LINES = 300
 
 
 def write_report(target: Path, findings: Iterable[Finding]) -> None:
@@ -24,7 +23,7 @@ def write_report(target: Path, findings: Iterable[Finding]) -> None:
     with replacing(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as report:
         report.writestr("checks.txt", "".join(f"{finding}\n" for finding in findings))
         report.writestr("versions.txt", _versions())
-        report.writestr("log.txt", _service_log())
+        report.writestr("log.txt", service.log())
         for finding in findings:
             if finding.jpeg:
                 report.writestr(f"{finding.check}.jpg", finding.jpeg)
@@ -36,7 +35,7 @@ def write_report(target: Path, findings: Iterable[Finding]) -> None:
 def report_to_usb() -> Path:
     """For the running station, which itself holds the camera, pins, screen and speaker."""
     with new_file_on_stick("dice-station-report", ".zip") as target:
-        write_report(target, examine(devices=False))
+        write_report(target, examine(from_station=True))
     return target
 
 
@@ -46,11 +45,3 @@ def _versions() -> str:
         lines.insert(1, platform.freedesktop_os_release()["PRETTY_NAME"])
     installed = {f"{package.name} {package.version}" for package in metadata.distributions()}
     return "".join(f"{line}\n" for line in [*lines, "", *sorted(installed, key=str.lower)])
-
-
-def _service_log() -> bytes:
-    command = ["journalctl", "--unit=dice-station", f"--lines={LOG_LINES}", "--no-pager", "--no-hostname"]
-    try:
-        return subprocess.run(command, capture_output=True, timeout=20, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return f"No log: {error}\n".encode()

@@ -14,6 +14,7 @@ from station.install import packages
 
 SERVICE = "dice-station.service"
 SYSTEM_PYTHON = "/usr/bin/python3"
+APT_GET = ("apt-get", "-o", "DPkg::Lock::Timeout=300")  # a new Pi may still be busy with its own updates
 GROUPS = ("audio", "gpio", "input", "render", "video")
 FIRST_USER_ID = 1000
 
@@ -40,8 +41,8 @@ class Installer:
         umask = os.umask(0o022)  # the station's user must be able to read what root installs
         try:
             _say("Installing system packages")
-            self._change_system("apt-get", "update")
-            self._change_system("apt-get", "install", "--yes", "--no-install-recommends", *packages.APT)
+            self._change_system(*APT_GET, "update")
+            self._change_system(*APT_GET, "install", "--yes", "--no-install-recommends", *packages.APT)
             _say("Installing Dice Station")
             environment = self._build()
             _say("Setting up the service")
@@ -68,15 +69,17 @@ class Installer:
     def _build(self) -> Path:
         """A new environment beside the one in use, so that a failed upgrade leaves the station as it was."""
         environment = self.program / ("b" if self.current.resolve().name == "a" else "a")
-        python, constraints = environment / "bin/python", environment / "constraints.txt"
         self._run(SYSTEM_PYTHON, "-m", "venv", "--clear", "--system-site-packages", environment)
-        constraints.write_text(self._run(python, "-I", "-c", packages.PRINT_CONSTRAINTS, capture=True))
-        self.pip_install(python, constraints, *packages.pip_requirements(self._project))
-        self.pip_install(python, constraints, "--no-deps", "--force-reinstall", self._project)
-        self._run(python, "-I", "-c", packages.CHECK_IMPORTS, "gpiozero", *([] if self._trial else ["picamera2"]))
+        self.pip_install(environment, *packages.pip_requirements(self._project))
+        self.pip_install(environment, "--no-deps", "--force-reinstall", self._project)
+        drivers = ["gpiozero"] if self._trial else ["gpiozero", "picamera2"]
+        self._run(environment / "bin/python", "-I", "-c", packages.CHECK_IMPORTS, *drivers)
         return environment
 
-    def pip_install(self, python: Path, constraints: Path, *arguments: str | Path) -> None:
+    def pip_install(self, environment: Path, *arguments: str | Path) -> None:
+        """Under constraints that keep apt's NumPy, OpenCV and pygame in place."""
+        python, constraints = environment / "bin/python", environment / "constraints.txt"
+        constraints.write_text(self._run(python, "-I", "-c", packages.PRINT_CONSTRAINTS, capture=True))
         options = ("--quiet", "--disable-pip-version-check", "--prefer-binary", "--constraint", constraints)
         self._run(python, "-s", "-m", "pip", "install", *options, *arguments)
 
@@ -118,7 +121,7 @@ class Installer:
         output = subprocess.PIPE if capture else None
         result = subprocess.run(command, stdout=output, text=True, env=environment, cwd="/")
         if result.returncode:
-            name = " ".join(map(str, command[:4])).partition("\n")[0].strip()
+            name = " ".join(map(str, command[:5])).partition("\n")[0].strip()
             raise InstallError(f"`{name} ...` failed; the cause is above. It is safe to run this again.")
         return result.stdout
 

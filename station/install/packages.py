@@ -34,6 +34,9 @@ station.cli.build_app()
 """
 
 
-def pip_requirements(project: Path) -> list[str]:
-    dependencies = tomllib.loads((project / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+def pip_requirements(project: Path, *extras: str) -> list[str]:
+    declared = tomllib.loads((project / "pyproject.toml").read_text("utf-8"))["project"]
+    dependencies = declared["dependencies"] + [
+        line for name in extras for line in declared["optional-dependencies"][name]
+    ]
     return [*(line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT), GPIOZERO]
