@@ -23,7 +23,7 @@ VENV = PROJECT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
 # The tests run the real picamera2 over a stand-in for libcamera. Its other dependencies need a compiler, and go unused.
-CAMERA_TEST_PACKAGES = ("picamera2", "videodev2")
+CAMERA_TEST_PACKAGES = ("picamera2==0.3.38", "videodev2")
 
 
 def main(arguments):
@@ -81,7 +81,7 @@ def pip(*arguments):
 
 
 def become(module, arguments):
-    command = [str(PYTHON), "-m", module, *arguments]
+    command = [str(PYTHON), "-P", "-m", module, *arguments]  # -P: nothing is imported from the current folder
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
