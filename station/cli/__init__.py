@@ -8,6 +8,11 @@ import typer
 
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
+    "score": "score:score",
+    "coach": "score:coach",
+    "games": "stored:games",
+    "export": "stored:export",
+    "stats": "stored:stats",
     "calibrate": "calibrate:calibrate",
     "read": "read:read",
     "teach": "teach:teach",

@@ -4,7 +4,7 @@ from station.games.card import Card
 from station.games.game import Game
 from station.games.heat import Heat, Playoff
 from station.games.match import Match, Phase, Waiting
-from station.games.moves import Attend, Attending, Dice, Fill, Join, Move, Order, Roll, RuleError
+from station.games.moves import Attend, Attending, Dice, Fill, Join, Move, Order, Roll, RuleError, Start
 from station.games.setup import GAMES, MAX_NAME_LENGTH, MAX_PLAYERS, Setup, check_players, name_key
 from station.games.twelvz_up import Round, TwelvzUpCard
 from station.games.yardzee import BOX_NAMES, BOXES, LOWER, UPPER, YardzeeCard
@@ -34,6 +34,7 @@ __all__ = [
     "Round",
     "RuleError",
     "Setup",
+    "Start",
     "TwelvzUpCard",
     "Waiting",
     "YardzeeCard",

@@ -1,6 +1,6 @@
 """One game: its roll-off, its turns and its tie-breakers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -51,9 +51,11 @@ class Game:
 
     def in_order(self, players: Sequence[str]) -> "Game":
         """The game with these players first, and nothing left for the roll-off to decide."""
-        order = dict.fromkeys([*players, *self.order])
-        play = replace(self.play, cards=tuple(map(self.card, order)))
-        return replace(self, play=play, roll_off=replace(self.roll_off, decided=True))
+        ordered = self.with_cards(map(self.card, dict.fromkeys([*players, *self.order])))
+        return replace(ordered, roll_off=replace(self.roll_off, decided=True))
+
+    def with_cards(self, cards: Iterable[Card]) -> "Game":
+        return replace(self, play=replace(self.play, cards=tuple(cards)))
 
     def settle(self, players: Sequence[str], present: Sequence[str]) -> "Game":
         """Move on to the next stage if this one is over. `players` have not withdrawn; `present` are at the table."""
@@ -65,8 +67,7 @@ class Game:
             game = replace(game, roll_off=roll_off)
             if not roll_off.decided:
                 return game
-            first = self.order.index(roll_off.winner) if roll_off.winner else 0
-            game = game.in_order(self.order[first:])
+            game = game.in_order(self.order[self.order.index(roll_off.winner) :] if roll_off.winner else ())
         if not game.tie_break.heats and game.play.due(players, ()):
             return game
         return replace(game, tie_break=game.tie_break.settle(leaders(game.play.totals(players)), players, game.blank))

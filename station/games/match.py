@@ -8,7 +8,7 @@ from typing import Any, Literal
 from station.games.card import Card
 from station.games.game import Game
 from station.games.heat import Playoff, leaders
-from station.games.moves import Attend, Attending, Fill, Join, Move, Order, Roll, RuleError
+from station.games.moves import Attend, Attending, Fill, Join, Move, Order, Roll, RuleError, Start
 from station.games.setup import Setup, check_players
 
 Phase = Literal["roll-off", "play", "tie-break", "match-tie-break"]
@@ -134,6 +134,9 @@ class Match:
                 moved = self._played(waiting, move)
             case Order(players):
                 moved = self._ordered(players)
+            case Start(player):
+                self._check_seated(player)
+                moved = self._ordered(self.game.order[self.game.order.index(player) :])
             case Attend(player, status):
                 self._check_seated(player)
                 away, withdrawn = self.away - {player}, self.withdrawn - {player}
@@ -142,8 +145,10 @@ class Match:
                     away=away | {player} if status == "away" else away,
                     withdrawn=withdrawn | {player} if status == "withdrawn" else withdrawn,
                 )
-            case Join(player):
-                moved = self._joined(waiting, player)
+            case Join(player, replacing):
+                if waiting.phase not in ("roll-off", "play"):
+                    raise RuleError("nobody can join during a tie-break")
+                moved = self._replaced(replacing, player) if replacing else self._joined(player)
         return replace(moved._settle(), history=(*self.history, (waiting, move)))
 
     def as_json(self) -> dict[str, Any]:
@@ -182,12 +187,20 @@ class Match:
             raise RuleError("the playing order cannot change once the game is under way")
         return self._with_game(replace(self.game.in_order(players), begun=True))
 
-    def _joined(self, waiting: Waiting, player: str) -> "Match":
-        check_players((*self.seating, player))
-        if waiting.phase not in ("roll-off", "play"):
-            raise RuleError("nobody can join during a tie-break")
-        play = replace(self.game.play, cards=(*self.game.cards, self.game.blank(player)))
-        return replace(self._with_game(replace(self.game, play=play)), seating=(*self.seating, player))
+    def _joined(self, player: str) -> "Match":
+        check_players(seating := (*self.seating, player))
+        game = self.game.with_cards((*self.game.cards, self.game.blank(player)))
+        return replace(self._with_game(game), seating=seating)
+
+    def _replaced(self, absent: str, player: str) -> "Match":
+        self._check_seated(absent)
+        cards = [card for game in self.games for card in game.cards if card.name == absent]
+        if absent not in self.withdrawn or any(card.rolls or card.turns_played for card in cards):
+            raise RuleError(f"{absent}'s seat is not free: only a player who withdrew without playing is replaced")
+        check_players(seating := tuple(player if name == absent else name for name in self.seating))
+        earlier = (game.with_cards(card for card in game.cards if card.name != absent) for game in self.games[:-1])
+        game = self.game.with_cards(self.game.blank(player) if c.name == absent else c for c in self.game.cards)
+        return replace(self, seating=seating, games=(*earlier, game), withdrawn=self.withdrawn - {absent})
 
     def _settle(self) -> "Match":
         players = self.players

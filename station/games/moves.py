@@ -35,6 +35,13 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Start:
+    """Names who won a roll-off that was not seen. Play goes clockwise from them."""
+
+    player: str
+
+
+@dataclass(frozen=True)
 class Attend:
     """A player steps out, withdraws or comes back. Whoever comes back first plays the turns they missed."""
 
@@ -44,9 +51,10 @@ class Attend:
 
 @dataclass(frozen=True)
 class Join:
-    """A late player takes the last seat, and catches up on the game under way."""
+    """A late player takes the last seat, or that of one who withdrew without playing, and catches up on this game."""
 
     player: str
+    replacing: str = ""
 
 
-Move = Roll | Fill | Order | Attend | Join
+Move = Roll | Fill | Order | Start | Attend | Join

@@ -20,6 +20,7 @@ from station.journal.entries import (
     Rolled,
     Ruled,
     Source,
+    Started,
     Undone,
     Voided,
     entry_as_json,
@@ -28,7 +29,7 @@ from station.journal.entries import (
 from station.journal.journal import Journal
 from station.journal.sheet import Sheet
 from station.journal.storage import AlreadyRunningError, lock
-from station.journal.summary import Listing, Outcome, Tally, tallies
+from station.journal.summary import Listing, Outcome, Tally, outcomes, tallies
 from station.journal.timeline import Counted, Item
 from station.journal.wording import describe_item, describe_place
 
@@ -61,6 +62,7 @@ __all__ = [
     "Ruled",
     "Sheet",
     "Source",
+    "Started",
     "Tally",
     "Undone",
     "Voided",
@@ -71,5 +73,6 @@ __all__ = [
     "entry_from_json",
     "lock",
     "next_link",
+    "outcomes",
     "tallies",
 ]

@@ -25,7 +25,11 @@ def without_player(sheet: Sheet, name: str) -> Sheet:
             return {key: cleaned(key, inner) for key, inner in value.items()}
         if isinstance(value, list):
             return [cleaned(field, inner) for inner in value]
-        if field in ("player", "players", "by") and isinstance(value, str) and name_key(value) == name_key(name):
+        if (
+            field in ("player", "players", "replacing", "by")
+            and isinstance(value, str)
+            and name_key(value) == name_key(name)
+        ):
             return stand_in
         if field == "reason" and isinstance(value, str):
             return re.sub(rf"\b{re.escape(name)}\b", "\N{HORIZONTAL ELLIPSIS}", value, flags=re.IGNORECASE)

@@ -36,13 +36,23 @@ class Database:
     def __init__(self, path: Path | None, *, write: bool, synchronous: str = "FULL") -> None:
         """With no path, an empty journal in memory."""
         self.path = path
-        address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}" if path else ":memory:"
+        try:
+            self._connect("rwc" if write else "ro", "NORMAL", synchronous if write else None)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
+                raise
+            # A full disk has no room for the index that connections share. One that shares nothing needs none.
+            self._connect("rw", "EXCLUSIVE", synchronous if write else None)
+
+    def _connect(self, mode: str, locking: str, synchronous: str | None) -> None:
+        address = f"{self.path.resolve().as_uri()}?mode={mode}" if self.path else ":memory:"
         self.connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         try:
+            self.rows(f"PRAGMA locking_mode = {locking}")
             version = self.value("PRAGMA user_version")
             if version > VERSION:
-                raise NewerFormatError(path, version)
-            if write:
+                raise NewerFormatError(self.path, version)
+            if synchronous:
                 self.connection.executescript(
                     f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;"
                 )
@@ -123,6 +133,11 @@ class Database:
     def lengths(self) -> dict[str, int]:
         """How many entries each match has, the least recently played first."""
         return dict(self.rows("SELECT id, length FROM matches ORDER BY touched"))
+
+    def last_written(self) -> str | None:
+        """What the clock said at the latest entry."""
+        at = self.value("SELECT at FROM entries ORDER BY rowid DESC LIMIT 1")
+        return at if isinstance(at, str) else None
 
     def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
         found = self._json("SELECT listing FROM matches ORDER BY touched DESC LIMIT ? OFFSET ?", limit, offset)

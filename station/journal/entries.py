@@ -9,6 +9,7 @@ from station.games import Attending, Setup
 Text = Annotated[str, Field(max_length=500)]
 Values = Annotated[tuple[int, ...], Field(max_length=5)]
 Source = Literal["camera", "corrected", "hand", "paper"]  # "corrected": thrown in view, but a person gave the value
+BY_HAND = ("hand", "paper")
 
 
 class _Entry(BaseModel):
@@ -52,6 +53,10 @@ class Rolled(Throw):
     source: Source = "hand"
     overrules: int | None = None  # the re-roll call that the table set aside
 
+    @property
+    def by_hand(self) -> bool:
+        return self.source in BY_HAND
+
 
 class Rejected(Throw):
     """A throw that did not count."""
@@ -76,6 +81,14 @@ class Attended(_Entry):
 
 class Joined(_Entry):
     type: Literal["joined"] = "joined"
+    player: Text
+    replacing: Text = ""  # a player who withdrew without playing, whose seat this one takes
+
+
+class Started(_Entry):
+    """Who won a roll-off whose dice nobody wrote down."""
+
+    type: Literal["started"] = "started"
     player: Text
 
 
@@ -180,7 +193,7 @@ class Noted(_Entry):
 
 
 Edit = Changed | Inserted | Deleted | Reassigned | Voided
-Action = Rolled | Filled | Attended | Joined | Edit  # what Undone takes back
+Action = Rolled | Filled | Attended | Joined | Started | Edit  # what Undone takes back
 Entry = Opened | Action | Rejected | Undone | Redone | Attested | Disputed | Ruled | Closed | Noted
 
 _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="type")])

@@ -11,6 +11,7 @@ from station.games import check_players, name_key
 from station.home import home
 from station.journal.anonymous import without_player
 from station.journal.chain import ChainError, Link
+from station.journal.clock import Clock
 from station.journal.database import Database
 from station.journal.entries import Entry, Opened
 from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
@@ -33,6 +34,7 @@ class Journal:
     def __init__(self, folder: Path | None = None, *, write: bool = True, picture_bytes: int = DEFAULT_CAP_BYTES):
         self.folder = folder or home()
         self.evidence = Evidence(self.folder / "evidence", picture_bytes, self._prunable)
+        self.clock = Clock()
         self.warning = ""
         self._storage = Storage(self.folder, write=write)
         self._sheets: dict[str, Sheet] = {}
@@ -41,6 +43,8 @@ class Journal:
         try:
             with self._plain_errors():
                 self._storage.connect()
+            if write and (behind := self.clock.behind(self._read(Database.last_written))):
+                self._storage.notices.append(behind)
         except (OSError, ValueError) as error:
             if not write or isinstance(error, AlreadyRunningError | ValueError):
                 self._storage.close()
@@ -59,7 +63,7 @@ class Journal:
             self._storage.close()
 
     def take_notices(self) -> list[str]:
-        """What the table should be told, once, about a repair."""
+        """What the table should be told, once, about a repair or the clock."""
         with self._guard:
             notices, self._storage.notices = self._storage.notices, []
             return notices
@@ -68,12 +72,19 @@ class Journal:
         with self._guard:
             if match_id and match_id in self:
                 raise ValueError(f"there is already a game with the id {match_id}")
-            return self._keep(Sheet.open(opened, match_id))
+            return self._keep(Sheet.open(opened, match_id, self._now()))
 
     def append(self, match_id: str, entry: Entry) -> Sheet:
         """Record an entry and return the new sheet. One that the rules refuse raises RuleError and leaves no trace."""
+        return self.extend(match_id, [entry])
+
+    def extend(self, match_id: str, entries: Iterable[Entry]) -> Sheet:
+        """Record several entries in one transaction: all of them, or none."""
         with self._guard:
-            return self._keep(self.sheet(match_id).after(entry))
+            sheet, at = self.sheet(match_id), self._now()
+            for entry in entries:
+                sheet = sheet.after(entry, at)
+            return self._keep(sheet)
 
     def adopt(self, links: Iterable[Link], *, replace: bool = False) -> Sheet:
         """Take in a whole chain from elsewhere. Doing so twice, or with an earlier copy, changes nothing.
@@ -104,7 +115,7 @@ class Journal:
                 try:
                     self._save(sheet)
                 except FAULTS as error:
-                    if not (is_full(error) and self.evidence.free(ROOM_TO_MAKE_BYTES)):
+                    if not (is_full(error, self.folder) and self.evidence.free(ROOM_TO_MAKE_BYTES)):
                         self._warn(error)
                         return False
                 else:
@@ -198,6 +209,11 @@ class Journal:
         """Read the whole file. A writer repairs any damage, and `take_notices` then says what was done."""
         self._read(Database.check)
 
+    def _now(self) -> str:
+        if jump := self.clock.jump():
+            self._storage.notices.append(jump)
+        return self.clock.stamp()
+
     def _keep(self, sheet: Sheet) -> Sheet:
         if not self._storage.write:
             raise ValueError(f"{self.folder / MAIN} is open for reading only")
@@ -231,7 +247,7 @@ class Journal:
         return []
 
     def _warn(self, error: BaseException) -> None:
-        full = isinstance(error, Exception) and is_full(error)
+        full = isinstance(error, Exception) and is_full(error, self.folder)
         cause = "The storage is full" if full else f"The storage cannot be written ({error})"
         self.warning = f"{cause}. Play can go on, but nothing new is saved until that is put right."
 

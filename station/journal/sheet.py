@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from station.games import Attend, Fill, Join, Match, Roll, RuleError
+from station.games import Attend, Fill, Join, Match, Roll, RuleError, Start
 from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.corrections import corrected
 from station.journal.entries import (
@@ -25,11 +25,12 @@ from station.journal.entries import (
     Rejected,
     Rolled,
     Ruled,
+    Started,
     Undone,
     Voided,
 )
 from station.journal.timeline import Counted, Item, Timeline, stage_of
-from station.journal.wording import consequences, describe_edit, describe_item
+from station.journal.wording import consequences, describe_edit, describe_item, note_on_the_sheet
 
 MAX_ENTRIES = 20_000  # an eight-player match takes about 500
 
@@ -136,6 +137,10 @@ class Sheet:
         names = [self.attested.get(number) for number, game in enumerate(self.match.games, 1) if game.finished]
         return names[-1] if names and all(names) else None
 
+    def corrections(self, game: int) -> list[str]:
+        """The corrections that stand in game 1, 2 or 3, in words."""
+        return [words for number, words in self.timeline.corrections if number == game]
+
     def entry(self, seq: int) -> Entry:
         """An entry as first written: for a roll, its pictures and what the reader saw."""
         if not 1 <= seq <= self.seq:
@@ -157,7 +162,7 @@ class Sheet:
         match entry:
             case Opened():
                 raise RuleError("the match is already open")
-            case Rolled() | Filled() | Attended() | Joined():
+            case Rolled() | Filled() | Attended() | Joined() | Started():
                 return sheet._played(entry)
             case Undone():
                 step, rest = _pop(self.undo_steps, "undo")
@@ -185,7 +190,7 @@ class Sheet:
             case _:
                 return sheet._edited(entry)
 
-    def _played(self, entry: Rolled | Filled | Attended | Joined) -> "Sheet":
+    def _played(self, entry: Rolled | Filled | Attended | Joined | Started) -> "Sheet":
         waiting = self.match.waiting
         if waiting is None:
             raise RuleError("the game is already over")
@@ -197,7 +202,9 @@ class Sheet:
             case Attended():
                 item = Item(self.seq, stage_of(waiting), Attend(entry.player, entry.status))
             case Joined():
-                item = Item(self.seq, stage_of(waiting), Join(entry.player))
+                item = Item(self.seq, stage_of(waiting), Join(entry.player, entry.replacing))
+            case Started():
+                item = Item(self.seq, stage_of(waiting), Start(entry.player))
         timeline = self.timeline.add(item)
         released = len(timeline.counted) - len(self.timeline.counted) - 1
         notices = (f"{released} held {'move counts' if released == 1 else 'moves count'} now.",) if released > 0 else ()
@@ -205,6 +212,7 @@ class Sheet:
 
     def _edited(self, edit: Edit) -> "Sheet":
         timeline = corrected(self.timeline, edit, self.seq)
+        timeline = replace(timeline, corrections=(*timeline.corrections, note_on_the_sheet(self.timeline, edit)))
         sheet = self._undoable(describe_edit(self.timeline, edit))._revised_to(timeline)
         return replace(sheet, notices=(*consequences(self.timeline, timeline), *sheet.notices))
 
@@ -215,18 +223,19 @@ class Sheet:
         if not target:
             raise RuleError("this ruling must name a roll")
         throw = self.entry(target)
+        change = Changed(target=target, dice=ruling.dice, box=ruling.box, by=ruling.by, reason=ruling.reason)
+        if ruling.decision == "change":
+            return self._admitted(throw, change) if isinstance(throw, Rejected) else self._edited(change)
         if isinstance(throw, Rejected):
-            return self if ruling.decision == "reroll" else self._admitted(target, throw, ruling.dice)
-        if ruling.decision == "reroll":
-            return self._edited(Voided(target=target))
-        return self._edited(Changed(target=target, dice=ruling.dice, box=ruling.box))
+            return self
+        return self._edited(Voided(target=target, by=ruling.by, reason=ruling.reason))
 
-    def _admitted(self, seq: int, throw: Rejected, dice: tuple[int, ...]) -> "Sheet":
+    def _admitted(self, throw: Rejected, change: Changed) -> "Sheet":
         """Count a rejected throw after all, in place of the roll that was made for it, if there has been one."""
         for item in self.timeline.items:
-            if item.seq > seq and item.player == throw.player and isinstance(item.move, Roll):
-                return self._edited(Changed(target=item.seq, dice=dice))
-        return self._played(Rolled(player=throw.player, dice=dice, source="corrected"))
+            if item.seq > change.target and item.player == throw.player and isinstance(item.move, Roll):
+                return self._edited(change.model_copy(update={"target": item.seq}))
+        return self._played(Rolled(player=throw.player, dice=change.dice, source="corrected"))
 
     def _undoable(self, what: str) -> "Sheet":
         return replace(self, undo_steps=(*self.undo_steps, Step(self.timeline, what)), redo_steps=())

@@ -5,6 +5,7 @@ Every write is synced to the main file and then repeated, unsynced, in a second 
 
 import errno
 import itertools
+import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -20,6 +21,7 @@ from station.journal.wording import describe_item, describe_place
 
 MAIN, BACKUP, LOCK = "journal.sqlite", "journal-backup.sqlite", "journal.lock"
 CHECK_AT_START_BYTES = 20_000_000  # a larger file is checked as it is used, and by `Journal.check`
+NO_ROOM_BYTES = 100_000
 FAULTS = (sqlite3.Error, OSError, ChainError, UnicodeDecodeError)
 _DISK_FAULTS = {
     sqlite3.SQLITE_BUSY,
@@ -58,7 +60,10 @@ def is_damage(error: Exception) -> bool:
     return not isinstance(error, OSError | sqlite3.ProgrammingError) and _code(error) not in _DISK_FAULTS
 
 
-def is_full(error: Exception) -> bool:
+def is_full(error: Exception, folder: Path) -> bool:
+    with suppress(OSError):
+        if shutil.disk_usage(folder).free < NO_ROOM_BYTES:  # SQLite has several other names for it
+            return True
     return _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
 
 

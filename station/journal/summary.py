@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from station.games import Roll
-from station.journal.entries import Rolled
+from station.journal.entries import BY_HAND, Rolled
 from station.journal.sheet import Sheet
 
 
@@ -17,7 +17,7 @@ class Listing:
     games: int
     started: str  # by the station's clock, which may have been wrong
     players: tuple[str, ...]
-    totals: dict[str, int]
+    totals: dict[str, int]  # the Bonus Boxes count in a match, and not in a single game
     finished: bool
     closed: bool
     winner: str | None
@@ -52,7 +52,7 @@ def listing(sheet: Sheet) -> Listing:
         games=opened.games,
         started=sheet.links[0].at,
         players=match.seating,
-        totals=match.totals,
+        totals=match.totals if opened.games > 1 else match.game.play.totals(match.seating),
         finished=match.finished,
         closed=sheet.closed,
         winner=match.winner,
@@ -84,10 +84,11 @@ def tallies(sheet: Sheet) -> list[Tally]:
             continue
         entry = sheet.entry(item.seq)
         die, kept = (entry.die, entry.kept) if isinstance(entry, Rolled) else ("", ())
-        if counted.place.roll > 1 and counted.place.dice > 1 and not kept and item.source in ("hand", "paper"):
+        by_hand = item.source in BY_HAND
+        if counted.place.roll > 1 and counted.place.dice > 1 and not kept and by_hand:
             continue  # nobody said which of these dice were thrown
         thrown = (value for position, value in enumerate(item.move.dice) if position not in kept)
-        seen.setdefault((die or f"d{faces}", item.source in ("hand", "paper")), Counter()).update(thrown)
+        seen.setdefault((die or f"d{faces}", by_hand), Counter()).update(thrown)
     return [
         Tally(die, by_hand, tuple(counts[face] for face in range(1, faces + 1)))
         for (die, by_hand), counts in seen.items()

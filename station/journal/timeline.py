@@ -8,7 +8,7 @@ in order as it needs them. So a correction can leave a move *held*, until what c
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from station.games import Attend, Fill, Join, Match, Order, Phase, Roll, RuleError, Setup, Waiting
+from station.games import Attend, Fill, Join, Match, Order, Phase, Roll, RuleError, Setup, Start, Waiting
 from station.journal.entries import Source
 
 Stage = tuple[int, Phase]
@@ -21,7 +21,7 @@ class Item:
 
     seq: int  # the entry that first recorded it
     stage: Stage
-    move: Roll | Fill | Attend | Join
+    move: Roll | Fill | Attend | Join | Start
     source: Source = "hand"
     corrected: bool = False
 
@@ -58,6 +58,7 @@ class Timeline:
     held: tuple[Item, ...] = ()
     surplus: tuple[Item, ...] = ()
     orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # how each game was in fact played
+    corrections: tuple[tuple[int, str], ...] = ()  # each one's game, and what it did in words
 
     @classmethod
     def start(cls, setup: Setup) -> "Timeline":
@@ -68,7 +69,7 @@ class Timeline:
         items = tuple(items)
         played = {item.stage[0] for item in items if item.stage[1] == "play" and isinstance(item.move, Roll)}
         orders = {game: order for game, order in self.orders.items() if game in played}
-        timeline = Timeline(Match.start(self.match.setup), orders=orders)
+        timeline = Timeline(Match.start(self.match.setup), orders=orders, corrections=self.corrections)
         for item in items:
             timeline = timeline.offer(item)
         return timeline
@@ -110,6 +111,8 @@ class Timeline:
             if isinstance(item.move, Attend | Join):
                 if item.player not in ahead:  # a player's earlier rolls count before they leave
                     return self._count(item, waiting) or self._set_aside(item)
+            elif isinstance(item.move, Start) and item.stage[0] == waiting.game:
+                return self._count(item, waiting) or self._set_aside(item)
             elif _rank(item.stage) < _rank(stage):
                 return self._set_aside(item)
             ahead.add(item.player)

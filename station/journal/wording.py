@@ -1,6 +1,6 @@
 """Moves and corrections in plain words, for the table and the referee."""
 
-from station.games import BOX_NAMES, Attend, Fill, Join, Roll, Waiting
+from station.games import BOX_NAMES, Attend, Fill, Join, Roll, Start, Waiting
 from station.journal.corrections import find
 from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
 from station.journal.timeline import Item, Timeline
@@ -23,6 +23,8 @@ def describe_item(item: Item) -> str:
             return f"{player}'s {ATTENDING[status]}"
         case Join(player):
             return f"{player}'s joining"
+        case Start(player):
+            return f"{player}'s going first"
 
 
 def describe_edit(timeline: Timeline, edit: Edit) -> str:
@@ -38,6 +40,14 @@ def describe_edit(timeline: Timeline, edit: Edit) -> str:
             return f"giving {target} to {edit.player}"
         case Voided():
             return f"the re-roll of {target}"
+
+
+def note_on_the_sheet(timeline: Timeline, edit: Edit) -> tuple[int, str]:
+    """The game that a correction belongs to, and the line that its sheet shows."""
+    item = find(timeline, edit.target)
+    where = "".join(f" in {describe_place(counted.place)}" for counted in timeline.counted if counted.item is item)
+    why = ": ".join(filter(None, (edit.by, edit.reason)))
+    return item.stage[0], f"Corrected{where}: {describe_edit(timeline, edit)}{f' ({why})' if why else ''}."
 
 
 def consequences(before: Timeline, after: Timeline) -> list[str]:

@@ -1,0 +1,33 @@
+"""CSV that a spreadsheet opens as it was meant."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from station.exports.tables import Row, tables
+from station.games import Match, name_key
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    text = io.StringIO()
+    # All text is quoted, so that it stays one cell where semicolons are the separator too.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def sheet_csv(match: Match) -> bytes:
+    """One table under another, with every row as wide as the widest."""
+    rows: list[Row] = []
+    for table in tables(match):
+        body = (row for group in table.groups for row in group)
+        rows += [[], [table.title], table.header, *body, *([note] for note in table.notes)]
+    width = max(map(len, rows))
+    return csv_bytes([*row, *[None] * (width - len(row))] for row in rows[1:])
+
+
+def _inert(cell: object) -> object:
+    risky = isinstance(cell, str) and (cell.startswith(("\t", "\r")) or name_key(cell).startswith(FORMULA_STARTS))
+    return f"'{cell}" if risky else cell

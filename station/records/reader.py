@@ -1,0 +1,229 @@
+"""From a record's lines to the matches that they tell of."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from station.games import GAMES, Fill, Match, Order, Roll, Setup, Waiting, check_players, name_key
+from station.games.setup import MATCH_GAMES
+from station.records import spelling
+from station.text import decode
+
+FORMAT = 1
+MAX_BYTES = 1_000_000
+MAX_LINES = 20_000
+MAX_LINE_LENGTH = 2_000
+
+
+class RecordError(ValueError):
+    """What is wrong with a record, and on which line if it is on one."""
+
+    def __init__(self, cause: str, line: int | None = None, file: Path | None = None) -> None:
+        where = ", ".join(str(part) for part in (file, line and f"line {line}") if part)
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.cause, self.line = cause, line
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    text: str
+
+
+@dataclass
+class _Section:
+    """One game's lines."""
+
+    headers: dict[str, _Line] = field(default_factory=dict)  # by keyword, each holding its value
+    turns: list[_Line] = field(default_factory=list)
+
+    @property
+    def game(self) -> str:
+        return spelling.game(self.headers["game"].text)
+
+
+def read_record(path: Path) -> list[Match]:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise RecordError(f"a record is at most {MAX_BYTES:,} bytes")
+        return parse_record(decode(data))
+    except RecordError as error:
+        raise RecordError(error.cause, error.line, path) from None
+    except ValueError as error:
+        raise RecordError(str(error), file=path) from None
+
+
+def parse_record(text: str) -> list[Match]:
+    """Twelvz Up games in a row are one match. Any other game stands alone, unless a `games:` line says otherwise.
+
+    >>> (match,) = parse_record("game: twelvz-up\\nplayers: Denise, Larry\\nDenise: 8 12")
+    >>> match.totals, match.waiting.player
+    ({'Denise': 44, 'Larry': 0}, 'Larry')
+    """
+    titles, sections = _sections(_lines(text))
+    matches: list[Match] = []
+    number = 0  # of the game within its match
+    for section, following in zip(sections, [*sections[1:], None], strict=True):
+        previous = matches[-1] if matches else None
+        if previous and _goes_on(previous, number, section):
+            number += 1
+            match = _next_game(matches.pop(), section)
+        else:
+            number = 1
+            match = _first_game(section, following, previous)
+        matches.append(_play(match, number, section.turns))
+    for line in titles:
+        said = spelling.speaker(line.text, matches[0].seating)
+        if said and said[0] in matches[0].seating and re.fullmatch(r"\d[\d\s,/]*(>.*)?", said[1]):
+            raise RecordError("this turn comes before the `game:` and `players:` lines", line.number)
+    return matches
+
+
+@contextmanager
+def _at(line: _Line) -> Iterator[str]:
+    """The line's text, and its number on any fault that the block finds."""
+    try:
+        yield line.text
+    except ValueError as error:
+        raise RecordError(str(error), line.number) from None
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    lines = re.split(r"\r*\n|\r", text, maxsplit=MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise RecordError(f"a record has at most {MAX_LINES:,} lines")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise RecordError(f"a line has at most {MAX_LINE_LENGTH:,} characters", number)
+        if tidied := spelling.tidy(line):
+            yield _Line(number, tidied)
+
+
+def _sections(lines: Iterator[_Line]) -> tuple[list[_Line], list[_Section]]:
+    """The title lines above the first game, and each game's own."""
+    titles: list[_Line] = []
+    sections = [_Section()]
+    for line in lines:
+        section = sections[-1]
+        keyword, value = spelling.header(line.text) or ("", "")
+        unopened = "game" not in section.headers
+        if keyword == "game" and spelling.game(value) not in GAMES and not re.search("[:=]", line.text):
+            keyword = ""  # "Game night"
+        if keyword == "players" and ":" not in line.text and "players" in section.headers:
+            keyword = ""  # "Player 1 4 11"
+        if not keyword:
+            (titles if unopened else section.turns).append(line)
+            continue
+        if keyword == "game" and not unopened:
+            sections.append(section := _Section())
+        if keyword in section.headers or section.turns:
+            raise RecordError(f"a game has one `{keyword}:` line, between `game:` and its first turn", line.number)
+        if keyword == "format" and value != str(FORMAT):
+            raise RecordError(f"this Dice Station reads format {FORMAT}, not {value!r}; upgrade it", line.number)
+        section.headers[keyword] = _Line(line.number, value)
+    if "game" not in sections[0].headers:
+        choices = " or ".join(f"`game: {game}`" for game in GAMES)
+        raise RecordError(f"a record begins with {choices}, and this has neither", titles[0].number if titles else None)
+    return titles, sections
+
+
+def _goes_on(match: Match, number: int, section: _Section) -> bool:
+    """Whether the section is the match's next game. What came before must be finished either way."""
+    with _at(section.headers["game"]):
+        if match.waiting and match.waiting.game == number:
+            raise ValueError(f"the game before this one is not finished: {_due(match.waiting)}")
+        if number == MATCH_GAMES and section.game == match.setup.game and "games" not in section.headers:
+            raise ValueError(f"a match has {MATCH_GAMES} games; to start another, put `games: 3` under this line")
+        if match.waiting and section.game != match.setup.game:
+            raise ValueError(f"the match is not finished, and its next game is {match.setup.game}")
+    return match.waiting is not None
+
+
+def _first_game(section: _Section, following: _Section | None, previous: Match | None) -> Match:
+    headers = section.headers
+    with _at(headers["game"]):
+        setup = Setup(section.game, previous.seating if previous else ("nobody yet",), roll_off=False)
+        if "players" not in headers and not previous:
+            raise ValueError("a line such as `players: Denise, Larry` must follow this one")
+    if "players" in headers:
+        with _at(headers["players"]) as text:
+            setup = replace(setup, players=spelling.names(text))
+    if "rules" in headers:
+        with _at(headers["rules"]) as text:
+            setup = replace(setup, rules=spelling.rules(text))
+    if "games" in headers:
+        with _at(headers["games"]) as text:
+            if not text.isdecimal():
+                raise ValueError(f"`games:` takes the number of games in the match, not {text!r}")
+            setup = replace(setup, games=int(text))
+    elif setup.card.WIN_BONUS and following and following.game == setup.game:
+        setup = replace(setup, games=MATCH_GAMES)
+    return Match.start(setup)
+
+
+def _next_game(match: Match, section: _Section) -> Match:
+    headers = section.headers
+    if "games" in headers:
+        raise RecordError("`games:` belongs under the first game of a match", headers["games"].number)
+    if "rules" in headers and spelling.rules(headers["rules"].text) != match.setup.rules:
+        raise RecordError("the games of a match all have the same rules", headers["rules"].number)
+    if "players" not in headers:
+        return match.after(Order(match.games[-2].order))
+    with _at(headers["players"]) as text:
+        known = {name_key(name): name for name in match.seating}
+        order = tuple(known.get(name_key(name), name) for name in spelling.names(text))
+        check_players(order)
+        match = match.after(Order(order))
+        if missing := [name for name in match.players if name not in order]:
+            raise ValueError(f"{missing[0]} is in this match, but not in this game's `players:` line")
+    return match
+
+
+def _play(match: Match, number: int, turns: list[_Line]) -> Match:
+    unfinished: RecordError | None = None
+    for line in turns:
+        with _at(line) as text:
+            if not (said := spelling.speaker(text, match.seating)):
+                raise ValueError(f"{text[:60]!r} is not a turn: it needs a player's name, a colon and the dice")
+            player, words = said
+            if move := spelling.coming_or_going(player, words, match.seating):
+                match, unfinished = match.after(move), None
+                continue
+        if unfinished:
+            raise unfinished
+        with _at(line):
+            match, waiting = _take_turn(match, number, player, words)
+        if waiting:
+            lacks = "`> box`" if waiting.choices else "a roll"
+            unfinished = RecordError(f"{player}'s turn lacks {lacks}; only the last may be unfinished", line.number)
+    return match
+
+
+def _take_turn(match: Match, number: int, player: str, words: str) -> tuple[Match, Waiting | None]:
+    """The match after one line, and what its turn still waits for, if anything."""
+    start = match.waiting
+    if player not in match.seating:
+        raise ValueError(f"{player!r} is not playing; the players are {', '.join(map(repr, match.seating))}")
+    if not start or start.game != number:
+        raise ValueError(f"the game is already over, so {player} has no further turn")
+    if player != start.player:
+        raise ValueError(f"{player} is out of turn: {_due(start)}")
+    turn = spelling.turn(words, start.dice)
+    if (rolls := len(start.card.rolls) + len(turn.rolls)) > start.card.ROLLS:
+        raise ValueError(f"a turn has {'at most ' if start.dice > 1 else ''}{start.card.ROLLS} rolls, not {rolls}")
+    if turn.box and start.dice == 1:
+        raise ValueError(f"{start.card.TITLE} has no boxes to choose")
+    for dice in turn.rolls:
+        match = match.after(Roll(player, dice))
+    if turn.box:
+        match = match.after(Fill(player, turn.box))
+    over = turn.box or (start.dice == 1 and rolls == start.card.ROLLS)
+    return match, None if over else match.waiting
+
+
+def _due(waiting: Waiting) -> str:
+    return f"it is {waiting.player}'s turn in {'round' if waiting.phase == 'play' else 'tie-breaker'} {waiting.round}"
