@@ -1,0 +1,137 @@
+"""Who may write: the referee, by a password, and stations, by a token got with the join code."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from station.desk.allowance import Guesses
+from station.desk.store import Store
+from station.tournament.acts import new_id
+from station.tournament.event import Refused, Unknown
+from station.tournament.messages import CODE_DIGITS, Joining, Report
+
+PASSWORD_DIGITS = 8  # digits, so that it can be entered on a station's five buttons too
+SESSION_S = 16 * 3600
+MAX_STATIONS = 200
+ONLINE_S = 8  # a station reports every two seconds
+
+
+class Forbidden(ValueError):
+    """The caller is not who this takes."""
+
+
+@dataclass(frozen=True)
+class Referee:
+    name: str
+    csrf: str
+    session: str
+
+
+@dataclass
+class Station:
+    id: str
+    name: str
+    token_hash: str
+    report: Report = field(default_factory=Report)
+    heard: float | None = None  # by the desk's monotonic clock
+
+
+def _digits(count: int) -> str:
+    return f"{secrets.randbelow(10**count):0{count}}"
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _stretched(password: str, salt: str) -> str:
+    spaceless = "".join(password.split()).encode(errors="replace")
+    return hashlib.scrypt(spaceless, salt=salt.encode(), n=2**14, r=8, p=1).hex()
+
+
+class Access:
+    def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
+        self._store, self.clock = store, clock
+        self._logins, self._joins = Guesses(clock), Guesses(clock)
+        self.stations = {key: Station(key, **facts) for key, facts in store.facts("station").items()}
+        self.code: str = store.fact("code") or self.new_code()
+
+    @property
+    def has_password(self) -> bool:
+        return self._store.fact("password") is not None
+
+    def set_password(self, password: str | None = None) -> str:
+        """Sets the password, a random one unless given, and signs every referee out. Spaces in it do not count."""
+        password = f"{_digits(4)} {_digits(4)}" if password is None else password
+        if not PASSWORD_DIGITS <= len("".join(password.split())) <= 200:
+            raise Refused(f"a password has {PASSWORD_DIGITS} to 200 characters")
+        salt = secrets.token_hex(16)
+        self._store.keep("password", {"salt": salt, "scrypt": _stretched(password, salt)})
+        self._store.forget("session")
+        return password
+
+    def check_password(self, password: str, address: str) -> None:
+        kept = self._store.fact("password") or {"salt": "", "scrypt": ""}
+        if not self._logins.check(
+            address, lambda: secrets.compare_digest(_stretched(password, kept["salt"]), kept["scrypt"])
+        ):
+            raise Forbidden("that is not the referee's password")
+
+    def sign_in(self, name: str, password: str, address: str) -> str:
+        """Gives the session's token."""
+        self.check_password(password, address)
+        token = secrets.token_urlsafe(32)
+        session = {"name": name or "Referee", "csrf": secrets.token_urlsafe(24), "began": time.time()}
+        self._store.keep("session", session, _digest(token))
+        return token
+
+    def sign_out(self, referee: Referee) -> None:
+        self._store.forget("session", referee.session)
+
+    def referee(self, token: str) -> Referee | None:
+        session = self._store.fact("session", _digest(token))
+        fresh = session and abs(time.time() - session["began"]) < SESSION_S
+        return Referee(session["name"], session["csrf"], _digest(token)) if fresh else None
+
+    def signed_in(self, referee: Referee) -> bool:
+        return self._store.fact("session", referee.session) is not None
+
+    def new_code(self) -> str:
+        """Stations that have joined stay."""
+        self._store.keep("code", code := _digits(CODE_DIGITS))
+        self.code = code
+        return code
+
+    def join(self, joining: Joining, address: str) -> str:
+        """Gives the station's token."""
+        typed = "".join(filter(str.isdigit, joining.code))[-CODE_DIGITS:].encode()
+        if not self._joins.check(address, lambda: secrets.compare_digest(typed, self.code.encode())):
+            raise Forbidden("that is not the desk's code")
+        known = self.station(joining.token)
+        if not known and len(self.stations) >= MAX_STATIONS:
+            raise Refused(f"a desk takes {MAX_STATIONS} stations at most")
+        key, token = known.id if known else new_id(), secrets.token_urlsafe(32)
+        taken = {station.name for station in self.stations.values() if station.id != key}
+        names = (joining.name, *(f"{joining.name} {number}" for number in range(2, MAX_STATIONS + 2)))
+        facts = {"name": next(name for name in names if name not in taken), "token_hash": _digest(token)}
+        self._store.keep("station", facts, key)
+        self.stations = self.stations | {key: Station(key, facts["name"], facts["token_hash"])}
+        return token
+
+    def station(self, token: str) -> Station | None:
+        digest = _digest(token)
+        return next((station for station in self.stations.values() if station.token_hash == digest), None)
+
+    def named(self, station_id: str) -> Station:
+        if station_id not in self.stations:
+            raise Unknown("there is no such station")
+        return self.stations[station_id]
+
+    def remove(self, station_id: str) -> None:
+        self._store.forget("station", self.named(station_id).id)
+        self.stations = {key: station for key, station in self.stations.items() if key != station_id}
+
+    def online(self, station: Station) -> bool:
+        return station.heard is not None and self.clock() - station.heard < ONLINE_S

@@ -1,0 +1,104 @@
+"""What needs the referee, most urgent first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Literal
+from urllib.parse import quote
+
+from station.desk.access import Station
+from station.desk.desk import Desk
+from station.desk.memo import per_sheet
+from station.insights.fairness import DieCheck, check_dice
+from station.tournament import dice, disputes, late, orders, seating
+from station.tournament.acts import Player, Table
+from station.tournament.state import Tournament
+
+VERSION = version("dice-station")
+LEAST_FREE_MB = 300
+_tallies, _protests, _receipts = (
+    per_sheet(dice.tallies_by_die),
+    per_sheet(disputes.protests),
+    per_sheet(orders.receipts),
+)
+
+
+@dataclass(frozen=True)
+class Alert:
+    level: Literal["call", "warning", "note"]
+    headline: str
+    detail: str
+    link: str = ""
+
+
+def alerts(desk: Desk) -> list[Alert]:
+    if not (state := desk.state) or state.event.closed:
+        return []
+    found = [alert for table in state.event.tables.values() for alert in _at_table(desk, state, table)]
+    for conflict in desk.conflicts.values():
+        headline = f"Entries from {conflict.source} were refused"
+        found.append(Alert("warning", headline, f"Because {conflict.cause}.", f"/referee/conflicts/{conflict.id}"))
+    for check in dice_in_use(state):
+        if check.verdict == "suspect":
+            found.append(Alert("warning", f"{check.die} may not be fair", check.text, "/dice"))
+    for player in seating.unqualified(state):
+        detail = "A ruling changed the stage before. Leave the table as it is, or give the seat to who has earned it."
+        found.append(Alert("warning", f"{player.name} no longer qualifies", detail, _page(player)))
+    for player in seating.unseated(state):
+        found.append(Alert("warning", f"{player.name} qualifies but has no seat", "Choose a seat.", _page(player)))
+    for player in late.waiting_list(state):
+        found.append(
+            Alert("note", f"{player.name} is on the waiting list", "See the ways to let them in.", _page(player))
+        )
+    return sorted(found, key=lambda alert: ("call", "warning", "note").index(alert.level))
+
+
+def dice_in_use(state: Tournament) -> list[DieCheck]:
+    return check_dice(tally for table in state.event.tables for tally in _tallies(state.sheets[table]))
+
+
+def faults(station: Station) -> list[str]:
+    """What is wrong with a station, by its own last report."""
+    report = station.report
+    if station.heard is None:
+        return []
+    found = [f"{check}: {fault}" for check, fault in report.checks.items() if fault]
+    if report.version != VERSION:
+        found.append(f"version: {report.version}, where the desk has {VERSION}")
+    if report.free_mb < LEAST_FREE_MB:
+        found.append(f"storage: only {report.free_mb} MB free")
+    return found
+
+
+def _page(player: Player) -> str:
+    return f"/referee/player?id={quote(player.id, safe='')}"
+
+
+def _at_table(desk: Desk, state: Tournament, table: Table) -> Iterator[Alert]:
+    event, sheet = state.event, state.sheets[table.id]
+    label, page = event.label(table), f"/referee/tables/{table.id}"
+    holder = desk.access.stations.get(event.holders.get(table.id, ""))
+    if sheet.dispute and state.expected(table.id).dispute:
+        throw = disputes.disputed_throw(sheet)
+        about = f"About {disputes.describe_throw(sheet.links[throw - 1])}." if throw else "Play has stopped."
+        yield Alert("call", f"{label} is calling you", about, f"{page}/ruling?throw={throw or ''}")
+    for throw in _protests(sheet):
+        yield Alert(
+            "call",
+            f"{label} played on under protest",
+            "You could not be reached.",
+            f"{page}/ruling?throw={throw or ''}",
+        )
+    if (
+        (given := event.orders.get(table.id))
+        and (refusal := _receipts(sheet).get(given[-1].id))
+        and not state.done(table.id)
+    ):
+        yield Alert("warning", f"{label} could not carry out your order", f"{given[-1].summary}: {refusal}.", page)
+    if holder and not desk.access.online(holder):
+        detail = f"{holder.name} plays on by itself if it is running. If it is dead, move the match to a spare."
+        yield Alert("warning", f"{label} is out of reach", detail, page)
+    if table.stage < event.stage and not sheet.match.finished and not holder:
+        yield Alert("warning", f"{label} is no longer finished", "Give it a station, or type in what is missing.", page)
+    elif sheet.match.finished and not holder and not state.done(table.id):
+        yield Alert("note", f"{label} is not attested", "Have it checked, and say by whom.", page)

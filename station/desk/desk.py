@@ -1,0 +1,269 @@
+"""The one writer of an event. Whatever it accepts is on the disk before anyone is told."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from station.desk.access import Access, Forbidden, Station
+from station.desk.store import FILE, Store
+from station.journal import ChainError, Link, Outcome, Sheet, lock, outcomes
+from station.tournament import acts, archive, orders, rulings, seating
+from station.tournament.acts import Act
+from station.tournament.event import Refused, Unknown
+from station.tournament.messages import Brief, Report, Tip
+from station.tournament.plan import Plan
+from station.tournament.state import Tournament
+
+MAX_CONFLICTS = 200
+News = Sequence[tuple[int, Link]]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Entries that the desk refused, kept until the referee has dealt with them."""
+
+    id: str
+    table: str
+    source: str
+    cause: str
+    links: tuple[Link, ...]
+
+
+class Desk:
+    """`state` is replaced and never changed, so it can be read from any thread without a lock."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self._folder_lock, self._guard = lock(folder), threading.RLock()
+        self.store = Store(folder)
+        self.access = Access(self.store, clock)
+        self.state: Tournament | None = None
+        self.conflicts: dict[str, Conflict] = {}
+        self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
+        self.local: Sheet | None = None  # on a station that shares its sheet, the match in play
+        self.local_outcomes: Callable[[], list[Outcome]] = list
+        self.watchers: list[Callable[[News], None]] = []
+        if event := self.store.fact("present"):
+            self._load(event)
+
+    def close(self) -> None:
+        with self._guard:
+            self.store.close()
+            self._folder_lock.release()
+
+    @property
+    def present(self) -> Tournament:
+        if not self.state:
+            raise Unknown("there is no event yet")
+        return self.state
+
+    def show(self, sheet: Sheet | None) -> None:
+        self.local = sheet
+        self._tell(())
+
+    def open(self, plan: Plan) -> None:
+        with self._guard:
+            self._shelve()
+            state = Tournament.open(acts.Opened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
+            news = self.store.append(state.event.id, state.log)
+            self._load(state.event.id)
+            self._tell(news)
+
+    def recall(self, event: str) -> None:
+        """Makes an earlier event the present one."""
+        with self._guard:
+            if event not in self.earlier:
+                raise Unknown("there is no such event")
+            self._shelve()
+            self._load(event)
+            self._tell(())
+
+    def decide(self, decision: Callable[[Tournament], Iterable[Act] | acts.Ordered]) -> None:
+        """Records the acts that a decision gives for the event as it now stands."""
+        with self._guard:
+            if self.present.event.closed:
+                raise Refused("the event is closed; open it again first")
+            made = decision(self.present)
+            self._commit(self.present.after(*([made] if isinstance(made, acts.Ordered) else made)))
+
+    def set_closed(self, closed: bool) -> None:
+        with self._guard:
+            state = self.present
+            for table in state.event.holders if closed else ():
+                if not state.done(table):
+                    raise Refused(
+                        f"{state.event.label(state.event.tables[table])} is in play; take it off its station first"
+                    )
+            self._commit(state.after(acts.Closed(closed=closed)))
+
+    def remove_station(self, station_id: str) -> None:
+        with self._guard:
+            if self.state and (table := self.state.event.held_by(station_id)):
+                self._commit(self.state.after(acts.Held(table=table, station=None)))
+            self.access.remove(station_id)
+
+    def brief(self, station: Station, report: Report) -> Brief:
+        """Hears a station's report, frees it if its table is done, and finds it another."""
+        station.report, station.heard = report, self.access.clock()
+        with self._guard:
+            if not (state := self.state):
+                return Brief(station=station.name)
+            held = state.event.held_by(station.id)
+            if held and held == report.table and state.done(held) and report.length == state.sheets[held].seq:
+                self._commit(state := state.after(acts.Held(table=held, station=None)))
+                held = None
+            if not held and (held := self._table_for(station)):
+                self._commit(state := state.after(acts.Held(table=held, station=station.id)))
+        event = state.event
+        written = (state.sheets[table] for table, its in event.writers if its == station.id and table in event.tables)
+        return Brief(
+            station=station.name,
+            event=event.id,
+            name=event.plan.name,
+            table=held,
+            label=event.label(event.tables[held]) if held else "",
+            orders=tuple(state.outstanding(held)) if held else (),
+            tips={sheet.id: Tip.of(sheet) for sheet in written},
+            closed=(*self.earlier, *[event.id] * event.closed),
+        )
+
+    def check_writer(self, station: Station, table: str) -> Sheet:
+        """The sheet of a table that this station holds or once held."""
+        if not self.state or (table, station.id) not in self.state.event.writers:
+            raise Forbidden("that is not this station's table")
+        return self.state.sheets[table]
+
+    def receive(self, station: Station, table: str, links: Sequence[Link]) -> Tip:
+        """Takes entries from a station. Those that the desk has already are passed over."""
+        with self._guard:
+            self.check_writer(station, table)
+            if self.present.event.holders.get(table) != station.id:
+                if fresh := self._unknown(table, links):
+                    self._refuse(table, station.name, "the table had been taken off that station", fresh)
+                raise Forbidden("that is no longer this station's table")
+            self._merge(table, links, station.name)
+            return Tip.of(self.present.sheets[table])
+
+    def carry_in(self, journals: dict[str, list[Link]], source: str) -> None:
+        """Takes journals that the referee brings on a USB stick. Any that does not fit becomes a conflict."""
+        with self._guard:
+            if not (ours := journals.keys() & self.present.event.tables.keys()):
+                raise Refused(f"{source} holds no table of this event")
+            self.decide(lambda _: ())
+            for table in ours:
+                try:
+                    self._merge(table, journals[table], source)
+                except ChainError:
+                    continue
+
+    def settle(self, conflict_id: str, admit_by: str | None) -> None:
+        """Counts a conflict's rolls in the name of this referee or, with none, sets them aside."""
+        with self._guard:
+            if not (conflict := self.conflicts.get(conflict_id)):
+                raise Unknown("that has been dealt with already")
+            if admit_by:
+                self.decide(lambda state: rulings.admit(state, conflict.table, conflict.links, admit_by))
+            self._keep_conflict(conflict, settled=True)
+
+    def receive_picture(self, station: Station, table: str, name: str, jpeg: bytes) -> None:
+        if name not in archive.pictures_of(self.check_writer(station, table)):
+            raise Refused("no entry of that table names this picture")
+        if hashlib.sha256(jpeg).hexdigest() != name:
+            raise Refused("that is not the picture that the journal sealed")
+        self.store.keep_picture(table, name, jpeg)
+
+    def outcomes(self) -> list[Outcome]:
+        """Every finished game that the desk knows of, for the players' history."""
+        found = [Outcome(**game) for summary in self.earlier.values() for game in summary["outcomes"]]
+        found += _outcomes(self.state) if self.state else []
+        known = {outcome.match for outcome in found}
+        return [outcome for outcome in self.local_outcomes() if outcome.match not in known] + found
+
+    def _table_for(self, station: Station) -> str | None:
+        """Waiting tables go to free stations in the order in which those joined."""
+        busy = set(self.present.event.holders.values())
+        free = (
+            other.id for other in self.access.stations.values() if other.id not in busy and self.access.online(other)
+        )
+        return dict(zip(free, (table.id for table in seating.unplaced(self.present)), strict=False)).get(station.id)
+
+    def _unknown(self, table: str, links: Sequence[Link]) -> list[Link]:
+        ours = self.present.sheets[table].links
+        return [link for link in links if not 1 <= link.seq <= len(ours) or ours[link.seq - 1].hash != link.hash]
+
+    def _merge(self, table: str, links: Sequence[Link], source: str) -> None:
+        state, fresh = self.present, self._unknown(table, links)
+        sheet = state.sheets[table]
+        if fresh and fresh[0].seq > sheet.seq + 1:
+            raise Refused(f"entry {sheet.seq + 1} must come first")
+        try:
+            if fresh and fresh[0].seq <= sheet.seq:
+                raise ChainError(fresh[0].seq, "differs from the desk's copy")
+            sheet = orders.audited(sheet, fresh, state.event.orders.get(table, ()))
+        except ChainError as error:
+            self._refuse(table, source, str(error), fresh)
+            raise
+        self._commit(state.with_sheet(sheet))
+
+    def _refuse(self, table: str, source: str, cause: str, links: Sequence[Link]) -> None:
+        key = hashlib.sha256(ascii([table, *(link.hash for link in links)]).encode()).hexdigest()[:12]
+        if len(self.conflicts) < MAX_CONFLICTS and not self.store.fact(f"conflict {self.present.event.id}", key):
+            self._keep_conflict(Conflict(key, table, source, cause, tuple(links)), settled=False)
+
+    def _keep_conflict(self, conflict: Conflict, *, settled: bool) -> None:
+        facts = vars(conflict) | {"links": [link.as_json() for link in conflict.links], "settled": settled}
+        self.store.keep(f"conflict {self.present.event.id}", facts, conflict.id)
+        others = {key: other for key, other in self.conflicts.items() if key != conflict.id}
+        self.conflicts = others if settled else others | {conflict.id: conflict}
+        self._tell(())
+
+    def _commit(self, state: Tournament) -> None:
+        old = self.present
+        fresh = list(state.log[len(old.log) :])
+        for table, sheet in state.sheets.items():
+            fresh += sheet.links[old.sheets[table].seq if table in old.sheets else 0 :]
+        if fresh:
+            news = self.store.append(state.event.id, fresh)
+            self.state = state
+            self._tell(news)
+
+    def _tell(self, news: News) -> None:
+        for watcher in self.watchers:
+            watcher(news)
+
+    def _shelve(self) -> None:
+        if not (state := self.state):
+            return
+        event, champion = state.event, state.standings.champion
+        if not event.closed:
+            raise Refused(f"close {event.plan.name} first")
+        games = [vars(outcome) for outcome in _outcomes(state)]
+        summary = {
+            "name": event.plan.name,
+            "date": event.date,
+            "champion": champion and champion.name,
+            "outcomes": games,
+        }
+        self.store.keep("event", summary, event.id)
+
+    def _load(self, event: str) -> None:
+        chains = self.store.chains(event)
+        try:
+            state = Tournament.fold(chains.pop(event, []), chains)
+        except ChainError as error:
+            raise ValueError(f"{self.store.folder / FILE} is damaged: {error}; restore a backup") from None
+        self.store.keep("present", event)
+        self.earlier = {key: summary for key, summary in self.store.facts("event").items() if key != event}
+        self.conflicts = {
+            key: Conflict(key, kept["table"], kept["source"], kept["cause"], tuple(map(Link.from_json, kept["links"])))
+            for key, kept in self.store.facts(f"conflict {event}").items()
+            if not kept["settled"]
+        }
+        self.state = state
+
+
+def _outcomes(state: Tournament) -> list[Outcome]:
+    return [outcome for table in state.event.tables for outcome in outcomes(state.sheets[table])]

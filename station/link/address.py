@@ -1,0 +1,66 @@
+"""Join codes. The first five digits give the end of the desk's address, so nothing has to search the network."""
+
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Interface
+from urllib.parse import urlsplit
+
+from station.tournament.messages import CODE_DIGITS
+
+ADDRESS_DIGITS = 5
+LENGTH = ADDRESS_DIGITS + CODE_DIGITS
+SAME_MACHINE = 99999
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+
+
+def networks() -> list[IPv4Interface]:
+    """This machine's addresses on its local networks, those of the usual home and hotspot ranges first."""
+    import ifaddr
+
+    every = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
+    found = [IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in every]
+    usable = (each for each in found if not each.ip.is_loopback)
+    return sorted(usable, key=lambda each: (each.ip.is_link_local, each.ip.packed[0] == 172))
+
+
+def reachable_at(host: str) -> str:
+    """The address to give out for a server that listens on `host`."""
+    return next((str(each.ip) for each in networks()), LOOPBACK) if host in (EVERYWHERE, "::") else host
+
+
+def join_code(host: str, secret: str) -> str:
+    """
+    >>> join_code("192.168.1.20", "48151")
+    '00276 48151'
+    """
+    try:
+        address = IPv4Address(host)
+    except ValueError:
+        address = IPv4Address(LOOPBACK)
+    return f"{SAME_MACHINE if address.is_loopback else int(address) & 0xFFFF:05} {secret}"
+
+
+def desk_for(code: str, port: int, own: Sequence[IPv4Interface]) -> str:
+    """The desk that a code stands for, as seen from a machine with these addresses."""
+    digits = "".join(letter for letter in code if letter not in " -")
+    if len(digits) != LENGTH or not (digits.isascii() and digits.isdigit()):
+        raise ValueError(f"a join code has {LENGTH} digits")
+    if (end := int(digits[:ADDRESS_DIGITS])) == SAME_MACHINE:
+        return f"http://{LOOPBACK}:{port}"
+    if not own:
+        raise ValueError("this station is not on a network; connect it to the desk's")
+    for each in own:
+        if end <= 0xFFFF and (address := IPv4Address(int(each.ip) & ~0xFFFF | end)) in each.network:
+            return f"http://{address}:{port}"
+    raise ValueError("that code names no desk on this station's network; check it, or give the desk's address")
+
+
+def desk_at(typed: str, port: int) -> str:
+    """An address as people type it: `desk.local`, `192.168.1.20:8080` or a whole URL."""
+    try:
+        parts = urlsplit(typed.strip() if "//" in typed else f"http://{typed.strip()}")
+        if parts.scheme in ("http", "https") and parts.hostname:
+            plain = parts.port or parts.scheme == "https"
+            return f"{parts.scheme}://{parts.netloc}{'' if plain else f':{port}'}"
+    except ValueError:
+        pass
+    raise ValueError(f"{typed!r} is not an address such as 192.168.1.20:{port}")

@@ -1,0 +1,225 @@
+"""Keeps a station's journal and the desk's copy in step.
+
+Play never waits for it. The journal is the queue: whatever lies beyond the desk's copy is still to be sent.
+`sync` talks to the desk, on a thread of its own. Only `apply` writes to the journal, on the thread that plays.
+"""
+
+import shutil
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from typing import NamedTuple
+
+from station.journal import Closed, Journal, Link, Noted, Sheet
+from station.link.client import Client, Declined, Forgotten
+from station.link.membership import Membership
+from station.tournament import dice, disputes, orders
+from station.tournament.acts import Order
+from station.tournament.archive import pictures_of
+from station.tournament.messages import MOST_LINKS, Brief, Report, Tip
+
+REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
+LINKS_AT_ONCE = MOST_LINKS // 10  # entries of the greatest size still fit one request
+OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
+REFUSED = "The desk refused some of this station's entries"
+
+
+class Arrival(NamedTuple):
+    """The desk's copy of a journal, to be taken in place of ours as long as that still ends in `over`."""
+
+    links: list[Link]
+    over: str | None
+    refused: bool
+
+
+class Uplink:
+    def __init__(self, journal: Journal, membership: Membership, checkup: Callable[[], dict[str, str]] = dict) -> None:
+        self.journal, self.membership, self._checkup = journal, membership, checkup
+        self.trouble = ""
+        self.brief: Brief | None = None
+        self.seat = membership.table  # the table to play, once our copy of it is known to be good
+        self._client, self._version = Client(membership.desk, membership.token), version("dice-station")
+        self._tips: dict[str, Tip] = {}
+        self._settled: dict[str, Tip] = {}  # tables that need nothing more while the desk's copy ends so
+        self._offered: dict[str, str] = {}  # the end of our copy when it was last offered, for tables not ours
+        self._arrivals: dict[str, Arrival] = {}
+        self._pictures: deque[tuple[str, str]] = deque()
+        self._surveyed: set[str] = set()  # tables whose missing pictures are all in `_pictures`
+        self._released: set[str] = set()
+        self._applied: object = None
+        self._report_at = 0.0
+        self._wake, self._stopping = threading.Event(), False
+        self._thread = threading.Thread(target=self._run, name="uplink", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(1)
+        else:
+            self._client.close()
+
+    def nudge(self) -> None:
+        """There is a new entry to send."""
+        self._wake.set()
+
+    def swap_die(self) -> None:
+        self._remember(die=self.membership.die + 1)
+
+    def apply(self) -> list[Order]:
+        """Writes what has come from the desk into the journal, and gives the orders that were carried out."""
+        for table in list(self._arrivals):
+            try:
+                self._take(table, self._arrivals[table])
+            finally:
+                del self._arrivals[table]
+            self.nudge()
+        brief, seat = self.brief, self.seat
+        if not brief or self._applied == (now := (brief, seat, self.membership.die)):
+            return []
+        self._applied = now
+        self._remember(station=brief.station, event=brief.name, table=seat, label=brief.label)
+        self._let_go(brief)
+        if not seat or seat != brief.table:
+            return []
+        sheet = self.journal.sheet(seat)
+        due = orders.outstanding(sheet, brief.orders)
+        for order in due:
+            sheet = self.journal.extend(seat, orders.carry_out(sheet, order))
+        die = self.membership.die_name
+        if not sheet.match.finished and die not in [name for _, name in dice.die_notes(sheet)[-1:]]:
+            self.journal.append(seat, Noted(kind=dice.DIE, data={"name": die}))
+        self.nudge()
+        answers = orders.receipts(sheet)
+        return [order for order in due if not answers[order.id]]
+
+    def sync(self, *, report: bool = True) -> None:
+        """One round with the desk. What goes wrong is left in `trouble`, and tried again in the next."""
+        try:
+            if report or not self.brief:
+                self._hear(self._client.report(self._report()))
+            for table in sorted(self._tips, key=lambda table: table != self.seat):
+                if table not in self._arrivals and self._settled.get(table) != self._tips[table]:
+                    self._reconcile(table)
+            self._send_picture()
+        except Forgotten:
+            self.trouble = "The desk no longer knows this station. Join it again."
+        except (OSError, ValueError):
+            self.trouble = OUT_OF_REACH
+        else:
+            self.trouble = ""
+
+    @property
+    def pictures_waiting(self) -> int:
+        return len(self._pictures)
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._wake.clear()
+            sheet = self._sheet(self.seat)
+            gap = EAGER_S if sheet and (sheet.dispute or sheet.match.finished) else REPORT_S
+            if due := time.monotonic() >= self._report_at + gap:
+                self._report_at = time.monotonic()
+            self.sync(report=due)
+            if self.trouble or not self._pictures:
+                self._wake.wait(self._report_at + gap - time.monotonic())
+        self._client.close()
+
+    def _sheet(self, table: str | None) -> Sheet | None:
+        with suppress(OSError, ValueError):
+            return self.journal.sheet(table) if table else None
+        return None
+
+    def _report(self) -> Report:
+        sheet = self._sheet(self.seat)
+        return Report(
+            version=self._version,
+            die=self.membership.die_name,
+            free_mb=shutil.disk_usage(self.journal.folder).free // 1_000_000,
+            checks={
+                check: fault[:200] for check, fault in (self._checkup() | {"storage": self.journal.warning}).items()
+            },
+            table=self.seat,
+            length=sheet.seq if sheet else 0,
+        )
+
+    def _hear(self, brief: Brief) -> None:
+        if brief.table != self.seat:
+            self.seat = None
+            self._settled.pop(brief.table or "", None)
+        self.brief, self._tips = brief, dict(brief.tips)
+
+    def _reconcile(self, table: str) -> None:
+        assert self.brief
+        tip, sheet, ours = self._tips[table], self._sheet(table), table == self.brief.table
+        end = sheet.links[-1].hash if sheet else None
+        agrees = sheet is not None and sheet.seq >= tip.length and sheet.links[tip.length - 1].hash == tip.hash
+        refused = False
+        if sheet and end and end != tip.hash and (ours or self._offered.get(table) != end):
+            refused = not self._deliver(sheet, after=tip.length if agrees else 0)
+            self._offered[table] = end
+        if (ours and refused) or (not agrees and (ours or tip.finished)):
+            self._arrivals[table] = Arrival(self._client.journal(table), end, ours and refused)
+            return
+        if sheet and table not in self._surveyed:
+            self._pictures.extend((table, name) for name in self._client.missing_pictures(table))
+            self._surveyed.add(table)
+        if ours:
+            self.seat = table
+        else:
+            self._settled[table] = tip
+
+    def _deliver(self, sheet: Sheet, after: int) -> bool:
+        """False if the desk refuses. It keeps what it refused for the referee, so that goes in as few parts as can be."""
+        surveyed, step = sheet.id in self._surveyed, LINKS_AT_ONCE if sheet.id == self.seat else MOST_LINKS
+        self._surveyed.discard(sheet.id)  # if this is cut short, the desk is asked which pictures it lacks
+        accepted = True
+        for start in range(after, sheet.seq, step):
+            try:
+                self._tips[sheet.id] = self._client.deliver(sheet.id, sheet.links[start : start + step])
+            except Declined:
+                accepted = False
+        if surveyed and accepted:
+            self._pictures.extend((sheet.id, name) for name in pictures_of(sheet, after))
+            self._surveyed.add(sheet.id)
+        return accepted
+
+    def _send_picture(self) -> None:
+        """The newest first, since that is the one that a referee may be waiting for."""
+        if self._pictures:
+            table, name = self._pictures[-1]
+            if jpeg := self.journal.evidence.get(table, name):
+                with suppress(Declined):
+                    self._client.send_picture(table, name, jpeg)
+            self._pictures.pop()
+
+    def _take(self, table: str, arrival: Arrival) -> None:
+        ours = self._sheet(table)
+        if (ours and ours.links[-1].hash) != arrival.over:
+            return
+        theirs = Sheet.fold(arrival.links)
+        if arrival.refused:  # stop, so that the referee can still count what was refused
+            theirs = theirs.after(Noted(kind="refused"))
+            theirs = theirs if theirs.dispute else theirs.after(disputes.call(theirs, REFUSED))
+        self.journal.adopt(theirs.links, replace=True)
+
+    def _let_go(self, brief: Brief) -> None:
+        """Gives up a match that the desk has drawn anew, and the pictures of events that are over."""
+        unfinished = self.journal.unfinished()
+        if unfinished and brief.event and unfinished.opened.event == brief.event and unfinished.id not in brief.tips:
+            self.journal.append(unfinished.id, Closed(reason="The tables were drawn again"))
+        for event in set(brief.closed) - self._released:
+            self.journal.release_event(event)
+            self._released.add(event)
+
+    def _remember(self, **facts: object) -> None:
+        if (changed := self.membership.model_copy(update=facts)) != self.membership:
+            self.membership = changed
+            with suppress(OSError):  # the journal's own warning tells of a full disk
+                changed.save(self.journal.folder)

@@ -1,0 +1,120 @@
+"""What the referee and the desk do in an event. An event is the fold of these, as a game is of its moves."""
+
+import secrets
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from station.tournament.plan import Frozen, Plan, Words
+
+Status = Literal["playing", "waiting", "no-show", "withdrawn", "disqualified"]
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Player(Frozen):
+    id: Words
+    name: Words = Field(description="As the sheets show it, and unlike any other in the event")
+    club: Words = ""
+    status: Status = "playing"
+
+
+class Table(Frozen):
+    id: str = Field(description="Also the id of the match's journal")
+    stage: int = Field(description="Counted from 0")
+    number: int
+    seats: tuple[str, ...] = Field(description="Players' ids, clockwise")
+
+
+class Order(Frozen):
+    """Entries that the referee wants at a table. Whoever holds the table's journal appends them, once."""
+
+    id: str
+    table: str
+    summary: str
+    by: str = ""
+    reason: str = ""
+    entries: tuple[dict[str, Any], ...]
+    settles: int | None = None  # for a ruling, the entry of the dispute that was open when it was made
+    follows: int | None = None  # for further rolls, how many moves the sheet had
+
+
+class Opened(Frozen):
+    act: Literal["opened"] = "opened"
+    id: str
+    date: str
+    plan: Plan
+
+
+class Replanned(Frozen):
+    """Another format, before the first draw."""
+
+    act: Literal["replanned"] = "replanned"
+    plan: Plan
+
+
+class Entered(Frozen):
+    act: Literal["entered"] = "entered"
+    players: tuple[Player, ...]
+
+
+class Struck(Frozen):
+    """Takes a player who was entered by mistake off the roster."""
+
+    act: Literal["struck"] = "struck"
+    player: str
+
+
+class Marked(Frozen):
+    act: Literal["marked"] = "marked"
+    player: str
+    status: Status
+    reason: Words = ""
+
+
+class Drawn(Frozen):
+    """A stage's tables, in place of any drawn for it before."""
+
+    act: Literal["drawn"] = "drawn"
+    stage: int
+    seed: Words
+    tables: tuple[Table, ...]
+
+
+class Added(Frozen):
+    act: Literal["added"] = "added"
+    table: Table
+
+
+class Seated(Frozen):
+    """A player comes to a table after the draw, or gives up a seat there, or both."""
+
+    act: Literal["seated"] = "seated"
+    table: str
+    player: str | None
+    replacing: str | None = None
+
+
+class Held(Frozen):
+    """Who may write a table's journal from now on: a station, or with none the desk."""
+
+    act: Literal["held"] = "held"
+    table: str
+    station: str | None
+    paper: bool = False  # played in pencil, so no station is to be found for it
+
+
+class Ordered(Frozen):
+    act: Literal["ordered"] = "ordered"
+    order: Order
+
+
+class Closed(Frozen):
+    act: Literal["closed"] = "closed"
+    closed: bool = True
+
+
+Act = Opened | Replanned | Entered | Struck | Marked | Drawn | Added | Seated | Held | Ordered | Closed
+ACTS: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])

@@ -1,0 +1,82 @@
+"""The ways to let somebody in after the draw."""
+
+from dataclasses import dataclass
+
+from station.games import MAX_PLAYERS
+from station.tournament import acts
+from station.tournament.acts import Act, Player, Table, new_id
+from station.tournament.draw import table_sizes
+from station.tournament.event import Refused
+from station.tournament.seating import draw_stage, unqualified
+from station.tournament.standings import has_scored
+from station.tournament.state import Tournament
+
+
+def waiting_list(state: Tournament) -> list[Player]:
+    return [player for player in state.event.players.values() if player.status == "waiting"]
+
+
+def redraw_with_waiting(state: Tournament) -> list[Act]:
+    admitted: list[Act] = [acts.Marked(player=player.id, status="playing") for player in waiting_list(state)]
+    return admitted + draw_stage(state.after(*admitted), state.event.stage)
+
+
+def add_table(state: Tournament) -> list[Act]:
+    """A further table for the waiting list."""
+    stage = state.event.stage
+    players = waiting_list(state)[: state.event.plan.stages[stage].table_size]
+    if stage < 0 or not players:
+        raise Refused("nobody is waiting for a table")
+    table = Table(id=new_id(), stage=stage, number=len(state.tables) + 1, seats=tuple(player.id for player in players))
+    return [*(acts.Marked(player=player.id, status="playing") for player in players), acts.Added(table=table)]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A way to let somebody in after the draw, and what it costs."""
+
+    how: str  # "seat", "redraw" or "table"
+    label: str
+    cost: str
+    table: str = ""
+    replacing: str = ""
+
+
+def openings(state: Tournament, stations: int) -> list[Opening]:
+    """The ways to seat a player who has none. Smaller tables share out the win bonus among fewer, so that is said."""
+    event, stage = state.event, state.event.stage
+    plan, largest = event.plan, event.plan.stages[stage].table_size
+    ousted = {player.id for player in unqualified(state)}
+    found = []
+    for table in state.tables:
+        match = state.expected(table.id).match
+        if not match.waiting or match.waiting.phase not in ("roll-off", "play"):
+            continue
+        missed = len(match.games) - 1
+        cost = f"About {plan.minutes(stage, 1)} minutes more at that table."
+        cost += f" {missed} finished {'game counts' if missed == 1 else 'games count'} 0." if missed else ""
+        room = len(match.seating) < MAX_PLAYERS
+        for player in map(event.player, table.seats):
+            scored = has_scored(match, player.name)
+            if (player.id in ousted and (room or not scored)) or (player.status != "playing" and not scored):
+                label = f"{player.name}'s seat ({event.label(table)})"
+                found.append(Opening("seat", label, cost, table.id, player.id))
+        if room and len(match.players) < largest:
+            found.append(Opening("seat", f"A further seat ({event.label(table)})", cost, table.id))
+
+    def minutes(sizes: list[int]) -> int:
+        return sum(plan.minutes(stage, size) for size in sizes[:: max(1, stations)])
+
+    waiting = len(waiting_list(state))
+    if waiting and not any(earlier.places for earlier in plan.stages[: stage + 1]):
+        uneven = " A smaller table wins the 12-point bonus more easily." if plan.game == "twelvz-up" else ""
+        before = [len(table.seats) for table in state.tables]
+        if not any(map(state.started, state.tables)):
+            sizes = table_sizes(len(state.standings.field(stage)) + waiting, largest)
+            cost = f"About {minutes(sizes)} minutes on {max(1, stations)} station(s), instead of {minutes(before)}."
+            label = f"Draw again, into tables of {', '.join(map(str, sizes))}"
+            found.append(Opening("redraw", label, cost + uneven * (len(set(sizes)) > 1)))
+        size = min(waiting, largest)
+        cost = f"About {plan.minutes(stage, size)} minutes once a station is free.{uneven}"
+        found.append(Opening("table", f"A further table of {size}, from the waiting list", cost))
+    return found

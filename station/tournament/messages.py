@@ -1,0 +1,62 @@
+"""What a station and the desk say to each other."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from station.journal import Link, Sheet
+from station.tournament.acts import Order
+from station.tournament.plan import Frozen, Title, Words
+
+CODE_DIGITS = 5  # of the join code, those that are secret
+MOST_LINKS = 500  # in one delivery
+
+
+class Joining(Frozen):
+    code: Words = Field(description="The digits on the referee's page")
+    name: Title
+    token: Words = Field("", description="From an earlier joining, to stay the same station")
+
+
+class Welcome(Frozen):
+    token: str = Field(description="Sent from now on as `Authorization: Bearer TOKEN`")
+
+
+class Report(Frozen):
+    """How a station is, for the referee's check."""
+
+    version: Words = ""
+    die: Words = ""
+    free_mb: int = 0
+    checks: Annotated[dict[Words, Words], Field(max_length=20, description="A fault in words, or empty")] = {}
+    table: Words | None = None
+    length: int = Field(0, description="How many entries the station's copy of `table` has")
+
+
+class Tip(Frozen):
+    """The end of the desk's copy of a journal."""
+
+    length: int
+    hash: str
+    finished: bool
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Tip":
+        return cls(length=sheet.seq, hash=sheet.links[-1].hash, finished=sheet.match.finished)
+
+
+class Brief(Frozen):
+    """What the desk wants of a station."""
+
+    station: str = Field("", description="The station's name at the desk, which no other has")
+    event: str = Field("", description="The open event's id")
+    name: str = ""
+    table: str | None = Field(None, description="The table that this station may write")
+    label: str = ""
+    orders: tuple[Order, ...] = Field((), description="Those that have yet to reach that table's journal")
+    tips: dict[str, Tip] = Field({}, description="For each table of the event that this station has held")
+    closed: tuple[str, ...] = Field((), description="Events whose pictures may now be pruned")
+
+
+class Delivery(Frozen):
+    links: tuple[Link, ...] = Field(min_length=1, max_length=MOST_LINKS, description="Consecutive journal entries")

@@ -1,0 +1,177 @@
+"""Reads a list of players from CSV or xlsx, as spreadsheets save them."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from station.text import decode
+
+MAX_BYTES = 2_000_000
+MAX_UNPACKED_BYTES = 30_000_000
+MAX_PLAYERS = 1000
+MAX_ROWS = 20_000  # empty ones included
+MAX_COLUMNS = 200
+MAX_CELL = 80
+TITLE_ROWS = 30
+
+HEADINGS = {
+    "name": {"name", "names", "fullname", "playername", "displayname", "entrantname", "participantname"},
+    "player": {"player", "players", "entrant", "participant", "competitor"},
+    "first": {"first", "firstname", "givenname", "forename"},
+    "last": {"last", "lastname", "surname", "familyname"},
+    "id": {"id", "playerid", "memberid", "membernumber", "memberno", "playernumber", "playerno"},
+    "club": {"club", "team", "school", "town", "city"},
+}
+NAME_COLUMNS = {"name", "player", "first", "last"}
+
+Row = tuple[int, list[str]]  # the line as an editor or spreadsheet numbers it, and its cells
+
+
+class RosterError(ValueError):
+    """The roster cannot be read without guessing."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A row of the roster. `id` is empty where the roster gives none."""
+
+    name: str
+    id: str = ""
+    club: str = ""
+
+
+def read_roster(content: bytes, source: str = "roster") -> list[Entrant]:
+    """The players in a file: under a heading row that has a name column, or one name a line."""
+    try:
+        if len(content) > MAX_BYTES:
+            raise RosterError(f"a roster may be {MAX_BYTES // 1_000_000} MB at most")
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise RosterError("this is an old .xls or a locked workbook; save it as .xlsx or CSV")
+        return _entrants(_workbook_rows(content) if content.startswith(b"PK\x03\x04") else _text_rows(content))
+    except (ValueError, csv.Error) as error:
+        raise RosterError(f"{source}: {error}") from error
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces and invisible marks, in one spelling of its accents."""
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\ufeff]", "", text)).split())
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
+    kept: list[Row] = []
+    for line, raw in rows:
+        cells = [tidy(cell) for cell in islice(raw, MAX_COLUMNS)]
+        if any(cells):
+            kept.append((line, cells))
+        if len(kept) > MAX_PLAYERS + TITLE_ROWS:
+            raise RosterError(f"a roster may hold {MAX_PLAYERS} players at most")
+    return kept
+
+
+def _text_rows(content: bytes) -> list[Row]:
+    text = decode(content)
+    if "\0" in text:
+        raise RosterError("this is neither CSV nor an xlsx workbook")
+    lines = io.StringIO(text, newline=None).readlines()
+    if len(lines) > MAX_ROWS:
+        raise RosterError(f"a roster may have {MAX_ROWS} lines at most")
+
+    def split(delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        for cells in reader:
+            if not re.fullmatch(r"sep=.\s*|#\s.*\s*", lines[reader.line_num - 1]):
+                yield reader.line_num, cells
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        heading = _heading(_filled(islice(split(delimiter), TITLE_ROWS * 2)))
+        return (len(heading[1]), len(heading[0][1])) if heading else (0, delimiter in text)
+
+    return _filled(split(max(",;\t|", key=fit)))
+
+
+def _workbook_rows(content: bytes) -> list[Row]:
+    """The one visible sheet that lists players."""
+    from openpyxl import load_workbook
+
+    def shown(value: object) -> str:
+        return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+    sheets = {}
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED_BYTES:
+            raise RosterError(f"a workbook may unpack to {MAX_UNPACKED_BYTES // 1_000_000} MB at most")
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # type: ignore[union-attr]  # some writers state a wrong size
+                rows = enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), 1)
+                sheets[sheet.title] = _filled((line, map(shown, values)) for line, values in rows)
+    except RosterError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
+        raise RosterError("this workbook is damaged, or is not .xlsx; save it again as .xlsx or CSV") from error
+    titles = [title for title, rows in sheets.items() if _heading(rows)] or [t for t, rows in sheets.items() if rows]
+    if len(titles) > 1:
+        raise RosterError(f"sheets {' and '.join(map(repr, titles))} could each be the roster; keep only one")
+    return sheets[titles[0]] if titles else []
+
+
+def _columns(cells: list[str]) -> dict[str, list[int]]:
+    words = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
+    found = {key: [i for i, word in enumerate(words) if word in names] for key, names in HEADINGS.items()}
+    return {key: places for key, places in found.items() if places}
+
+
+def _heading(rows: list[Row]) -> tuple[Row, dict[str, list[int]]] | None:
+    """The row near the top that names most columns, a name among them. Of equals the last: the first is a title."""
+    named = [(row, columns) for row in rows[:TITLE_ROWS] if NAME_COLUMNS & (columns := _columns(row[1])).keys()]
+    if not named:
+        return None
+    best = max(reversed(named), key=lambda found: len(found[1]))
+    return next(found for found in named if found[0][1] == best[0][1])  # a heading may be repeated further down
+
+
+def _entrants(rows: list[Row]) -> list[Entrant]:
+    if heading := _heading(rows):
+        (top, titles), columns = heading
+        rows = [(line, cells) for line, cells in rows if line > top and cells != titles]
+        width = len(titles)
+    else:
+        for line, cells in rows:
+            if sum(map(bool, cells)) > 1:
+                raise RosterError(f"line {line} has several columns; put a heading 'Name' above the players' names")
+        rows = [(line, ["".join(cells)]) for line, cells in rows]
+        top, width, columns = 0, 1, {"name": [0]}
+    if {"first", "last"} <= columns.keys() and "name" not in columns:
+        parts = ["first", "last"]
+    elif "last" in columns and "first" not in columns and "name" in columns:
+        parts = ["name", "last"]
+    else:
+        parts = [next(key for key in HEADINGS if key in columns)]
+    for key in {*parts, "id"} & columns.keys():
+        if len(columns[key]) > 1:
+            raise RosterError(f"line {top}: more than one column could be the {key}; rename all but one")
+
+    entrants: list[Entrant] = []
+    lines_by_id: dict[str, int] = {}
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise RosterError(f"line {line} has more columns than the heading; put quotes round a name with a comma")
+        value = {key: "".join(cells[places[0] : places[0] + 1]) for key, places in columns.items()}
+        entrant = Entrant(tidy(" ".join(value[part] for part in parts)), value.get("id", ""), value.get("club", ""))
+        if not entrant.name:
+            raise RosterError(f"line {line} has no name; fill it in or delete the line")
+        if max(map(len, (entrant.name, entrant.id, entrant.club))) > MAX_CELL:
+            raise RosterError(f"line {line}: a cell is longer than {MAX_CELL} characters; is a quote left open?")
+        if entrant.id and (first := lines_by_id.setdefault(entrant.id.casefold(), line)) != line:
+            raise RosterError(f"line {line}: the ID {entrant.id!r} is already used on line {first}")
+        entrants.append(entrant)
+    if not entrants:
+        raise RosterError("it lists no players")
+    if len(entrants) > MAX_PLAYERS:
+        raise RosterError(f"a roster may hold {MAX_PLAYERS} players at most")
+    return entrants

@@ -1,0 +1,145 @@
+"""Works an exported event out again from its rolls, and names whatever has been altered."""
+
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from pydantic import BaseModel, ValidationError
+
+from station.journal import ChainError, Link, NewerFormatError, Sheet
+from station.journal.chain import first_fault
+from station.text import decode
+from station.tournament.archive import EVENT_FILE, FORMAT, JOURNALS_FORMAT, VERSION
+from station.tournament.event import Event, Refused
+from station.tournament.state import Tournament, read_acts, read_journal
+
+MAX_BYTES = 300_000_000  # of JSON; a thousand players over eight stages make about 200 MB
+MAX_PICTURE_BYTES = 10_000_000
+
+
+class Exported(BaseModel):
+    """An event, the journals from a station's USB stick, or one match from `export --format json`."""
+
+    format: str = ""
+    version: int = VERSION
+    fingerprint: str = ""
+    standings: list[dict[str, Any]] = []
+    log: list[Link] = []
+    journals: dict[str, list[Link]] = {}
+    journal: list[Link] = []
+
+    @classmethod
+    def read(cls, content: bytes, source: object) -> "Exported":
+        try:
+            exported = cls.model_validate_json(decode(content))
+        except ValueError as error:
+            cause = first_fault(error) if isinstance(error, ValidationError) else error
+            raise ValueError(f"{source}: not an export of Dice Station's, or a damaged one ({cause})") from None
+        if exported.version > VERSION:
+            raise NewerFormatError(source, exported.version)
+        if exported.journal:
+            exported.journals = {exported.journal[0].match: exported.journal}
+        elif exported.format not in (FORMAT, JOURNALS_FORMAT):
+            raise ValueError(f"{source}: not an event or a match that Dice Station exported")
+        return exported
+
+
+@dataclass
+class Findings:
+    faults: list[str] = field(default_factory=list)
+    state: Tournament | None = None  # for an event whose logs are sound
+    matches: list[Sheet] = field(default_factory=list)  # for journals without their event
+    entries: int = 0
+    pictures: int = 0
+
+
+def verify(path: Path, fingerprint: str = "") -> Findings:
+    """`fingerprint` is the one that the desk published. It exposes a forger who worked out every hash anew."""
+    if not zipfile.is_zipfile(path):
+        with path.open("rb") as file:
+            return _check(_read(file, path), fingerprint)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [PurePosixPath(name) for name in archive.namelist() if not name.startswith("__MACOSX/")]
+            if not (logs := next((name for name in names if name.name == EVENT_FILE), None)):
+                raise ValueError(f"{path}: this zip file holds no {EVENT_FILE}")
+            with archive.open(str(logs)) as file:
+                findings = _check(_read(file, path), fingerprint)
+            for name in (name for name in names if name.suffix == ".jpg"):
+                findings.pictures += 1
+                with archive.open(str(name)) as file:
+                    if hashlib.sha256(file.read(MAX_PICTURE_BYTES)).hexdigest() != name.stem:
+                        findings.faults.append(f"{name} has been altered")
+            return findings
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise ValueError(f"{path}: this zip file is damaged ({error})") from None
+
+
+def _read(file: IO[bytes], path: Path) -> Exported:
+    if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+        raise ValueError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    return Exported.read(content, path)
+
+
+def _check(exported: Exported, fingerprint: str) -> Findings:
+    found = Findings(entries=len(exported.log) + sum(map(len, exported.journals.values())))
+    event = _event(exported.log, found.faults) if exported.format == FORMAT else None
+    for table in dict.fromkeys([*(event.setups if event else ()), *exported.journals]):
+        links = exported.journals.get(table, [])
+        where = event.label(event.tables[table]) if event and table in event.tables else f"Match {table}"
+        faults = list(_broken_seals(links))
+        try:
+            if not faults:
+                found.matches.append(read_journal(event, table, links) if event else Sheet.fold(links))
+        except ChainError as error:
+            faults.append(str(error))
+        found.faults += (f"{where}: {fault}" for fault in faults)
+    if event and not found.faults:
+        found.state = state = Tournament(event, tuple(exported.log), {sheet.id: sheet for sheet in found.matches})
+        found.faults += _misstated(exported, state)
+        if fingerprint and fingerprint.strip().lower() != state.fingerprint:
+            found.faults.append(f"The fingerprint is {state.fingerprint}, not the {fingerprint} that you gave")
+    elif fingerprint and exported.format != FORMAT:
+        raise ValueError("only a whole event has a fingerprint")
+    return found
+
+
+def _event(log: Sequence[Link], faults: list[str]) -> Event | None:
+    broken = list(_broken_seals(log))
+    try:
+        if not broken:
+            return Event.fold(read_acts(log))
+    except (ChainError, Refused, IndexError) as error:
+        broken.append(str(error))
+    faults += (f"The event's log: {fault}" for fault in broken)
+    return None
+
+
+def _broken_seals(links: Sequence[Link]) -> Iterator[str]:
+    """Every link is checked against the one before, so one altered entry does not hide the next."""
+    for previous, link in zip((None, *links), links, strict=False):
+        if link.seq != (due := previous.seq + 1 if previous else 1):
+            yield f"entry {due} is missing: entry {link.seq} stands in its place"
+        elif link.hash != link.seal(previous):
+            data = link.data
+            reads = " ".join(str(data[key]) for key in ("act", "type", "player", "dice", "box") if key in data)
+            yield f"entry {link.seq} has been altered; it now reads {reads[:120]!r}"
+
+
+def _misstated(exported: Exported, state: Tournament) -> Iterator[str]:
+    stated = {str(line.get("id")): line for line in exported.standings}
+    for line in state.standings.overall:
+        theirs, name = stated.pop(line.player.id, None), line.player.name
+        if theirs is None:
+            yield f"The standings leave out {name}"
+            continue
+        for fact, value in line.as_json().items():
+            if theirs.get(fact, value) != value:
+                yield f"The standings give {name}'s {fact} as {theirs[fact]!r}, but the rolls make it {value!r}"
+    yield from (f"The standings list {line.get('name')!r}, who was never entered" for line in stated.values())
+    if exported.fingerprint != state.fingerprint:
+        yield "The logs do not match the file's own fingerprint: entries were added or taken off the end"
