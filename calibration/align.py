@@ -17,7 +17,7 @@ from calibration.edges import (
     steepness,
     unlike_felt,
 )
-from calibration.fit import ON_THE_TABLE, Fit, fit
+from calibration.fit import ON_THE_TABLE, SLIDING, Fit, fit
 from calibration.lens import Array
 from calibration.pose import BoxPose
 from calibration.rig import Rig
@@ -29,7 +29,7 @@ SLANTS = np.rint(np.linspace(-8, 8, 13)[:, None] * np.linspace(-1, 1, PLACES)).a
 MARGIN = 8 + 6  # grains scanned beyond the reach: for the slants, and to see the felt inside an edge
 SHIFTS = np.arange(-REACH, REACH + 1)
 # Opposite sides move together, unless the camera was lowered or raised.
-RESIZE_COST = np.minimum((np.add.outer(SHIFTS, SHIFTS) / 6) ** 2, 1.5).astype(np.float32)
+RESIZE_COST = ((np.add.outer(SHIFTS, SHIFTS) / 6) ** 2).astype(np.float32)
 
 
 def polish(image: Array, rig: Rig, pose: BoxPose) -> Fit:
@@ -37,8 +37,11 @@ def polish(image: Array, rig: Rig, pose: BoxPose) -> Fit:
     return fit(rig, pose, snap(image, rig, pose), (3, 1.2, 0.7), ON_THE_TABLE)
 
 
-def align(image: Array, rig: Rig, pose: BoxPose) -> Fit:
-    """Slides and slants each side until its edges all fall on changes of colour, with felt inside them."""
+def align(image: Array, rig: Rig, pose: BoxPose, rigid: bool = False) -> Fit:
+    """Slides and slants each side until its edges all fall on changes of colour, with felt inside them.
+
+    A `rigid` box keeps its size and shape in the picture, which resists a misleading side but not a bumped camera.
+    """
     grain = grain_mm(rig, pose)
     offsets, visible = apparent_offsets(rig, pose)
     first = np.where(visible[FLOOR], FLOOR, INNER)  # the edge at which the felt ends
@@ -62,7 +65,7 @@ def align(image: Array, rig: Rig, pose: BoxPose) -> Fit:
 
     best, shift = scores.max(axis=1), np.empty(4, int)
     for side in (0, 1):
-        together = best[side, :, None] + best[side + 2] - RESIZE_COST
+        together = best[side, :, None] + best[side + 2] - (4 * RESIZE_COST if rigid else np.minimum(RESIZE_COST, 1.5))
         shift[[side, side + 2]] = np.unravel_index(together.argmax(), together.shape)
     across = (SHIFTS[shift, None] + SLANTS[scores[np.arange(4), :, shift].argmax(axis=1)]) * grain
     pixels = pixels[:, MERGE // 2 :: MERGE] + across[..., None] * outward[:, MERGE // 2 :: MERGE]
@@ -70,4 +73,4 @@ def align(image: Array, rig: Rig, pose: BoxPose) -> Fit:
     side = np.nonzero(shown)[0]
     trust = np.clip(best[np.arange(4), shift] / max(best.max(), 1e-3), 0.02, 1) ** 2
     marks = Marks(pixels[shown], first[side], side, 0.3 * trust[side])
-    return polish(image, rig, fit(rig, pose, marks, (4 * REACH, 6, 3), ON_THE_TABLE).pose)
+    return polish(image, rig, fit(rig, pose, marks, (4 * REACH, 6, 3), SLIDING if rigid else ON_THE_TABLE).pose)

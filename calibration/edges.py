@@ -60,7 +60,7 @@ def apparent_offsets(rig: Rig, pose: BoxPose) -> tuple[Array, Array]:
 def cross_sides(rig: Rig, pose: BoxPose, offsets: Array, count: int, span: float = SPAN) -> tuple[Array, Array]:
     """Pixels (..., 4, count, 2) along lines `offsets` (..., 4) outside the floor, and their change per mm outward."""
     camera, half = pose.camera_mm, half_widths(rig)
-    along = (np.arange(count) * 2 + 1 - count) * (span / count) * np.roll(half, -1)[:, None]
+    along = (np.arange(count) * 2 + 1 - count) * (span / count) * half[[1, 2, 3, 0], None]
     points = ((half + offsets)[..., None] * OUTWARD)[..., None, :] + along[..., None] * ALONG[:, None]
     rays = (np.stack([points, points + OUTWARD[:, None]]) - camera[:2]) @ pose.rotation.T[:2] - camera[2] * pose.up
     pixels, further = rig.lens.project(rays)

@@ -1,6 +1,7 @@
 """Finds a calibrated box again, wherever it has been put."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from calibration.rig import Rig
 from calibration.search import search
 
 LEAST_IN_VIEW = 0.4  # of the floor
+MOST_PLACES = 4
+NUDGED_SCORE = 4  # with this many edges found near the hint, the rest are just out of reach
 MOST_BUMP_DEG = 15  # beyond this, or a fifth of its height, the camera has to be calibrated again
 
 
@@ -39,23 +42,32 @@ def find_box(image: Array, rig: Rig, hint: BoxPose | None = None) -> BoxPose | N
 
 
 def _attempts(image: Array, rig: Rig, hint: BoxPose | None) -> Iterator[Fit]:
-    """Ever wider looks, each made only if the one before left doubt."""
+    """Ever wider looks, each made only if the ones before left doubt."""
     if hint is not None:
         still = polish(image, rig, hint)
         if _is_beyond_doubt(still):
             yield still
-        yield align(image, rig, hint)
-    for index, pose in enumerate(search(image, rig)):
+        if still.score > NUDGED_SCORE:
+            yield align(image, rig, hint)
+    for index, pose in enumerate(islice(search(image, rig), MOST_PLACES)):
         found = align(image, rig, pose)
         yield found
-        if index == 0 and _is_plausible(found):  # nearly there, perhaps: the camera may have been bumped hard
-            yield align(image, rig, found.pose)
-            if hint is None:
-                yield align(image, rig, rig.pose)
+        if index == 0:  # the likeliest place by far, and worth more tries
+            yield align(image, rig, pose, rigid=True)
+            if _is_plausible(found):
+                yield align(image, rig, found.pose)
+            yield align(image, rig, hint or rig.pose)
 
 
 def _is_beyond_doubt(found: Fit) -> bool:
-    return bool(found.sides.all() and np.nanmean(found.seen) > 0.6)
+    return bool(found.sides.all() and found.share > 0.6)
+
+
+def _is_pinned(found: Fit) -> bool:
+    """Whether three sides fix the pose. The one opposite the missing side could be a shadow if it showed one edge."""
+    edges, in_sight = (found.seen >= 0.5).sum(axis=0), np.isfinite(found.seen).sum(axis=0)
+    opposite = (int(found.sides.argmin()) + 2) % 4
+    return bool(found.sides.sum() == 3 and found.share >= 0.5 and edges[opposite] >= min(2, in_sight[opposite]))
 
 
 def _is_plausible(found: Fit) -> bool:
@@ -65,7 +77,7 @@ def _is_plausible(found: Fit) -> bool:
 
 
 def _is_the_box(image: Array, found: Fit) -> bool:
-    if found.sides.sum() < 3 or not _is_plausible(found):
+    if not (found.sides.all() or _is_pinned(found)) or not _is_plausible(found):
         return False
     if _is_beyond_doubt(found) and found.score > 7:
         return True

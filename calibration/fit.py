@@ -17,6 +17,7 @@ from calibration.rig import CORNERS, Rig
 # radians, then its place in mm. A box that is followed slides and turns freely, but stays on its table.
 ANYWHERE = np.array([1.0, 1.0, 1.0, 1e3, 1e3, 1e3])
 ON_THE_TABLE = np.array([0.03, 0.03, 1.0, 1e3, 1e3, 5.0])
+SLIDING = np.array([0.001, 0.001, 1.0, 1e3, 1e3, 0.3])
 MARK_ERROR = 0.4  # in grains; generous, since the marks on one edge share their errors
 
 
@@ -63,6 +64,11 @@ class Fit:
     @property
     def score(self) -> float:
         return float(np.nansum(self.seen))
+
+    @property
+    def share(self) -> float:
+        """How much was found of all the edges that are in sight."""
+        return self.score / max(1, int(np.isfinite(self.seen).sum()))
 
     def doubt(self, index: int) -> float:
         """The standard error of one of the unknowns."""

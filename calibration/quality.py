@@ -57,7 +57,7 @@ def floor_map(image: Array, rig: Rig) -> tuple[Array, Array]:
     pixels = rig.to_pixels(np.dstack(np.meshgrid(*across)) * rig.box_mm, rig.pose).astype(np.float32)
     colours = colours_at(image, pixels[..., 0], pixels[..., 1])
     colours, pixels = (cv2.resize(grid, (columns, rows), interpolation=cv2.INTER_AREA) for grid in (colours, pixels))
-    colours = cv2.morphologyEx(colours, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    colours = cv2.morphologyEx(colours, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     shown = rig.lens.shows(pixels)
     shown = shown if shown.any() else ~shown
     return colours[shown].astype(np.float32), pixels[shown]

@@ -78,25 +78,40 @@ def _places(rig: Rig, plan: Plan, heading: float, facing: Array, floorlike: Arra
     turn, extent = np.array([[cos, -sin], [sin, cos]]), np.array(facing.shape[::-1])
     size = np.ceil(np.abs(turn.T) @ extent).astype(int)
     to_plan = np.column_stack([turn, extent / 2 - turn @ size / 2])
-    facing, floorlike = (
-        cv2.warpAffine(layer, to_plan, tuple(size.tolist()), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        for layer in (facing, floorlike)
-    )
+    facing, floorlike = _warp(facing, to_plan, size), _warp(floorlike, to_plan, size)
     upright, level = np.maximum(facing, 0), np.maximum(-facing, 0)
+    # Being nearer the camera, the rim looks enlarged about the point under it.
+    camera = rig.pose.camera_mm
+    growth = camera[2] / (camera[2] - rig.wall_mm)
+    under = turn.T @ ((camera[:2] - plan.origin_mm) / plan.cell_mm - to_plan[:, 2])
+    to_rim = np.column_stack([growth * np.eye(2), (1 - growth) * under])
     found = []
     for quarter, box_mm in enumerate((rig.box_mm, rig.box_mm[::-1])):
         wide, high = (max(2, round(side / plan.cell_mm / 2)) for side in box_mm)
-        score = 2 * _mean(floorlike, 2 * wide - 3, 2 * high - 3)
-        ends, flanks = np.sqrt(_mean(upright, 3, 2 * high - 1) + 1e-3), np.sqrt(_mean(level, 2 * wide - 1, 3) + 1e-3)
-        score[:, wide:] += ends[:, :-wide]
-        score[:, :-wide] += ends[:, wide:]
-        score[high:] += flanks[:-high]
-        score[:-high] += flanks[high:]
+        score = 2 * _mean(floorlike, 2 * wide - 3, 2 * high - 3) + _frame(upright, level, wide, high)
+        if rig.wall_mm:
+            wide, high = (round((side + 1.5 * rig.rim_mm) * growth / plan.cell_mm / 2) for side in box_mm)
+            score += _warp(_frame(upright, level, wide, high), to_rim, size)
         _, best, _, cell = cv2.minMaxLoc(score)
         x, y = to_plan @ (*cell, 1) * plan.cell_mm + plan.origin_mm
         found.append((best, x, y, math.degrees(heading) + 90 * quarter))
     for _, x, y, turn_deg in sorted(found, reverse=True):
         yield rig.pose.moved(x, y, turn_deg)
+
+
+def _frame(upright: Array, level: Array, wide: int, high: int) -> Array:
+    """For each cell, how much edge there is along a rectangle that reaches this many cells from it each way."""
+    ends, flanks = np.sqrt(_mean(upright, 3, 2 * high - 1) + 1e-3), np.sqrt(_mean(level, 2 * wide - 1, 3) + 1e-3)
+    score = np.zeros_like(ends)
+    score[:, wide:] += ends[:, :-wide]
+    score[:, :-wide] += ends[:, wide:]
+    score[high:] += flanks[:-high]
+    score[:-high] += flanks[high:]
+    return score
+
+
+def _warp(layer: Array, to_layer: Array, size: Array) -> Array:
+    return cv2.warpAffine(layer, to_layer, tuple(size.tolist()), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
 def _mean(layer: Array, wide: int, high: int) -> Array:

@@ -73,7 +73,7 @@ def calibrate(
         raise RigError(f"a picture of {image.shape[1]}x{image.shape[0]} is too small to calibrate from")
     survey = _Survey(image, box, die_mm, fov_deg, height_mm)
     rig = survey.unaided() if corners is None else survey.by_hand(np.asarray(corners, float))
-    if abs(math.log(rig.box_mm[0] / rig.box_mm[1] * box[1] / box[0])) > SHAPE_TOLERANCE:
+    if not _has_shape(rig, box):
         raise BoxShapeError(box, rig.box_mm)
     blue, green, red = floor_colour(image, rig, rig.pose).tolist()
     rig = replace(rig, felt=(blue, green, red), pose=rig.pose.moved(turn_deg=180 * (abs(rig.pose.heading_deg) > 90)))
@@ -106,9 +106,10 @@ class _Survey:
     def unaided(self) -> Rig:
         patches = plain_patches(self.image)
         results: list[tuple[float, Rig]] = []
-        for patch in [patch for patch in patches if not patch.cut][:MOST_PATCHES]:
+        for patch in sorted(patches, key=lambda patch: patch.cut)[:MOST_PATCHES]:
             rough = self._traced(patch)
-            if result := rough and self._solve(rough, within_mm=math.inf):
+            result = rough and self._solve(rough, within_mm=math.inf)
+            if result and (not patch.cut or _has_shape(result[1], self.box_mm)):
                 results.append(result)
                 if result[0] > CLEAR_MERIT or (
                     len(results) > 1 and _agree(result[1], max(results[:-1], key=_merit)[1])
@@ -226,6 +227,10 @@ class _Survey:
             doubt = found.doubt(len(unknowns) - 1) * math.sin(math.radians(rig.lens.fov_deg))
             rig = replace(rig, fov_doubt_deg=math.degrees(doubt))
         return rig
+
+
+def _has_shape(rig: Rig, box_mm: tuple[float, float]) -> bool:
+    return abs(math.log(rig.box_mm[0] / rig.box_mm[1] * box_mm[1] / box_mm[0])) <= SHAPE_TOLERANCE
 
 
 def _merit(result: tuple[float, Rig]) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
+from statistics import fmean
 
 from calibration.advice import Check, Grade, worst
 from station.display import theme, widgets
@@ -33,9 +33,8 @@ class Score:
 
     @property
     def points(self) -> int:
-        points = round(
-            25 * (mean(map(int, (c.grade for c in self.picture))) + mean(map(int, self.rolls.values() or [0])))
-        )
+        picture, rolls = fmean(check.grade for check in self.picture), fmean(self.rolls.values() or [Grade.POOR])
+        points = round(50 * (picture + rolls) / Grade.GOOD)
         return points if self.passed else points * FAILING // 100
 
     def _rolls(self) -> Check:
