@@ -119,7 +119,7 @@ class Lights:
 
 @dataclass(frozen=True)
 class Buzzer:
-    """A 3.3 V piezo buzzer between its pin and ground."""
+    """A 3.3 V piezo buzzer goes from its pin through a 220 ohm resistor to ground."""
 
     pin: int = setting(12, PIN)
     passive: bool = setting(True, SWITCH, "A passive buzzer plays notes; an active one has a tone of its own")

@@ -19,6 +19,7 @@ COMMANDS: dict[str, str] = {
     "bench": "bench:bench",
     "doctor": "care:doctor",
     "settings": "care:settings",
+    "wiring": "care:wiring",
     "backup": "care:backup",
     "restore": "care:restore",
 }

@@ -1,4 +1,4 @@
-"""Looking after a station: `doctor`, `settings`, `backup` and `restore`."""
+"""Looking after a station: `doctor`, `settings`, `wiring`, `backup` and `restore`."""
 
 import json
 from pathlib import Path
@@ -33,6 +33,19 @@ def settings() -> None:
     write_defaults(settings_path())
     load_settings()
     print(settings_path())
+
+
+def wiring(
+    svg: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Also draw it.")] = None,
+) -> None:
+    """Print which pin each button, light and the buzzer goes to, as the settings have it."""
+    from station.settings import load_settings
+    from station.wiring import picture, table
+
+    chosen = load_settings()
+    print(table(chosen), end="")
+    if svg:
+        svg.write_text(picture(chosen), "utf-8", newline="\n")
 
 
 def backup(
