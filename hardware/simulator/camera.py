@@ -19,6 +19,7 @@ class SimulatedCamera:
         self._script = Script(scene or Scene())
         self._painter = Painter(np.random.default_rng([seed, 0]))
         self.player = Player(self._script, np.random.default_rng([seed, 1]))
+        self.moment = self._script.at(0)  # the truth of the latest frame
         self._frame = -1
         self._started: float | None = None
 
@@ -45,7 +46,8 @@ class SimulatedCamera:
         if self._real_time:
             self._keep_time()
         t = self._frame / self.fps
-        return Frame(self._painter.paint(self._script.at(t)), t)
+        self.moment = self._script.at(t)
+        return Frame(self._painter.paint(self.moment), t)
 
     def skip(self, seconds: float) -> None:
         """Drop the frames of this long, as a slow machine would."""

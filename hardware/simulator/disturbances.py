@@ -46,7 +46,9 @@ class Disturbances(Gestures):
         track, spot = self._script.cup, self._spot() + UP * 70
         self._glide(track, Cup(self._lap(), self.bearing_deg, self.skin), spot)
         cup = Cup(spot, self.bearing_deg, self.skin)
-        track.move(*self._span(0.6), lambda share: replace(cup, at=spot + (20 * math.sin(6 * math.pi * share), 0, 0)))
+        track.move(
+            *self._span(0.6), lambda share: replace(cup, at=spot + heading(0) * 20 * math.sin(6 * math.pi * share))
+        )
         self.wait(seconds)
         self._glide(track, cup, self._lap())
         track.set(self.t, None)

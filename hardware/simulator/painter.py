@@ -12,7 +12,7 @@ from hardware.simulator.scene import Scene, Window
 from hardware.simulator.script import Haze, Moment
 from hardware.simulator.streaks import Streaks
 
-ROUGH_WIDTH = 400  # a moving box or camera is drawn this wide and enlarged, which passes for motion blur
+ROUGH_WIDTH = 320  # a moving box or camera is drawn this wide and enlarged, which passes for motion blur
 REACH = 1.1  # from a die's centre to the edge of what it changes, in its widths
 
 
@@ -22,6 +22,7 @@ class Painter:
     def __init__(self, rng: Rng) -> None:
         self._rng = rng
         self._scene: Scene | None = None
+        self._streaks = Streaks()
         self._frames = 0
 
     def paint(self, moment: Moment) -> Array:
@@ -30,7 +31,7 @@ class Painter:
         if moment.props or moment.streaks:
             image = image.copy()
             for die, streak in moment.streaks:
-                self._streaks.draw(image, die, streak)
+                self._streaks.draw(image, moment.scene, die, streak)
             for prop in moment.props:
                 draw_prop(image, moment.scene, prop)
         image = self._hazed(image, moment.haze)
@@ -40,12 +41,12 @@ class Painter:
     def _rough(self, moment: Moment) -> Array:
         view = moment.scene.view
         small = replace(moment.scene, view=view.scaled(min(1, ROUGH_WIDTH / view.size[0])))
-        return cv2.resize(small.picture(moment.dice, self._frames), view.size)
+        return cv2.resize(small.picture(seed=self._frames), view.size)
 
     def _fine(self, moment: Moment) -> Array:
         scene = moment.scene
         if scene is not self._scene:
-            self._scene, self._dice, self._streaks = scene, set[Die](), Streaks(scene)
+            self._scene, self._dice = scene, set[Die]()
             self._stage = draw_stage(scene.view, scene.stage, scene.light)
             self._drawing = self._stage.copy()
             self._empty = scene.expose(self._stage, self._rng)

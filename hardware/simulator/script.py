@@ -76,9 +76,10 @@ class Script:
         dice, streaks = [], []
         for track in self.dice:
             if die := track.at(t):
-                earlier = track.at(t - SHUTTER_S) if track.moving(t) and not self.scene.moving(t) else None
-                if earlier and math.dist(die.position, earlier.position) > STREAK_MM:
-                    streaks.append((die, die.position - earlier.position))
+                earlier = track.at(t - SHUTTER_S) if track.moving(t) else None
+                streak = die.position - (earlier or die).position
+                if self.scene.moving(t) or math.hypot(*streak) > STREAK_MM:
+                    streaks.append((die, streak))
                 else:
                     dice.append(die)
         props = tuple(prop for prop in (self.cup.at(t), self.hand.at(t)) if prop)

@@ -8,6 +8,9 @@ import typer
 
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
+    "play": "play:play",
+    "demo": "play:demo",
+    "replay": "play:replay",
     "score": "score:score",
     "coach": "score:coach",
     "games": "stored:games",
@@ -15,6 +18,7 @@ COMMANDS: dict[str, str] = {
     "stats": "stored:stats",
     "calibrate": "calibrate:calibrate",
     "read": "read:read",
+    "watch": "watch:watch",
     "teach": "teach:teach",
     "bench": "bench:bench",
     "doctor": "care:doctor",

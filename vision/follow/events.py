@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vision.reading import Reading
 
 Image = NDArray[np.uint8]
-QuestionKind = Literal["missing", "snatched", "extra", "keepers", "handled", "rethrown"]
+QuestionKind = Literal["missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying"]
 NoticeKind = Literal["box-lost", "box-found", "placed", "turned"]
 
 
@@ -29,6 +29,11 @@ class Throw:
     def values(self) -> tuple[int, ...]:
         return tuple(die.value for die in self.reading.dice)
 
+    @property
+    def summary(self) -> str:
+        kept = " ".join(str(die.value) for die in self.reading.dice if die.kept)
+        return self.reading.summary + (f"; kept {kept}" if kept else "")
+
     def as_json(self) -> dict[str, Any]:
         return {"t": round(self.t, 2)} | self.reading.as_json()
 
@@ -41,8 +46,10 @@ class Question:
     snatched   a hand took a die before it was read
     extra      there are more dice than the game has
     keepers    dice were kept out of sight, and it is not known which
+    knocked    a keeper was knocked over among the thrown dice, and it is not known which it is
     handled    the dice moved, but perhaps not in a throw
     rethrown   after a foul, dice that stood were thrown again too
+    lying      the answer to `glance`: a whole roll lies in the box
 
     Each of `options` is a whole roll that could be counted, likeliest first; there may be none.
     `reading` holds the dice that are accounted for, and its `missing` the number that are not.
@@ -55,6 +62,10 @@ class Question:
     reading: Reading
     picture: Image = field(repr=False)
     moments: tuple[Image, ...] = field(default=(), repr=False)
+
+    @property
+    def summary(self) -> str:
+        return self.text + "".join(f" Perhaps {' '.join(map(str, option))}." for option in self.options[:1])
 
     def as_json(self) -> dict[str, Any]:
         asked = {"t": round(self.t, 2), "question": self.text, "kind": self.kind}
@@ -74,6 +85,10 @@ class Notice:
     kind: NoticeKind
     text: str
     values: tuple[int, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return f"({self.text})"
 
 
 Sighting = Throw | Question | Notice

@@ -19,6 +19,7 @@ class Entry:
     stands: bool  # part of the roll under way, so it may be kept
     sure: bool = True
     handful: int | None = None  # the reach in which it was taken out of sight; None while in view
+    pocketed: bool = False  # it was already out of sight, as a keeper, in the last roll
 
     @property
     def in_view(self) -> bool:
@@ -71,7 +72,7 @@ class Ledger:
                 corrected.append(value)
         for value in corrected:
             free.sort(key=lambda entry: (not entry.in_view, not entry.stands and entry.seen.status == "outside"))
-            entry = free.pop(0) if free else Entry(unseen(value), value, True, handful=0)
+            entry = free.pop(0) if free else Entry(unseen(value), value, True, handful=0, pocketed=True)
             entry.value = value
             chosen.append(entry)
         for entry in free:
@@ -109,7 +110,7 @@ class Ledger:
         for entry, _ in guessed:
             entry.sure &= len(rivals) == 1
         for entry, die in unmoved + uncovered + doubted + carried + turned + guessed:
-            entry.seen, entry.handful = die, None
+            entry.seen, entry.handful, entry.pocketed = die, None, False
         for entry in left:
             entry.handful = self._handfuls if entry.in_view else entry.handful
         new = [Entry(die, die.value, stands=False) for die in unknown]

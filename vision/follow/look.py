@@ -1,40 +1,103 @@
-"""One reading of the full picture, and whether a later one finds the dice unmoved."""
+"""A reading of the full picture, and the joint reading of several that agree."""
 
-from dataclasses import dataclass
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
-from vision.follow.change import Mask, Shot, alike, patch, tones_of
-from vision.follow.events import Image
+from calibration import Rig
+from vision.follow.change import Likeness, Mask, Point, Tones, grown, likeness, tones_of
+from vision.follow.glimpse import Glimpse
 from vision.follow.ledger import apart
 from vision.follow.stage import Stage
-from vision.reading import Reading, SeenDie
+from vision.reading import Array, Reading, SeenDie
+from vision.verdict import vote
 
-CLOSE_UP = (28, 28)
+CLOSE_UP = (24, 24)
+CHANGED = 0.1  # the share of the box's edges that may differ from the stage's before that is out of date
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
     """`reading` leaves out dice that a hand touches. `stage` is this view with the hands taken out."""
 
-    shot: Shot
-    image: Image
+    glimpse: Glimpse
+    image: Array
     reading: Reading
     stage: Stage
-    hands: Mask
+    covered: bool  # a hand is over the floor
+    stale: bool  # the stage before no longer shows the box, or the light, as they are
+
+    @classmethod
+    def of(cls, glimpse: Glimpse, image: Array, reading: Reading, rig: Rig | None, expect_hands: bool) -> "Look":
+        before, tones = glimpse.stage, glimpse.shot.tones
+        stage = Stage.of(tones, before.scale, rig, reading.pose)
+        if rig is None:
+            sizes = [die.size * before.scale for die in reading.dice if die.size]
+            stage = replace(stage, die=max(3.0, statistics.median(sizes)) if sizes else before.die)
+            glimpse = Glimpse(glimpse.shot, replace(before, die=stage.die))
+        hands = _arrived(glimpse, stage) if expect_hands and not glimpse.upheaval else np.zeros_like(stage.floor)
+        with_shadows = grown(hands | (glimpse.shade if hands.any() else 0), stage.die / 2)
+        dice = tuple(die for die in reading.dice if not stage.near(hands, point_of(die, stage)))
+        for die in dice:
+            cv2.circle(with_shadows, np.round(point_of(die, stage)).astype(int).tolist(), round(stage.die), (0,), -1)
+        stage = replace(stage, plate=np.where(with_shadows, before.plate, tones))
+        rest = Glimpse(replace(glimpse.shot, tones=stage.plate), before) if hands.any() else glimpse
+        stale = (
+            rest.shift > CHANGED or bool((rest.shade & stage.floor).any()) or not 0.8 < stage.die / before.die < 1.25
+        )
+        return cls(glimpse, image, replace(reading, dice=dice), stage, bool(hands.any()), stale)
 
     @property
-    def covered(self) -> bool:
-        return bool(cv2.countNonZero(self.hands))
+    def t(self) -> float:
+        return self.glimpse.t
 
     def agrees_with(self, earlier: "Look") -> bool:
-        """Whether the same dice lie in the same way. Only the full picture shows a die spinning on the spot."""
+        """Whether the same dice lie in the same way. Only the full picture shows a die that spins or rocks."""
         dice = self.reading.dice
         return len(dice) == len(earlier.reading.dice) and all(
-            any(apart(die, other) < 0.3 for other in dice) and alike(self._face(die), earlier._face(die), 0.03)
+            any(apart(die, other) < 0.3 for other in dice)
+            and likeness(self._close_up(die), earlier._close_up(die), 0.03) is Likeness.SAME
             for die in earlier.reading.dice
         )
 
-    def _face(self, die: SeenDie) -> Image:
-        face = patch(self.image, (die.x, die.y), 0.5 * die.size)
-        return tones_of(cv2.resize(face if face.size else self.image, CLOSE_UP, interpolation=cv2.INTER_AREA), CLOSE_UP)
+    def _close_up(self, die: SeenDie) -> Tones:
+        side = max(2, round(die.size))
+        face = cv2.getRectSubPix(self.image, (side, side), (die.x, die.y))
+        return tones_of(cv2.resize(face, CLOSE_UP, interpolation=cv2.INTER_AREA), CLOSE_UP)
+
+
+def point_of(die: SeenDie, stage: Stage) -> Point:
+    return (die.x + 0.5) * stage.scale - 0.5, (die.y + 0.5) * stage.scale - 0.5
+
+
+def voted(looks: Sequence[Look]) -> Reading:
+    """The looks' joint reading, with the dice in the first look's order."""
+    first = looks[0].reading
+    if len(looks) == 1 or not first.dice:
+        return first
+    joint = vote([look.reading for look in looks], len(first.dice))
+    nearest = (min(joint.dice, key=lambda other: math.hypot(die.x - other.x, die.y - other.y)) for die in first.dice)
+    return replace(joint, dice=tuple(nearest))
+
+
+def _arrived(glimpse: Glimpse, stage: Stage) -> Mask:
+    """The bulky things over the floor that are in the frame, rather than in the plate that it was measured against.
+
+    Of the two pictures of such a place, the one less like the felt has the thing in it.
+    """
+    arrived = np.zeros_like(stage.floor)
+    if not (glimpse.hands & stage.floor).any():
+        return arrived
+    tones, plate = glimpse.shot.tones, glimpse.stage.plate
+    bare = (stage.floor > glimpse.shade)[::4, ::4]
+    felts = [np.median(each[:, ::4, ::4][:, bare], axis=1)[:, None] if bare.any() else 0 for each in (tones, plate)]
+    count, labels = cv2.connectedComponents(glimpse.hands)
+    for label in range(1, count):
+        where = (labels == label) & (stage.floor > 0)
+        if where.any() and abs(tones[:, where] - felts[0]).mean() > abs(plate[:, where] - felts[1]).mean():
+            arrived[labels == label] = 1
+    return arrived

@@ -2,65 +2,67 @@
 
 import math
 
-import cv2
+import numpy as np
 
-from vision.follow.change import Mask, Shot, compare, grown, identical
-from vision.follow.stage import Stage, Things
+from vision.follow.change import Change, Mask, Point, Shot, compare, identical, patch
+from vision.follow.glimpse import Glimpse
+from vision.follow.stage import Stage
 
-HISTORY = 100  # frames; only those in which something moved are kept
+HISTORY = 90  # frames; only those in which something moved are kept
 SMALLEST_MOVE = 0.1  # in die widths squared
-ROLL_AWAY_S = 1.0  # for this long after a die moved by the box, movement far from it may be that die
+ROLL_AWAY_S = 1.0  # for this long after a die moved in the box, movement outside may be that die
 
 
 class Motion:
-    """`stirred_at` is when anything last moved near the box, and `rolled_at` when something loose last did."""
+    """Keeps the times at which anything last moved: near the box, over its floor, and as a loose die does."""
 
-    def __init__(self, first: Shot) -> None:
-        self.history = [first]
-        self.stirred_at = first.t
-        self.rolled_at = self._rolled_nearby_at = -math.inf
-        self._anchor = self._previous = first
-        self._things: Things | None = None
+    def __init__(self, first: Shot, stage: Stage) -> None:
+        self.stirred_at = self.crossed_at = first.t
+        self.rolled_at = self._rolled_inside_at = -math.inf
+        self._previous = first
+        self.rest(stage)
+
+    def rest(self, stage: Stage) -> None:
+        """Start afresh from the latest frame."""
+        self.stage, self.history = stage, [Glimpse(self._previous, stage)]
         self._protected = 0
-
-    def update(self, shot: Shot, stage: Stage) -> None:
-        """Frames are compared with the last one that moved, so slow creep adds up at any frame rate."""
-        previous, self._previous = self._previous, shot
-        if identical(shot.tones, self._anchor.tones):
-            return
-        moved = compare(shot.tones, self._anchor.tones).any
-        rolling_away = shot.t - self._rolled_nearby_at < ROLL_AWAY_S
-        stirred = _enough(moved & stage.area, stage)
-        if not stirred and not (rolling_away and _enough(moved, stage)):
-            return
-        rolling = moved & self._loose(shot, stage)
-        if _enough(rolling & stage.area, stage):
-            self._rolled_nearby_at = self.rolled_at = shot.t
-        elif rolling_away and _enough(rolling, stage):
-            self.rolled_at = shot.t
-        if stirred or self.rolled_at == shot.t:
-            self.stirred_at = shot.t
-        self._anchor = shot
-        self._remember(previous, shot)
 
     def protect(self) -> None:
         """Keep the frames so far however long the stir goes on: they hold a throw that is not yet read."""
         self._protected = self._protected or min(len(self.history), HISTORY * 2 // 3)
 
-    def forget(self) -> None:
-        """Start afresh from the latest frame."""
-        self.history, self._anchor = [self._previous], self._previous
-        self._things, self._protected = None, 0
-
-    def _loose(self, shot: Shot, stage: Stage) -> Mask:
-        things = stage.sort(stage.matter(compare(shot.tones, stage.plate)))
-        earlier, self._things = self._things or things, things
-        return (things.loose | earlier.loose) & ~grown(things.bulky | earlier.bulky, stage.die / 2)
-
-    def _remember(self, previous: Shot, shot: Shot) -> None:
-        self.history += [shot] if self.history[-1] is previous else [previous, shot]
+    def update(self, shot: Shot) -> None:
+        """Frames are compared with the last one that moved, so slow creep adds up at any frame rate."""
+        stage, anchor, previous, self._previous = self.stage, self.history[-1], self._previous, shot
+        if identical(shot.tones, anchor.shot.tones):
+            return
+        moved = compare(shot.tones, anchor.shot.tones)
+        rolling_away = shot.t - self._rolled_inside_at < ROLL_AWAY_S
+        stirred = self._enough(moved.any & stage.area)
+        if not stirred and not (rolling_away and self._enough(moved.any)):
+            return
+        glimpse = Glimpse(shot, stage)
+        rolling = self._rolling(glimpse, anchor, moved) + self._rolling(anchor, glimpse, moved)
+        if any(map(stage.on_floor, rolling)):
+            self._rolled_inside_at = shot.t
+        if self._rolled_inside_at == shot.t or (rolling and rolling_away):
+            self.rolled_at = self.stirred_at = shot.t
+        if stirred:
+            self.stirred_at = shot.t
+        if self._enough(moved.any & stage.floor):
+            self.crossed_at = shot.t
+        self.history += [glimpse] if anchor.t == previous.t else [anchor.again(previous.t), glimpse]
         del self.history[self._protected : self._protected + max(0, len(self.history) - HISTORY)]
 
+    def _rolling(self, one: Glimpse, other: Glimpse, moved: Change) -> list[Point]:
+        """The loose things of one frame that differ in the other, and not for a hand or shadow passing over them."""
+        stage = self.stage
 
-def _enough(mask: Mask, stage: Stage) -> bool:
-    return cv2.countNonZero(mask) >= max(4, SMALLEST_MOVE * stage.die**2)
+        def differs(point: Point) -> bool:
+            shaded = stage.near(one.shade, point, 1) or stage.near(other.shade, point, 1)
+            return self._enough(patch(moved.solid if shaded else moved.any, point, stage.die))
+
+        return [point for point in one.loose if not stage.near(other.hands, point, 1) and differs(point)]
+
+    def _enough(self, mask: Mask) -> bool:
+        return bool(np.count_nonzero(mask) >= max(4, SMALLEST_MOVE * self.stage.die**2))

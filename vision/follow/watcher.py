@@ -1,7 +1,6 @@
 """The watcher: it waits for calm, looks, and says what happened since it last did."""
 
 import math
-import statistics
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,29 +9,31 @@ from typing import Protocol
 
 import numpy as np
 
-from calibration import BoxPose, Rig, find_box
-from vision.follow.change import Point, Shot, compare, identical, tones_of
+from calibration import BoxPose, Rig
+from vision.follow.box import LOST_S, BoxFollower
+from vision.follow.change import Shot, identical, tones_of
 from vision.follow.episode import Episode
 from vision.follow.events import Image, Notice, Question, Sighting, Throw
+from vision.follow.glimpse import Glimpse
 from vision.follow.ledger import Entry, Ledger
-from vision.follow.look import Look
+from vision.follow.look import Look, point_of, voted
 from vision.follow.motion import Motion
 from vision.follow.roll import QUESTIONS, Roll, make_roll
 from vision.follow.stage import Stage, small_size
 from vision.follow.toss import Toss, find_toss
-from vision.reading import DieKind, Reading, SeenDie
+from vision.reader import Reader
+from vision.reading import DieKind, Reading
 
-FRAME_GAP_S = 1 / 35  # frames that come sooner are skipped
+FRAME_GAP_S = 0.039  # frames that come sooner are skipped
 FIRST_LOOK_S = 0.09  # after the dice stop
-LOOK_GAP_S = 0.15
-QUIET_S = 0.25  # after anything else stops
-SETTLED_S = 0.28  # a fair throw is called after this long at rest
+LOOK_GAP_S = 0.12
+QUIET_S = 0.24  # after anything else stops
+QUIET_FLOOR_S = 0.8  # or after the floor is still, whatever goes on around it
+SETTLED_S = 0.26  # a fair throw is called after this long at rest
 PATIENCE_S = 0.8  # anything else waits longer: a die that leans may yet fall, and one that is lost roll back
 RESTLESS_S = 8.0  # a picture that never steadies is read as it is
-MOST_VOTES = 4
 FIXTURE_S = 10.0  # what lies over the floor this long without moving is not a hand
-BOX_LOST_S = 1.0
-BOX_SHOWN = 0.9  # the share of the floor that must stay in the picture
+MOST_VOTES = 4
 MOMENTS = 4
 
 
@@ -49,13 +50,14 @@ class Watcher:
         self, die: DieKind, count: int, rig: Rig | None = None, readers: Callable[[DieKind], Eyes] | None = None
     ) -> None:
         self._die, self._count, self._rig = die, count, rig
-        self._make_reader = readers or self._standard_reader
+        self._make_reader = readers or partial(Reader, rig=rig)
         self._readers = {die: self._make_reader(die)}
+        self._box = BoxFollower(rig) if rig else None
         self._orders: deque[Callable[[], None]] = deque()
         self._ledger = Ledger()
         self._shown: tuple[Entry, ...] = ()
-        self._told = False  # whether the game has said which dice stand
-        self._paused = self._box_lost = False
+        self._told = False  # whether it is known which dice stand
+        self._paused = self._glancing = False
         self._shape: tuple[int, ...] = ()
         self._t = -math.inf
 
@@ -66,6 +68,10 @@ class Watcher:
     def throw_again(self, dice: Sequence[int] = ()) -> None:
         """The table says that these dice of the last reading are to be thrown again, with any that were missing."""
         self._orders.append(partial(self._throw_again, tuple(dice)))
+
+    def glance(self) -> None:
+        """Ask, with a question of the kind "lying", about any whole roll that lies in the box now."""
+        self._orders.append(partial(setattr, self, "_glancing", True))
 
     def pause(self) -> None:
         self._orders.append(partial(setattr, self, "_paused", True))
@@ -80,20 +86,22 @@ class Watcher:
         if self._paused:
             self._shape = ()
             return []
-        if image.shape != self._shape or t < self._t:
-            self._begin(image, t)
+        fresh = image.shape != self._shape or t < self._t
+        if not fresh and t - self._t < FRAME_GAP_S:
             return []
-        if t - self._t < FRAME_GAP_S:
-            return []
-        self._t = t
-        shot = Shot(t, tones_of(small if small is not None and small.ndim == 3 else image, self._size))
-        self._motion.update(shot, self._stage)
-        return self._look(image, shot) if self._is_due(t) else []
+        if fresh and self._rig:
+            self._rig.check(image)
+        self._size = small_size((image.shape[1], image.shape[0]), self._rig) if fresh else self._size
+        self._shape, self._t = image.shape, t
+        shot = Shot(t, tones_of(image if small is None else small, self._size))
+        if fresh:
+            self._begin(image, shot)
+        self._motion.update(shot)
+        return self._look(image, shot) if fresh or self._is_due(t) else []
 
-    def _standard_reader(self, die: DieKind) -> Eyes:
-        from vision.reader import Reader  # the nets are not loaded for those who bring their own reader
-
-        return Reader(die, self._rig)
+    def finish(self) -> list[Sighting]:
+        """The footage has ended. Calls a throw that has been read, without waiting to see that it stays."""
+        return self._call(self._unconfirmed, self._t) if self._shape and self._looks and self._unconfirmed else []
 
     def _await_roll(self, die: DieKind, count: int, held: tuple[int, ...]) -> None:
         if die not in self._readers:
@@ -106,196 +114,140 @@ class Watcher:
             entry.stands &= index not in dice
         self._ledger.owed = self._count - sum(entry.stands for entry in self._shown)
 
-    def _begin(self, image: Image, t: float) -> None:
+    def _begin(self, image: Image, shot: Shot) -> None:
         """Start from this frame, knowing nothing of how its dice came there."""
-        if self._rig:
-            self._rig.check(image)
-        height, width = image.shape[:2]
-        self._shape, self._t, self._size = image.shape, t, small_size((width, height), self._rig)
-        shot = Shot(t, tones_of(image, self._size))
-        pose = find_box(image, self._rig, self._rig.pose) if self._rig else None
-        self._stage = Stage.of(shot.tones, self._size[0] / width, self._rig, pose)
-        self._motion = Motion(shot)
+        self._motion = Motion(shot, Stage.of(shot.tones, self._size[0] / image.shape[1], self._rig, None))
         self._looks: list[Look] = []  # of a throw that is settling; they agree with one another
         self._toss: Toss | None = None
-        self._glimpse: Roll | None = None
+        self._unconfirmed: Roll | None = None
         self._looked_at, self._next_look = -math.inf, math.inf
-        self._restless_since = self._box_missing_since = math.inf
+        self._restless_since = math.inf
         self._surveyed = False
 
     def _is_due(self, t: float) -> bool:
         motion = self._motion
         if motion.rolled_at > self._looked_at:
             return t - motion.rolled_at >= FIRST_LOOK_S
-        return t >= self._next_look or (motion.stirred_at > self._looked_at and t - motion.stirred_at >= QUIET_S)
+        return (
+            t >= self._next_look
+            or (motion.stirred_at > self._looked_at and t - motion.stirred_at >= QUIET_S)
+            or (motion.crossed_at > self._looked_at and t - motion.crossed_at >= QUIET_FLOOR_S)
+            or (self._glancing and self._next_look == math.inf)
+        )
 
     def _look(self, image: Image, shot: Shot) -> list[Sighting]:
-        if self._motion.rolled_at > self._looked_at:
-            self._looks = []
-        self._looked_at, self._next_look = shot.t, math.inf
-        pose = self._find_box(image, shot)
-        if self._rig and pose is None:
-            return self._miss_box(shot)
-        news: list[Sighting] = [Notice(shot.t, "box-found", "The box is back in view.")] if self._box_lost else []
-        self._box_lost, self._box_missing_since = False, math.inf
-        if news:
-            self._motion.forget()
-        elif self._surveyed and self._nothing_happened(shot):
-            self._motion.forget()
+        motion, t = self._motion, shot.t
+        glimpse, rolled = Glimpse(shot, motion.stage), motion.rolled_at > self._looked_at
+        stirred = motion.stirred_at > self._looked_at
+        self._looked_at, self._next_look = t, math.inf
+        if self._surveyed and self._nothing_happened(shot):
+            motion.rest(motion.stage)
             return []
-        return news + self._weigh(self._read(image, shot, pose))
+        news, pose = list[Sighting](), self._looks[-1].reading.pose if self._looks else None
+        if self._box and (stirred or not pose):
+            pose = self._box.find(image, glimpse)
+            news += self._box.news(t, pose is not None)
+            self._surveyed &= not self._box.lost
+            if pose is None:
+                self._next_look = t + LOST_S / 2
+                return news
+        reading = replace(self._readers[self._die].read(image, self._count, pose), pose=pose)
+        look = Look.of(glimpse, image, reading, self._rig, self._surveyed and t - motion.crossed_at < FIXTURE_S)
+        return news + (self._weigh(look, rolled) if self._surveyed else self._take_stock(look))
 
     def _nothing_happened(self, shot: Shot) -> bool:
         """A hand came and went, and nothing rolled: there is no need to read."""
         rolled = self._motion.rolled_at > self._motion.history[0].t
-        return not rolled and identical(shot.tones, self._stage.plate)
+        return not (rolled or self._glancing) and identical(shot.tones, self._motion.stage.plate)
 
-    def _find_box(self, image: Image, shot: Shot) -> BoxPose | None:
-        if self._rig is None:
-            return None
-        rig, known = self._rig, self._stage.pose
-        pose = find_box(image, rig, known)
-        if pose is None and not self._box_lost and not self._stage.shifted(compare(shot.tones, self._stage.plate), 0.6):
-            pose = known  # arms hide its walls, but what shows of them has not moved
-        return pose if pose and rig.in_view(pose) >= BOX_SHOWN * rig.in_view(rig.pose) else None
-
-    def _miss_box(self, shot: Shot) -> list[Sighting]:
-        self._next_look = shot.t + BOX_LOST_S / 2
-        self._box_missing_since = min(self._box_missing_since, shot.t)
-        if self._box_lost or shot.t - self._box_missing_since < BOX_LOST_S:
-            return []
-        self._box_lost = True
-        return [Notice(shot.t, "box-lost", "I cannot see the whole box. Put it back under the camera.")]
-
-    def _read(self, image: Image, shot: Shot, pose: BoxPose | None) -> Look:
-        before = self._stage
-        reading = self._readers[self._die].read(image, self._count, pose)
-        stage = Stage.of(shot.tones, before.scale, self._rig, pose)
-        if pose is None:
-            sizes = [die.size * before.scale for die in reading.dice if die.size]
-            stage = replace(stage, die=max(3.0, statistics.median(sizes)) if sizes else before.die)
-            before = replace(before, die=stage.die)
-        hands = np.zeros_like(stage.floor)
-        if not before.shifted(change := compare(shot.tones, before.plate)):
-            came, went = before.hands(shot.tones, change)
-            before = before.with_plate(before.patched(before.plate, went, shot.tones))
-            if shot.t - self._motion.stirred_at < FIXTURE_S:
-                hands, stage = came, stage.with_plate(stage.patched(shot.tones, came, before.plate))
-        self._stage = before
-        dice = tuple(die for die in reading.dice if not stage.under(hands, self._point(die)))
-        return Look(shot, image, replace(reading, dice=dice), stage, hands)
-
-    def _weigh(self, look: Look) -> list[Sighting]:
+    def _weigh(self, look: Look, rolled: bool) -> list[Sighting]:
         """Call the throw if the dice have been at rest for long enough, else plan another look."""
-        t = look.shot.t
-        if self._looks and not look.agrees_with(self._looks[-1]) and t - self._restless_since < RESTLESS_S:
-            if len(self._looks) > 1 and self._glimpse and not self._glimpse.question and self._reached_in(look):
-                return self._call(self._glimpse, t)
-            self._looks = []
-        if not self._looks:
+        t, looks = look.t, self._looks
+        if looks and (rolled or not look.agrees_with(looks[0])) and t - self._restless_since < RESTLESS_S:
+            taken = look.covered or len(look.reading.dice) < len(looks[-1].reading.dice)
+            if taken and len(looks) > 1 and self._unconfirmed and not self._unconfirmed.question:
+                return self._call(self._unconfirmed, t)
+            looks = []
+        if not looks:
             self._toss = self._find_toss(look)
-        self._looks = [*self._looks[1 - MOST_VOTES :], look]
-        roll = self._toss and make_roll(self._voted(), self._toss, self._ledger, self._count)
-        if roll is None:
+        self._looks = looks = [*looks[:1], *looks[1:][2 - MOST_VOTES :], look]
+        roll = self._toss and make_roll(voted(looks), self._toss, self._ledger, self._count)
+        if not self._toss or not roll:
             return self._take_stock(look)
 
         self._motion.protect()
         self._restless_since = min(self._restless_since, t)
-        at_rest = t - self._looks[0].shot.t + FIRST_LOOK_S
-        if look.covered and not roll.plain and (roll.question or roll.reading.missing):
-            self._looks = []  # the answer may be under the hand
-            self._next_look = t + FIXTURE_S
+        if look.covered and not roll.all_in_view:
+            self._looks, self._next_look = [], t + FIXTURE_S  # the answer may be under the hand
             return []
-        if len(roll.reading.dice) == self._count:
-            self._glimpse = roll
-        waited = t - max(self._motion.rolled_at, self._toss.end if self._toss else t)
+        if roll.all_in_view:
+            self._unconfirmed = roll
         wanted = SETTLED_S if roll.plain else PATIENCE_S
-        if len(self._looks) > 1 and waited >= wanted and at_rest >= wanted / 2:
+        waited = min(t - max(self._motion.rolled_at, self._toss.end), t - looks[0].t + 2 * FIRST_LOOK_S)
+        if waited >= wanted and len(looks) >= (2 if roll.certain else 3):
             return self._call(roll, t)
-        self._next_look = t + max(LOOK_GAP_S, min(wanted - waited, PATIENCE_S / MOST_VOTES))
+        self._next_look = t + max(LOOK_GAP_S, min(wanted - waited, PATIENCE_S / MOST_VOTES)) - 0.01
         return []
 
-    def _reached_in(self, look: Look) -> bool:
-        return self._motion.stirred_at > self._looks[-1].shot.t and (
-            look.covered or len(look.reading.dice) < len(self._looks[-1].reading.dice)
-        )
-
     def _find_toss(self, look: Look) -> Toss | None:
-        history = [shot for shot in self._motion.history if shot.t < look.shot.t]
-        episode = Episode([*history, look.shot], self._stage, look.stage)
-        now = [self._point(die) for die in look.reading.dice]
-        return find_toss(episode, now, [self._point(entry.seen) for entry in self._ledger.in_view])
-
-    def _voted(self) -> Reading:
-        """The looks' joint reading, with the dice in the first look's order, which the toss refers to."""
-        from vision.verdict import vote
-
-        first = self._looks[0].reading
-        if len(self._looks) == 1 or not first.dice:
-            return first
-        joint = vote([look.reading for look in self._looks], len(first.dice))
-        nearest = (
-            min(joint.dice or first.dice, key=lambda other: math.hypot(die.x - other.x, die.y - other.y))
-            for die in first.dice
-        )
-        return replace(joint, dice=tuple(nearest))
+        history = [glimpse for glimpse in self._motion.history if glimpse.t < look.t]
+        now = [point_of(die, look.stage) for die in look.reading.dice]
+        earlier = [point_of(entry.seen, look.stage) for entry in self._ledger.in_view]
+        return find_toss(Episode([*history, look.glimpse], look.stage, look.stale), now, earlier)
 
     def _call(self, roll: Roll, t: float) -> list[Sighting]:
-        look, toss, glimpse = self._looks[-1], self._toss, self._glimpse
+        look, toss, unconfirmed = self._looks[-1], self._toss, self._unconfirmed
         evidence = look.image, self._moments()
         news: list[Sighting] = []
-        if toss and toss.after_another and self._count == 1 and roll.question is None:
-            news.append(Question(t, "snatched", QUESTIONS["snatched"], (), Reading("unsure", (), 1), *evidence))
+        if toss and toss.after_another and roll.question is None:
+            unread = Reading("unsure", (), self._count)
+            news.append(Question(t, "snatched", QUESTIONS["snatched"], (), unread, *evidence))
         if roll.question:
             options = roll.options
-            if roll.question in ("snatched", "keepers") and glimpse and glimpse.question is None:
-                options = tuple(dict.fromkeys([tuple(die.value for die in glimpse.reading.dice), *options]))
+            if roll.question in ("snatched", "keepers") and unconfirmed and unconfirmed.question is None:
+                options = tuple(dict.fromkeys([tuple(die.value for die in unconfirmed.reading.dice), *options]))
             news.append(Question(t, roll.question, roll.reading.note, options, roll.reading, *evidence))
         else:
             news.append(Throw(t, roll.reading, *evidence))
-        self._ledger, self._shown = roll.ledger, roll.shown
+        self._ledger, self._shown, self._told = roll.ledger, roll.shown, True
         self._rest(look)
-        self._told = True
         return news
 
     def _moments(self) -> tuple[Image, ...]:
         toss, history = self._toss, self._motion.history
-        times = np.linspace(toss.start - 0.2, toss.end, MOMENTS) if toss else []
-        shots = dict.fromkeys(min(history, key=lambda shot: abs(shot.t - t)) for t in times)
-        return tuple(shot.picture() for shot in shots)
+        times = np.linspace(toss.start - 0.2, toss.end, MOMENTS).tolist() if toss else []
+        glimpses = dict.fromkeys(min(history, key=lambda glimpse: abs(glimpse.t - t)) for t in times)
+        return tuple(glimpse.shot.picture() for glimpse in glimpses)
 
     def _take_stock(self, look: Look) -> list[Sighting]:
         """Nothing was thrown. Once hands are away and all is quiet, note where the dice have got to."""
-        t = look.shot.t
-        self._looks, self._glimpse, self._restless_since = [], None, math.inf
+        t, surveyed = look.t, self._surveyed
+        self._looks, self._unconfirmed, self._restless_since = [], None, math.inf
         if look.covered:
-            self._next_look = max(t + QUIET_S, self._motion.stirred_at + FIXTURE_S)
+            self._next_look = max(t + QUIET_S, self._motion.crossed_at + FIXTURE_S)
             return []
-        if t - self._motion.stirred_at < FIRST_LOOK_S:
+        if surveyed and t - self._motion.crossed_at < FIRST_LOOK_S:
             self._looked_at = self._motion.rolled_at  # and look again when the stir ends
             return []
-        surveyed = self._surveyed
         new, turned = self._ledger.recognise(look.reading.dice)
-        self._rest(look)
         placed = [entry for entry in new if entry.seen.status == "ok"]
-        if not self._told:
-            for entry in placed:
-                entry.stands = True
-        if not surveyed:
-            return []
-        if changed := next((entry for entry in turned if entry.stands or self._count == 1), None):
-            return [Notice(t, "turned", f"A die was turned over. It still counts as {changed.value}.")]
-        values = [entry.value for entry in self._ledger.in_view if entry in placed or entry.stands]
-        if placed and len(values) == self._count:
-            return [Notice(t, "placed", "That was not a throw, so it does not count.", tuple(values))]
+        for entry in placed:
+            entry.stands = not self._told
+        glancing, self._glancing = self._glancing, False
+        self._rest(look)
+        lying = tuple(die for die in look.reading.dice if die.status in ("ok", "unsure"))
+        values = tuple(die.value for die in lying) if len(lying) == self._count else ()
+        if glancing and values:
+            reading = Reading("unsure", lying, 0, look.reading.pose)
+            return [Question(t, "lying", QUESTIONS["lying"], (values,), reading, look.image)]
+        if surveyed and (changed := next((entry for entry in turned if entry.stands or self._count == 1), None)):
+            return [Notice(t, "turned", f"A die was turned over. It still counts as {changed.value}.", values)]
+        if surveyed and placed and values:
+            return [Notice(t, "placed", "That was not a throw, so it does not count.", values)]
         return []
 
     def _rest(self, look: Look) -> None:
         """Close the episode: this look is the view that the next one starts from."""
-        self._stage, self._surveyed = look.stage, True
-        self._looks, self._toss, self._glimpse, self._restless_since = [], None, None, math.inf
-        self._looked_at = min(self._looked_at, look.shot.t)
-        self._motion.forget()
-
-    def _point(self, die: SeenDie) -> Point:
-        return die.x * self._stage.scale, die.y * self._stage.scale
+        self._looks, self._toss, self._unconfirmed, self._restless_since = [], None, None, math.inf
+        self._looked_at, self._surveyed = min(self._looked_at, look.t), True
+        self._motion.rest(look.stage)

@@ -1,0 +1,53 @@
+"""Dice that are out of sight: kept in a hand, or gone out of the box?"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from vision.follow.ledger import UNREAD, Entry
+from vision.follow.toss import Toss
+
+MOST_CANDIDATES = 10
+
+
+def account_for(
+    short: int, landed: int, away: Sequence[Entry], toss: Toss, owed: int, keepers_show: bool
+) -> tuple[list[Entry], int]:
+    """Of `short` dice not in view: the ones known to be kept out of sight, and how many are known to have gone out.
+
+    Dice that left the box in one reach are taken to stay together, so those thrown are known if only one choice of
+    handfuls has the right size. A player whose other keepers show is not assumed to have pocketed some as well.
+    """
+    if owed and landed <= owed and len(away) <= short:
+        return list(away), min(short - len(away), toss.headed_out)
+    if not away:
+        return [], min(short, toss.headed_out)
+    handfuls = [[entry for entry in away if entry.handful == reach] for reach in {entry.handful for entry in away}]
+    stories: dict[tuple[int, ...], tuple[list[Entry], int]] = {}
+    for lost in range(min(short, toss.went_out), min(short, toss.headed_out) + 1):
+        for size in range(len(handfuls)):
+            for chosen in combinations(handfuls, size):
+                kept = [entry for handful in chosen for entry in handful]
+                if len(kept) == short - lost and (not keepers_show or all(entry.pocketed for entry in kept)):
+                    stories[tuple(sorted(entry.value for entry in kept))] = kept, lost
+    return next(iter(stories.values())) if len(stories) == 1 else ([], min(short, toss.went_out))
+
+
+def guesses(away: Sequence[Entry], idle: Sequence[Entry], short: int) -> list[tuple[int, ...]]:
+    """The values that `short` keepers may have, likeliest first.
+
+    Dice that lie unrecognised in the box come first, then earlier keepers, then those that a player would choose.
+    """
+
+    def appeal(keepers: tuple[Entry, ...]) -> tuple[int, bool, int, float, int]:
+        faces = [entry.value for entry in keepers]
+        others = {entry.handful for entry in away if entry not in keepers}
+        apart_from_the_rest = not any(entry.handful in others for entry in keepers)
+        in_a_row = len(set(faces)) == len(faces) == max(faces) - min(faces) + 1
+        pattern = max(Counter(faces).values()) + 0.9 * in_a_row * (len(faces) - 1)
+        showing, pocketed = sum(entry.in_view for entry in keepers), sum(entry.pocketed for entry in keepers)
+        return showing, apart_from_the_rest, pocketed, pattern, sum(faces)
+
+    pool = [entry for entry in [*away, *idle] if entry.value != UNREAD] if away else []
+    choices = sorted(combinations(pool[:MOST_CANDIDATES], short), key=appeal, reverse=True)
+    return [tuple(sorted(entry.value for entry in choice)) for choice in choices]
