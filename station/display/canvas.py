@@ -1,6 +1,7 @@
 """Drawing in units that do not depend on the display: 480 high and 800 wide, or more of one of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pygame
@@ -49,6 +50,7 @@ class Canvas:
         self.area = Box(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self.words: list[Words] = []
         self.targets: list[tuple[Box, Action]] = []
+        self.live: Action | None = None  # draws the camera's picture again, and nothing else
 
     def touch(self, box: Box, action: Action) -> None:
         """Make a tap or a click in the box do something."""
@@ -58,6 +60,15 @@ class Canvas:
         """What a tap does, given as shares of the width and height."""
         x, y = across * self.area.w, down * self.area.h
         return next((action for box, action in reversed(self.targets) if box.holds(x, y)), None)
+
+    @contextmanager
+    def within(self, box: Box) -> Iterator[None]:
+        """Nothing is drawn outside the box meanwhile."""
+        self.surface.set_clip(self._rect(box))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(None)
 
     def fill(self, box: Box, colour: Colour) -> None:
         self.surface.fill(colour, self._rect(box))
@@ -89,6 +100,13 @@ class Canvas:
         path = [(x * self.scale, y * self.scale) for x, y in ([*points, points[0]] if closed else points)]
         if len(path) > 1:
             shapes.smooth_line(self.surface, path, colour, width * self.scale / 2)
+
+    def thin_line(self, points: Sequence[Point], colour: Colour) -> None:
+        """Much quicker than `line`, for the many lines of a chart."""
+        for drop in range(self._pixels(1.5) if len(points) > 1 else 0):
+            pygame.draw.aalines(
+                self.surface, colour, False, [(x * self.scale, y * self.scale + drop) for x, y in points]
+            )
 
     def text(
         self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"

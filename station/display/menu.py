@@ -18,6 +18,7 @@ class Item(NamedTuple):
     about: str = ""  # shown beside the list while the item is selected
     seat: theme.Seat | None = None
     verb: str = "Choose"  # the confirm button's label
+    icon: str = ""  # in place of a seat's badge
 
 
 class Menu(Screen):
@@ -26,6 +27,11 @@ class Menu(Screen):
     def __init__(self, title: str = "", items: Sequence[Item] | Callable[[], Sequence[Item]] = (), text: str = ""):
         self.title, self._items, self.text = title, items, text
         self.index = self._first = 0
+
+    def holding(self, items: Sequence[Item], text: str = "") -> "Menu":
+        """For items that must refer to the menu itself."""
+        self._items, self.text = items, text
+        return self
 
     def items(self) -> Sequence[Item]:
         return self._items() if callable(self._items) else self._items
@@ -83,10 +89,16 @@ def _draw_item(canvas: Canvas, row: Box, item: Item, selected: bool) -> None:
         mark, row = row.cut_left(28, 10)
         canvas.circle(mark.centre, 16, theme.PANEL)
         widgets.badge(canvas, mark, item.seat)
+    elif item.icon:
+        mark, row = row.cut_left(28, 10)
+        canvas.icon(item.icon, mark.middle(22), ink if selected else theme.MUTED)
     if item.value:
         value, row = row.cut_right(min(canvas.measure(item.value, 19), row.w * 0.55), theme.GAP)
         canvas.text(item.value, value, 19, ink if selected else theme.MUTED, align="right")
-    canvas.text(item.label, row, 22, ink, bold=True)
+    if item.seat:
+        canvas.name(item.label, row, 22, ink)
+    else:
+        canvas.text(item.label, row, 22, ink, bold=True)
 
 
 class Dialog(Menu):

@@ -72,6 +72,20 @@ class Stack:
     def top(self) -> Screen:
         return self.screens[-1]
 
+    @property
+    def covered(self) -> bool:
+        """Whether anything is open over the bottom screen."""
+        return len(self.screens) > 1
+
+    def rebase(self, screen: Screen) -> None:
+        """Change the bottom screen, and leave open whatever lies over it."""
+        screen.stack, self.screens[0] = self, screen
+
+    def clear(self) -> None:
+        """Close all but the bottom screen."""
+        if self.covered:
+            self.remove(self.screens[1])
+
     def push(self, screen: Screen) -> None:
         screen.stack = self
         self.screens.append(screen)

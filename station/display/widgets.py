@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from station.display import theme
 from station.display.box import Box
-from station.display.canvas import Canvas
+from station.display.canvas import Action, Canvas
 from station.display.theme import Colour, Seat
 
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
@@ -36,6 +36,25 @@ def die(canvas: Canvas, box: Box, faces: int, value: int | None, body: Colour = 
         canvas.text(str(value), box.middle(box.w * 0.52), box.w * 0.4, theme.INK, True, "centre")
 
 
+def dice(canvas: Canvas, box: Box, faces: int, values: Sequence[int | None], gap: float = 6) -> list[Box]:
+    """Dice side by side in the middle of the box. Gives the place of each."""
+    count = max(1, len(values))
+    size = min(box.h, (box.w - gap * (count - 1)) / count)
+    cells = box.middle(count * (size + gap) - gap, size).columns(len(values), gap)
+    for cell, value in zip(cells, values, strict=True):
+        die(canvas, cell, faces, value)
+    return cells
+
+
+def button(canvas: Canvas, box: Box, label: str, action: Action, selected: bool = False) -> None:
+    canvas.panel(box, theme.GOLD if selected else theme.RAISED)
+    mark, words = box.inset(10, 0).cut_right(14, 2)
+    canvas.text(label, words, 19, theme.NIGHT if selected else theme.TEXT, bold=True)
+    if selected:
+        canvas.icon("right", mark, theme.NIGHT)
+    canvas.touch(box, action)
+
+
 def badge(canvas: Canvas, box: Box, seat: Seat) -> None:
     """A seat's symbol on its colour."""
     box = box.fit(1, 1)
@@ -57,6 +76,13 @@ def pill(canvas: Canvas, box: Box, text: str, colour: Colour, size: float = them
     canvas.text(text, patch.inset(size * 0.3, 0), size, theme.NIGHT, True, "centre")
 
 
+def figure(canvas: Canvas, box: Box, number: str, label: str) -> None:
+    canvas.panel(box, theme.RAISED, 10)
+    below, above = box.inset(6).cut_bottom(22)
+    canvas.text(number, above, 34, bold=True, align="centre")
+    canvas.text(label, below, 15, theme.MUTED, align="centre")
+
+
 def meter(canvas: Canvas, box: Box, share: float, colour: Colour = theme.GOLD, track: Colour = theme.RAISED) -> None:
     canvas.panel(box, track, box.h / 2)
     if share > 0:
@@ -69,9 +95,12 @@ def callout(canvas: Canvas, box: Box, icon: str, colour: Colour, headline: str, 
     mark, words = box.inset(theme.GAP, 6).cut_left(min(44, box.h - 16), theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, colour)
     canvas.icon(icon, mark.middle(mark.w * 0.56), theme.NIGHT)
-    if detail:
+    if detail and words.h >= 56 and canvas.measure(detail, 15) > words.w:
+        words, below = words.middle(words.w, min(words.h, 68)).cut_top(26)
+        canvas.paragraph(detail, below, 16)
+    elif detail:
         words, below = words.middle(words.w, min(words.h, 54)).cut_top(min(words.h, 54) * 0.58)
-        canvas.text(detail, below, 17)
+        canvas.text(detail, below, 18)
     canvas.text(headline, words, 24, colour, bold=True)
 
 

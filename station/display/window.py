@@ -31,12 +31,13 @@ class NoDisplay(DeviceFault):
 
 
 class Window:
-    def __init__(self, options: Display, size: tuple[int, int] | None = None) -> None:
+    def __init__(self, options: Display, size: tuple[int, int] | None = None, for_eyes: bool = False) -> None:
+        """A window that is `for_eyes` refuses to draw unseen even if SDL_VIDEODRIVER asks for that."""
         self.options = options
         fullscreen = kiosk() or options.fullscreen
         try:
             pygame.display.init()
-            _check_driver(pygame.display.get_driver())
+            _check_driver(pygame.display.get_driver(), for_eyes or kiosk())
             desktop = pygame.display.get_desktop_sizes()[0]
             roomy = desktop[0] > DESKTOP_WINDOW[0] and desktop[1] > DESKTOP_WINDOW[1]
             size = size or (DESKTOP_WINDOW if roomy and not fullscreen else desktop)
@@ -100,9 +101,9 @@ class Window:
         return Tap(across, down)
 
 
-def _check_driver(driver: str) -> None:
+def _check_driver(driver: str, for_eyes: bool) -> None:
     """With no screen, SDL quietly draws into memory. Allow that only to someone who asked for it."""
-    if driver.lower() in UNSEEN_DRIVERS and (kiosk() or os.environ.get("SDL_VIDEODRIVER") != driver):
+    if driver.lower() in UNSEEN_DRIVERS and (for_eyes or os.environ.get("SDL_VIDEODRIVER") != driver):
         pygame.display.quit()
         raise NoDisplay(
             f"There is no screen to draw on (SDL chose its {driver} driver).",

@@ -16,6 +16,14 @@ class Call:
     detail: str = ""
     speech: str = ""
 
+    @property
+    def in_a_line(self) -> str:
+        return f"{self.headline}: {self.detail}" if self.detail else self.headline
+
+    @property
+    def again(self) -> bool:
+        return self.cue is Cue.ROLL_AGAIN
+
 
 def spell(dice: Dice) -> str:
     return " ".join(map(str, dice))

@@ -6,8 +6,9 @@ from typing import Any, Literal, get_args
 from station.games import Dice
 from station.journal.entries import Entry, entry_as_json, entry_from_json
 
-Verb = Literal["write", "count", "again", "dismiss", "overrule", "next", "pause", "resume"]
-ANSWERS = ("count", "again", "dismiss")
+Verb = Literal[
+    "write", "count", "again", "dismiss", "overrule", "next", "pause", "resume", "confirm-turns", "pass-turns"
+]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Command:
     dismiss    answer the question: there was no throw
     overrule   count `dice` in spite of the re-roll call
     next       pass the turn on, or go on to the next game
+    pause, resume               ignore the dice, or stop ignoring them
+    confirm-turns, pass-turns   from now on a turn waits for "next", or passes by itself
     """
 
     verb: Verb

@@ -1,13 +1,16 @@
 """A throw as it reaches the table: what was read, and the picture that proves it."""
 
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from station.games import Dice, Match
 from vision.reading import DieKind, Reading, SeenDie
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
+Order = Literal["throw-again", "glance"]
 
 
 class Wanted(NamedTuple):
@@ -32,6 +35,7 @@ class Seen:
 
     reading: Reading
     wanted: Wanted  # what the watcher was looking for at the time
+    t: float = 0.0
     image: "NDArray[Any] | None" = field(default=None, repr=False)
     picture: str = ""  # names in the evidence store
     moments: tuple[str, ...] = ()
@@ -59,9 +63,6 @@ class Seen:
         return {"die": self.die_name, "reading": reading, "confidence": confidence} | pictures
 
 
-MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
-
-
 def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
     """The dice of a reading that `Seen.evidence` wrote."""
     return tuple(
@@ -70,12 +71,6 @@ def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
         )
         for die in (reading or {}).get("dice", ())
     )
-
-
-def moved(reading: Reading, left: float, top: float, zoom: float) -> Reading:
-    """A reading as it lies in a cropped and scaled copy of its picture."""
-    dice = (replace(die, x=(die.x - left) * zoom, y=(die.y - top) * zoom, size=die.size * zoom) for die in reading.dice)
-    return replace(reading, dice=tuple(dice), pose=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,3 +95,18 @@ class Remark:
 
     text: str
     offer: Dice = ()
+
+
+class BoxInView(NamedTuple):
+    seen: bool
+    text: str
+
+
+class View(NamedTuple):
+    """The play area as it looked at second `t`."""
+
+    image: "NDArray[Any]"
+    t: float
+
+
+News = Seen | Query | Remark | BoxInView

@@ -8,6 +8,7 @@ from hardware.signals import Cue
 from station.games import Dice, Fill, Match, Roll, RuleError
 from station.journal.entries import Entry, Filled, Redone, Rejected, Rolled, Undone
 from station.journal.sheet import Sheet
+from station.journal.timeline import Counted
 from station.play import calls
 from station.play.calls import Call
 from station.play.commands import Command
@@ -16,7 +17,7 @@ from station.play.seen import Query, Remark, Seen, Wanted
 MOST_WAITING = 16  # throws kept while a question is open; any more are only put on record
 
 
-class Lookout(Protocol):
+class Eyes(Protocol):
     """What the table needs of whoever watches the dice."""
 
     def expect(self, wanted: Wanted | None) -> None:
@@ -30,9 +31,10 @@ class Lookout(Protocol):
 
 
 class Table:
-    def __init__(self, sheet: Sheet, append: Callable[[Entry], Sheet], lookout: Lookout, resumed: bool = False) -> None:
-        self.sheet, self._append, self._lookout = sheet, append, lookout
+    def __init__(self, sheet: Sheet, append: Callable[[Entry], Sheet], eyes: Eyes, resumed: bool = False) -> None:
+        self.sheet, self._append, self._eyes = sheet, append, eyes
         self.confirm_turns = False
+        self.witness: Callable[[Command], object] = lambda _: None  # is told of each command that was carried out
         self.paused = self._resumed = resumed and not sheet.match.finished
         self.handover = False  # a turn has ended, and the next waits for a press
         self.result_of: int | None = None  # the game of a match that has just ended
@@ -59,12 +61,32 @@ class Table:
     def stopped(self) -> bool:
         return self.paused or bool(self.frozen) or self.match.finished
 
+    @property
+    def backlog(self) -> int:
+        """How many throws are waiting behind the open question."""
+        return len(self._waiting)
+
+    @property
+    def last_roll(self) -> Counted | None:
+        return next((move for move in reversed(self.sheet.timeline.counted) if isinstance(move.item.move, Roll)), None)
+
+    @property
+    def in_event(self) -> bool:
+        """In a tournament, players may pause and dispute, but only the referee changes a score."""
+        return bool(self.sheet.opened.event)
+
     def freeze(self, reason: str) -> None:
-        self._frozen = reason
-        self._start_afresh()
+        if reason != self._frozen:
+            self._frozen = reason
+            self._start_afresh()
 
     def adopt(self, sheet: Sheet) -> None:
         """Carry on from a sheet that somebody else has added to."""
+        for link in sheet.links[self.sheet.seq :]:
+            self.witness(Command("write", entry=link.entry))
+        self._carry_on(sheet)
+
+    def _carry_on(self, sheet: Sheet) -> None:
         old, self.sheet = self.sheet, sheet
         if (sheet.timeline.items, sheet.dispute) != (old.timeline.items, old.dispute):
             self._start_afresh(" ".join(sheet.notices))
@@ -73,9 +95,9 @@ class Table:
         if self.stopped:
             return
         if isinstance(sighting, Remark):
-            if not self.query:
+            if not self.query and not self.foul:
                 self.offer = sighting.offer if len(sighting.offer) == Wanted.by(self.match).count else ()
-                self.call = Call(Cue.READY, "Not a throw", sighting.text)
+                self.call = Call(Cue.READY, "Nothing counted", sighting.text)
             return
         if self.query and self.query.kind in ("missing", "lying") and isinstance(sighting, Seen):
             self._drop(self.query, "Thrown again")  # the new throw is the answer
@@ -89,7 +111,7 @@ class Table:
     def do(self, command: Command) -> None:
         """Carry out a command, or raise RuleError and change nothing."""
         query, dice = self.query, command.dice
-        if self.frozen and command.verb not in ("write", "pause"):
+        if self.frozen and command.verb not in ("write", "pause", "confirm-turns", "pass-turns"):
             raise RuleError(self.frozen)
         match command.verb:
             case "write" if command.entry:
@@ -108,10 +130,13 @@ class Table:
                 self.handover, self.result_of = False, None
                 self.call = calls.ready(self.match)
                 self._offer_stray()
+            case "confirm-turns" | "pass-turns":
+                self.confirm_turns = command.verb == "confirm-turns"
             case "pause" | "resume":
                 self._pause(command.verb == "pause")
             case _:
                 raise RuleError("there is no such question open")
+        self.witness(command)
         while self._waiting and not self.query:
             self.see(self._waiting.popleft())
 
@@ -119,8 +144,7 @@ class Table:
         seen, waiting = _seen(sighting), self.match.waiting
         assert waiting
         if isinstance(sighting, Query) and sighting.kind == "lying":
-            rolls = [move.item.move.dice for move in self.sheet.moves if isinstance(move.item.move, Roll)]
-            if waiting.can_roll and (not rolls or sorted(rolls[-1]) != sorted(seen.values)):
+            if waiting.can_roll:
                 self._ask(sighting)
             return
         self.seen, self.offer = seen, ()
@@ -193,7 +217,7 @@ class Table:
             self.seen = self.seen if isinstance(entry, Filled) else None
             return
         old = self.sheet
-        self.adopt(self._append(entry))
+        self._carry_on(self._append(entry))
         if isinstance(entry, Undone | Redone):
             news = f"Took back {old.would_undo}" if isinstance(entry, Undone) else f"Put back {old.would_redo}"
             self.call = calls.ready(self.match, ". ".join((news, *self.sheet.notices)))
@@ -206,14 +230,14 @@ class Table:
         self.foul, self.offer = None, ()
         self.call = Call(Cue.ROLL_AGAIN, "Roll again", "That does not use up a roll", "Roll again.")
         if not self._waiting:
-            self._lookout.throw_again()
+            self._eyes.throw_again()
 
     def _pause(self, paused: bool) -> None:
         self.paused = paused
         self._start_afresh()
         if self._resumed and not paused:
             self._resumed = False
-            self._lookout.glance()
+            self._eyes.glance()
 
     def _start_afresh(self, news: str = "") -> None:
         """Forget the throws that were pending, since they were made for another state of play."""
@@ -235,7 +259,7 @@ class Table:
         self.sheet = self._append(Rejected(reason=reason[:300], **seen.evidence()))
 
     def _look(self) -> None:
-        self._lookout.expect(None if self.stopped else Wanted.by(self.match))
+        self._eyes.expect(None if self.stopped else Wanted.by(self.match))
 
 
 def _seen(sighting: Seen | Query) -> Seen:

@@ -1,0 +1,197 @@
+"""`dice-station play`, `replay` and `demo`: the one loop on three kinds of source."""
+
+import re
+import threading
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from station.cli.read import JsonOption, RigOption
+
+if TYPE_CHECKING:
+    from station.devices import Devices
+    from station.display.window import Window
+    from station.journal import Opened
+    from station.play.station import Station
+    from station.settings import Settings
+
+DEMO_PLAYERS = "Red,Blue"
+DEMO_LINGER_S = 30  # a demo that nobody has touched closes this long after its end
+DEMO_MOST_S = 4 * 3600  # of simulated time
+
+GameOption = Annotated[str | None, typer.Option(metavar="twelvz-up|yardzee", help="The game.")]
+PlayersOption = Annotated[str | None, typer.Option(metavar="A,B", help="The seating, clockwise.")]
+GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a Twelvz Up match.")]
+RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="YARDzee house rules; else the settings'.")]
+
+
+def play(
+    game: GameOption = None,
+    players: PlayersOption = None,
+    camera: Annotated[str | None, typer.Option(metavar="auto|pi|usb:N|sim|none|VIDEO", help="What watches.")] = None,
+    rig: RigOption = None,
+    games: GamesOption = 1,
+    rules: RulesOption = None,
+    record: Annotated[Path | None, typer.Option(metavar="VIDEO.mp4", help="Save pictures and presses.")] = None,
+) -> None:
+    """Open the display, and play. With no game named, an unfinished one is resumed."""
+    from station.display.screens.players import Players
+    from station.display.window import Window
+    from station.journal import Journal
+    from station.play.launch import open_source, open_station, settings_or_defaults
+
+    settings, mistake = settings_or_defaults()
+    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    camera = camera or settings.camera.source
+    if record and camera.strip().lower() == "none":
+        raise ValueError("--record needs a camera; games entered by button are kept in the journal anyway")
+    woken = threading.Event()
+    with Journal() as journal:
+        source = open_source(camera, rig, settings, journal.folder)
+        with (
+            open_station(journal, settings, source, record, _wired(woken)) as station,
+            closing(Window(settings.display)) as window,
+        ):
+            station.notices.report("settings", mistake)
+            station.seats = opened.players if players else ()
+            if game and players:
+                station.start(opened)
+            elif game:
+                station.stack.push(Players(station, opened.game, games, opened.rules))
+            elif unfinished := journal.unfinished():
+                station.take_up(unfinished, resumed=True)
+            _run(station, window, woken)
+
+
+def replay(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    game: GameOption = None,
+    players: PlayersOption = None,
+    rig: RigOption = None,
+    games: GamesOption = 1,
+    rules: RulesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a filmed game. A recording from `play --record` brings its own game, players, rig and presses."""
+    from hardware.footage import Footage
+    from station.exports import print_result
+    from station.play.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
+    from station.play.notices import log
+    from station.play.recording import NOTES, rig_beside
+    from station.play.replay import Replay
+
+    settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
+    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    footage = Footage(video)
+    version = footage.notes.get("presses")
+    if version and version != NOTES["presses"]:
+        raise ValueError(f"{video}: its presses were recorded by a newer Dice Station; upgrade to replay them")
+    if not version and not (game and players):
+        raise ValueError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
+    if not version and opened.game == "yardzee":
+        log("YARDzee needs the presses that `play --record` saves; without them no box is filled")
+    rig = rig or (rig_beside(video) if rig_beside(video).exists() else None)
+    source = Source(rig=load_rig(rig) if rig else None)
+    with scratch_journal() as journal, open_station(journal, settings, source) as station:
+        if not version:
+            station.start(opened)
+        try:
+            sheets = Replay(station, pressed=bool(version)).run(footage)
+        except ValueError as error:
+            raise ValueError(str(error) if str(video) in str(error) else f"{video}: {error}") from error
+    if not sheets:
+        raise ValueError(f"{video}: no game was played in this recording")
+    for sheet in sheets:
+        print_result(sheet.match, as_json)
+
+
+def demo(
+    game: GameOption = None,
+    headless: Annotated[bool, typer.Option("--headless", help="Use no screen, and print the sheet.")] = False,
+    players: PlayersOption = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Throw the same dice each time.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Watch a whole game of simulated throws, read by the real reader. Space throws the dice yourself."""
+    from station.display.window import NoDisplay, Window
+    from station.exports import print_result
+    from station.play.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.play.notices import log
+
+    settings = settings_or_defaults()[0].changed({"desk.share": False})
+    opened = _opened(game or "twelvz-up", players or DEMO_PLAYERS, 1, None, settings)
+    try:
+        window = None if headless else Window(settings.display, for_eyes=True)
+    except NoDisplay as fault:
+        log(f"{fault.problem} The game is played without one.")
+        window = None
+    source, woken = simulator(seed, real_time=bool(window), automatic=True), threading.Event()
+    settings = settings if window else unwired(settings)
+    with scratch_journal() as journal, open_station(journal, settings, source, None, _wired(woken)) as station:
+        station.start(opened)
+        table = station.table
+        assert table
+        if window:
+            with closing(window):
+                _run(station, window, woken, DEMO_LINGER_S)
+        else:
+            _run_unseen(station, narrate=not as_json)
+    print_result(table.match, as_json)
+
+
+def _opened(game: str, players: str, games: int, rules: str | None, settings: "Settings") -> "Opened":
+    """A match as the options describe it, or a ValueError that says what is wrong with them."""
+    from station.games import GAMES, Setup
+    from station.journal import Opened
+
+    key = next((key for key in GAMES if _letters(key) == _letters(game)), game)
+    usual = settings.play.house_rules if key == "yardzee" else ()
+    chosen = usual if rules is None else tuple(_listed(rules.lower()))
+    setup = Setup(key, tuple(_listed(players)), frozenset(chosen), games)
+    if games > 1 and not setup.card.WIN_BONUS:
+        raise ValueError(f"{setup.card.TITLE} is played one game at a time")
+    return Opened(game=key, players=setup.players, rules=chosen, games=games)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _listed(text: str) -> list[str]:
+    return [" ".join(part.split()) for part in re.split(r"[,;]", text) if part.strip()]
+
+
+def _wired(woken: threading.Event) -> "partial[Devices]":
+    from station.devices import Devices
+
+    return partial(Devices, wake=woken.set)
+
+
+def _run(station: "Station", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
+    from station.play.loop import Loop
+
+    loop, playing_at = Loop(station, window), time.monotonic()
+    for now in loop.live(woken):
+        if not (station.table and station.table.match.finished):
+            playing_at = now
+        elif linger_s and now - playing_at > linger_s and station.thrower and not station.thrower.watched:
+            station.stop()
+
+
+def _run_unseen(station: "Station", narrate: bool) -> None:
+    """The simulated game, as fast as it can be drawn and read."""
+    from station.play.loop import Loop
+
+    loop, table, camera, call = Loop(station), station.table, station.camera, None
+    assert table and camera
+    while not table.match.finished and (frame := camera.read()):
+        if frame.t > DEMO_MOST_S:
+            raise ValueError("the simulated game does not end; `dice-station doctor` checks the reader")
+        station.feed.take(frame)
+        loop.step(frame.t)
+        if narrate and call is not (call := table.call):
+            print(call.in_a_line, flush=True)

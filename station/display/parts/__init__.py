@@ -1,0 +1,1 @@
+"""Larger pieces that several screens share."""

@@ -1,0 +1,33 @@
+"""Which screen lies at the bottom of the stack. It follows from the state of the table alone."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from station.display.screen import Screen
+from station.display.screens.home import Home
+from station.display.screens.paused import Paused
+from station.display.screens.play import OneDie
+from station.display.screens.question import ask
+from station.display.screens.result import Result
+from station.display.screens.yardzee import FiveDice
+from station.play.station import Station
+
+
+class Front(NamedTuple):
+    """A screen is made afresh whenever either part changes."""
+
+    screen: Callable[[Station], Screen]
+    occasion: object = None
+
+
+def front_of(station: Station) -> Front:
+    if not (table := station.table):
+        return Front(Home)
+    waiting = table.match.waiting
+    if table.frozen or (table.paused and waiting):
+        return Front(Paused, table)
+    if table.query:
+        return Front(ask, table.query)
+    if not waiting or table.result_of:
+        return Front(Result, (table, table.result_of))
+    return Front(OneDie if waiting.dice == 1 else FiveDice, (table, table.match, table.handover))

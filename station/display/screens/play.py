@@ -1,0 +1,153 @@
+"""The screen for rolling. `OneDie` is Twelvz Up and every roll-off."""
+
+from functools import cached_property, partial
+
+from hardware.buttons import Button
+from hardware.signals import Cue
+from station.display import theme, widgets
+from station.display.box import Box
+from station.display.canvas import Canvas
+from station.display.parts.photo import photo
+from station.display.parts.scores import scoreboard, whose_turn
+from station.display.screen import Bind, Keys
+from station.display.screens import by_hand
+from station.display.screens.base import AtTable
+from station.display.screens.sheet import GameSheet
+from station.display.sheets.twelvz_up import round_box
+from station.games import Roll, TwelvzUpCard
+from station.journal import Redone
+from station.play.station import Station
+
+CUES = {
+    Cue.READY: ("play", theme.TEXT),
+    Cue.COUNTED: ("confirm", theme.GOOD),
+    Cue.ROLL_AGAIN: ("again", theme.BAD),
+    Cue.CHECK: ("question", theme.ASK),
+}
+HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
+
+
+class Rolling(AtTable):
+    """Made afresh after every move, so it need only know one state of the match."""
+
+    def __init__(self, station: Station) -> None:
+        super().__init__(station)
+        assert self.match.waiting
+        self.waiting = self.match.waiting
+        self.picker = by_hand.roll_picker(station, self.table)
+
+    @property
+    def entering(self) -> bool:
+        """Whether the dice are being entered by button, for want of a camera."""
+        return not (self.station.feed.working or self.table.handover or self.waiting.choices)
+
+    def keys(self) -> Keys:
+        station, table = self.station, self.table
+        if self.entering:
+            return self.table_keys() | self.picker.keys()
+        keys = self.table_keys() | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
+        if table.sheet.would_redo and not table.in_event:
+            keys[Button.DOWN] = Bind("Redo", partial(station.write, Redone()))
+        elif not (table.handover or table.call.again or station.thrower):
+            keys[Button.DOWN] = Bind("Went out", partial(station.do, "again"))
+        return keys
+
+    def typed(self, character: str) -> None:
+        if self.entering:
+            self.picker.typed(character)
+        elif character == " " and self.station.thrower and self.waiting.can_roll and not self.table.handover:
+            self.throw()
+
+    def throw(self) -> None:
+        if thrower := self.station.thrower:
+            thrower.automatic = False
+            thrower.throw(self.table)
+
+    def show_sheet(self) -> None:
+        self.open(GameSheet(self.station))
+
+    def draw_camera(self, canvas: Canvas, box: Box) -> None:
+        seen, view = self.table.seen, self.station.feed.view
+        if seen and (self.table.foul or not view or view.t < seen.t + HOLD_S):
+            photo(canvas, box, seen.image, seen.reading.dice)
+        else:
+            blank = "Waiting for the camera" if self.station.feed.working else "No camera"
+            photo(canvas, box, view and view.image, blank=blank)
+        canvas.live = partial(self.draw_camera, canvas, box)
+
+    def draw_call(self, canvas: Canvas, box: Box, detail: str = "") -> None:
+        call = self.table.call
+        widgets.callout(canvas, box, *CUES[call.cue], call.headline, detail or call.detail)
+
+    def _main_key(self) -> Bind:
+        station, table = self.station, self.table
+        if table.handover:
+            return Bind("Pass the turn", partial(station.do, "next"))
+        if station.thrower:
+            return Bind("Let me throw" if station.thrower.automatic else "Throw", self.throw)
+        if table.foul and not table.in_event:
+            return Bind("Overrule", lambda: self.open(by_hand.overrule(station, table)))
+        if table.offer and not table.in_event:
+            return Bind("Count it anyway", lambda: self.open(by_hand.enter_roll(station, table)))
+        return Bind("Pause", partial(station.do, "pause"))
+
+
+class OneDie(Rolling):
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
+        scoreboard(canvas, board, self.match, self._chances)
+        canvas.touch(board, self.show_sheet)
+        heading, area = area.cut_top(62, 10)
+        whose_turn(canvas, heading, self.match, self.waiting)
+        call, area = area.cut_bottom(76, 10)
+        self.draw_call(canvas, call)
+        if self._needs:
+            line, area = area.cut_bottom(30, 6)
+            canvas.panel(line, theme.GOLD, 8)
+            canvas.text(self._needs, line.inset(10, 0), 19, theme.NIGHT, True, "centre")
+        side, area = area.cut_right(150, 10)
+        self._draw_last_roll(canvas, side)
+        if self.entering:
+            self.picker.draw(canvas, area)
+        else:
+            self.draw_camera(canvas, area)
+
+    @property
+    def _wants_odds(self) -> bool:
+        playing = isinstance(self.waiting.card, TwelvzUpCard) and len(self.match.players) > 1
+        return playing and self.station.settings.play.odds
+
+    @cached_property
+    def _chances(self) -> dict[str, str]:
+        if not self._wants_odds:
+            return {}
+        from station.insights.odds import chances, percent
+
+        return {name: percent(chance) for name, chance in chances(self.match).items()}
+
+    @cached_property
+    def _needs(self) -> str | None:
+        if not self._wants_odds:
+            return None
+        from station.insights.odds import needs
+
+        return needs(self.match)
+
+    def _draw_last_roll(self, canvas: Canvas, box: Box) -> None:
+        """The die that was counted last, and the round that it belongs to."""
+        canvas.panel(box, theme.PANEL)
+        box, last, faces = (
+            box.middle(box.w - 20, min(box.h - 14, 260)),
+            self.table.last_roll,
+            self.match.setup.card.FACES,
+        )
+        label, box = box.cut_top(24, 4)
+        if not last or not isinstance(roll := last.item.move, Roll):
+            canvas.text("No roll yet", label, 17, theme.MUTED, align="centre")
+            widgets.die(canvas, box.middle(110), faces, None)
+            return
+        widgets.player(canvas, label, self.seats[roll.player], roll.player, 17)
+        if isinstance(card := last.place.card.roll(roll.dice), TwelvzUpCard):
+            cells, box = box.cut_bottom(min(100, box.h * 0.45), 6)
+            round_box(canvas, cells, card.written[-1], None if card.rolls else card.total)
+        widgets.dice(canvas, box.middle(box.w, min(box.h, 120)), faces, roll.dice)

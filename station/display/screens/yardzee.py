@@ -1,0 +1,203 @@
+"""A YARDzee turn: the dice, the keepers, and the box to fill."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from hardware.buttons import Button
+from station.display import theme, widgets
+from station.display.box import Box
+from station.display.canvas import Canvas
+from station.display.parts.scores import score_strip, whose_turn
+from station.display.screen import Bind, Keys
+from station.display.screens import by_hand
+from station.display.screens.base import AtTable
+from station.display.screens.play import Rolling
+from station.display.sheets.yardzee import turn_card
+from station.games import BOX_NAMES, Dice, YardzeeCard
+from station.journal import Filled, Rolled
+from station.play.station import Station
+
+if TYPE_CHECKING:
+    from station.insights.coach import Advice
+
+AGAIN, HINT = "Roll again", "Hint"
+
+
+class FiveDice(Rolling):
+    """Up and Down move through the boxes that may be filled, and the two buttons beside the picture."""
+
+    def __init__(self, station: Station) -> None:
+        super().__init__(station)
+        assert isinstance(self.waiting.card, YardzeeCard)
+        self.card, self.choices = self.waiting.card, self.waiting.choices
+        self.selected = max(self.choices, key=lambda box: (box != "chance") * self.choices[box], default="")
+        self.advice: Advice | None = None
+        self._zero = ""  # the box that one more press fills with 0
+
+    @property
+    def choosing(self) -> bool:
+        """While a fouled die has still to be thrown again, there is no roll to score."""
+        return bool(self.choices) and not (self.table.call.again and self.station.feed.working)
+
+    @property
+    def extras(self) -> list[str]:
+        needs_a_press = self.station.thrower or not self.station.feed.working
+        again = self.waiting.can_roll and needs_a_press
+        hint = self.station.settings.play.hints and not self.table.in_event
+        return [label for label, offered in ((AGAIN, again), (HINT, hint)) if offered and self.choosing]
+
+    def keys(self) -> Keys:
+        if not self.choosing:
+            return super().keys()
+        if self.selected not in (*self.choices, *self.extras):
+            self.selected = next(iter(self.choices))
+        points = self.choices.get(self.selected)
+        label = self.selected if points is None else "Yes, score 0" if self._zero else f"Score {points}"
+        keys = self.table_keys() | {
+            Button.UP: Bind("Up", partial(self._move, -1)),
+            Button.DOWN: Bind("Down", partial(self._move, 1)),
+            Button.CONFIRM: Bind(label, partial(self._act, self.selected)),
+        }
+        return keys | ({Button.UNDO: Bind("Back", partial(self._move, 0))} if self._zero else {})
+
+    def typed(self, character: str) -> None:
+        if character.lower() == "h" and HINT in self.extras:
+            self._act(HINT)
+        else:
+            super().typed(character)
+
+    def throw(self) -> None:
+        if self.choosing and self.station.thrower:
+            self.station.thrower.automatic = False
+            self.open(Keepers(self.station, self.advice.keep if self.advice else ()))
+        else:
+            super().throw()
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        strip, area = area.cut_bottom(34, 8)
+        score_strip(canvas, strip, self.match)
+        canvas.touch(strip, self.show_sheet)
+        heading, area = area.cut_top(52, 8)
+        whose_turn(canvas, heading, self.match, self.waiting)
+        card, area = area.cut_right(area.w * 0.53, 10)
+        turn_card(canvas, card, self.card, self.selected if self.choosing else "", self._tap)
+        call, area = area.cut_bottom(72, 8)
+        self._draw_message(canvas, call)
+        if self.entering:
+            self.picker.draw(canvas, area)
+            return
+        row, area = area.cut_top(76, 6)
+        self._draw_dice(canvas, row)
+        if extras := self.extras:
+            side, area = area.cut_right(136, 8)
+            for cell, label in zip(side.rows(len(extras), 8, most=66), extras, strict=True):
+                widgets.button(canvas, cell, label, partial(self._act, label), label == self.selected)
+        self.draw_camera(canvas, area)
+
+    def _draw_message(self, canvas: Canvas, box: Box) -> None:
+        if self._zero and self.choosing:
+            widgets.callout(canvas, box, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
+        elif self.advice and self.choosing:
+            expected = f"Best play from here averages {self.advice.expected_total:.0f}"
+            widgets.callout(canvas, box, "star", theme.GOLD, self.advice.text, expected)
+        else:
+            self.draw_call(canvas, box)
+
+    def _draw_dice(self, canvas: Canvas, box: Box) -> None:
+        """The roll that stands, in order of value, with the dice believed kept marked so."""
+        last = self.table.last_roll
+        entry = self.table.sheet.entry(last.item.seq) if last and self.card.rolls else None
+        kept = entry.kept if isinstance(entry, Rolled) else ()
+        dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1] if entry else ()))
+        labels, box = box.cut_bottom(16)
+        cells = widgets.dice(canvas, box, 6, [value for value, _ in dice] or [None] * self.card.DICE, gap=10)
+        for cell, (_, was_kept) in zip(cells, dice, strict=False):
+            canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
+
+    def _move(self, step: int) -> None:
+        stops = [*self.extras, *self.choices]
+        self.selected, self._zero = stops[(stops.index(self.selected) + step) % len(stops)], ""
+
+    def _tap(self, box: str) -> None:
+        """A first tap selects, so that a stray finger fills nothing."""
+        if self.choosing and box == self.selected:
+            self._act(box)
+        else:
+            self.selected, self._zero = box, ""
+
+    def _act(self, choice: str) -> None:
+        if choice == HINT:
+            self._advise()
+        elif choice == AGAIN and self.station.thrower and self.station.feed.working:
+            self.throw()
+        elif choice == AGAIN:
+            self.open(by_hand.enter_roll(self.station, self.table))
+        elif self.choices[choice] or self._zero == choice:
+            self.station.write(Filled(box=choice))
+        else:
+            self._zero = choice
+
+    def _advise(self) -> None:
+        from station.insights.coach import advise
+
+        self.advice, self._zero = advise(self.card, tie_break=self.waiting.phase != "play"), ""
+        self.selected = self.advice.box or (AGAIN if AGAIN in self.extras else HINT)
+
+
+class Keepers(AtTable):
+    """Which dice the simulator's hand is to leave lying."""
+
+    title = "Which dice do you keep?"
+
+    def __init__(self, station: Station, keep: Dice) -> None:
+        super().__init__(station)
+        self._for = self.match
+        assert self.match.waiting
+        self.dice = sorted(self.match.waiting.card.rolls[-1])
+        self.kept = {
+            index for index, value in enumerate(self.dice) if self.dice[:index].count(value) < keep.count(value)
+        }
+        self.at = len(self.dice) if keep else 0  # past the dice lies the Throw button
+
+    def keys(self) -> Keys:
+        on_die = self.at < len(self.dice)
+        label = "Throw" if not on_die else "Roll this one" if self.at in self.kept else "Keep this one"
+        return super().keys() | {
+            Button.UP: Bind("Left", partial(self._move, -1)),
+            Button.DOWN: Bind("Right", partial(self._move, 1)),
+            Button.CONFIRM: Bind(label, partial(self._toggle, self.at) if on_die else self._throw),
+            Button.MENU: Bind("Throw", self._throw),
+        }
+
+    def typed(self, character: str) -> None:
+        if character == " ":
+            self._throw()
+
+    def tick(self, now: float) -> bool:
+        if stale := self.match is not self._for:
+            self.close()
+        return stale
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        button, area = area.middle(area.w, 300).cut_bottom(60, 24)
+        for index, cell in enumerate(area.columns(len(self.dice), theme.GAP)):
+            canvas.panel(cell, theme.PANEL, 16, theme.GOLD if index == self.at else None, 4)
+            label, face = cell.inset(18).cut_bottom(36, 8)
+            widgets.die(canvas, face, 6, self.dice[index])
+            word, colour = ("Keep", theme.GOOD) if index in self.kept else ("Roll", theme.MUTED)
+            widgets.pill(canvas, label, word, colour, 22)
+            canvas.touch(cell, partial(self._toggle, index))
+        label = f"Throw {len(self.dice) - len(self.kept)}"
+        widgets.button(canvas, button.middle(200, button.h), label, self._throw, self.at == len(self.dice))
+
+    def _move(self, step: int) -> None:
+        self.at = (self.at + step) % (len(self.dice) + 1)
+
+    def _toggle(self, index: int) -> None:
+        self.kept ^= {index}
+        self.at = index + 1
+
+    def _throw(self) -> None:
+        self.close()
+        if self.station.thrower and len(self.kept) < len(self.dice) and self.match is self._for:
+            self.station.thrower.throw(self.table, tuple(self.dice[index] for index in self.kept))

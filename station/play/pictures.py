@@ -1,0 +1,81 @@
+"""Cutting the camera's frames down to the play area, for the screen and as evidence."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from calibration import Rig
+from vision.reading import Array, Reading
+
+EVIDENCE_PX = 960  # the longer side, which leaves a die about 40 pixels
+MARGIN_MM = 45  # round the box, where keepers are put
+JPEG_QUALITY = 80
+
+
+class Area(NamedTuple):
+    """A part of the camera's view, as shares of its width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    @classmethod
+    def of_play(cls, rig: Rig | None, reading: Reading | None = None) -> "Area":
+        """The box, its surroundings and any dice beyond them. Without a rig, everything."""
+        if rig is None:
+            return cls()
+        dice = [die for die in reading.dice if die.size] if reading else []
+        around_dice = [(die.x + reach * die.size, die.y + reach * die.size) for die in dice for reach in (-1.5, 1.5)]
+        outline = rig.outline((reading and reading.pose) or rig.pose, grow_mm=MARGIN_MM)
+        shares = np.clip(np.array([*outline, *around_dice]) / rig.lens.size, 0, 1)
+        low, high = shares.min(axis=0), shares.max(axis=0)
+        return cls(*low.tolist(), *high.tolist()) if (high - low).min() > 0.05 else cls()
+
+    def cut(self, image: Array, most_px: int, interpolation: int = cv2.INTER_AREA) -> Array:
+        height, width = image.shape[:2]
+        part = image[int(self.top * height) : round(self.bottom * height)]
+        part = part[:, int(self.left * width) : round(self.right * width)]
+        zoom = min(1.0, most_px / max(part.shape[:2]))
+        return np.asarray(cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=interpolation))
+
+
+def cropped(image: Array, reading: Reading, area: Area) -> tuple[Array, Reading]:
+    """That part of a picture, and the reading as it lies in it."""
+    part = area.cut(image, EVIDENCE_PX, cv2.INTER_LINEAR)
+    height, width = image.shape[:2]
+    left, top = int(area.left * width), int(area.top * height)
+    zoom = part.shape[1] / (round(area.right * width) - left)
+    dice = (replace(die, x=(die.x - left) * zoom, y=(die.y - top) * zoom, size=die.size * zoom) for die in reading.dice)
+    return part, replace(reading, dice=tuple(dice), pose=None)
+
+
+def encode(image: Array) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def decode(jpeg: bytes) -> Array | None:
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+
+class Preview:
+    """The live picture, passed on only when it has visibly changed, so that a still table costs no drawing."""
+
+    SIZE_PX = 560
+    GAP_S = 1 / 16
+    VISIBLE = 12  # grey levels, in a thumbnail
+
+    def __init__(self) -> None:
+        self._t, self._thumbnail = -1.0, np.zeros((48, 64, 3), np.uint8)
+
+    def of(self, image: Array, t: float, area: Area) -> Array | None:
+        if 0 <= t - self._t < self.GAP_S:
+            return None
+        self._t, view = t, area.cut(image, self.SIZE_PX, cv2.INTER_LINEAR)
+        thumbnail = cv2.resize(cv2.resize(view, (256, 192)), (64, 48), interpolation=cv2.INTER_AREA)
+        if cv2.absdiff(thumbnail, self._thumbnail).max() < self.VISIBLE:
+            return None
+        self._thumbnail = thumbnail.astype(np.uint8)
+        return view
