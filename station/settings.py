@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
@@ -39,8 +40,15 @@ def whole(low: int, high: int) -> Allowed:
 
 
 SWITCH = one_of(True, False)
-TEXT = Allowed("text in quotes", lambda value: isinstance(value, str) and len(value) <= 500 and value.isprintable())
+TEXT = Allowed(
+    "text in quotes, on one line of up to 500 characters",
+    lambda value: isinstance(value, str) and bool(re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{0,500}", value)),
+)
 PIN = Allowed("a GPIO (BCM) number from 2 to 27, or false", lambda value: value is False or whole(2, 27).accepts(value))
+SOURCE = Allowed(
+    '"auto", "pi", "usb:0" and up, "sim" or "none"',
+    lambda value: isinstance(value, str) and bool(re.fullmatch(r"auto|pi|usb(:[0-9]{1,3})?|sim|none", value)),
+)
 RULES = Allowed(
     'a list that may hold "hundred-once", and "free-jokers" or "forced-jokers"',
     lambda value: (
@@ -90,7 +98,7 @@ class Sound:
 class Camera:
     """The camera over the box."""
 
-    source: str = setting("auto", TEXT, "auto, pi, usb:N or none; `play --camera` overrides it")
+    source: str = setting("auto", SOURCE, "Which one; `play --camera` overrides it")
     fps: int = setting(20, whole(8, 40), "Frames a second")
     mains_hz: int = setting(50, one_of(50, 60), "For lamps that flicker: 60 in North America, 50 in Europe")
     focus_mm: int = setting(0, whole(0, 5000), "From lens to felt, on Camera Module 3; 0 finds the focus by itself")
@@ -119,7 +127,7 @@ class Lights:
 
 @dataclass(frozen=True)
 class Buzzer:
-    """A 3.3 V piezo buzzer goes from its pin through a 220 ohm resistor to ground."""
+    """A 3.3 V piezo buzzer goes from its pin through a 330 ohm resistor to ground."""
 
     pin: int = setting(12, PIN)
     passive: bool = setting(True, SWITCH, "A passive buzzer plays notes; an active one has a tone of its own")
@@ -233,7 +241,8 @@ def _read(path: Path) -> str:
         return ""
     if len(content) > MAX_BYTES:
         raise SettingsError(f"larger than the limit of {MAX_BYTES:,} bytes")
-    return "".join(f"{line}\n" for line in decode(content).splitlines())
+    text = unicodedata.normalize("NFC", decode(content)).replace("\N{NO-BREAK SPACE}", " ")  # as from a web page
+    return "".join(f"{line}\n" for line in text.splitlines())
 
 
 def _parse(text: str) -> Settings:
@@ -241,7 +250,7 @@ def _parse(text: str) -> Settings:
         changes = _flatten(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(_explain(error, text.splitlines())) from None
-    version = changes.pop("version", VERSION)
+    version = _tidy(changes.pop("version", VERSION))
     if type(version) is not int or not 1 <= version <= VERSION:
         raise SettingsError(f"version: this release reads version {VERSION}, not {_as_toml(version)}; upgrade it")
     return Settings().changed(changes)
@@ -274,7 +283,10 @@ def _explain(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:
 def _tidy(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tuple(map(_tidy, value))
-    return value.strip().lower() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower()
+    return json.loads(word) if re.fullmatch(r"true|false|0|[1-9][0-9]{0,8}", word) else word  # quoted needlessly
 
 
 def _spelling(name: str, table: Any) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from station.settings import Settings
 
 LED_COLOURS = {"ready": "blue", "counted": "green", "roll_again": "red", "check": "yellow"}
-OHMS = {"LED": 330, "buzzer": 220}
+OHMS = 330
 GROUND_PINS = (39, 34)  # for the odd side of the header, and the even
 PI_4_REVISION = 0xC03111  # every 40-pin header is the same
 
@@ -51,8 +51,8 @@ def table(settings: Settings) -> str:
     """In Markdown, which reads well in a terminal too."""
     routes = {
         "button": "either leg; the other to ground",
-        "LED": f"{OHMS['LED']} ohms, then the long leg; the short leg to ground",
-        "buzzer": f"{OHMS['buzzer']} ohms, then +; the other leg to ground",
+        "LED": f"{OHMS} ohms, then the long leg; the short leg to ground",
+        "buzzer": f"{OHMS} ohms, then +; the other leg to ground",
     }
     rows = [("Part", "GPIO", "Header pin", "From the pin to")]
     rows += [(part.label, str(part.gpio), str(part.pin), routes[part.kind]) for part in parts(settings)]
@@ -93,7 +93,7 @@ def _part(part: Part) -> str:
     symbol = SYMBOLS[part.kind].format(paint=PAINT.get(part.colour))
     y, flip = _y(part.pin), -1 if part.pin % 2 else 1
     drawn = f'<g transform="translate({WIDTH // 2} {y}) scale({flip} 1)">{symbol}{TO_RAIL}</g>'
-    ohms = "" if part.kind == "button" else _text(_x(part.pin, 142), y + 5, f"{OHMS[part.kind]} Ω", "middle")
+    ohms = "" if part.kind == "button" else _text(_x(part.pin, 142), y + 5, f"{OHMS} Ω", "middle")
     return drawn + ohms + _text(_x(part.pin, 240), y - 5, part.label, _outward(part.pin))
 
 

@@ -37,7 +37,7 @@ def check_camera(settings: Settings, source: str) -> str | Finding:
                 last, seen = frame, seen + 1
             info = camera.info if isinstance(camera, Adjustable) else None
     except ValueError as error:
-        raise DeviceFault(str(error), "Set camera.source to auto, pi or usb:N.") from error
+        raise DeviceFault(str(error), "Name auto, pi, usb:N or a video.") from error
     assert first and last
     height, width = last.image.shape[:2]
     rate = seen / max(last.t - first.t, 1e-3)

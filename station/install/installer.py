@@ -11,12 +11,18 @@ from string import Template
 from typing import Any
 
 from station.install import packages
+from station.install.mains import likely_mains_hz
 
 SERVICE = "dice-station.service"
 SYSTEM_PYTHON = "/usr/bin/python3"
 APT_GET = ("apt-get", "-o", "DPkg::Lock::Timeout=300")  # a new Pi may still be busy with its own updates
 GROUPS = ("audio", "gpio", "input", "render", "video")
 FIRST_USER_ID = 1000
+WRITE_SETTINGS = """
+import pathlib, sys
+from station.settings import Settings, save_settings
+save_settings(Settings().changed({"camera.mains_hz": int(sys.argv[1])}), pathlib.Path(sys.argv[2]))
+"""
 
 
 class InstallError(Exception):
@@ -89,8 +95,10 @@ class Installer:
         groups = sorted({group.gr_name for group in grp.getgrall()}.intersection(GROUPS))
         self._change_system("usermod", "--append", "--groups", ",".join(groups), account.pw_name)
         as_owner = [] if self._trial else ["runuser", "--user", account.pw_name, "--"]
-        script = "import pathlib, sys, station.settings as s; s.write_defaults(pathlib.Path(sys.argv[1]))"
-        self._run(*as_owner, environment / "bin/python", "-I", "-c", script, data / "settings.toml")
+        if not (settings := data / "settings.toml").exists():
+            mains_hz = likely_mains_hz()
+            self._run(*as_owner, environment / "bin/python", "-I", "-c", WRITE_SETTINGS, str(mains_hz), settings)
+            print(f"  Going by the time zone, the mains here are at {mains_hz} Hz. If not, set camera.mains_hz.")
 
     def _start(self, user: str, data: Path, environment: Path) -> None:
         previous = self.current.resolve() if self.current.is_symlink() else None

@@ -13,7 +13,7 @@ import pytest
 from support.programs import absent, need
 
 from station import install
-from station.install import packages
+from station.install import mains, packages
 from station.install.installer import Installer, InstallError
 from station.settings import write_defaults
 
@@ -104,6 +104,15 @@ def test_it_refuses_before_changing_anything(tmp_path, monkeypatch, capsys, argu
     with pytest.raises(SystemExit, match="2"):
         install.main(PROJECT, ["install", *arguments])
     assert cause in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("zone", "hertz"), [("America/Chicago", 60), ("America/Argentina/Cordoba", 50), ("Europe/London", 50)]
+)
+def test_the_mains_frequency_is_guessed_from_the_time_zone(tmp_path, monkeypatch, zone, hertz):
+    (tmp_path / "localtime").symlink_to(tmp_path / "zoneinfo" / zone)
+    monkeypatch.setattr(mains, "LOCALTIME", tmp_path / "localtime")
+    assert mains.likely_mains_hz() == hertz
 
 
 def wheel(folder, name, version, needs=""):

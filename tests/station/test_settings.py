@@ -37,8 +37,9 @@ def test_a_version_1_file_opens_whole():
         TYPED.replace("\n", "\r\n").encode(),
         TYPED.replace("\n", "\r").encode(),
         TYPED.replace("buttons", "Buttons").replace("up", "UP").replace("confirm", " Confirm").encode(),
+        TYPED.replace(" = 4", '\xa0= "4"').encode(),
     ],
-    ids=["bom", "utf-16", "windows-1252", "crlf", "cr", "capitals"],
+    ids=["bom", "utf-16", "windows-1252", "crlf", "cr", "capitals", "pasted"],
 )
 def test_a_file_as_people_save_it_is_read_and_can_be_changed(file, content):
     file.write_bytes(content)
@@ -57,7 +58,8 @@ def test_a_file_as_people_save_it_is_read_and_can_be_changed(file, content):
         ("[buttons]\nconfrim = 4", r"buttons\.confrim: there is no such setting; did you mean buttons\.confirm"),
         ("voice = false", r"voice: there is no such setting; did you mean sound\.voice"),
         ("[camera]\nmains_hz = 55", r"camera\.mains_hz: must be 50 or 60, not 55"),
-        ("[camera]\nsource = usb:0", r"camera\.source: .*text in quotes.*line 2"),
+        ('[camera]\nsource = "webcam"', r'camera\.source: must be "auto", "pi", .* not "webcam"'),
+        ("[sound]\naccent = en-us", r"sound\.accent: .*text in quotes.*line 2"),
         ("[sound]\n\nvoice = False", r"sound\.voice: .*true or false.*line 3"),
         ("[sound]\nvoice = true\nvoice = false", r"sound\.voice: write it once"),
         ("[sound]\nvoice = true\nVoice = false", r"sound\.voice: it is set twice"),
