@@ -11,7 +11,7 @@ from calibration import quality
 from calibration.edges import INNER, apparent_offsets
 from calibration.lens import Array
 from calibration.pose import BoxPose
-from calibration.rig import Rig
+from calibration.rig import CORNERS, Rig
 
 # Each pair is where a measure stops being good, then where it becomes poor.
 DIE_PX = (36, 26)
@@ -23,6 +23,8 @@ HIDDEN_DIES = (0.1, 0.5)
 FLICKER = (0.02, 0.08)
 SHADE = 0.35
 BURNT_OUT = 250
+UNTURNED, TURNED = (0,), range(0, 180, 10)
+SURE_FOV_DEG = 1.5  # with the field of view this far out, a die by the wall seems to lean by under a degree
 
 
 class Grade(IntEnum):
@@ -77,19 +79,22 @@ def _grade(value: float, limits: tuple[float, float]) -> Grade:
 
 
 def _coverage(rig: Rig) -> Check:
-    floor = rig.outline(rig.pose, height_mm=rig.die_mm, steps=8)
-    if not rig.lens.shows(floor).all():
-        return Check("View", Grade.POOR, "cut off", f"The box is cut off. {_make_room(rig, 0)}")
-    if not rig.fixed and not _fits(rig, rig.pose, range(0, 180, 10)):
-        fix = _make_room(rig, *range(0, 180, 10))
-        return Check("View", Grade.FAIR, "tight", f"If players will turn the box, it will not fit. {fix}")
-    return Check("View", Grade.GOOD, "fits")
+    if not _fits(rig, rig.pose, UNTURNED):
+        return Check("View", Grade.POOR, "cut off", f"The box is cut off. {_make_room(rig, UNTURNED)}")
+    if rig.fixed or _fits(rig, rig.pose, TURNED):
+        return Check("View", Grade.GOOD, "fits")
+    if rig.die_pixels(_centred(rig, _least_height(rig, TURNED))) < 0.9 * DIE_PX[0]:
+        advice = "Do not turn the box: it would leave the picture, and from higher up the dice would look small."
+    else:
+        advice = f"If players will turn the box, it will not fit. {_make_room(rig, TURNED)}"
+    return Check("View", Grade.FAIR, "tight", advice)
 
 
 def _fits(rig: Rig, pose: BoxPose, turns_deg: Sequence[int]) -> bool:
     """Whether a die anywhere on the floor stays in the picture, with the box turned each of these ways."""
-    outlines = [rig.outline(pose.moved(turn_deg=turn), height_mm=rig.die_mm, steps=2) for turn in turns_deg]
-    return bool(rig.lens.shows(np.array(outlines)).all())
+    angles = np.radians(turns_deg)[:, None]
+    corners = (CORNERS * rig.box_mm) @ (1, 1j) * np.exp(1j * angles)
+    return bool(rig.lens.shows(rig.to_pixels(np.dstack([corners.real, corners.imag]), pose, rig.die_mm)).all())
 
 
 def _centred(rig: Rig, height_mm: float) -> BoxPose:
@@ -103,10 +108,10 @@ def _least_height(rig: Rig, turns_deg: Sequence[int]) -> float:
     for _ in range(12):
         middle = math.sqrt(low * high)
         low, high = (low, middle) if _fits(rig, _centred(rig, middle), turns_deg) else (middle, high)
-    return 1.04 * high
+    return 1.03 * high
 
 
-def _make_room(rig: Rig, *turns_deg: int) -> str:
+def _make_room(rig: Rig, turns_deg: Sequence[int]) -> str:
     rise = _least_height(rig, turns_deg) - rig.pose.camera_mm[2]
     if rise <= 0:
         return "Slide it to the middle of the picture."
@@ -130,9 +135,9 @@ def _detail(rig: Rig) -> Check:
     grade, found = _grade(die_px, DIE_PX), f"{die_px:.0f} px a die"
     if grade is Grade.GOOD:
         return Check("Detail", grade, found)
-    # Leave room to turn the box if the dice allow it.
-    wanted = min(height * die_px / (1.05 * DIE_PX[0]), _least_height(rig, range(0, 180, 10)))
-    drop = height - max(wanted, _least_height(rig, [0]))
+    # As low as still lets the box turn, or lower if the dice need it.
+    wanted = min(height * die_px / (1.05 * DIE_PX[0]), _least_height(rig, TURNED))
+    drop = height - max(wanted, _least_height(rig, UNTURNED))
     if drop < 15:
         return Check("Detail", grade, found, "The dice look small. This box needs a camera with more pixels.")
     return Check("Detail", grade, found, f"The dice look small. Lower the camera by about {drop / 10:.0f} cm.")

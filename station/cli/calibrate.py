@@ -24,9 +24,9 @@ def calibrate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
 ) -> None:
     """Make a rig from one picture of the empty box."""
-    from vision.pictures import load_picture
-
     import calibration
+    from calibration.advice import SURE_FOV_DEG, judge
+    from vision.pictures import load_picture
 
     box_mm, by_hand = parse_box(box), None if corners is None else parse_corners(corners)
     if fov is not None and height is not None:
@@ -39,7 +39,12 @@ def calibrate(
     except calibration.RigError as error:
         raise ValueError(f"{source}: {error}") from None
     rig.save(out)
-    facts = _facts(rig)
+    advice = [check.advice for check in judge(image, rig) if check.advice]
+    if rig.fov_doubt_deg > SURE_FOV_DEG:
+        advice.insert(0, f"The field of view may be {rig.fov_doubt_deg:.0f} degrees out. Give --fov or --height.")
+    if rig.fixed:
+        advice.insert(0, "This box's edges cannot be followed, so it must not be moved.")
+    facts = _facts(rig) | {"advice": advice}
     print(json.dumps({"rig": str(out)} | facts) if as_json else _describe(out, facts))
 
 
@@ -71,6 +76,7 @@ def _facts(rig: "Rig") -> dict[str, Any]:
         "height_mm": round(float(rig.pose.camera_mm[2])),
         "tilt_deg": round(rig.pose.tilt_deg, 1),
         "fov_deg": round(rig.lens.fov_deg, 1),
+        "fov_doubt_deg": round(rig.fov_doubt_deg, 1),
         "distortion": round(rig.lens.distortion, 3) + 0,
         "die_px": round(rig.die_pixels(rig.pose)),
         "corners": rig.outline(rig.pose).round(1).tolist(),
@@ -86,5 +92,6 @@ def _describe(out: Path, facts: dict[str, Any]) -> str:
             "Camera  {height_mm} mm over the felt, tilted {tilt_deg} degrees".format(**facts),
             "Lens    {fov_deg} degrees wide, distortion {distortion}".format(**facts),
             "A die   {die_px} pixels across".format(**facts),
+            *(f"Advice  {line}" for line in facts["advice"]),
         ]
     )

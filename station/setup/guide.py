@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from calibration import Rig, find_box
-from calibration.advice import judge
+from calibration.advice import SURE_FOV_DEG, judge
 from hardware.buttons import Button
 from station.display.menu import Item, Menu
 from station.display.screen import Bind, Keys, Screen
@@ -14,7 +14,7 @@ from station.setup.corners import Corners
 from station.setup.draft import Draft, Survey
 from station.setup.gear import Gear
 from station.setup.host import Host
-from station.setup.lens import SURE_DEG, LensMenu
+from station.setup.lens import LensMenu
 from station.setup.outline import Outline
 from station.setup.rolls import Results, Rolls
 from station.setup.score import Score, ScoreScreen
@@ -76,7 +76,7 @@ class Guide(Menu):
         self.open(Outline(self.host, survey, partial(self._lens, survey), partial(self._corners, survey)))
 
     def _lens(self, survey: Survey, rig: Rig) -> None:
-        if rig.fov_doubt_deg > SURE_DEG:
+        if rig.fov_doubt_deg > SURE_FOV_DEG:
             self.open(LensMenu(self.host, survey, rig, self._outline, partial(self._rolls, survey, rig)))
         else:
             self._rolls(survey, rig)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from calibration import Rig
-from calibration.advice import Grade
+from calibration.advice import SURE_FOV_DEG, Grade
 from calibration.lens import Array
 from calibration.survey import FOV_RANGE_DEG, height_range_mm
 from station.display import theme
@@ -18,7 +18,6 @@ from station.setup.host import Host
 from station.setup.live import Live
 from station.setup.number import Number
 
-SURE_DEG = 1.5  # with the field of view this far out, a die at the wall seems to lean by well under a degree
 DEGREE = "\N{DEGREE SIGN}"
 
 
@@ -65,8 +64,8 @@ class Tilt(Live[Rig]):
 
     def learn(self, finding: Rig) -> None:
         before, self.rig = self.rig, finding
-        sure = before and max(before.fov_doubt_deg, finding.fov_doubt_deg) < SURE_DEG
-        if before and sure and abs(before.lens.fov_deg - finding.lens.fov_deg) < SURE_DEG:
+        sure = before and max(before.fov_doubt_deg, finding.fov_doubt_deg) < SURE_FOV_DEG
+        if before and sure and abs(before.lens.fov_deg - finding.lens.fov_deg) < SURE_FOV_DEG:
             self.close()
             self.done((before.lens.fov_deg + finding.lens.fov_deg) / 2)
 
@@ -80,7 +79,7 @@ class Tilt(Live[Rig]):
             parts.trace_floor(canvas, placed, rig)
         if self.trouble:
             parts.advise(canvas, below, Grade.FAIR, "Keep the whole floor in the picture, with your hands clear.")
-        elif rig and rig.fov_doubt_deg < SURE_DEG:
+        elif rig and rig.fov_doubt_deg < SURE_FOV_DEG:
             parts.advise(canvas, below, Grade.GOOD, "That is enough. Keep it still.")
         else:
             parts.advise(canvas, below, None, "Raise one end of the box further.")

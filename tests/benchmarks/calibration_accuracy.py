@@ -36,7 +36,7 @@ def trial(seed, times, errors):
     rng = np.random.default_rng(seed)
     scene = random_scene(rng, KINDS[seed % len(KINDS)])
     try:
-        rig = timed(times["calibrate"], calibrate, scene.picture(seed), scene.box.size_mm, scene.fov_deg)
+        rig = timed(times["calibrate"], calibrate, scene.photo(seed), scene.box.size_mm, scene.fov_deg)
     except RigError:
         yield "calibrate", "refused"
         return
@@ -46,7 +46,7 @@ def trial(seed, times, errors):
         return
     for task in ("moved", "moved", "under a hand"):
         moved = disturbed(rng, scene)
-        image = moved.picture(seed, dice=5, hand=task == "under a hand")
+        image = moved.photo(seed, dice=5, hand=task == "under a hand")
         pose = timed(times["find_box"], find_box, image, rig)
         if (rig.lens.shows(rig.outline(moved.pose, steps=8)).reshape(4, 8).sum(axis=1) < 4).any():
             task = "a side out of view"
@@ -54,7 +54,7 @@ def trial(seed, times, errors):
             errors["find_box"].append(error := moved.error(rig, pose))
             timed(times["find_box, hinted"], find_box, image, rig, pose)
         yield task, grade(error) if pose else "refused"
-    bare = replace(scene, stage=replace(scene.stage, box=None)).picture(seed)
+    bare = replace(scene, stage=replace(scene.stage, box=None)).photo(seed)
     yield "box gone", "WRONG" if timed(times["find_box, box gone"], find_box, bare, rig) else "good"
 
 

@@ -1,17 +1,18 @@
 """Rendered rigs whose true geometry is known."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from calibration import BoxPose
+from hardware import simulator
 from hardware.render.arrays import heading, pick
 from hardware.render.dice import draw_dice
-from hardware.render.light import Light, random_light
+from hardware.render.light import random_light
 from hardware.render.sensor import Sensor, compress, random_sensor
-from hardware.render.stage import Stage, draw_stage, plain_stage, random_stage
+from hardware.render.stage import draw_stage, random_stage
 from hardware.render.styles import plain_style
 from hardware.render.textures import surface
 from hardware.render.throws import land
@@ -21,49 +22,29 @@ KINDS = ("usual", "lined walls", "table like felt", "glare", "dim", "hidden foot
 CAMERAS = (((1640, 1232), 62.2), ((2304, 1296), 66), ((1920, 1080), 70.4), ((1296, 972), 53.5), ((2304, 1296), 102))
 
 
-@dataclass(frozen=True)
-class Scene:
-    view: View = field(default_factory=lambda: View.looking_at((0, 0, 0), (20, -30, 500), (820, 616), 62.2))
-    stage: Stage = field(default_factory=plain_stage)
-    light: Light = field(default_factory=Light)
-    sensor: Sensor = field(default_factory=Sensor)
-    glare: tuple[float, float, float, float] | None = None  # x, y and radius as shares of the picture; grey levels
-
-    @property
-    def box(self):
-        return self.stage.box
-
-    @property
-    def fov_deg(self):
-        return math.degrees(2 * math.atan(self.view.size[0] / 2 / self.view.focal))
+@dataclass(frozen=True, eq=False)
+class Scene(simulator.Scene):
+    """The simulator's scene, with the truth that calibration should find."""
 
     @property
     def pose(self):
         view = self.view
         return BoxPose(view.rotation @ self.box.axes, view.rotation @ (np.array([*self.box.centre, 0]) - view.position))
 
-    def with_box(self, **changes):
-        return replace(self, stage=replace(self.stage, box=replace(self.box, **changes)))
-
     def seen_from(self, position, target=(0, 0, 0), roll_deg=0):
         view = View.looking_at(target, position, self.view.size, self.fov_deg, roll_deg)
         return replace(self, view=replace(view, distortion=self.view.distortion))
 
-    def picture(self, seed=0, dice=0, hand=False):
+    def photo(self, seed=0, dice=0, hand=False):
         rng = np.random.default_rng(seed)
         image = draw_stage(self.view, self.stage, self.light)
         thrown = []
         for _ in range(dice):
             thrown.append(land(rng, plain_style("d6"), self.box, thrown, pick(rng, ["wall", "wall", "corner", "open"])))
-        draw_dice(image, self.view, thrown, self.light, self.box)
+        draw_dice(image, self.view, thrown, self.light, self.stage.box)
         if hand:
             self._draw_arm(image, rng)
-        if self.glare:
-            x, y, radius, levels = self.glare
-            across, down = np.meshgrid(np.linspace(0, 1, 32) - x, np.linspace(0, 1, 32) - y)
-            sheen = cv2.resize(levels * np.exp(-(across**2 + down**2) / radius**2), self.view.size)
-            image = cv2.add(image, cv2.cvtColor(cv2.convertScaleAbs(sheen), cv2.COLOR_GRAY2BGR))
-        return compress(self.sensor.expose(image, rng), 90)
+        return compress(self.expose(image, rng), 90)
 
     def _draw_arm(self, image, rng):
         palm = self.box.to_world(np.array([*rng.uniform(-0.4, 0.4, 2) * self.box.size_mm, 70]))

@@ -1,0 +1,59 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration import Rig
+
+
+@pytest.fixture
+def run(command, empty, tmp_path):
+    cv2.imwrite(str(tmp_path / "empty.jpg"), empty)
+    return lambda *more: command("calibrate", "--from", tmp_path / "empty.jpg", "--out", tmp_path / "rig.json", *more)
+
+
+def test_it_writes_a_rig_and_says_what_it_found(run, tmp_path):
+    status, out, _ = run("--box", "229 X 305 mm", "--fov", 62.2, "--die-mm", 19)
+    rig = Rig.load(tmp_path / "rig.json")
+    assert status == 0
+    assert (rig.lens.fov_deg, rig.die_mm) == pytest.approx((62.2, 19))
+    assert "305 x 229 mm" in out
+    assert "Advice  The dice look small" in out
+
+
+def test_an_estimated_field_of_view_comes_with_its_doubt(run, scene, tmp_path):
+    cv2.imwrite(str(tmp_path / "empty.jpg"), scene.seen_from((0, 0, 470)).photo())
+    facts = json.loads(run("--json").out)
+    assert facts["fov_deg"] == pytest.approx(62.2, abs=2 * facts["fov_doubt_deg"])
+    assert "Give --fov or --height" in facts["advice"][0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--box", "305"), "--box must be two lengths"),
+        (("--box", "12x9"), "from 50 to 2000 mm, not 12"),
+        (("--fov", "nan"), "the field of view must be from 10 to 140"),
+        (("--die-mm", "0"), "the die must be from 4 to 100"),
+        (("--fov", "62", "--height", "400"), "not both"),
+        (("--corners", "1,2 3,4"), "--corners must be four points"),
+    ],
+)
+def test_bad_options_are_named(run, tmp_path, arguments, cause):
+    status, _, err = run(*arguments)
+    assert status == 2
+    assert cause in err
+    assert not (tmp_path / "rig.json").exists()
+
+
+def test_a_picture_with_no_box_leaves_the_old_rig(run, tmp_path):
+    cv2.imwrite(str(tmp_path / "empty.jpg"), np.zeros((480, 640, 3), np.uint8))
+    (tmp_path / "rig.json").write_text("old")
+    status, _, err = run()
+    assert (status, (tmp_path / "rig.json").read_text()) == (2, "old")
+    assert "empty.jpg: no box found" in err
+
+
+def test_the_picture_is_never_overwritten(run, tmp_path):
+    assert "would overwrite the picture" in run("--out", tmp_path / "empty.jpg").err

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.rigs import KINDS, disturbed, random_scene
+
+from calibration import RigError, calibrate, find_box
+from hardware.render import Sensor
+
+
+def assert_found(scene, rig, pose):
+    assert pose
+    degrees, mm = scene.error(rig, pose)
+    assert degrees < 1
+    assert mm < 2
+
+
+@pytest.mark.parametrize(
+    ("centre", "angle"), [((0, 0), 0), ((2, -2), 0.5), ((60, 10), 20), ((-25, 5), 88), ((0, 0), 135)]
+)
+def test_the_box_is_found_wherever_it_is_put(scene, rig, centre, angle):
+    moved = scene.with_box(centre=centre, angle_deg=angle)
+    picture = moved.photo(dice=5)
+    assert_found(moved, rig, find_box(picture, rig))
+    assert_found(moved, rig, find_box(picture, rig, rig.pose))
+
+
+def test_a_bumped_camera_in_dimmer_light(scene, rig):
+    bumped = replace(scene.seen_from((45, -20, 462), (15, 10, 0), roll_deg=4), sensor=Sensor((0.4, 0.5, 0.6)))
+    assert_found(bumped, rig, find_box(bumped.photo(), rig, rig.pose))
+
+
+def test_an_arm_over_the_box_does_not_move_it(scene, rig):
+    assert_found(scene, rig, find_box(scene.photo(seed=1, dice=5, hand=True), rig, rig.pose))
+
+
+def test_the_hint_says_which_way_round_the_box_is(scene, rig, empty):
+    turned = rig.pose.moved(turn_deg=170)
+    assert abs(find_box(empty, rig, turned).motion_from(rig.pose)[1]) == pytest.approx(180, abs=0.5)
+
+
+@pytest.mark.parametrize("seed", [1, 69])
+def test_a_box_whose_floor_hardly_differs_from_its_walls_is_found_by_its_rim(seed):
+    rng = np.random.default_rng(seed)
+    scene = random_scene(rng, KINDS[seed % len(KINDS)], shrink=2)
+    rig, moved = calibrate(scene.photo(), scene.box.size_mm, scene.fov_deg), disturbed(rng, scene)
+    assert_found(moved, rig, find_box(moved.photo(dice=5), rig))
+
+
+def test_no_box_is_made_up(scene, rig, empty):
+    bare = replace(scene, stage=replace(scene.stage, box=None)).photo()
+    mostly_out = scene.with_box(centre=(330, 0)).photo()
+    for picture in (bare, mostly_out, np.zeros_like(empty)):
+        assert find_box(picture, rig, rig.pose) is None
+
+
+def test_a_picture_from_another_camera_is_refused(rig):
+    with pytest.raises(RigError, match="800x600 pictures and this one is 640x480"):
+        find_box(np.zeros((480, 640, 3), np.uint8), rig)
