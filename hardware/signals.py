@@ -42,7 +42,7 @@ class Signals:
         from gpiozero import LED, DigitalOutputDevice, PWMOutputDevice
 
         buzzer_class = PWMOutputDevice if passive else DigitalOutputDevice
-        pins: dict[str, int] = {**lights, **({} if buzzer is None else {"buzzer": buzzer})}
+        pins = {cue.value: pin for cue, pin in lights.items()} | ({} if buzzer is None else {"buzzer": buzzer})
         self._devices = claim(pins, lambda pin: (buzzer_class if pin == buzzer else LED)(pin, pin_factory=factory))
         self._lights = {cue: self._devices[cue] for cue in lights}
         self._passive, self._sleep = passive, sleep
