@@ -1,5 +1,6 @@
 """Drawing in units that do not depend on the display: 480 high and 800 wide, or more of one of them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -20,6 +21,7 @@ Point = tuple[float, float]
 WIDTH, HEIGHT = 800, 480
 _SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _LEADING = 1.28
+_LATER_WORD = re.compile(r"(?<=[ -])[^\W\d][^ -]{2,}")
 
 
 class Words(NamedTuple):
@@ -125,15 +127,12 @@ class Canvas:
         self.words.append(Words(text, ink, shown != text))
         return ink
 
-    def name(
-        self, name: str, box: Box, size: float = BODY, colour: Colour = TEXT, align: Align = "left", tail: str = ""
-    ) -> Box:
-        """A person's name, then `tail`. One too long for the box loses its later words to initials first."""
-        words = name.split()
-        for index in range(len(words) - 1, 0, -1):
-            if self.measure(" ".join(words) + tail, min(size, max(12, size * 0.7)), True) > box.w:
-                words[index] = f"{words[index][0]}."
-        return self.text(" ".join(words) + tail, box, size, colour, True, align)
+    def name(self, name: str, box: Box, size: float = BODY, colour: Colour = TEXT, align: Align = "left") -> Box:
+        """A person's name. One too long for the box loses its later words to initials first."""
+        for word in reversed(list(_LATER_WORD.finditer(name))):
+            if self.measure(name, min(size, max(12, size * 0.82)), True) > box.w:
+                name = f"{name[: word.start() + 1]}.{name[word.end() :]}"
+        return self.text(name, box, size, colour, True, align)
 
     def paragraph(
         self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"

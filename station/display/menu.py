@@ -24,6 +24,8 @@ class Item(NamedTuple):
 class Menu(Screen):
     """A scrolling list. Give it items, or a function that makes them afresh, or override `items`."""
 
+    illustration: Callable[[Canvas, Box], object] | None = None  # drawn beside the list, above the words
+
     def __init__(self, title: str = "", items: Sequence[Item] | Callable[[], Sequence[Item]] = (), text: str = ""):
         self.title, self._items, self.text = title, items, text
         self.index = self._first = 0
@@ -53,6 +55,9 @@ class Menu(Screen):
         items = self.items()
         if self.text or any(item.about for item in items):
             side, area = area.cut_right(area.w * 0.4, theme.GAP)
+            if self.illustration:
+                picture, side = side.cut_top(side.h * 0.56, 8)
+                self.illustration(canvas, picture)
             canvas.panel(side, theme.PANEL)
             about = items[min(self.index, len(items) - 1)].about if items else ""
             canvas.paragraph("\n\n".join(filter(None, (self.text, about))), side.inset(18), theme.BODY, theme.MUTED)
@@ -87,7 +92,6 @@ def _draw_item(canvas: Canvas, row: Box, item: Item, selected: bool) -> None:
         canvas.icon("right", arrow, ink)
     if item.seat:
         mark, row = row.cut_left(28, 10)
-        canvas.circle(mark.centre, 16, theme.PANEL)
         widgets.badge(canvas, mark, item.seat)
     elif item.icon:
         mark, row = row.cut_left(28, 10)

@@ -46,19 +46,20 @@ def dice(canvas: Canvas, box: Box, faces: int, values: Sequence[int | None], gap
     return cells
 
 
-def button(canvas: Canvas, box: Box, label: str, action: Action, selected: bool = False) -> None:
+def button(canvas: Canvas, box: Box, icon: str, label: str, action: Action, selected: bool = False) -> None:
     canvas.panel(box, theme.GOLD if selected else theme.RAISED)
-    mark, words = box.inset(10, 0).cut_right(14, 2)
-    canvas.text(label, words, 19, theme.NIGHT if selected else theme.TEXT, bold=True)
-    if selected:
-        canvas.icon("right", mark, theme.NIGHT)
+    ink = theme.NIGHT if selected else theme.TEXT
+    mark, words = box.middle(box.w - 12, 52).cut_top(26) if box.h > 70 else box.inset(10, 0).cut_left(20, 4)
+    canvas.icon("right" if selected else icon, mark.middle(20), ink)
+    canvas.text(label, words, 19, ink, True, "centre")
     canvas.touch(box, action)
 
 
 def badge(canvas: Canvas, box: Box, seat: Seat) -> None:
     """A seat's symbol on its colour."""
     box = box.fit(1, 1)
-    canvas.circle(box.centre, box.w / 2, seat.colour)
+    canvas.circle(box.centre, box.w / 2 + 1, theme.NIGHT)  # so that a pale one shows on paper
+    canvas.circle(box.centre, box.w / 2 - 0.5, seat.colour)
     canvas.icon(seat.symbol, box.middle(box.w * 0.58), theme.NIGHT)
 
 
@@ -89,19 +90,24 @@ def meter(canvas: Canvas, box: Box, share: float, colour: Colour = theme.GOLD, t
         canvas.panel(box._replace(w=max(box.h, box.w * min(share, 1))), colour, box.h / 2)
 
 
-def callout(canvas: Canvas, box: Box, icon: str, colour: Colour, headline: str, detail: str = "") -> None:
+def callout(
+    canvas: Canvas, box: Box, icon: str, colour: Colour, headline: str, detail: str = "", loud: bool = False
+) -> None:
     """A message with a symbol, so that its kind shows without its colour."""
-    canvas.panel(box, theme.blend(theme.PANEL, colour, 0.14))
+    ground, accent, ink = theme.blend(theme.PANEL, colour, 0.14), colour, theme.TEXT
+    if loud:
+        ground, accent, ink = colour, theme.NIGHT, theme.NIGHT
+    canvas.panel(box, ground)
     mark, words = box.inset(theme.GAP, 6).cut_left(min(44, box.h - 16), theme.GAP)
-    canvas.circle(mark.centre, mark.w / 2, colour)
-    canvas.icon(icon, mark.middle(mark.w * 0.56), theme.NIGHT)
+    canvas.circle(mark.centre, mark.w / 2, accent)
+    canvas.icon(icon, mark.middle(mark.w * 0.56), colour if loud else theme.NIGHT)
     if detail and words.h >= 56 and canvas.measure(detail, 15) > words.w:
         words, below = words.middle(words.w, min(words.h, 68)).cut_top(26)
-        canvas.paragraph(detail, below, 16)
+        canvas.paragraph(detail, below, 16, ink)
     elif detail:
         words, below = words.middle(words.w, min(words.h, 54)).cut_top(min(words.h, 54) * 0.58)
-        canvas.text(detail, below, 18)
-    canvas.text(headline, words, 24, colour, bold=True)
+        canvas.text(detail, below, 18, ink)
+    canvas.text(headline, words, 25, accent, bold=True)
 
 
 def qr_code(canvas: Canvas, box: Box, matrix: Sequence[Sequence[int]]) -> None:

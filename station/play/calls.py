@@ -21,6 +21,10 @@ class Call:
         return f"{self.headline}: {self.detail}" if self.detail else self.headline
 
     @property
+    def urgent(self) -> bool:
+        return self.cue in (Cue.ROLL_AGAIN, Cue.CHECK)
+
+    @property
     def again(self) -> bool:
         return self.cue is Cue.ROLL_AGAIN
 

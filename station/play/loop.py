@@ -8,7 +8,6 @@ from functools import partial
 
 from hardware.buttons import Button, Press
 from hardware.camera import Adjustable, Frame
-from hardware.signals import Cue
 from hardware.system import Watchdog, health
 from station.display.canvas import Canvas
 from station.display.menu import Dialog
@@ -126,7 +125,7 @@ class Loop:
         before = table.call
         table.see(sighting)
         if (call := table.call) is not before and self.station.stack.covered:
-            self.station.notices.tell(call.in_a_line, fault=call.cue in (Cue.ROLL_AGAIN, Cue.CHECK))
+            self.station.notices.tell(call.in_a_line, fault=call.urgent)
 
     def _follow_table(self) -> None:
         if (front := front_of(self.station)) != self._front:

@@ -27,9 +27,12 @@ def whose_turn(canvas: Canvas, box: Box, match: Match, waiting: Waiting) -> None
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
     canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
     place, rolls = place_in_words(match, waiting), waiting.card.ROLLS
-    roll = f"Roll {waiting.roll} of {rolls}" if waiting.can_roll else "Choose a box"
+    left = ("No rolls left", "One roll left", "Two rolls left")
+    roll = left[rolls - waiting.roll + 1] if waiting.choices else f"Roll {waiting.roll} of {rolls}"
     side, name = box.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
-    canvas.name(waiting.player, name, 36, theme.NIGHT)
+    _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
+    if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
+        canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
     lines = [place, roll] if rolls > 1 else [place]
     for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
         canvas.text(line, row, 17, theme.NIGHT, line is place, "right")

@@ -38,5 +38,6 @@ class AtTable(Screen):
     def _briefly(self, what: str) -> str:
         for name in self.match.seating:
             if what.startswith(f"{name}'s "):
-                return what.removeprefix(f"{name}'s ")
+                words = what.removeprefix(f"{name}'s ")
+                return f"the {words}" if words.isdecimal() else "the roll" if words[-1].isdecimal() else words
         return "the change"

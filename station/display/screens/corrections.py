@@ -20,6 +20,7 @@ def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, B
     match, item = station.table.match, counted.item
     target, faces, move = item.seq, match.setup.card.FACES, item.move
     menu = Menu(f"Correct {describe_item(item)}")
+    menu.illustration = picture
     propose = partial(_propose, station, menu)
 
     def enter(title: str, dice: Dice, edit: Callable[[Dice], Edit]) -> None:

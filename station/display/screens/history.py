@@ -10,7 +10,7 @@ from station.display.menu import Item, Menu, confirm
 from station.display.parts.charts import face_counts
 from station.display.screen import Bind, Keys
 from station.games import GAMES, name_key
-from station.insights.fairness import check_dice
+from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
 from station.journal.clock import local_date
@@ -200,4 +200,10 @@ class Fairness(Browser):
         check = self.checks[self.index]
         verdict, box = box.cut_bottom(80, 10)
         face_counts(canvas, box, check.counts)
-        widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), check.text)
+        widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
+
+
+def _why(check: DieCheck) -> str:
+    """The check's sentence, less the verdict that it opens with."""
+    why = check.text.partition(": ")[2] or f"After {check.rolls:,} rolls."
+    return why[0].upper() + why[1:]

@@ -21,7 +21,7 @@ from station.play.station import Station
 CUES = {
     Cue.READY: ("play", theme.TEXT),
     Cue.COUNTED: ("confirm", theme.GOOD),
-    Cue.ROLL_AGAIN: ("again", theme.BAD),
+    Cue.ROLL_AGAIN: ("again", theme.WARN),
     Cue.CHECK: ("question", theme.ASK),
 }
 HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
@@ -75,9 +75,9 @@ class Rolling(AtTable):
             photo(canvas, box, view and view.image, blank=blank)
         canvas.live = partial(self.draw_camera, canvas, box)
 
-    def draw_call(self, canvas: Canvas, box: Box, detail: str = "") -> None:
+    def draw_call(self, canvas: Canvas, box: Box) -> None:
         call = self.table.call
-        widgets.callout(canvas, box, *CUES[call.cue], call.headline, detail or call.detail)
+        widgets.callout(canvas, box, *CUES[call.cue], call.headline, call.detail, loud=call.urgent)
 
     def _main_key(self) -> Bind:
         station, table = self.station, self.table

@@ -151,4 +151,4 @@ class Doubt(AtTable):
 
 def _headline(screen: AtTable) -> str:
     waiting = screen.match.waiting
-    return f"{waiting.player}'s roll" if waiting else "Please check"
+    return f"Check {waiting.player}'s roll" if waiting else "Please check"

@@ -106,7 +106,7 @@ class Throws(AtTable, Menu):
     def _caption(self, line: Line) -> str:
         entry = self.table.sheet.entry(line.seq)
         if isinstance(entry, Rejected):
-            return f"{line.player}. {entry.reason}."
+            return f"{line.player}. {entry.reason}{'.' * entry.reason[-1:].isalnum()}"
         told = [f"{line.player}."]
         if isinstance(entry, Rolled):
             sure = f"Read by the camera, {min(entry.confidence or 0, 0.999):.1%} sure."

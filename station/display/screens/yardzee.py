@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from station.insights.coach import Advice
 
 AGAIN, HINT = "Roll again", "Hint"
+ICONS = {AGAIN: "again", HINT: "star"}
 
 
 class FiveDice(Rolling):
@@ -30,7 +31,9 @@ class FiveDice(Rolling):
         super().__init__(station)
         assert isinstance(self.waiting.card, YardzeeCard)
         self.card, self.choices = self.waiting.card, self.waiting.choices
-        self.selected = max(self.choices, key=lambda box: (box != "chance") * self.choices[box], default="")
+        self.selected = max(
+            self.choices, key=lambda box: min(self.choices[box], 0.5 if box == "chance" else 50), default=""
+        )
         self.advice: Advice | None = None
         self._zero = ""  # the box that one more press fills with 0
 
@@ -89,9 +92,9 @@ class FiveDice(Rolling):
         row, area = area.cut_top(76, 6)
         self._draw_dice(canvas, row)
         if extras := self.extras:
-            side, area = area.cut_right(136, 8)
-            for cell, label in zip(side.rows(len(extras), 8, most=66), extras, strict=True):
-                widgets.button(canvas, cell, label, partial(self._act, label), label == self.selected)
+            side, area = area.cut_right(128 if AGAIN in extras else 84, 8)
+            for cell, label in zip(side.rows(len(extras), 8), extras, strict=True):
+                widgets.button(canvas, cell, ICONS[label], label, partial(self._act, label), label == self.selected)
         self.draw_camera(canvas, area)
 
     def _draw_message(self, canvas: Canvas, box: Box) -> None:
@@ -188,7 +191,7 @@ class Keepers(AtTable):
             widgets.pill(canvas, label, word, colour, 22)
             canvas.touch(cell, partial(self._toggle, index))
         label = f"Throw {len(self.dice) - len(self.kept)}"
-        widgets.button(canvas, button.middle(200, button.h), label, self._throw, self.at == len(self.dice))
+        widgets.button(canvas, button.middle(200, button.h), "again", label, self._throw, self.at == len(self.dice))
 
     def _move(self, step: int) -> None:
         self.at = (self.at + step) % (len(self.dice) + 1)

@@ -1,0 +1,115 @@
+"""Random presses, taps, keys, throws and faults, with the promises checked as it goes."""
+
+import random
+from collections import Counter
+from contextlib import closing
+
+from support.gallery import LONG_NAMES
+from support.table import CONFIRM, DOWN, UNDO, seen
+
+from hardware.buttons import Button, Press
+from station.display.menu import Dialog
+from station.display.screens.home import Home
+from station.display.screens.result import Result
+from station.games import GAMES
+from station.journal import Sheet
+from station.journal.database import Database
+from station.play.inputs import Tap, Typed
+from station.play.seen import BoxInView, Query, Remark, Wanted
+
+QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying")
+
+
+def random_play(sitter, actions, seed):
+    """Returns how often each screen was on top, and how many matches ended."""
+    station, chance, visits = sitter.station, random.Random(seed), Counter()
+    # What leaves the process (speech, USB, the network) has tests of its own.
+    station.steward.menu = lambda: Dialog("Tournament", "")
+    station.work = lambda job, done: done("Saved")
+    station.devices.say = lambda text: None
+    station.complain = _refusals_only(station.complain)
+    folded, ended = None, set()
+    with closing(Database(station.journal.folder / "journal.sqlite", write=False)) as stored:
+        for count in range(actions):
+            _act(sitter, chance)
+            station.running = True
+            visits[type(sitter.top).__name__] += 1
+            assert sitter.top.keys(), f"no button does anything on {sitter.top}"
+            if table := station.table:
+                known = folded if folded and folded.id == table.sheet.id else None
+                new = stored.links(table.sheet.id, after=known.seq if known else 0)
+                folded = known.extended(new) if known else Sheet.fold(new)
+                assert (folded.seq, folded.match) == (table.sheet.seq, table.match)
+                ended |= {table.sheet.id} if table.match.finished else set()
+            else:
+                folded = None  # deleting a player rewrites stored games
+            if count % 200 == 199:
+                _find_the_way_on(sitter)
+    return visits, len(ended)
+
+
+def _refusals_only(complain):
+    """The only errors that may reach the screen are the rules' refusals of a correction or a newcomer."""
+    expected = ("join", "two players", "is not a roll", "not playing", "already", "must ", "no box", "stopped")
+
+    def checked(message):
+        assert any(words in message for words in expected), message
+        complain(message)
+
+    return checked
+
+
+def _act(sitter, chance):
+    station, draw = sitter.station, chance.random()
+    if not station.table and draw < 0.03:
+        game, names = chance.choice(list(GAMES)), tuple(chance.sample(LONG_NAMES, chance.choice((1, 1, 2, 2, 3, 8))))
+        sitter.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
+    elif station.table and draw < 0.35:
+        sitter.see(_sighting(Wanted.by(sitter.match), chance))
+    elif draw < 0.36:
+        station.feed.trouble = "The camera is unplugged." if chance.random() < 0.2 else ""
+        sitter.step()
+    elif draw < 0.42:
+        sitter.step(Tap(chance.random(), chance.random()))
+    elif draw < 0.44:
+        sitter.step(Typed(chance.choice("1 12h5é😀\0")))
+    else:
+        (button,) = chance.choices(list(Button), (2, 3, 5, 2, 1))
+        sitter.step(Press(button, held=chance.random() < 0.01), after=chance.choice((0.05, 0.5, 0.5, 0.5)))
+
+
+def _sighting(wanted, chance):
+    faces = int(wanted.die[1:])
+    count = wanted.count if chance.random() < 0.93 else chance.randint(0, 6)
+    values = tuple(chance.randint(1, faces) for _ in range(count))
+    status = chance.choices(("ok", "unsure", "cocked", "outside"), (20, 2, 1, 1))[0]
+    kept = tuple(range(chance.randrange(count))) if wanted.held and count else ()
+    throw, draw = seen(wanted, *values, status=status, kept=kept), chance.random()
+    if draw < 0.06:
+        return Query(chance.choice(QUESTIONS), "What happened?", throw, (values,)[: chance.randrange(2)])
+    if draw < 0.09:
+        return Remark("That was not a throw.", values)
+    return BoxInView(chance.random() < 0.7, "I cannot see the box.") if draw < 0.1 else throw
+
+
+def _find_the_way_on(sitter):
+    """From wherever it has got to, Back leads to the table, and Confirm and a throw lead to a further move."""
+    station = sitter.station
+    for _ in range(60):
+        if station.stack.covered:
+            sitter.press(UNDO)
+    assert not station.stack.covered, f"no way back from {sitter.top}"
+    if isinstance(sitter.top, Home) or (isinstance(sitter.top, Result) and sitter.match.finished):
+        return
+    before = sitter.table.sheet.timeline
+    for _ in range(80):
+        if sitter.table.sheet.timeline is not before:
+            return
+        main = sitter.labels.get(CONFIRM)
+        if main in ("Pause", "Overrule", "Count it anyway"):
+            sitter.throw(*[2] * Wanted.by(sitter.match).count)
+        elif sitter.table.query and "Don't count" in sitter.labels.values():
+            sitter.press(UNDO)
+        else:
+            sitter.press(DOWN if main == "Hint" else CONFIRM)
+    raise AssertionError(f"play does not go on from {sitter.top}: {sitter.labels}")
