@@ -13,11 +13,11 @@ import numpy as np
 
 from vision.reading import Array
 
-Tones = Array  # a plane of 0 to 127 for each colour, as signed bytes so that differences fit; a step is 2%
+Tones = Array  # a plane of 0 to 127 for each colour, as signed bytes so that differences fit; a step is 1.7%
 Mask = Array  # bytes of 0 or 1
 Point = tuple[float, float]
 
-_BLACK = 20  # added before the logarithm, so that noise in the dark is not magnified
+_BLACK = 32  # added before the logarithm, so that noise in the dark is not magnified
 _STEPS = 127 / np.log1p(255 / _BLACK)
 _TO_TONES = np.round(_STEPS * np.log1p(np.arange(256) / _BLACK)).astype(np.int8)
 _FROM_TONES = np.round(_BLACK * np.expm1(np.arange(128) / _STEPS)).astype(np.uint8)
@@ -71,8 +71,13 @@ def compare(now: Tones, then: Tones) -> Change:
     strength = abs(light).view(np.uint8)
     noise = np.sort(np.maximum(strength[4::8, 4::8], hue[4::8, 4::8]), axis=None, kind="stable")
     visible = min(max(3 * int(noise[len(noise) // 3]), VISIBLE), 2 * VISIBLE)
-    solid = (hue > (strength >> 1) + visible) | (light < -DEEPEST_SHADOW) | (light > BRIGHTEST_GLOW)
+    solid = _solid(hue, light, visible)
     return Change((solid | (strength > visible)).view(np.uint8), solid.view(np.uint8))
+
+
+def foreignness(pixels: Tones, surface: Tones) -> float:
+    """The share of some pixels that could not be a plain surface, whatever shadows fell on it."""
+    return float(_solid(*_hue_and_light(pixels - _middle(surface)[:, None]), VISIBLE).mean())
 
 
 def likeness(now: Tones, then: Tones, tolerance: float = 0.12) -> Likeness:
@@ -83,8 +88,7 @@ def likeness(now: Tones, then: Tones, tolerance: float = 0.12) -> Likeness:
         return Likeness.SAME
     hue, light = _hue_and_light(difference)
     level = int(_middle(light))
-    tinted = hue > (abs(light) >> 1) + VISIBLE + 1
-    if np.count_nonzero(tinted | (abs(light) > DEEPEST_SHADOW)) > spare:
+    if np.count_nonzero(_solid(hue, -abs(light), VISIBLE + 1)) > spare:  # either may be the shaded one
         return Likeness.OTHER
     uneven = abs(light - level) > VISIBLE + abs(level) // 4
     return Likeness.SHADED if np.count_nonzero(uneven) > spare else Likeness.SAME
@@ -109,6 +113,13 @@ def _hue_and_light(difference: Tones) -> tuple[Array, Array]:
     low = difference.min(axis=0)
     hue = (difference.max(axis=0) - low).view(np.uint8)
     return hue, low + (hue >> 1).view(np.int8)
+
+
+def _solid(hue: Array, light: Array, visible: int) -> Array:
+    """A shadow tints a strong colour somewhat, so the more light is lost, the more change of hue it takes."""
+    strength = abs(light).view(np.uint8)
+    solid: Array = (hue > strength - (strength >> 2) + visible) | (light < -DEEPEST_SHADOW) | (light > BRIGHTEST_GLOW)
+    return solid
 
 
 def _bands(hue: Array, light: Array) -> Array:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration import Rig
-from vision.follow.change import Likeness, Mask, Point, Tones, grown, likeness, tones_of
+from vision.follow.change import Mask, Point, foreignness, grown
 from vision.follow.glimpse import Glimpse
 from vision.follow.ledger import apart
 from vision.follow.stage import Stage
@@ -17,6 +17,7 @@ from vision.reading import Array, Reading, SeenDie
 from vision.verdict import vote
 
 CLOSE_UP = (24, 24)
+NOISE, STEADY = 0.015, 0.1  # close-ups of a still die differ by less than the first, plus this share of their contrast
 CHANGED = 0.1  # the share of the box's edges that may differ from the stage's before that is out of date
 
 
@@ -41,7 +42,7 @@ class Look:
             glimpse = Glimpse(glimpse.shot, replace(before, die=stage.die))
         hands = _arrived(glimpse, stage) if expect_hands and not glimpse.upheaval else np.zeros_like(stage.floor)
         with_shadows = grown(hands | (glimpse.shade if hands.any() else 0), stage.die / 2)
-        dice = tuple(die for die in reading.dice if not stage.near(hands, point_of(die, stage)))
+        dice = tuple(die for die in reading.dice if not stage.near(hands, point_of(die, stage), 0.9))
         for die in dice:
             cv2.circle(with_shadows, np.round(point_of(die, stage)).astype(int).tolist(), round(stage.die), (0,), -1)
         stage = replace(stage, plate=np.where(with_shadows, before.plate, tones))
@@ -59,15 +60,20 @@ class Look:
         """Whether the same dice lie in the same way. Only the full picture shows a die that spins or rocks."""
         dice = self.reading.dice
         return len(dice) == len(earlier.reading.dice) and all(
-            any(apart(die, other) < 0.3 for other in dice)
-            and likeness(self._close_up(die), earlier._close_up(die), 0.03) is Likeness.SAME
+            any(apart(die, other) < 0.3 for other in dice) and _steady(self._close_up(die), earlier._close_up(die))
             for die in earlier.reading.dice
         )
 
-    def _close_up(self, die: SeenDie) -> Tones:
-        side = max(2, round(die.size))
-        face = cv2.getRectSubPix(self.image, (side, side), (die.x, die.y))
-        return tones_of(cv2.resize(face, CLOSE_UP, interpolation=cv2.INTER_AREA), CLOSE_UP)
+    def _close_up(self, die: SeenDie) -> Array:
+        """The logarithm of a die's brightness, less each row's mean, which takes out dimming and flicker."""
+        side = max(2, round(1.2 * die.size))
+        face = cv2.resize(cv2.getRectSubPix(self.image, (side, side), (die.x, die.y)), CLOSE_UP, interpolation=cv2.INTER_AREA)
+        levels: Array = np.log(cv2.blur(face.mean(axis=2), (2, 2)) + 40)
+        return levels - levels.mean(axis=1, keepdims=True)
+
+
+def _steady(now: Array, then: Array) -> bool:
+    return bool((now - then).std() < NOISE + STEADY * then.std())
 
 
 def point_of(die: SeenDie, stage: Stage) -> Point:
@@ -94,10 +100,10 @@ def _arrived(glimpse: Glimpse, stage: Stage) -> Mask:
         return arrived
     tones, plate = glimpse.shot.tones, glimpse.stage.plate
     bare = (stage.floor > glimpse.shade)[::4, ::4]
-    felts = [np.median(each[:, ::4, ::4][:, bare], axis=1)[:, None] if bare.any() else 0 for each in (tones, plate)]
+    bare = bare if bare.any() else stage.floor[::4, ::4] > 0
     count, labels = cv2.connectedComponents(glimpse.hands)
     for label in range(1, count):
-        where = (labels == label) & (stage.floor > 0)
-        if where.any() and abs(tones[:, where] - felts[0]).mean() > abs(plate[:, where] - felts[1]).mean():
-            arrived[labels == label] = 1
+        if (where := (labels == label) & (stage.floor > 0)).any():
+            now, then = (foreignness(each[:, where], each[:, ::4, ::4][:, bare]) for each in (tones, plate))
+            arrived[labels == label] = now > then
     return arrived

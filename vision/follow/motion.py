@@ -18,7 +18,7 @@ class Motion:
 
     def __init__(self, first: Shot, stage: Stage) -> None:
         self.stirred_at = self.crossed_at = first.t
-        self.rolled_at = self._rolled_inside_at = -math.inf
+        self.rolled_at = self.rolling_since = self._rolled_inside_at = -math.inf
         self._previous = first
         self.rest(stage)
 
@@ -46,6 +46,7 @@ class Motion:
         if any(map(stage.on_floor, rolling)):
             self._rolled_inside_at = shot.t
         if self._rolled_inside_at == shot.t or (rolling and rolling_away):
+            self.rolling_since = self.rolling_since if rolling_away else shot.t
             self.rolled_at = self.stirred_at = shot.t
         if stirred:
             self.stirred_at = shot.t

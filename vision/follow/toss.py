@@ -54,13 +54,17 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
         if episode.widths(die, keepers) > SAME_PLACE and not _lay_there(episode, flight, die)
     }
     places = list(landed.values())
-    travel = max(episode.widths(point, places or flight.points[flight.first]) for point in flight.all_points)
+    inside = [point for point in flight.all_points if episode.after.on_floor(point)]
+    travel = max(episode.widths(point, places or inside[:1]) for point in inside)
+    plain = _is_plain(episode, flight)
     seen_to_land = any(_landed_from(episode, flight, die) for die in places)
-    if not (travel >= LEAST_TRAVEL if seen_to_land else _is_plain(episode, flight)):
+    if not (travel >= LEAST_TRAVEL if seen_to_land else plain):
         return None
 
     moved = [die for index, die in enumerate(earlier) if index not in stayed]
-    pushed = 0 < len(landed) <= len(moved) and _was_pushed(episode, flight, moved, travel)
+    no_new_dice = 0 < len(landed) <= len(moved)
+    pushed = no_new_dice and _was_pushed(episode, flight, moved, travel)
+    faint = no_new_dice and not plain and not _taken_out(episode, flight, moved)
     if pushed and travel < CLEAR_TRAVEL:
         return None
     went_out, headed_out = exits(episode, flight, places)
@@ -73,7 +77,7 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
         went_out,
         headed_out,
         grabbed=episode.hand_on_floor(range(flight.last + 1, episode.end + 1)),
-        doubtful=pushed or any(_put_there(episode, flight, die) for die in places),
+        doubtful=pushed or faint or any(_put_there(episode, flight, die) for die in places),
     )
 
 
@@ -136,6 +140,15 @@ def _put_there(episode: Episode, flight: Flight, die: Point) -> bool:
     frame = episode.arrival(die)
     late = frame is not None and episode.time(frame) > episode.time(flight.last) + CAUGHT_S
     return late and not episode.came_free(die)
+
+
+def _taken_out(episode: Episode, flight: Flight, moved: Sequence[Point]) -> bool:
+    """Whether the box was seen without one of these dice, and without a hand, before the flight."""
+    return any(
+        episode.old_place(frame, die) is Place.ABSENT and not episode.hand_on_floor(range(frame, frame + 1))
+        for frame in range(flight.first - 1)
+        for die in moved
+    )
 
 
 def _was_pushed(episode: Episode, flight: Flight, moved: Sequence[Point], travel: float) -> bool:

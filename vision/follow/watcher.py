@@ -127,7 +127,7 @@ class Watcher:
     def _is_due(self, t: float) -> bool:
         motion = self._motion
         if motion.rolled_at > self._looked_at:
-            return t - motion.rolled_at >= FIRST_LOOK_S
+            return t - motion.rolled_at >= FIRST_LOOK_S or t - max(self._looked_at, motion.rolling_since) > RESTLESS_S / 4
         return (
             t >= self._next_look
             or (motion.stirred_at > self._looked_at and t - motion.stirred_at >= QUIET_S)
@@ -163,7 +163,8 @@ class Watcher:
     def _weigh(self, look: Look, rolled: bool) -> list[Sighting]:
         """Call the throw if the dice have been at rest for long enough, else plan another look."""
         t, looks = look.t, self._looks
-        if looks and (rolled or not look.agrees_with(looks[0])) and t - self._restless_since < RESTLESS_S:
+        restless = t - self._restless_since > RESTLESS_S
+        if looks and (rolled or not look.agrees_with(looks[0])) and not restless:
             taken = look.covered or len(look.reading.dice) < len(looks[-1].reading.dice)
             if taken and len(looks) > 1 and self._unconfirmed and not self._unconfirmed.question:
                 return self._call(self._unconfirmed, t)
@@ -184,7 +185,7 @@ class Watcher:
             self._unconfirmed = roll
         wanted = SETTLED_S if roll.plain else PATIENCE_S
         waited = min(t - max(self._motion.rolled_at, self._toss.end), t - looks[0].t + 2 * FIRST_LOOK_S)
-        if waited >= wanted and len(looks) >= (2 if roll.certain else 3):
+        if (restless or waited >= wanted) and len(looks) >= (2 if roll.certain else 3):
             return self._call(roll, t)
         self._next_look = t + max(LOOK_GAP_S, min(wanted - waited, PATIENCE_S / MOST_VOTES)) - 0.01
         return []
@@ -193,7 +194,10 @@ class Watcher:
         history = [glimpse for glimpse in self._motion.history if glimpse.t < look.t]
         now = [point_of(die, look.stage) for die in look.reading.dice]
         earlier = [point_of(entry.seen, look.stage) for entry in self._ledger.in_view]
-        return find_toss(Episode([*history, look.glimpse], look.stage, look.stale), now, earlier)
+        toss = find_toss(Episode([*history, look.glimpse], look.stage, look.stale), now, earlier)
+        if not toss and self._toss and not self._toss.doubtful and len(now) <= len(earlier):
+            return replace(self._toss, landed=frozenset(), grabbed=True)  # what was seen to land has been taken
+        return toss
 
     def _call(self, roll: Roll, t: float) -> list[Sighting]:
         look, toss, unconfirmed = self._looks[-1], self._toss, self._unconfirmed
@@ -222,7 +226,7 @@ class Watcher:
     def _take_stock(self, look: Look) -> list[Sighting]:
         """Nothing was thrown. Once hands are away and all is quiet, note where the dice have got to."""
         t, surveyed = look.t, self._surveyed
-        self._looks, self._unconfirmed, self._restless_since = [], None, math.inf
+        self._looks, self._toss, self._unconfirmed, self._restless_since = [], None, None, math.inf
         if look.covered:
             self._next_look = max(t + QUIET_S, self._motion.crossed_at + FIXTURE_S)
             return []
