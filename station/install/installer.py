@@ -63,7 +63,8 @@ class Installer:
 
     def uninstall(self) -> None:
         if self.unit.exists():
-            self._change_system("systemctl", "disable", "--now", SERVICE)
+            self._change_system("systemctl", "stop", SERVICE)
+            self._change_system("systemctl", "disable", SERVICE)
         for path in (self.unit, self.rules, self.command):
             path.unlink(missing_ok=True)
         if self.program.exists():
