@@ -155,13 +155,14 @@ def _focus(image: Array, rig: Rig) -> Check:
 
 
 def _glare(colours: Array, pixels: Array) -> Check:
-    levels, cell = quality.glare(colours)
-    grade = _grade(levels, GLARE_LEVELS)
+    levels = quality.glare(colours)
+    grade = _grade(levels.max(), GLARE_LEVELS)
     if grade is Grade.GOOD:
         return Check("Glare", grade, "none")
-    column, row = np.minimum(3 * (pixels[cell] - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1), 2).astype(int)
+    spot = pixels[levels > 0.8 * levels.max()].mean(axis=0)
+    column, row = (3 * (spot - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1)).astype(int)
     where = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip() or "middle"
-    advice = f"Light glares off the {where} of the box. Move the lamp to one side, or shade it."
+    advice = f"Light glares off the {where} of the box. Move the lamp aside, or shade it."
     return Check("Glare", grade, "some" if grade else "strong", advice)
 
 

@@ -63,8 +63,8 @@ def floor_map(image: Array, rig: Rig) -> tuple[Array, Array]:
     return colours[shown].astype(np.float32), pixels[shown]
 
 
-def glare(colours: Array) -> tuple[float, int]:
-    """How many grey levels of white are added to the shiniest of a `floor_map`'s cells, and which cell that is.
+def glare(colours: Array) -> Array:
+    """How many grey levels of white are added to each cell of a `floor_map`.
 
     Stronger light multiplies the felt's colour, while a reflection adds to all three channels alike.
     """
@@ -72,8 +72,7 @@ def glare(colours: Array) -> tuple[float, int]:
     tint = strongest - weakest
     usual_white, usual_tint = np.quantile(weakest, 0.4), np.quantile(tint, 0.4)
     lit = np.clip(tint / (usual_tint + 1), 1, 2) if usual_tint > 20 else 1.3
-    added = weakest - usual_white * lit
-    return max(0.0, float(added.max())), int(added.argmax())
+    return np.asarray(weakest - usual_white * lit)
 
 
 def shade(colours: Array) -> float:

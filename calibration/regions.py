@@ -14,12 +14,12 @@ SMALLEST = 0.015  # of the picture
 
 @dataclass(frozen=True)
 class Patch:
-    """A patch's four corners and its outline, in pixels. It is `cut` when a whole side is the picture's border."""
+    """A patch's four corners and its outline, in pixels. `cut` counts the sides that are the picture's border."""
 
     corners: Array
     outline: Array
     merit: float
-    cut: bool
+    cut: int
 
 
 def plain_patches(image: Array) -> list[Patch]:
@@ -62,7 +62,7 @@ def _four_sided(mask: Array, shrink: float) -> Patch | None:
     if on_border.mean() > 0.7:
         return None
     middles = (corners + np.roll(corners, 1, axis=0)) / 2
-    cut = bool(((middles <= 2) | (middles >= limit - 1)).any())
+    cut = int(((middles <= 2) | (middles >= limit - 1)).any(axis=1).sum())
     off_centre = np.linalg.norm(corners.mean(axis=0) / limit - 0.5)
     merit = min(filled, 1) ** 4 * (area / mask.size) ** 0.25 * (1 - off_centre) * (1 - on_border.mean())
     return Patch((corners + 0.5) * shrink - 0.5, (outline[~on_border] + 0.5) * shrink - 0.5, float(merit), cut)

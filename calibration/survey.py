@@ -116,7 +116,7 @@ class _Survey:
                 ):
                     break
         if not results:
-            raise NoBoxError(cut_off=any(patch.cut for patch in patches[:3]))
+            raise NoBoxError(cut_off=any(patch.cut in (1, 2) for patch in patches[:3]))
         return max(results, key=_merit)[1]
 
     def by_hand(self, corners: Array) -> Rig:

@@ -20,12 +20,12 @@ from station.display.canvas import Canvas
 from station.display.screen import Bind, Keys
 from station.setup import parts
 from station.setup.draft import Draft, Survey
-from station.setup.host import Host, camera_info, refocus
+from station.setup.host import Host, camera_info, refocus, simulated_hand
 from station.setup.live import Live
 
 REFOCUS_AFTER = 0.05  # a change of height, as a share
 CUT_OFF = "The box is cut off. Raise the camera, and put the box in the middle."
-NO_BOX = "No box is in sight. Put the empty box under the camera, and check the focus."
+NO_BOX = "No box is in sight. Put the empty box under the camera, with table showing all round it."
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Aim(Live[Sight]):
         self.recent: deque[Array] = deque(maxlen=9)
         self._focused_at: float | None = None
         refocus(host)
+        if hand := simulated_hand(host):
+            hand.collect()
 
     def frame(self, image: Array) -> None:
         super().frame(image)

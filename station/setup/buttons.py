@@ -31,14 +31,14 @@ class ButtonCheck(Screen):
         self.pins: dict[Button, int] = {}
         self.order: dict[Button, Button | None] = {}  # as heard in the round before, if that was out of order
         self.rewired = False
-        self._down_since: dict[Button, float] = {}
+        self._down_since: dict[int, float] = {}
         self._begin()
 
     def _begin(self) -> None:
         self.pins = {Button(name): pin for name, pin in vars(self.host.settings.buttons).items()}
         self.fitted = [button for button in Button if self.pins[button] or not self.wired]
         self.heard: dict[Button, Button | None] = {}
-        self.stuck: set[Button] = set()
+        self.stuck_pins: set[int] = set()
         self.slip = ""
         self._asked_at = math.inf
         self._left_s = DEAD_S
@@ -49,7 +49,10 @@ class ButtonCheck(Screen):
 
     @property
     def faulty(self) -> list[Button]:
-        return [button for button, answer in self.heard.items() if answer is None]
+        return [button for button, answer in self.heard.items() if answer is None or self._is_stuck(button)]
+
+    def _is_stuck(self, button: Button) -> bool:
+        return self.pins[button] in self.stuck_pins
 
     def keys(self) -> Keys:
         if self.wanted:
@@ -57,16 +60,16 @@ class ButtonCheck(Screen):
         return {Button.CONFIRM: Bind("Next", self._leave), Button.MENU: Bind("Again", self._begin)} | super().keys()
 
     def tick(self, now: float) -> bool:
+        shown = self.wanted, self._left_s, len(self.stuck_pins)
         down = self.host.devices.buttons.down() if self.host.devices.buttons else set()
-        self._down_since = {button: self._down_since.get(button, now) for button in down}
-        self.stuck |= {button for button, since in self._down_since.items() if now - since > STUCK_S}
-        if not self.wanted:
-            return False
-        self._asked_at = min(self._asked_at, now)
-        left, self._left_s = self._left_s, math.ceil(DEAD_S - (now - self._asked_at))
-        if self._left_s <= 0 or self.wanted in self.stuck:
-            self._note(self.wanted, None)
-        return left != self._left_s or self._asked_at == math.inf
+        self._down_since = {pin: self._down_since.get(pin, now) for pin in map(self.pins.__getitem__, down)}
+        self.stuck_pins |= {pin for pin, since in self._down_since.items() if now - since > STUCK_S}
+        if self.wanted:
+            self._asked_at = min(self._asked_at, now)
+            self._left_s = math.ceil(DEAD_S - (now - self._asked_at))
+            if self._left_s <= 0 or self._is_stuck(self.wanted):
+                self._note(self.wanted, None)
+        return shown != (self.wanted, self._left_s, len(self.stuck_pins))
 
     def closed(self) -> None:
         self.host.devices.show(None)
@@ -95,7 +98,6 @@ class ButtonCheck(Screen):
             self.slip = "They seem to be wired in another order. Once more, to be sure: press Up."
             return
         silent = [button for button in self.fitted if button not in self.heard.values()]
-        self.stuck = {asked for asked, button in zip(self.faulty, silent, strict=True) if button in self.stuck}
         self.pins |= {asked: self.pins[answer or silent.pop(0)] for asked, answer in self.heard.items()}
         self.host.change_settings({f"buttons.{button}": pin for button, pin in self.pins.items()})
         self.order, self.rewired = {}, True
@@ -113,7 +115,7 @@ class ButtonCheck(Screen):
             canvas.icon(button.name.lower(), symbol.middle(44), ink)
             canvas.text(NAMES[button], name, 26, ink, True, "centre")
             if button in self.heard:
-                parts.mark(canvas, state.middle(36), Grade.GOOD if self.heard[button] else Grade.POOR)
+                parts.mark(canvas, state.middle(36), Grade.POOR if button in self.faulty else Grade.GOOD)
             elif asked or button not in self.fitted:
                 canvas.text(f"{self._left_s:.0f} s" if asked else "not fitted", state, 18, ink, align="centre")
 
@@ -128,6 +130,6 @@ class ButtonCheck(Screen):
         if not self.faulty:
             return Grade.GOOD, "All the buttons work" + (", and their order is saved." if self.rewired else ".")
         first, others = self.faulty[0], " and ".join(NAMES[button] for button in self.faulty[1:])
-        fault = "is stuck down" if first in self.stuck else "did not answer"
+        fault = "is stuck down" if self._is_stuck(first) else "did not answer"
         fix = f" Check its wires to GPIO {self.pins[first]} and ground." if self.wired else ""
         return Grade.POOR, f"{NAMES[first]} {fault}.{fix}" + (f" Check {others} too." if others else "")

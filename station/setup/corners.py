@@ -68,7 +68,7 @@ class Corners(Screen):
         canvas.panel(picture, theme.NIGHT)
         placed = canvas.picture(self.picture, picture.inset(4))
         parts.trace(canvas, placed, self.corners, theme.GOLD)
-        parts.cross_hairs(canvas, placed.at(*corner), 16)
+        parts.cross_hairs(canvas, placed.at(*corner), 22, theme.TEXT)
         self._touchable(canvas, placed, np.zeros(2))
 
         label, side = side.cut_bottom(26, 4)

@@ -6,8 +6,12 @@ from functools import partial
 from calibration import Rig, find_box
 from calibration.advice import SURE_FOV_DEG, judge
 from hardware.buttons import Button
+from station.display import theme
+from station.display.box import Box
+from station.display.canvas import Canvas
 from station.display.menu import Item, Menu
 from station.display.screen import Bind, Keys, Screen
+from station.setup import parts
 from station.setup.aim import Aim
 from station.setup.buttons import ButtonCheck
 from station.setup.corners import Corners
@@ -31,31 +35,35 @@ class Guide(Menu):
 
     def __init__(self, host: Host) -> None:
         self.host, self.draft = host, Draft.like(host.rig)
+        self._buttons_known = bool(host.rig) or not host.devices.buttons
         if host.rig:
-            title, text = "Set-up", "Your game is safe, and the present set-up stays until a new one has passed."
-            items = [
-                Item("Camera and box", self._gear, about="After moving the camera, or for another box."),
-                Item("Buttons, lights and sound", self._buttons),
-            ]
+            title, text = "Set-up", "The present set-up stays until a new one has passed. Any game waits for you."
+            items = [Item("Camera and box", self._gear), Item("Buttons, lights and sound", self._buttons)]
         else:
-            title, text = "Welcome to Dice Station", "Six short steps get the camera ready to read your dice."
-            items = [
-                Item("Set up", self._buttons, about="You need the box and the dice.", verb="Start"),
-                Item("Not now", self.close, about="Until then, dice are entered with the buttons."),
-            ]
+            title = "Welcome to Dice Station"
+            text = "Fetch the box and the dice. Until the camera is set up, rolls are entered with the buttons."
+            items = [Item("Set up", self._buttons, verb="Start"), Item("Not now", self.close)]
         super().__init__(title, items, text)
 
     def keys(self) -> Keys:
-        if self.host.rig or not self.host.devices.buttons:
-            return super().keys()
-        # Until the buttons have been tried, nobody knows which is which.
-        return {button: Bind("Start", self._buttons) for button in Button}
+        return super().keys() if self._buttons_known else {button: Bind("Start", self._buttons) for button in Button}
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        steps, area = area.cut_right(area.w * 0.42, theme.GAP)
+        canvas.panel(steps, theme.PANEL)
+        rows = steps.inset(18, 12).rows(len(parts.STEPS))
+        for number, (row, name) in enumerate(zip(rows, parts.STEPS.values(), strict=True), 1):
+            disc, row = row.cut_left(34, theme.GAP)
+            canvas.circle(disc.centre, 17, theme.RAISED)
+            canvas.text(str(number), disc, 19, theme.GOLD, True, "centre")
+            canvas.text(name, row, 21)
+        choices, area = area.cut_top(114, 20)
+        self.draw_list(canvas, choices)
+        canvas.paragraph(self.text, area.inset(theme.GAP, 0), 22, theme.MUTED)
 
     def _buttons(self) -> None:
-        self.open(ButtonCheck(self.host, self._back_here if self.host.rig else self._gear))
-
-    def _back_here(self) -> None:
-        self._back_to(self)
+        self._buttons_known = True
+        self.open(ButtonCheck(self.host, partial(self._back_to, self) if self.host.rig else self._gear))
 
     def _back_to(self, screen: Screen) -> None:
         while self.stack.top is not screen:

@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 from calibration import Rig
 from hardware.camera import Adjustable, Camera, CameraInfo
+from hardware.simulator import SimulatedCamera
+from hardware.simulator.player import Player
 from station.devices import Devices
 from station.settings import Settings
 from vision.reading import DieKind
@@ -34,6 +36,12 @@ class Host(Protocol):
 
 def camera_info(host: Host) -> CameraInfo | None:
     return host.camera.info if isinstance(host.camera, Adjustable) else None
+
+
+def simulated_hand(host: Host) -> Player | None:
+    """With the simulator for a camera, its player handles the dice, when not busy."""
+    camera = host.camera
+    return camera.player if isinstance(camera, SimulatedCamera) and not camera.busy else None
 
 
 def taught_name(host: Host, die: DieKind) -> str:

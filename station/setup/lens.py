@@ -8,10 +8,12 @@ from calibration import Rig
 from calibration.advice import SURE_FOV_DEG, Grade
 from calibration.lens import Array
 from calibration.survey import FOV_RANGE_DEG, height_range_mm
+from hardware.buttons import Button
 from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas
 from station.display.menu import Item, Menu
+from station.display.screen import Bind, Keys
 from station.setup import parts
 from station.setup.draft import Survey
 from station.setup.host import Host
@@ -58,28 +60,40 @@ class Tilt(Live[Rig]):
         super().__init__(host)
         self.survey, self.done = survey, done
         self.rig: Rig | None = None
+        self.fov_deg: float | None = None
 
     def study(self, image: Array) -> Rig:
         return replace(self.survey, picture=image, corners=None).rig()
 
     def learn(self, finding: Rig) -> None:
         before, self.rig = self.rig, finding
-        sure = before and max(before.fov_doubt_deg, finding.fov_doubt_deg) < SURE_FOV_DEG
-        if before and sure and abs(before.lens.fov_deg - finding.lens.fov_deg) < SURE_FOV_DEG:
-            self.close()
-            self.done((before.lens.fov_deg + finding.lens.fov_deg) / 2)
+        if before and self.fov_deg is None:
+            apart = abs(before.lens.fov_deg - finding.lens.fov_deg)
+            if max(before.fov_doubt_deg, finding.fov_doubt_deg, apart) < SURE_FOV_DEG:
+                self.fov_deg = (before.lens.fov_deg + finding.lens.fov_deg) / 2
+
+    def keys(self) -> Keys:
+        found = {Button.CONFIRM: Bind("Next", partial(self._finish, self.fov_deg))} if self.fov_deg else {}
+        return super().keys() | found
+
+    def _finish(self, fov_deg: float) -> None:
+        self.close()
+        self.done(fov_deg)
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         picture, side, below = parts.layout(area)
-        placed, rig = self.draw_picture(canvas, picture), None if self.trouble else self.rig
+        if (placed := self.draw_picture(canvas, picture)) and self.rig and not self.trouble:
+            parts.trace_floor(canvas, placed, self.rig)
         canvas.panel(side, theme.PANEL)
-        steps = "Prop one end of the empty box on a thick book. Leave the camera as it is.\n\n"
-        canvas.paragraph(steps + "When the next screen shows, lay the box flat again.", side.inset(16))
-        if placed and rig:
-            parts.trace_floor(canvas, placed, rig)
+        request = "Prop one end of the empty box on a thick book. Leave the camera as it is."
+        canvas.paragraph(request, side.inset(16), 24, bold=True)
+        parts.advise(canvas, below, *self._advice())
+
+    def _advice(self) -> tuple[Grade | None, str]:
+        if self.fov_deg:
+            return Grade.GOOD, f"The lens is {self.fov_deg:.0f}{DEGREE} wide. Lay the box flat again."
         if self.trouble:
-            parts.advise(canvas, below, Grade.FAIR, "Keep the whole floor in the picture, with your hands clear.")
-        elif rig and rig.fov_doubt_deg < SURE_FOV_DEG:
-            parts.advise(canvas, below, Grade.GOOD, "That is enough. Keep it still.")
-        else:
-            parts.advise(canvas, below, None, "Raise one end of the box further.")
+            return Grade.FAIR, "Keep the whole floor in the picture, with your hands clear."
+        if self.rig and self.rig.fov_doubt_deg < SURE_FOV_DEG:
+            return None, "That is enough. Keep it still."
+        return None, "Raise one end of the box further."

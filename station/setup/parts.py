@@ -19,11 +19,18 @@ LOOKS: dict[Grade | None, tuple[str, Colour]] = {
     Grade.POOR: ("cross", theme.BAD),
     None: ("right", theme.ASK),
 }
-STEPS = ("Buttons", "Box", "Aim", "Outline", "Test", "Score")
+STEPS = {
+    "Buttons": "Try the buttons",
+    "Box": "Check the box's size",
+    "Aim": "Aim the camera",
+    "Outline": "Find the box",
+    "Test": "Make test rolls",
+    "Score": "See the score",
+}
 
 
 def step(name: str) -> str:
-    return f"Step {STEPS.index(name) + 1} of {len(STEPS)}"
+    return f"Step {list(STEPS).index(name) + 1} of {len(STEPS)}"
 
 
 def layout(area: Box) -> tuple[Box, Box, Box]:

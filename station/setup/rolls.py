@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from math import hypot
+from typing import Literal
 
 from calibration import Rig
 from calibration.advice import Grade
@@ -14,7 +15,7 @@ from station.display.box import Box
 from station.display.canvas import Canvas, Placed
 from station.display.screen import Bind, Keys
 from station.setup import parts
-from station.setup.host import Host, taught_name
+from station.setup.host import Host, simulated_hand, taught_name
 from station.setup.live import Live
 from station.taught import load_taught
 from vision.reader import Reader
@@ -28,6 +29,10 @@ class Trial:
     count: int
     request: str
     propped: bool = False
+
+    @property
+    def foul(self) -> Literal["cocked"] | None:
+        return "cocked" if self.propped else None
 
 
 TRIALS = (
@@ -101,6 +106,9 @@ class Rolls(Live[Reading]):
             Button.UNDO: Bind("Back", partial(self._go, -1) if self.index else self.close),
             Button.MENU: Bind("Skip", partial(self._answer, None)),
         }
+        if hand := simulated_hand(self.host):
+            trial = self.trial
+            keys[Button.UP] = Bind("Throw", partial(hand.roll, trial.die, trial.count, foul=trial.foul))
         if reading := self.ready:
             keys[Button.DOWN] = Bind("Wrong", partial(self._answer, Grade.POOR))
             if len(reading.dice) == self.trial.count and reading.verdict == "unsure":
@@ -146,6 +154,10 @@ class Rolls(Live[Reading]):
         reading, trial = self.ready, self.trial
         if self.trouble:
             return Grade.POOR, self.trouble
+        if self.reading and not self.reading.pose:
+            return Grade.FAIR, "The box cannot be seen. Lay it flat under the camera."
+        if self._judged:
+            return None, "That one is done. Move the dice for the next."
         if not reading or not reading.dice:
             return None, "Waiting for the dice. Take your hand away once they are in."
         if len(reading.dice) != trial.count:

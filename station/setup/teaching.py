@@ -17,7 +17,7 @@ from station.display.keyboard import Keyboard
 from station.display.menu import Dialog, Item, Menu, confirm
 from station.display.screen import Bind, Keys, Screen
 from station.setup import parts
-from station.setup.host import Host, taught_name
+from station.setup.host import Host, simulated_hand, taught_name
 from station.setup.live import Viewfinder, sentence
 from station.taught import load_taught, save_taught, taught_names
 from vision.profile import Profile
@@ -103,6 +103,8 @@ class Faces(Viewfinder):
             keys[Button.CONFIRM] = Bind("Save", lambda: self.done(self.lesson.profile()))
         elif self.image is not None:
             keys[Button.CONFIRM] = Bind("Take", partial(self._take, self.image, self.lesson.wanted))
+            if hand := simulated_hand(self.host):
+                keys[Button.UP] = Bind("Lay it", partial(hand.place, self.lesson.die, [self.lesson.wanted]))
         return keys
 
     def _take(self, image: Array, value: int) -> None:

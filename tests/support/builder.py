@@ -1,0 +1,81 @@
+"""Somebody setting up the real station by its keys, over a simulated table."""
+
+from contextlib import contextmanager
+from functools import partial
+
+import pygame
+from support.gallery import flaws
+from support.table import CONFIRM, UP, Sitter, sitting
+
+from hardware.buttons import Button
+from hardware.simulator import SimulatedCamera
+from station.display.canvas import Canvas
+from station.display.shell import draw_screen
+from station.display.window import KEYS
+from station.play.launch import Source
+
+LAID_OUT = set()
+KEY_FOR = {button: key for key, button in reversed(KEYS.items())}
+
+
+class Builder(Sitter):
+    """Slow work is done at once, so that nothing has to be waited for."""
+
+    def __init__(self, sitter):
+        self.__dict__ = sitter.__dict__  # the devices read the sitter's clock
+        self.camera, self.station.work = self.station.camera, self._work
+        self.player = self.camera.player
+
+    def _work(self, job, done):
+        try:
+            outcome = job()
+        except ValueError as error:
+            outcome = error
+        self.station.inbox.append(partial(done, outcome))
+
+    @property
+    def text(self):
+        """What is on the screen, with wrapped lines joined."""
+        return self.words.replace(" | ", " ")
+
+    def step(self, *inputs, after=0.5):
+        """Also checks the layout of each new kind of screen at every size of display."""
+        super().step(*inputs, after=after)
+        assert not list(flaws(self.loop.canvas))
+        if (screen := (type(self.top), self.top.title, *self.labels.values())) not in LAID_OUT:
+            LAID_OUT.add(screen)
+            for size in ((1280, 720), (1920, 1080)):
+                draw_screen(canvas := Canvas(pygame.Surface(size)), self.top)
+                assert not list(flaws(canvas))
+
+    def press(self, *buttons, after=0.5):
+        for button in buttons:
+            pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=KEY_FOR[button]))
+            self.step(after=after)
+
+    def look(self, frames=1):
+        """Let the player finish, then let the station study some frames."""
+        self.camera.skip(max(0, self.player.t - self.camera.read().t) + 0.5)
+        for _ in range(frames):
+            self.station.feed.take(self.camera.read())
+            self.step()
+        self.step()
+
+    def reach_the_aim(self, dice="both games"):
+        """From a first start."""
+        self.look()
+        self.press(CONFIRM, *Button, CONFIRM)
+        while dice not in self.words:
+            self.choose("Dice")
+        self.choose("These are right")
+        self.look()
+
+    def roll_as_asked(self):
+        self.press(UP)
+        self.look(2)
+
+
+@contextmanager
+def building(folder, scene=None, rig=None, size=(800, 480), camera=SimulatedCamera, **more):
+    with sitting(folder, size, source=Source(camera(scene, seed=1), rig), **more) as sitter:
+        yield Builder(sitter)
