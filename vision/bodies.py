@@ -37,6 +37,7 @@ class Body:
     portrait_aim: Aim | None = None
     outputs: list[Array] = field(default_factory=list)  # of the well-aimed views, or else of the last
     codes: list[Array] = field(default_factory=list)
+    fits: list[float] = field(default_factory=list)
     centred: bool = False
     kinds: Array = field(default_factory=lambda: np.empty(0))  # the chance of each of KINDS
     frame: Array = field(default_factory=lambda: np.eye(3))
@@ -44,8 +45,9 @@ class Body:
 
     @property
     def presence(self) -> float:
-        """The chance that it is a die of any kind."""
-        return 1 - float(self.kinds[0])
+        """The chance that it is a die of any kind. What has no clear orientation is not the die that it resembles."""
+        shapely = np.clip((sum(self.fits) / len(self.fits) - 0.4) / 0.35, 0.05, 1)
+        return float(1 - self.kinds[0] - self.kinds[KINDS.index(self.die)] * (1 - shapely))
 
     @property
     def right_kind(self) -> float:
@@ -102,11 +104,12 @@ class BodyNet:
 def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
     log_span = output[LOG_SPAN] / FINE
     if not body.centred:
-        body.outputs, body.codes = [], []
+        body.outputs, body.codes, body.fits = [], [], []
         body.centred = max(*abs(offset), abs(log_span)) < _CENTRED
     body.views += 1
     body.outputs.append(output)
     body.codes.append(code)
+    body.fits.append(float(np.sqrt(code @ code)))
     body.kinds = softmax(np.mean(body.outputs, 0)[KIND])
     share = 1 / len(body.outputs) if body.centred else 1
     body.aim = body.aim.moved(offset * share, float(np.exp(log_span * share)))

@@ -15,10 +15,12 @@ PORTRAIT_SPAN = 55.0
 PORTRAIT_CENTRE = np.full(2, (PORTRAIT - 1) / 2)
 BODY = 64
 FACE: dict[DieKind, int] = {"d6": 32, "d12": 40}
+LEAN = 56
 FINDER_STRIDE = 4
 FINDER_SPAN = 13.0  # the finder knows spans from about two thirds of this to five thirds
 
 _FACE_REACH: dict[DieKind, float] = {"d6": 0.6, "d12": 0.43}  # half a face crop's side, in die sizes
+_LEAN_REACH = 1.0
 _SQUARE_UP: dict[DieKind, Array] = {"d6": np.array([[1, -1], [1, 1]]) / np.sqrt(2), "d12": np.eye(2)}
 _BODY_MASK = (np.hypot(*(np.indices((BODY, BODY)) - (BODY - 1) / 2)) < BODY / 2 + 2).astype(np.float32)
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
@@ -56,6 +58,25 @@ def face_crop(portrait: Array, kind: DieKind, centre: Array, span: float, frame:
     size = span / SPAN_PER_SIZE[kind]
     axes = frame[:2, :2] * (1, -1) @ _SQUARE_UP[kind] * size * _FACE_REACH[kind]
     return _cut(portrait, centre + frame[:2, 2] * size / 2, axes, FACE[kind])
+
+
+def lean_crop(portrait: Array, centre: Array, span: float, frame: Array, up: Array, swap: bool) -> tuple[Array, Array]:
+    """A d6 and what is round it, flattened as if its top face were level, and from where the camera sees it.
+
+    If it does lie flat, the top face is an upright square. The crop is mirrored to put the camera to the lower right.
+    """
+    edge = frame[:, 0] + frame[:, 1]
+    edge = edge - up * (edge @ up)
+    edge /= np.sqrt(edge @ edge)
+    axes = np.column_stack([edge, edge[[1, 2, 0]] * up[[2, 0, 1]] - edge[[2, 0, 1]] * up[[1, 2, 0]]])
+    axes = (axes * np.where(axes[2] > 0, -1, 1))[:, :: -1 if swap else 1]
+    return _cut(portrait, centre + frame[:2, 2] * span / 2, axes[:2] * span * _LEAN_REACH, LEAN), axes
+
+
+def lean_input(crops: Array, axes: Array) -> Array:
+    """Lean crops, with two more planes that hold the camera's direction."""
+    toward_camera = np.broadcast_to(-4 * axes[:, 2, :, None, None] - 1, (len(crops), 2, LEAN, LEAN))
+    return np.concatenate([standardised(crops), toward_camera], 1, dtype=np.float32)
 
 
 def standardised(crops: Array) -> Array:

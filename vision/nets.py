@@ -8,10 +8,11 @@ import numpy as np
 
 from vision.reading import Array, DieKind
 
-NetName = Literal["finder", "body", "d6", "d12"]
+NetName = Literal["finder", "body", "lean", "d6", "d12"]
 
 # The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
-# A face net gives a logit for "no such face", then one for each value, then the features that teaching compares.
+# A face net gives a logit for "no such face", then one for each value.
+# The lean net gives a logit that a d6 is cocked, one that it is stacked, and its top face's slope times FINE.
 # The body net gives the columns below.
 KINDS = ("nothing", "d6", "d12", "other die")
 KIND = slice(0, 4)

@@ -10,8 +10,8 @@ import numpy as np
 
 from vision.reading import Array
 
-_AGREEMENT_DEG = 7  # between two dice's top faces, given errors in the frames and in the guessed lens
-_STRAY = 0.01  # the chance that a die is not flat, or was misjudged
+_AGREEMENT_DEG = 10  # between two dice's top faces, given errors in the frames and in the guessed lens
+_STRAY = 0.1  # the chance that a die is not flat, or was misjudged
 # How photos are taken: share, lean forward and spread, in degrees.
 _HABITS = ((0.75, 0, 9), (0.2, 25, 14), (0.05, 0, 22))
 
@@ -24,7 +24,7 @@ def _near(cosines: Array, spread_deg: float) -> Array:
 def top_faces(normals: Sequence[Array]) -> list[tuple[Array, float]]:
     """For each die's face normals, the one that is likeliest on top, and the chance that it is."""
     ups = np.vstack(normals)
-    ups = ups[ups[:, 2] < 0]
+    ups = ups[ups[:, 2] < -0.3]
     belief = sum(
         share / spread**2 * _near(ups @ (0, -np.sin(np.radians(lean)), -np.cos(np.radians(lean))), spread)
         for share, lean, spread in _HABITS

@@ -9,7 +9,7 @@ from hardware.render.arrays import Array, Rng, log_uniform, pick, ramp
 from hardware.render.stage import darken
 from hardware.render.textures import any_colour, any_surface, colour, surface
 
-THINGS = ("coin", "coin", "pencil", "finger", "scrap", "tile", "ring", "writing")
+THINGS = ("coin", "coin", "pencil", "finger", "scrap", "tile", "tile", "ring", "writing", "stain")
 
 
 def _outline(rng: Rng, thing: str, shape: tuple[int, ...], at: Array, radius: float) -> Array:
@@ -19,8 +19,8 @@ def _outline(rng: Rng, thing: str, shape: tuple[int, ...], at: Array, radius: fl
     def point(offset: complex) -> tuple[int, int]:
         return int(at[0] + radius * (along * offset).real), int(at[1] + radius * (along * offset).imag)
 
-    if thing in ("coin", "ring"):
-        rim = -1 if thing == "coin" else 1 + int(radius * rng.uniform(0, 0.5))
+    if thing in ("coin", "ring", "stain"):
+        rim = -1 if thing != "ring" else 1 + int(radius * rng.uniform(0, 0.5))
         axes = int(radius), int(radius * rng.uniform(0.8, 1))
         cv2.ellipse(mask, centre, axes, rng.uniform(0, 180), 0, 360, (255,), rim, cv2.LINE_AA)
     elif thing in ("pencil", "finger"):
@@ -48,9 +48,11 @@ def draw_clutter(rng: Rng, image: Array, at: Array, radius: float) -> None:
     base = {"finger": skin, "coin": pick(rng, [metal, any_colour(rng)])}.get(thing, any_colour(rng))
     paint = any_surface(rng) if thing == "scrap" else surface(rng, "cloud", base, log_uniform(rng, 0.01, 0.2))
     paint = cv2.resize(paint, image.shape[1::-1])
+    if thing == "stain":
+        mask = cv2.blur(mask, (1 + int(radius * rng.uniform(0, 0.6)),) * 2) * np.float32(rng.uniform(0.3, 1))
     if thing == "coin" and rng.random() < 0.6:
         darken(paint, 1 - rng.uniform(0.2, 0.9) * _outline(rng, "writing", image.shape, at - radius / 3, radius))
-    if thing != "writing":
+    if thing not in ("writing", "stain"):
         soft = cv2.blur(mask, (2 + int(radius * rng.uniform(0, 0.7)),) * 2)
         darken(image, 1 - rng.uniform(0, 0.8) * np.roll(soft, (rng.normal(0, 0.2, 2) * radius).astype(int), (0, 1)))
         darken(paint, 1 - rng.uniform(0, 1) * np.clip(1 - soft, 0, 1))

@@ -94,7 +94,33 @@ def _unshaded(points: Array, others: Sequence[Die], light: Light) -> Array:
     return seen
 
 
-def _shade(die: Die, hits: _Hits, light: Light, unshaded: Array, beneath: Array) -> Array:
+def _open_sky(points: Array, normals: Array, others: Sequence[Die]) -> Array:
+    """How much of the room's light reaches a surface past other dice, taken as balls."""
+    sky = np.ones(points.shape[1], np.float32)
+    for other in others:
+        offset = other.position.astype(np.float32)[:, None] - points
+        square = (offset * offset).sum(0)
+        blocked = np.maximum((offset * normals).sum(0), 0) * float(other.size_mm**2 * 0.3) / (square * np.sqrt(square))
+        sky *= 1 - np.minimum(blocked, 1) * float(0.9 - 0.6 * other.style.body.mean())
+    return sky
+
+
+def _streak(die: Die, hits: _Hits, normals: Array, light: Light) -> Array:
+    """A strip light's reflection: along rounded edges, and across a top face, which is never quite flat."""
+    along, across = (np.array([light.fill[:2], light.fill[1::-1] * (1, -1)]) @ die.rotation[:2]).astype(np.float32)
+    length = float(np.hypot(*light.fill[:2])) + 1e-6
+    x, y = along @ hits.points / length, across @ hits.points / length
+    shift, bow, reach, width = np.sin(die.rotation[0] @ np.arange(1, 13).reshape(3, 4) * 9).tolist()
+    off = (y - 0.7 * shift - 0.6 * bow * x * x + 0.5 * (across @ normals)) / (0.075 + 0.045 * width)
+    upward = die.rotation[2].astype(np.float32) @ hits.normals
+    face = np.exp(-np.minimum(off * off + (x / (0.75 + 0.4 * reach)) ** 4, 30)) * (upward > 0.9)
+    streak: Array = (
+        face + 0.6 * np.exp(-np.minimum(((upward - 0.88) / 0.05) ** 2, 30)) * (x * bow > -0.2)
+    ) * light.tube
+    return streak
+
+
+def _shade(die: Die, hits: _Hits, light: Light, unshaded: Array, sky: Array, beneath: Array) -> Array:
     style = die.style
     lamp, fill, up = (np.array([light.direction, light.fill, (0, 0, 1)]) @ die.rotation).astype(np.float32)
     face, ink, bend = _engraving(style, hits.points)
@@ -109,13 +135,15 @@ def _shade(die: Die, hits: _Hits, light: Light, unshaded: Array, beneath: Array)
     upward = up @ normals
     direct = np.maximum(lamp @ normals, 0) * unshaded * float((1 - light.ambient) / max(light.direction[2], 0.7))
     room = light.ambient * (0.5 + 0.35 * upward + 0.2 * np.maximum(fill @ normals, 0))
-    lit = direct + room + (beneath * beneath)[:, None] * (0.22 * (1 - upward)) + 0.02
+    lit = direct + room * sky + (beneath * beneath)[:, None] * (0.22 * (1 - upward)) + 0.02
     if style.finish == "metal":
         lit = lit * (0.65 + 0.45 * np.sin(3 * (fill @ mirrored) + 2 * (lamp @ mirrored)) * (1 - ink))
     sharpness = float(1 / (1 / style.shininess + light.softness**2 / 8))
     glints = np.exp(np.maximum(sharpness * (np.array([lamp, fill]) @ mirrored - 1), -30))
     sheen = 0.06 * (1 - np.minimum(abs(facing), 1)) ** 3 + 0.015 * ramp(fill @ mirrored, 0, 0.8)
     shine = style.gloss * ((glints[0] * unshaded + 0.4 * glints[1]) * (0.2 + 0.8 * ramp(-facing, -1, -0.8)) + sheen)
+    if light.tube:
+        shine = shine + style.gloss * _streak(die, hits, normals, light)
     shaded: Array = np.sqrt(np.maximum(albedo * albedo * lit + shine, 0)) * 255
     return shaded
 
@@ -152,7 +180,7 @@ def _draw_die(image: Array, view: View, die: Die, others: Sequence[Die], light: 
         return
     patch = image[window]
     height, width = patch.shape[:2]
-    samples = 3 if size < 14 else 2 if size < 50 else 1
+    samples = 3 if size < 14 else 2 if size < 30 else 1
     rows, columns = ((np.arange(span.start * samples, span.stop * samples) + 0.5) / samples - 0.5 for span in window)
     to_die = die.rotation.T.astype(np.float32)
     eye = to_die @ ((view.position - die.position) * 2 / die.size_mm).astype(np.float32)
@@ -162,9 +190,10 @@ def _draw_die(image: Array, view: View, die: Die, others: Sequence[Die], light: 
     points = to_die.T @ hits.points * float(die.size_mm / 2) + die.position.astype(np.float32)[:, None]
     near = [other for other in others if other is not die and cv2.norm(other.position - die.position) < 2 * die.size_mm]
     unshaded = _unshaded(points, near, light) * (box.unshaded(points, light) if box else 1)
+    sky = _open_sky(points, to_die.T @ hits.normals, near)
     beneath = np.array(cv2.mean(patch)[:3], np.float32) / 255
     layer = np.zeros((len(rows) * len(columns), 4), np.float32)
-    layer[hits.index, :3] = np.minimum(_shade(die, hits, light, unshaded, beneath), 255).T
+    layer[hits.index, :3] = np.minimum(_shade(die, hits, light, unshaded, sky, beneath), 255).T
     layer[hits.index, 3] = 1
     sprite = cv2.resize(layer.reshape(len(rows), -1, 4), (width, height), interpolation=cv2.INTER_AREA)
     if samples == 1:

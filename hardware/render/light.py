@@ -15,6 +15,7 @@ class Light:
     ambient: float = 0.45
     softness: float = 0.15  # the lamp's width, in radians
     fill: Array = field(default_factory=lambda: heading(300, 40))  # toward a window, which shows in glossy dice
+    tube: float = 0.0  # the strength of a strip light, which leaves streaks on glossy dice
 
     def on_level(self, unshaded: Array) -> Array:
         """The light on a level surface that sees this much of the lamp."""
@@ -23,4 +24,5 @@ class Light:
 
 def random_light(rng: Rng) -> Light:
     lamp, window = heading(rng.uniform(0, 360), rng.uniform(0, 62)), heading(rng.uniform(0, 360), rng.uniform(0, 85))
-    return Light(lamp, float(np.clip(log_uniform(rng, 0.1, 1), 0, 0.9)), log_uniform(rng, 0.03, 0.5), window)
+    ambient, tube = min(log_uniform(rng, 0.1, 1), 0.9), log_uniform(rng, 0.1, 1.5) * (rng.random() < 0.2)
+    return Light(lamp, ambient, log_uniform(rng, 0.03, 0.5), window, tube)

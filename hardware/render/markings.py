@@ -30,7 +30,7 @@ def cube_pips(rng: Rng, room: float) -> Engraver:
     radius = min(rng.uniform(0.13, 0.26), spread * 0.47)
     columns, rows = (spread, spread) if rng.random() < 0.6 else spread * rng.uniform([0.75, 1], [1, 1.15])
     big_one = rng.uniform(radius, 0.45) if rng.random() < 0.3 else radius
-    corner, hollow = spread * (1 + 1j), rng.uniform(0.3, 0.6) * (rng.random() < 0.04)
+    corner, hollow = spread * (1 + 1j), rng.uniform(0.3, 0.6) * (rng.random() < 0.05)
     four = corner * 1j ** np.arange(4)
     two = four[::2] * rng.uniform(0.8, 1) if rng.random() < 0.93 else np.array([spread, -spread])
     six = [x * columns + y * rows * 1j for x in (-1, 1) for y in (-1, 0, 1)]
@@ -45,7 +45,7 @@ def cube_pips(rng: Rng, room: float) -> Engraver:
 
 def ring_pips(rng: Rng) -> Engraver:
     """The pips of a d12. Makers agree on no layout, so each face takes one of rings or rows."""
-    outer, radius = rng.uniform(0.58, 0.78), rng.uniform(0.1, 0.17)
+    outer, radius = rng.uniform(0.55, 0.78), rng.uniform(0.095, 0.17)
 
     def ring(count: int, size: float) -> list[complex]:
         start = pick(rng, [0, np.pi, rng.uniform(0, 6.3)])
@@ -76,7 +76,7 @@ def ring_pips(rng: Rng) -> Engraver:
 
 def numerals(rng: Rng, typeface: Typeface, kind: str) -> Engraver:
     """Numerals that point at a corner or an edge. A 6 or 9 that could be misread gets a dot or an underline."""
-    height = FACE_RADIUS * rng.uniform(0.88, 1.48) * (1 if kind == "d12" else 1.05)
+    height = FACE_RADIUS * rng.uniform(0.85, 1.45) * (1 if kind == "d12" else 1.05)
     stretch, spacing, weight = rng.uniform(0.8, 1.12), int(rng.integers(2, 12)), rng.uniform(-0.1, 0.25)
     pointing = 45 if kind == "d6" else 180 * (kind == "d12" and rng.random() < 0.15)
     mark = pick(rng, ["dot", "dot", "dot", "line", "line", "dot below"]) if kind != "d6" else "none"

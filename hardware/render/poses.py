@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,12 +20,12 @@ class Die:
     position: Array  # of its centre
     size_mm: float = 16  # from face to face
 
-    @property
+    @cached_property
     def normals(self) -> Array:
         turned: Array = self.style.solid.normals @ self.rotation.T
         return turned
 
-    @property
+    @cached_property
     def corners(self) -> Array:
         shape = self.style.solid
         blunt = min(1 - self.style.rounding / 2, (self.style.ball + shape.reach) / 2 / shape.reach)

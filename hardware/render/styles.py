@@ -42,9 +42,9 @@ class DieStyle:
         return solid(self.kind)
 
 
-def _engrave(tiles: Sequence[Array], depth: float) -> Array:
+def _engrave(tiles: Sequence[Array], depth: float, slope: float = 1.6) -> Array:
     ink = np.hstack(tiles).astype(np.float32)
-    hollow = cv2.GaussianBlur(ink, (0, 0), 1.6) * np.float32(depth / 2)
+    hollow = cv2.GaussianBlur(ink, (0, 0), slope) * np.float32(depth * slope / 3.2)
     return cv2.merge([ink, cv2.Sobel(hollow, -1, 1, 0), cv2.Sobel(hollow, -1, 0, 1)])
 
 
@@ -83,8 +83,9 @@ def _ink(rng: Rng, body: Array, least_contrast: float) -> Array:
     while True:
         white, black = colour(0.13, rng.uniform(0, 0.2), rng.uniform(0.8, 1)), colour(0, 0, rng.uniform(0.03, 0.25))
         gold = colour(rng.uniform(0.05, 0.15), rng.uniform(0.4, 0.85), rng.uniform(0.65, 1))
-        ink = pick(rng, [white, white, black, black, black, gold, any_colour(rng)])
-        if abs(brightness(ink) - brightness(body)) > least_contrast:
+        vivid = colour(pick(rng, [0, rng.random()]), rng.uniform(0.6, 1), rng.uniform(0.5, 1))
+        ink = pick(rng, [white, white, black, black, black, gold, any_colour(rng), vivid])
+        if abs(brightness(ink) - brightness(body)) + 0.25 * np.ptp(ink - body) > least_contrast:
             return ink
 
 
@@ -101,7 +102,7 @@ def random_style(
         typeface = font_typeface(pick(rng, fonts))
     if cube and rng.random() < 0.97:
         engraver = markings.cube_pips(rng, np.sqrt(ball**2 - 1))
-    elif kind == "d12" and rng.random() < 0.2:
+    elif kind == "d12" and rng.random() < 0.25:
         engraver = markings.ring_pips(rng)
     else:
         engraver = markings.numerals(rng, typeface, kind)
@@ -109,14 +110,15 @@ def random_style(
     tiles = [markings.logo(rng) if value == logo_value else engraver(value) for value in values]
 
     finish, body = _plastic(rng, unseen)
-    ink = _ink(rng, body, pick(rng, [0.17, 0.3, 0.3]))
+    ink = _ink(rng, body, pick(rng, [0.2, 0.33, 0.33]))
     inks = np.tile(ink, (len(values), 1))
     if cube and brightness(body) > 0.7 and rng.random() < 0.15:
         inks[np.isin(values, pick(rng, [[1], [1, 4]]))] = colour(0, 0.9, 0.75)
-    second = np.clip(body * rng.uniform(0.4, 1.5) + rng.normal(0.03, 0.1, 3), 0, 1).astype(np.float32)
+    second = np.clip(body * rng.uniform(0.3, 1.6) + rng.normal(0.03, 0.1, 3), 0, 1).astype(np.float32)
+    engraving = _engrave(tiles, rng.uniform(0, 1), rng.uniform(1.6, 3.2) if cube else 1.6)
     grain = pattern("felt" if finish == "speckled" else "cloud", int(rng.integers(40)))
     return DieStyle(
-        kind, values, _engrave(tiles, rng.uniform(0, 1)), body, inks, rounding, ball, finish, second, grain,
+        kind, values, engraving, body, inks, rounding, ball, finish, second, grain,
         grain_scale=log_uniform(rng, 12, 60), gloss=log_uniform(rng, 0.05, 1), shininess=log_uniform(rng, 15, 300),
         ink_metal=rng.random() * (rng.random() < 0.3 and not cube), logo_value=logo_value,
     )  # fmt: skip

@@ -11,15 +11,18 @@ from hardware.render.poses import Die, against_die, against_wall, collides, lean
 from hardware.render.stage import Box
 from hardware.render.styles import DieStyle
 
-Landing = Literal["open", "wall", "corner", "touching", "cocked on wall", "cocked on die", "stacked", "outside"]
-FAIR_LANDINGS: tuple[Landing, ...] = ("open",) * 6 + ("wall", "wall", "corner", "touching", "touching")
-NEEDS_A_DIE = ("touching", "cocked on die", "stacked")
+Landing = Literal[
+    "open", "wall", "corner", "touching", "packed", "cocked on wall", "cocked on die", "stacked", "outside"
+]
+FAIR_LANDINGS: tuple[Landing, ...] = ("open",) * 6 + ("wall", "wall", "corner", "touching", "packed")
+NEEDS_A_DIE = ("touching", "packed", "cocked on die", "stacked")
 
 
-def _side_of(rng: Rng, die: Die) -> Array:
-    """A level direction, more often than not square to one of the die's faces."""
+def _side_of(rng: Rng, die: Die, square: bool) -> Array:
+    """A level direction that is square to one of the die's faces, or may happen to be."""
     normal = die.normals[abs(die.normals[:, 2]).argsort()[rng.integers(4)]]
-    return heading(np.degrees(np.arctan2(normal[1], normal[0])) + pick(rng, [0, rng.normal(0, 15), rng.uniform(0, 90)]))
+    askew = rng.normal(0, 1.5) if square else pick(rng, [0, rng.normal(0, 15), rng.uniform(0, 90)])
+    return heading(np.degrees(np.arctan2(normal[1], normal[0])) + askew)
 
 
 def _squared_to(die: Die, direction: Array) -> Die:
@@ -32,8 +35,10 @@ def _squared_to(die: Die, direction: Array) -> Die:
 def _try_landing(rng: Rng, die: Die, landing: Landing, box: Box, others: Sequence[Die], tilt_deg: float) -> Die:
     wall, gap = int(rng.integers(4)), pick(rng, [0, rng.uniform(0, 3)])
     other = pick(rng, others) if others else die
-    outward = _side_of(rng, other) if landing in NEEDS_A_DIE else heading(box.angle_deg + 90 * wall)
-    if landing != "open" and rng.random() < 0.5:
+    outward = (
+        _side_of(rng, other, landing == "packed") if landing in NEEDS_A_DIE else heading(box.angle_deg + 90 * wall)
+    )
+    if landing == "packed" or (landing != "open" and rng.random() < 0.5):
         die = _squared_to(die, outward)
     match landing:
         case "wall":
@@ -42,12 +47,15 @@ def _try_landing(rng: Rng, die: Die, landing: Landing, box: Box, others: Sequenc
             return against_wall(against_wall(die, box, wall, gap), box, (wall + 1) % 4, gap)
         case "touching":
             return against_die(die, other, outward, gap / 2)
+        case "packed":
+            along = np.cross(UP, outward) * die.size_mm * pick(rng, [0, rng.uniform(-0.5, 0.5)])
+            return against_die(die, other, outward, rng.uniform(0, 0.6)).moved(along)
         case "cocked on wall":
             return against_wall(leaning(die, outward * pick(rng, [1, -1]), tilt_deg), box, wall)
         case "cocked on die":
             return against_die(leaning(die, outward * pick(rng, [1, -1]), tilt_deg), other, outward)
         case "stacked":
-            return on_top(die, other, rng.uniform(-0.33, 0.33, 2) * die.size_mm)
+            return on_top(die, other, rng.uniform(-0.33, 0.33, 2) * die.size_mm * rng.uniform(0.4, 1))
         case "outside":
             return against_wall(die, box, wall, -box.rim_mm - die.size_mm * rng.uniform(1.6, 3.5))
     return die

@@ -10,11 +10,11 @@ import typer
 from vision.training.dataset import chunk
 from vision.training.fit import RECIPES, fit
 
-CHUNKS = {"portrait": 80, "scene": 16}
+CHUNKS = {"portrait": 50, "decoy": 9, "scene": 8}
 
 
 def train(
-    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 10 GB.")],
+    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 7 GB.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
     net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(RECIPES)}.")] = None,
     seed: int = 1,
@@ -29,8 +29,12 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
     for name, recipe in RECIPES.items():
         if not net or name in net:
-            count = max(1, round(CHUNKS[recipe.subject] * effort))
-            fit(name, [chunk(work, recipe.subject, seed, number) for number in range(count)], seed, effort, work, out)
+            chunks = [
+                chunk(work, subject, seed, number)
+                for subject in recipe.subjects
+                for number in range(max(1, round(CHUNKS[subject] * effort)))
+            ]
+            fit(name, chunks, seed, effort, work, out)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 
 from hardware.render.arrays import Rng
 from vision import crops, orientation
-from vision.crops import FINDER_SPAN, FINDER_STRIDE, PORTRAIT_CENTRE, PORTRAIT_SPAN
+from vision.crops import FINDER_SPAN, FINDER_STRIDE, PORTRAIT, PORTRAIT_CENTRE
 from vision.nets import BODY_OUTPUTS, COVERED, FINE, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
 from vision.reading import Array, DieKind
 
@@ -69,12 +69,15 @@ def body_batch(rng: Rng, portraits: Sequence[Array]) -> Batch:
     kinds = np.array([portrait["kind"] for portrait in portraits])
     roughness = rng.choice([0.025, 0.05, 0.11], count)
     offsets = (rng.normal(0, 1, (count, 2)) * roughness[:, None]).clip(-0.28, 0.28)
-    log_spans = (rng.normal(0, 1.3, count) * roughness).clip(-0.35, 0.35)
+    spans = np.array([portrait["span"] for portrait in portraits])
+    widest = np.log(spans / (PORTRAIT / 2 + 3))  # a wider crop would run off the portrait
+    log_spans = np.maximum((rng.normal(0, 1.6, count) * roughness).clip(-0.45, 0.35), widest)
+    log_spans = np.where(kinds > 0, log_spans, log_spans.clip(-0.1, 0.1))
     turnings = orientation.rotations(np.outer(rng.uniform(0, 7, count), [0, 0, 1]))
     turnings[:, :, 0] *= rng.choice([-1, 1], (count, 1))
     images = []
     for portrait, offset, log_span, turning in zip(portraits, offsets, log_spans, turnings[:, :2, :2], strict=True):
-        span = PORTRAIT_SPAN * np.exp(-log_span)
+        span = portrait["span"] * np.exp(-log_span)
         images.append(crops.body_crop(portrait["image"], PORTRAIT_CENTRE - turning @ offset * span, span, turning))
     targets = np.zeros((count, BODY_OUTPUTS))
     targets[:, OFFSET], targets[:, LOG_SPAN] = offsets * FINE, log_spans * FINE
@@ -85,18 +88,41 @@ def body_batch(rng: Rng, portraits: Sequence[Array]) -> Batch:
     return crops.standardised(_recoloured(rng, images)), kinds, targets
 
 
+def _misjudged(rng: Rng, portraits: Sequence[Array], roughness: Array) -> tuple[Array, Array]:
+    """Centres and spans that are as far out as the body net's may be."""
+    spans = np.array([[portrait["span"]] for portrait in portraits])
+    centres = PORTRAIT_CENTRE + rng.normal(0, 0.016, (len(spans), 2)) * spans * roughness
+    return centres, (spans * np.exp(rng.normal(0, 0.04, spans.shape) * roughness))[:, 0]
+
+
+def lean_batch(rng: Rng, portraits: Sequence[Array]) -> Batch:
+    """Inputs, and targets: cocked, stacked and the top face's slope."""
+    count = len(portraits)
+    roughness = rng.choice([1, 1, 1, 1, 1.5, 3], (count, 1))
+    spins = orientation.rotations(rng.normal(0, 0.035, (count, 1)) * roughness * (0, 0, 1))
+    ups = np.array([portrait["up"] for portrait in portraits])
+    believed = (orientation.rotations(rng.normal(0, 0.015, (count, 3))) @ ups[..., None])[..., 0]
+    frames = np.array([portrait["frames"][0] for portrait in portraits])
+    centres, spans = _misjudged(rng, portraits, roughness)
+    centres += frames[:, :2, 2] * (np.array([portrait["span"] for portrait in portraits]) - spans)[:, None] / 2
+    shots = zip(portraits, centres, spans, frames @ spins, believed, rng.random(count) < 0.5, strict=True)
+    images, axes = zip(*(crops.lean_crop(portrait["image"], *rest) for portrait, *rest in shots), strict=True)
+    slopes = np.einsum("ni,nij->nj", frames[:, :, 2] - ups, np.array(axes))
+    targets = np.c_[np.hypot(*slopes.T) > 0.1, [portrait["stacked"] for portrait in portraits], slopes * FINE]
+    return crops.lean_input(_recoloured(rng, images), np.array(axes)), targets
+
+
 def face_batch(rng: Rng, portraits: Sequence[Array], kind: DieKind) -> Batch:
     """Inputs and values. Other dice, logos, covered faces and crops that miss the face are all value 0."""
     count, corners = len(portraits), 4 if kind == "d6" else 5
     roughness = rng.choice([1, 1, 1, 2.2], (count, 1))
-    errors = orientation.rotations(rng.normal(0, 0.05, (count, 3)) * roughness)
+    errors = orientation.rotations(rng.normal(0, 0.04, (count, 3)) * roughness)
     spins = rng.integers(corners, size=count) / corners + rng.random(count) * (rng.random(count) < 0.06)
     spun = orientation.rotations(np.outer(spins * 2 * np.pi, [0, 0, 1]))
-    centres = PORTRAIT_CENTRE + rng.normal(0, 1, (count, 2)) * roughness
-    spans = PORTRAIT_SPAN * np.exp(rng.normal(0, 0.045, count) * roughness[:, 0])
+    centres, spans = _misjudged(rng, portraits, roughness)
     images, values = [], []
     for portrait, error, spin, centre, span in zip(portraits, errors, spun, centres, spans, strict=True):
-        face = rng.integers(portrait["faces"]) if portrait["faces"] and rng.random() < 0.45 else 0
+        face = rng.integers(portrait["faces"]) if portrait["faces"] and rng.random() < 0.35 else 0
         frame = portrait["frames"][face] if portrait["faces"] else np.diag([1.0, -1, -1])
         value = portrait["values"][face] * (KINDS[portrait["kind"]] == kind)
         if rng.random() < 0.025:

@@ -1,7 +1,7 @@
 """Rendered examples, kept on disk in seeded chunks so that a stopped run carries on where it was."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -9,13 +9,13 @@ from vision.reading import Array
 from vision.training.examples import Studio
 
 CHUNK = 2000
-Subject = Literal["portrait", "scene"]
+Subject = Literal["portrait", "decoy", "scene"]
 
 
 def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:
     path = folder / f"{subject}-{seed}-{number:03}.npy"
     if not path.exists():
-        render = getattr(Studio(np.random.default_rng([seed, number, subject == "scene"])), subject)
+        render = getattr(Studio(np.random.default_rng([seed, number, get_args(Subject).index(subject)])), subject)
         partial = path.with_suffix(".part.npy")
         np.save(partial, np.stack([render() for _ in range(CHUNK)]))
         partial.replace(path)

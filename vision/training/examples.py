@@ -9,7 +9,7 @@ from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
-from hardware.render.poses import Die
+from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
 from hardware.render.stage import Box, Stage, draw_stage, random_box
 from hardware.render.styles import DieStyle, random_style
@@ -25,7 +25,7 @@ MOST_DICE = 9
 # A portrait lists up to six faces that show, the top one first. The value is 0 where none can be read.
 PORTRAITS = np.dtype([
     ("image", "u1", (PORTRAIT, PORTRAIT, 3)), ("kind", "i1"), ("faces", "i1"), ("frames", "f4", (6, 3, 3)),
-    ("values", "i1", 6), ("stacked", "?"), ("covered", "?"),
+    ("values", "i1", 6), ("stacked", "?"), ("covered", "?"), ("span", "f4"), ("up", "f4", 3),
 ])  # fmt: skip
 # A scene's dice are rows of x, y, span and whether the finder must find it.
 SCENES = np.dtype([("image", "u1", (SCENE, SCENE, 3)), ("dice", "f4", (MOST_DICE, 4))])
@@ -47,11 +47,11 @@ class Studio:
     def _arrange(self, kind: str, landings: list[Landing]) -> tuple[Box, list[Die]]:
         rng = self.rng
         box = replace(random_box(self.rng), size_mm=(rng.uniform(100, 180), 110), angle_deg=rng.uniform(0, 360))
-        style, mixed, dice = self._style(kind), rng.random() < 0.3, list[Die]()
+        style, mixed, dice = self._style(kind), rng.random() < 0.2, list[Die]()
         for landing in landings:
             size = 16 * (rng.uniform(0.8, 1.2) if mixed and dice else 1)
             try:
-                dice.append(land(rng, style, box, dice, landing, tilt_deg=rng.uniform(6, 40), size_mm=size))
+                dice.append(land(rng, style, box, dice, landing, tilt_deg=rng.uniform(9, 40), size_mm=size))
             except ValueError:
                 break
             style = self._style(kind) if mixed else style
@@ -62,7 +62,7 @@ class Studio:
         rng = self.rng
         off_vertical = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 42)])
         inward = np.degrees(np.arctan2(-target[1], -target[0])) + rng.uniform(-35, 35)
-        distance = log_uniform(rng, 300, 600) if box else log_uniform(rng, 130, 600)
+        distance = max(log_uniform(rng, 300 if box else 130, 600), side / pixels_per_mm * 1.3)
         fov = np.degrees(2 * np.arctan(side / 2 / pixels_per_mm / distance))
         eye = target + heading(inward, off_vertical) * distance
         return View.looking_at(target, eye, (side, side), fov, rng.uniform(0, 360))
@@ -72,9 +72,10 @@ class Studio:
         table = any_surface(rng)
         if dice and rng.random() < 0.08:
             table = surface(rng, "felt", dice[0].style.body * rng.uniform(0.7, 1), 0.02)
-        image = draw_stage(view, Stage(table, box, log_uniform(rng, 0.15, 1.2)), light)
+        grain_mm = log_uniform(rng, 0.5, 4 if dice else 12) * float(view.position[2]) / view.focal
+        image = draw_stage(view, Stage(table, box, grain_mm), light)
         for at in clutter:
-            draw_clutter(rng, image, at, span * log_uniform(rng, 0.35, 1.1))
+            draw_clutter(rng, image, at, span * log_uniform(rng, 0.35, 1.2))
         draw_dice(image, view, dice, light, box)
         if rng.random() < 0.25:
             shade_unevenly(rng, image)
@@ -85,7 +86,7 @@ class Studio:
         rng = self.rng
         small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
         brightest = np.clip(210 / (max(cv2.mean(small)) + 1), 1.3, 3)
-        exposure = pick(rng, [rng.uniform(0.3, 0.8), rng.uniform(1.2, brightest), *rng.uniform(0.8, 1.25, 5)])
+        exposure = pick(rng, [rng.uniform(0.25, 0.8), rng.uniform(1.2, brightest), *rng.uniform(0.8, 1.25, 5)])
         blue, green, red = exposure * rng.normal(1, 0.07, 3)
         blur, noise = rng.uniform(0.2, 0.5 + 0.5 * shrink), log_uniform(rng, 0.5, 6) * min(1, exposure + 0.2)
         small = Sensor((blue, green, red), rng.uniform(0.75, 1.35), blur, noise).expose(small, rng)
@@ -97,54 +98,90 @@ class Studio:
             small = compress(small, int(rng.integers(45, 95)))
         return cv2.resize(small, image.shape[1::-1])
 
+    def _landings(self, kind: str, boxed: bool) -> list[Landing]:
+        """A die, and for most d6s a crowd about it."""
+        rng = self.rng
+        by_wall: list[Landing] = ["wall", "wall", "corner", "corner", "cocked on wall", "cocked on wall", "outside"]
+        first: Landing = pick(rng, by_wall) if boxed else "open"
+        if first in ("cocked on wall", "outside") or rng.random() > (0.8 if kind == "d6" else 0.03):
+            return [first]
+        beside: list[Landing] = pick(rng, [["touching"], ["packed"], ["touching", "packed"]])
+        last: Landing = pick(rng, [*beside, *beside, "cocked on die", "cocked on die", "stacked"])
+        return [first, *(pick(rng, beside) for _ in range(pick(rng, [0, 0, 1, 2, 3]))), last]
+
     def portrait(self) -> Array:
         rng, example = self.rng, np.zeros((), PORTRAITS)
-        kind = pick(rng, ["d6"] * 7 + ["d12"] * 9 + [pick(rng, _WRONG_DICE)] * 3)
-        no_die, boxed = rng.random() < 0.1, rng.random() < 0.35
-        first: Landing = pick(rng, ["wall", "corner", "cocked on wall", "open", "outside"]) if boxed else "open"
-        crowd = int(rng.integers(1, 4)) * (rng.random() < (0.5 if kind == "d6" else 0.03))
-        last: Landing = pick(rng, ["touching", "touching", "touching", "cocked on die", "stacked"])
-        landings: list[Landing] = [first, "touching", "touching"]
-        box, dice = self._arrange(kind, [*landings[:crowd], last] if crowd and first != "outside" else [first])
-        die = pick(rng, [dice[-1], pick(rng, dice)])
-        span_mm, target = die.size_mm * SPAN_PER_SIZE[kind], die.position
+        kind = pick(rng, ["d6"] * 10 + ["d12"] * 9 + [pick(rng, _WRONG_DICE)] * 2)
+        boxed = rng.random() < 0.35
+        landings = self._landings(kind, boxed)
+        box, dice = self._arrange(kind, landings)
+        die = dice[-1] if landings[-1] in ("cocked on die", "stacked") and rng.random() < 0.6 else pick(rng, dice)
+        span = example["span"] = pick(rng, [PORTRAIT_SPAN, *rng.uniform(36, 50, 2)])
+        view = self._aim(die.position, PORTRAIT, span / die.size_mm / SPAN_PER_SIZE[kind], box if boxed else None)
         clutter = [rng.uniform(0, PORTRAIT, 2)] * (rng.random() < 0.1)
-        if no_die:
-            span_mm, target, dice, clutter = self._look_away(die, dice, span_mm)
-        view = self._aim(target, PORTRAIT, PORTRAIT_SPAN / span_mm, box if boxed else None)
-        image = self._shoot(view, box if boxed else None, dice, PORTRAIT_SPAN, clutter)
-        coarsest = 0.36 if kind == "d6" else 0.48
-        example["image"] = self._develop(image, pick(rng, [1, 0.75, round(rng.uniform(coarsest, 1) * 8) / 8]))
-        if not no_die:
-            _label(example, die, dice, view)
+        image = self._shoot(view, box if boxed else None, dice, span, clutter)
+        coarsest = (20 if kind == "d6" else 27) / span
+        example["image"] = self._develop(image, pick(rng, [1, round(rng.uniform(coarsest, 1) * 8) / 8]))
+        _label(example, die, dice, view)
         return example
 
-    def _look_away(self, die: Die, dice: list[Die], span_mm: float) -> tuple[float, Array, list[Die], list[Array]]:
-        """A shot that is not of a die: part of one, the gap beside one, or something else."""
-        rng = self.rng
-        beside = die.position + heading(rng.uniform(0, 360)) * span_mm * rng.uniform(0.7, 1.2)
-        if rng.random() < 0.15:
-            return span_mm / rng.uniform(2.5, 5), die.top_centre + (*rng.uniform(-5, 5, 2), 0), [die], []
-        if rng.random() < 0.4 and all(cv2.norm((beside - other.position)[:2]) > 0.65 * span_mm for other in dice):
-            return span_mm, beside, dice, []
-        return span_mm, die.position, [], [rng.normal(PORTRAIT / 2, 4, 2)] * (rng.random() < 0.7)
+    def decoy(self) -> Array:
+        """A portrait of what is not one die: several from afar, part of one, the gap beside one, or something else."""
+        rng, example = self.rng, np.zeros((), PORTRAITS)
+        shot = pick(rng, ["afar"] * 4 + ["part", "beside"] + ["no die"] * 5)
+        kind, boxed = pick(rng, ["d6", "d6", "d6", "d12"]), rng.random() < 0.25
+        beside: list[Landing] = [pick(rng, ["touching", "packed"]) for _ in range(rng.integers(4) * (kind == "d6"))]
+        box, dice = self._arrange(kind, [pick(rng, ["wall", "corner"]) if boxed else "open", *beside])
+        span, target = PORTRAIT_SPAN, np.mean([die.position for die in dice], 0)
+        clutter = [rng.normal(PORTRAIT / 2, 5, 2)] * (rng.random() < 0.5)
+        if shot == "afar":
+            span = pick(rng, [log_uniform(rng, 4, 12), rng.uniform(12, 27)])
+            if rng.random() < 0.6 and span < 16:
+                dice = self._scatter(kind, target, 0.45 * PORTRAIT_SPAN / span * 16)
+        elif shot == "part":
+            dice, span, clutter = dice[:1], span * rng.uniform(2.3, 5), []
+            target = dice[0].top_centre + np.array([*rng.uniform(-6, 6, 2), 0])
+        elif shot == "beside":
+            target, clutter = dice[0].position + heading(rng.uniform(0, 360)) * 16 * rng.uniform(0.6, 1.1), []
+            dice = [die for die in dice if cv2.norm((die.position - target)[:2]) > 8]
+        else:
+            dice = []
+        view = self._aim(target, PORTRAIT, span / 16 / SPAN_PER_SIZE[kind], box if boxed else None)
+        image = self._shoot(view, box if boxed else None, dice, PORTRAIT_SPAN, clutter)
+        example["image"], example["span"] = self._develop(image, pick(rng, [1, 1, 0.5, 0.25])), PORTRAIT_SPAN
+        return example
+
+    def _scatter(self, kind: str, centre: Array, reach_mm: float) -> list[Die]:
+        """Dice about a point, half the time laid out like the pips of one great die."""
+        rng, style = self.rng, self._style(kind)
+        places = reach_mm * rng.uniform(-1.3, 1.3, (rng.integers(2, 7), 2))
+        if rng.random() < 0.5:
+            places = reach_mm * rng.uniform(0.4, 0.9) * rng.normal([(1, 1), (-1, -1), (1, -1), (-1, 1), (0, 0)], 0.1)
+        return [
+            resting(style, pick(rng, style.values), centre[:2] + place, rng.uniform(0, 360))
+            for place in places[: rng.integers(2, 7)]
+        ]
 
     def scene(self) -> Array:
+        """One scene in four has dice too large or too small to be found at this scale."""
         rng, example = self.rng, np.zeros((), SCENES)
-        kind = pick(rng, ["d6"] * 5 + ["d12"] * 4 + [pick(rng, _WRONG_DICE)])
-        boxed, too_near = rng.random() < 0.45, rng.random() < 0.12
-        choices: list[Landing] = ["open", "open", "open", *(["touching"] * pick(rng, [1, 6]) if kind == "d6" else [])]
+        kind = pick(rng, ["d6"] * 6 + ["d12"] * 3 + [pick(rng, _WRONG_DICE)])
+        boxed, scale = rng.random() < 0.45, pick(rng, ["near", "far", *["right"] * 7])
+        crowding: list[Landing] = pick(rng, [["touching"], ["touching"] * 6, ["packed"] * 8]) if kind == "d6" else []
         walls: list[Landing] = ["wall", "corner", "cocked on wall", "outside"] if boxed else []
-        landings = [pick(rng, choices + walls) for _ in range(rng.integers(2 if too_near else 6))]
+        choices: list[Landing] = ["open", "open", "open", *crowding, *walls]
+        landings = [pick(rng, choices) for _ in range(rng.integers(2 if scale == "near" else 7))]
         extra: list[Landing] = [pick(rng, ["stacked", "cocked on die"])] * (kind == "d6" and rng.random() < 0.2)
-        box, dice = self._arrange(kind, ["open", *landings, *extra])
-        span = log_uniform(rng, 36, 110) if too_near else FINDER_SPAN * log_uniform(rng, 0.68, 1.6)
+        box, dice = self._arrange(kind, [pick(rng, ["open", *walls[:2]]), *landings, *extra])
+        span = FINDER_SPAN * log_uniform(rng, *{"near": (2.8, 8), "far": (0.17, 0.38), "right": (0.68, 1.6)}[scale])
         pixels_per_mm = span / 16 / SPAN_PER_SIZE[kind]
-        target = pick(rng, dice).position * (1 if too_near else 0.6) + (*rng.uniform(-25, 25, 2) / pixels_per_mm, 0)
+        target = pick(rng, dice).position * (1 if scale == "near" else 0.7)
+        target = target + np.array([*rng.uniform(-25, 25, 2) / pixels_per_mm, 0])
         view = self._aim(target, SCENE, pixels_per_mm, box if boxed else None)
         clutter = list(rng.uniform(0, SCENE, (pick(rng, [0, 0, 1, 3]), 2)))
-        example["image"] = self._develop(self._shoot(view, box if boxed else None, dice, span, clutter), 1)
-        for row, die in zip(example["dice"], [] if too_near else dice, strict=False):
+        image = self._shoot(view, box if boxed else None, dice, max(span, FINDER_SPAN), clutter)
+        example["image"] = self._develop(image, 1)
+        for row, die in zip(example["dice"], dice if scale == "right" else [], strict=False):
             plain = not _is_covered(die, dice) and (box.holds(die.position) or not _is_behind_wall(die, box, view))
             own_span = die.size_mm * SPAN_PER_SIZE[kind] * view.pixels_per_mm(die.position)
             row[:] = *view.project(die.position), own_span, plain
@@ -173,6 +210,7 @@ def _label(example: Array, die: Die, dice: list[Die], view: View) -> None:
     covered = _is_covered(die, dice)
     example["kind"] = KINDS.index(style.kind if style.kind in KINDS else "other die")
     example["faces"], example["stacked"], example["covered"] = len(faces), die.position[2] > 18, covered
+    example["up"] = view.rotation[:, 2]
     for slot, face in enumerate(faces):
         example["frames"][slot] = np.c_[corners[face], np.cross(normals[face], corners[face]), normals[face]]
         example["values"][slot] = 0 if covered or style.values[face] == style.logo_value else style.values[face]

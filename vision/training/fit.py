@@ -14,37 +14,40 @@ from torch import Tensor, nn
 from hardware.render.arrays import Rng
 from vision.nets import KINDS, NetName
 from vision.reading import Array
-from vision.training.batches import Batch, body_batch, face_batch, finder_batch
+from vision.training.batches import Batch, body_batch, face_batch, finder_batch, lean_batch
 from vision.training.dataset import Subject
-from vision.training.losses import body_loss, face_loss, finder_loss
+from vision.training.losses import body_loss, face_loss, finder_loss, lean_loss
 from vision.training.models import build
 from vision.training.optimiser import Muon
 
 
 @dataclass(frozen=True)
 class Recipe:
-    subject: Subject
+    subjects: tuple[Subject, ...]
     steps: int
     batch_size: int
     make_batch: Callable[[Rng, Sequence[Array]], Batch]
     loss: Callable[..., dict[str, Tensor]]
+    wants: Callable[[int, Array], bool] = lambda _number, _example: True
+
+
+def _mostly(kind: str) -> Callable[[int, Array], bool]:
+    """All of one kind of die, and one in twelve of everything else."""
+    return lambda number, example: KINDS[example["kind"]] == kind or number % 12 == 0
+
+
+def _is_open_d6(_number: int, example: Array) -> bool:
+    return KINDS[example["kind"]] == "d6" and not example["covered"]
 
 
 RECIPES: dict[NetName, Recipe] = {
-    "finder": Recipe("scene", 14_000, 32, finder_batch, finder_loss),
-    "body": Recipe("portrait", 24_000, 128, body_batch, body_loss),
-    "d6": Recipe("portrait", 9_000, 128, partial(face_batch, kind="d6"), partial(face_loss, faces=6)),
-    "d12": Recipe("portrait", 14_000, 128, partial(face_batch, kind="d12"), partial(face_loss, faces=12)),
+    "finder": Recipe(("scene",), 8_000, 24, finder_batch, finder_loss),
+    "body": Recipe(("portrait", "decoy"), 12_000, 96, body_batch, body_loss),
+    "lean": Recipe(("portrait",), 7_000, 96, lean_batch, lean_loss, _is_open_d6),
+    "d6": Recipe(("portrait", "decoy"), 5_000, 96, partial(face_batch, kind="d6"), face_loss, _mostly("d6")),
+    "d12": Recipe(("portrait", "decoy"), 12_000, 96, partial(face_batch, kind="d12"), face_loss, _mostly("d12")),
 }
 _REPORT_EVERY = 500
-
-
-def _pool(name: NetName, chunks: Sequence[Array]) -> list[Array]:
-    """The examples to draw from. A face net sees all of its own die, and one in eight of everything else."""
-    examples = [example for chunk in chunks for example in chunk]
-    if name not in KINDS:
-        return examples
-    return [example for index, example in enumerate(examples) if KINDS[example["kind"]] == name or index % 8 == 0]
 
 
 def _tensors(batch: Batch) -> list[Tensor]:
@@ -53,20 +56,18 @@ def _tensors(batch: Batch) -> list[Tensor]:
 
 
 def fit(name: NetName, chunks: Sequence[Array], seed: int, effort: float, work: Path, out: Path) -> None:
-    recipe, rng, pool = RECIPES[name], np.random.default_rng(seed), _pool(name, chunks)
+    recipe, rng = RECIPES[name], np.random.default_rng(seed)
+    pool = [example for chunk in chunks for number, example in enumerate(chunk) if recipe.wants(number, example)]
     torch.manual_seed(seed)
     model = build(name).to(memory_format=torch.channels_last)
     hidden = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
     muon = Muon(hidden)
     adam = torch.optim.AdamW([weight for weight in model.parameters() if weight not in set(hidden)], fused=True)
     steps, totals = max(1, round(recipe.steps * effort)), Counter[str]()
-    has_bfloat16 = torch.backends.cpu.get_cpu_capability() == "AVX512"
     for step in range(1, steps + 1):
         chosen = [pool[index] for index in rng.integers(len(pool), size=recipe.batch_size)]
         inputs, *targets = _tensors(recipe.make_batch(rng, chosen))
-        with torch.autocast("cpu", enabled=has_bfloat16):
-            output = model(inputs)
-        parts = recipe.loss(output.float(), *targets)
+        parts = recipe.loss(model(inputs), *targets)
         model.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         pace = min(step / 50, 1, 1.25 * (1 - step / steps) + 0.005)

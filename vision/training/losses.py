@@ -26,5 +26,10 @@ def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tenso
     return parts
 
 
-def face_loss(output: Tensor, values: Tensor, faces: int) -> dict[str, Tensor]:
-    return {"value": cross_entropy(output[:, : faces + 1], values.long())}
+def lean_loss(output: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    cocked, stacked = binary_cross_entropy_with_logits(output[:, :2], targets[:, :2], reduction="none").mean(0)
+    return {"cocked": cocked, "stacked": stacked, "slope": smooth_l1_loss(output[:, 2:], targets[:, 2:], beta=0.2)}
+
+
+def face_loss(output: Tensor, values: Tensor) -> dict[str, Tensor]:
+    return {"value": cross_entropy(output, values.long())}

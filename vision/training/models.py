@@ -1,6 +1,5 @@
 """The nets' layers. They use only operators that OpenCV 4.6 runs correctly."""
 
-import torch
 from torch import Tensor, nn
 
 from vision.nets import BODY_OUTPUTS, NetName
@@ -20,16 +19,6 @@ class Residual(nn.Sequential):
         return features + super().forward(features)
 
 
-class Face(nn.Module):
-    def __init__(self, values: int, width: int, *layers: nn.Module) -> None:
-        super().__init__()
-        self.features, self.head = nn.Sequential(*layers), nn.Linear(width, values + 1)
-
-    def forward(self, crops: Tensor) -> Tensor:
-        features = self.features(crops)
-        return torch.cat([self.head(features), features], 1)
-
-
 def build(name: NetName) -> nn.Module:
     match name:
         case "finder":
@@ -44,11 +33,17 @@ def build(name: NetName) -> nn.Module:
                 Residual(_conv(64, 64)), _conv(64, 96, 2), Residual(_conv(96, 96)), _conv(96, 64, side=1),
                 _dense(64 * 16, 192), nn.Linear(192, BODY_OUTPUTS),
             )  # fmt: skip
+        case "lean":
+            return nn.Sequential(
+                _conv(5, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 48, 2), Residual(_conv(48, 48)),
+                _conv(48, 64, 2), _dense(64 * 16, 96), _dense(96, 96), nn.Linear(96, 4),
+            )  # fmt: skip
         case "d6":
             layers = _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2)
-            return Face(6, 64, *layers, Residual(_conv(64, 64)), _dense(64 * 16, 64))
+            return nn.Sequential(*layers, Residual(_conv(64, 64)), _dense(64 * 16, 64), nn.Linear(64, 7))
         case "d12":
-            return Face(
-                12, 128, _conv(3, 24, 2, side=4), Residual(_conv(24, 24)), _conv(24, 64, 2), Residual(_conv(64, 64)),
-                _conv(64, 96, 2), Residual(_conv(96, 96)), _conv(96, 96, padded=False), _dense(96 * 9, 128),
+            return nn.Sequential(
+                _conv(3, 24, 2, side=4), Residual(_conv(24, 24)), _conv(24, 48, 2), Residual(_conv(48, 48)),
+                _conv(48, 80, 2), Residual(_conv(80, 80)), _conv(80, 96, padded=False), _dense(96 * 9, 128),
+                nn.Linear(128, 13),
             )  # fmt: skip
