@@ -1,1 +1,1 @@
-"""The desk that runs an event: what it stores, who may use it, and how it deals with stations. station.web serves it."""
+"""The desk that runs an event: what it stores, who may use it, and how it deals with stations."""

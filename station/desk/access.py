@@ -58,9 +58,11 @@ class Access:
         self.stations = {key: Station(key, **facts) for key, facts in store.facts("station").items()}
         self.code: str = store.fact("code") or self.new_code()
 
-    @property
-    def has_password(self) -> bool:
-        return self._store.fact("password") is not None
+    def password_to_tell(self, chosen: str | None) -> str:
+        """At a start: takes the owner's chosen password, or makes one if there is none. Gives one that it made."""
+        if chosen and not self._is_password(chosen):
+            self.set_password(chosen)
+        return "" if self._store.fact("password") else self.set_password()
 
     def set_password(self, password: str | None = None) -> str:
         """Sets the password, a random one unless given, and signs every referee out. Spaces in it do not count."""
@@ -73,11 +75,12 @@ class Access:
         return password
 
     def check_password(self, password: str, address: str) -> None:
-        kept = self._store.fact("password") or {"salt": "", "scrypt": ""}
-        if not self._logins.check(
-            address, lambda: secrets.compare_digest(_stretched(password, kept["salt"]), kept["scrypt"])
-        ):
+        if not self._logins.check(address, lambda: self._is_password(password)):
             raise Forbidden("that is not the referee's password")
+
+    def _is_password(self, password: str) -> bool:
+        kept = self._store.fact("password")
+        return bool(kept) and secrets.compare_digest(_stretched(password, kept["salt"]), kept["scrypt"])
 
     def sign_in(self, name: str, password: str, address: str) -> str:
         """Gives the session's token."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from station.desk.access import Access, Forbidden, Station
 from station.desk.store import FILE, Store
-from station.journal import ChainError, Link, Outcome, Sheet, lock, outcomes
+from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock, outcomes
 from station.tournament import acts, archive, orders, rulings, seating
 from station.tournament.acts import Act
 from station.tournament.event import Refused, Unknown
@@ -43,8 +43,8 @@ class Desk:
         self.state: Tournament | None = None
         self.conflicts: dict[str, Conflict] = {}
         self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
-        self.local: Sheet | None = None  # on a station that shares its sheet, the match in play
-        self.local_outcomes: Callable[[], list[Outcome]] = list
+        self.journal: Journal | None = None  # of the station that this desk runs inside, if it does
+        self.local: Sheet | None = None  # the match on that station's table
         self.watchers: list[Callable[[News], None]] = []
         if event := self.store.fact("present"):
             self._load(event)
@@ -175,12 +175,18 @@ class Desk:
             raise Refused("that is not the picture that the journal sealed")
         self.store.keep_picture(table, name, jpeg)
 
+    def since(self, cursor: int, most: int) -> tuple[Tournament | None, News]:
+        """What has been stored after a cursor, and the state that it is part of."""
+        with self._guard:
+            return self.state, self.store.since(self.state.event.id, cursor, most) if self.state else ()
+
     def outcomes(self) -> list[Outcome]:
         """Every finished game that the desk knows of, for the players' history."""
         found = [Outcome(**game) for summary in self.earlier.values() for game in summary["outcomes"]]
         found += _outcomes(self.state) if self.state else []
         known = {outcome.match for outcome in found}
-        return [outcome for outcome in self.local_outcomes() if outcome.match not in known] + found
+        at_home = self.journal.outcomes() if self.journal is not None else []
+        return [outcome for outcome in at_home if outcome.match not in known] + found
 
     def _table_for(self, station: Station) -> str | None:
         """Waiting tables go to free stations in the order in which those joined."""

@@ -14,7 +14,7 @@ from station.files import write_durably
 from station.journal import Link, NewerFormatError
 
 VERSION = 1
-FILE = "desk.sqlite"
+FOLDER, FILE = "desk", "desk.sqlite"
 SPARE_BYTES = 100_000_000  # pictures leave this much of the disk for scores
 SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 
 from station.journal import Link
+from station.link import address
 from station.link.membership import Membership
 from station.tournament.messages import Brief, Delivery, Joining, Report, Tip, Welcome
 
@@ -71,8 +72,9 @@ class Client:
         raise Unreachable(cause) if response.is_server_error or response.status_code in TRY_LATER else Declined(cause)
 
 
-def join(folder: Path, desk: str, code: str, name: str, *, hosting: bool = False) -> Membership:
+def join(folder: Path, code: str, name: str, at: str = "", port: int = 8012, *, hosting: bool = False) -> Membership:
     """Joins a desk and stores the fact. A station that joins the same desk again keeps its table."""
+    desk = address.desk_at(at, port) if at else address.desk_for(code, port, address.networks())
     earlier = None
     with suppress(ValueError):
         earlier = Membership.load(folder)

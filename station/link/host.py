@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from station.desk.desk import Desk
+from station.desk.store import FOLDER
 from station.games import MAX_PLAYERS, Setup
 from station.journal import Journal
 from station.link.address import EVERYWHERE, LOOPBACK
@@ -11,14 +12,13 @@ from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 from station.web.server import Server
 
-FOLDER = "desk"
 SMALL_FINAL = 4
 
 
 class Host:
     def __init__(self, journal: Journal, port: int, *, share: bool) -> None:
         self.desk, self.share = Desk(journal.folder / FOLDER), share
-        self.desk.local_outcomes = journal.outcomes
+        self.desk.journal = journal
         try:
             self.server = Server(self.desk, EVERYWHERE if share else LOOPBACK, port)
         except OSError:
@@ -32,7 +32,7 @@ class Host:
 
     @property
     def own_url(self) -> str:
-        return f"http://{LOOPBACK}:{self.server.port}"
+        return self.server.site.own_url
 
     @property
     def event_is_open(self) -> bool:

@@ -123,10 +123,9 @@ class Steward:
     # Errands.
 
     def join(self, code: str, desk: str = "") -> None:
-        from station.link import address, client
+        from station.link import client
 
-        url = address.desk_at(desk, self.port) if desk else address.desk_for(code, self.port, address.networks())
-        self._link(client.join(self.journal.folder, url, code, self.name))
+        self._link(client.join(self.journal.folder, code, self.name, desk, self.port))
 
     def host_event(self) -> str:
         """Makes this station its own desk. Gives the referee's new password, or "" if an open event has one."""
@@ -134,7 +133,7 @@ class Steward:
 
         host = self._serve()
         password = "" if host.event_is_open else host.desk.access.set_password()
-        self._link(client.join(self.journal.folder, host.own_url, host.desk.access.code, self.name, hosting=True))
+        self._link(client.join(self.journal.folder, host.desk.access.code, self.name, host.own_url, hosting=True))
         return password
 
     def leave(self) -> None:

@@ -176,7 +176,7 @@ class Uplink:
             self._settled[table] = tip
 
     def _deliver(self, sheet: Sheet, after: int) -> bool:
-        """False if the desk refuses. It keeps what it refused for the referee, so that goes in as few parts as can be."""
+        """False if the desk refuses. It keeps each refused part for the referee, so those are large."""
         surveyed, step = sheet.id in self._surveyed, LINKS_AT_ONCE if sheet.id == self.seat else MOST_LINKS
         self._surveyed.discard(sheet.id)  # if this is cut short, the desk is asked which pictures it lacks
         accepted = True

@@ -28,6 +28,11 @@ def describe_throw(link: Link) -> str:
     return f"entry {link.seq}"
 
 
+def gist(link: Link) -> str:
+    """What a link says, even one that is not a sound entry."""
+    return " ".join(str(link.data[key]) for key in ("act", "type", "player", "dice", "box") if key in link.data)[:120]
+
+
 def open_dispute(sheet: Sheet) -> int | None:
     """The number of the entry that stopped play."""
     return next(link.seq for link in reversed(sheet.links) if link.entry is sheet.dispute) if sheet.dispute else None

@@ -1,7 +1,5 @@
 """What a station and the desk say to each other."""
 
-from typing import Annotated
-
 from pydantic import Field
 
 from station.journal import Link, Sheet
@@ -28,7 +26,7 @@ class Report(Frozen):
     version: Words = ""
     die: Words = ""
     free_mb: int = 0
-    checks: Annotated[dict[Words, Words], Field(max_length=20, description="A fault in words, or empty")] = {}
+    checks: dict[Words, Words] = Field(default_factory=dict, max_length=20, description="A fault in words, or empty")
     table: Words | None = None
     length: int = Field(0, description="How many entries the station's copy of `table` has")
 
@@ -54,7 +52,9 @@ class Brief(Frozen):
     table: str | None = Field(None, description="The table that this station may write")
     label: str = ""
     orders: tuple[Order, ...] = Field((), description="Those that have yet to reach that table's journal")
-    tips: dict[str, Tip] = Field({}, description="For each table of the event that this station has held")
+    tips: dict[str, Tip] = Field(
+        default_factory=dict, description="For each table of the event that this station has held"
+    )
     closed: tuple[str, ...] = Field((), description="Events whose pictures may now be pruned")
 
 

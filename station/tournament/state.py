@@ -69,6 +69,10 @@ class Tournament:
         return bool(sheet.match.finished and signed and not sheet.dispute and not self.outstanding(table_id))
 
     @property
+    def all_done(self) -> bool:
+        return all(map(self.done, self.event.tables))
+
+    @property
     def fingerprint(self) -> str:
         """Covers every entry of every log, so a copy with the same fingerprint is the same event."""
         tips = [self.log[-1].hash, *(self.sheets[table].links[-1].hash for table in sorted(self.sheets))]

@@ -14,6 +14,7 @@ from station.journal import ChainError, Link, NewerFormatError, Sheet
 from station.journal.chain import first_fault
 from station.text import decode
 from station.tournament.archive import EVENT_FILE, FORMAT, JOURNALS_FORMAT, VERSION
+from station.tournament.disputes import gist
 from station.tournament.event import Event, Refused
 from station.tournament.state import Tournament, read_acts, read_journal
 
@@ -125,9 +126,7 @@ def _broken_seals(links: Sequence[Link]) -> Iterator[str]:
         if link.seq != (due := previous.seq + 1 if previous else 1):
             yield f"entry {due} is missing: entry {link.seq} stands in its place"
         elif link.hash != link.seal(previous):
-            data = link.data
-            reads = " ".join(str(data[key]) for key in ("act", "type", "player", "dice", "box") if key in data)
-            yield f"entry {link.seq} has been altered; it now reads {reads[:120]!r}"
+            yield f"entry {link.seq} has been altered; it now reads {gist(link)!r}"
 
 
 def _misstated(exported: Exported, state: Tournament) -> Iterator[str]:

@@ -1,82 +1,100 @@
-"""Fans messages out to live streams. Each is encoded once, however many are listening."""
+"""Fans server-sent events out to live streams. Each is encoded once, however many are listening.
+
+Everything here belongs to the server's event loop.
+"""
 
 import asyncio
 import json
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Hashable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
-MAX_STREAMS = 1000
-MAX_STREAMS_PER_ADDRESS = 250
-MAX_BACKLOG = 500  # a listener this many messages behind is dropped, and catches up when it reconnects
+from fastapi.responses import StreamingResponse
+
+from station.desk.allowance import TooOften
+
+MAX_STREAMS, MAX_STREAMS_PER_ADDRESS = 800, 250
+MAX_BACKLOG = 2000  # a listener this many messages behind is dropped, and catches up when it reconnects
 KEEP_ALIVE_S = 15
+RETRY = b"retry: 1000\n\n"
 
 
-def message(kind: str, data: object, cursor: int | None = None) -> bytes:
-    """A server-sent event. JSON has no bare line breaks, so nothing in `data` can end it early."""
-    head = "" if cursor is None else f"id: {cursor}\n"
-    return f"{head}event: {kind}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode()
+class Message(NamedTuple):
+    text: bytes
+    cursor: int | None = None
+
+    @classmethod
+    def of(cls, kind: str, data: object, cursor: int | None = None) -> "Message":
+        """JSON has no bare line breaks, so nothing in `data` can end the event early."""
+        head = "" if cursor is None else f"id: {cursor}\n"
+        return cls(f"{head}event: {kind}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode(), cursor)
 
 
 class Listener:
     def __init__(self) -> None:
-        self.backlog: list[bytes] = []
-        self.ready = asyncio.Event()
-        self.ended = False
+        self._backlog: list[Message] = []
+        self._ready = asyncio.Event()
+        self._ended = False
 
-    def put(self, text: bytes) -> None:
-        if len(self.backlog) >= MAX_BACKLOG:
-            self.ended = True
-        else:
-            self.backlog.append(text)
-        self.ready.set()
+    def put(self, message: Message) -> None:
+        self._backlog.append(message)
+        self._ready.set()
+        if len(self._backlog) > MAX_BACKLOG:
+            self.end()
 
-    async def messages(self) -> AsyncIterator[bytes]:
-        while not self.ended:
-            await self.ready.wait()
-            self.ready.clear()
-            batch, self.backlog = self.backlog, []
-            yield b"".join(batch)
+    def end(self) -> None:
+        self._ended, self._backlog = True, []
+        self._ready.set()
+
+    async def messages(self, after: int = 0) -> AsyncIterator[bytes]:
+        """Whatever comes, but for messages whose cursor is not beyond `after`."""
+        while await self._ready.wait() and not self._ended:
+            self._ready.clear()
+            batch, self._backlog = self._backlog, []
+            yield b"".join(message.text for message in batch if message.cursor is None or message.cursor > after)
 
 
 class Hub:
-    """Belongs to the server's event loop: other threads reach it with `call_soon_threadsafe`."""
-
     def __init__(self) -> None:
-        self._topics: defaultdict[str, set[Listener]] = defaultdict(set)
+        self._topics: defaultdict[Hashable, set[Listener]] = defaultdict(set)
         self._addresses: Counter[str] = Counter()
 
-    def has_room(self, address: str) -> bool:
-        return self._addresses.total() < MAX_STREAMS and self._addresses[address] < MAX_STREAMS_PER_ADDRESS
+    def stream(self, content: AsyncIterator[bytes], address: str) -> StreamingResponse:
+        if self._addresses.total() >= MAX_STREAMS or self._addresses[address] >= MAX_STREAMS_PER_ADDRESS:
+            raise TooOften("the desk has as many live streams as it can serve")
+        return StreamingResponse(content, media_type="text/event-stream")
 
-    def heard(self, topic: str) -> bool:
+    def heard(self, topic: Hashable) -> bool:
         return topic in self._topics
 
-    def publish(self, topic: str, text: bytes) -> None:
+    def publish(self, topic: Hashable, message: Message) -> None:
         for listener in self._topics.get(topic, ()):
-            listener.put(text)
+            listener.put(message)
 
     @contextmanager
-    def listen(self, topics: Iterable[str], address: str) -> Iterator[Listener]:
-        listener, joined = Listener(), {"all", *topics}
+    def listen(self, topic: Hashable, address: str) -> Iterator[Listener]:
+        listener = Listener()
         self._addresses[address] += 1
-        for topic in joined:
-            self._topics[topic].add(listener)
+        self._topics[topic].add(listener)
         try:
             yield listener
         finally:
             self._addresses -= Counter([address])
-            for topic in joined:
-                self._topics[topic].discard(listener)
-                if not self._topics[topic]:
-                    del self._topics[topic]
+            self._topics[topic].discard(listener)
+            if not self._topics[topic]:
+                del self._topics[topic]
+
+    def end(self, topic: Hashable) -> None:
+        for listener in self._topics.get(topic, ()):
+            listener.end()
+
+    def end_all(self) -> None:
+        for topic in self._topics:
+            self.end(topic)
 
     async def keep_alive(self) -> None:
         while True:
             await asyncio.sleep(KEEP_ALIVE_S)
-            self.publish("all", b": still here\n\n")
-
-    def close(self) -> None:
-        for listener in self._topics.get("all", ()):
-            listener.ended = True
-            listener.ready.set()
+            for topic in self._topics:
+                self.publish(topic, Message(b": still here\n\n"))
