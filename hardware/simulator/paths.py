@@ -46,10 +46,10 @@ def spinning(end: Die, seconds: float) -> Path:
 def rocking(rng: Rng, end: Die, seconds: float) -> Path:
     """Teetering on an edge with another face up, ever more gently, until it tips over to lie as `end`."""
     side = end.normals[abs(end.normals[:, 2] - 0.3).argmin()] * (-1, -1, 0)
-    balance_deg, beat = (45 if end.style.kind == "d6" else 32) + 8, rng.uniform(12, 20)
+    balance_deg, beat = (45 if end.style.kind == "d6" else 32) + 10, rng.uniform(12, 20)
 
     def path(share: float) -> Die:
-        wobble = (7 - 4 * share) * math.sin(beat * share * seconds)
+        wobble = (9 - 4 * share) * math.sin(beat * share * seconds)
         return leaning(end, side, (balance_deg + wobble) * min(1, (1 - share) * seconds / 0.12))
 
     return path

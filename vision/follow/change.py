@@ -27,6 +27,7 @@ VISIBLE = 5  # anything less is noise
 DEEPEST_SHADOW = 32
 BRIGHTEST_GLOW = 15
 DEEPEST_BAND = 22
+SPECKS = 0.12  # the share of a patch that may differ for no reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +81,17 @@ def foreignness(pixels: Tones, surface: Tones) -> float:
     return float(_solid(*_hue_and_light(pixels - _middle(surface)[:, None]), VISIBLE).mean())
 
 
-def likeness(now: Tones, then: Tones, tolerance: float = 0.12) -> Likeness:
-    """How two patches compare, beyond their brightness and in all but this share of their pixels."""
-    difference = (now - then).reshape(3, -1)
-    spare = tolerance * difference.shape[1]
+def likeness(now: Tones, then: Tones, at: Point, radius: float) -> Likeness:
+    """How two frames compare around a point, beyond any change in brightness that its surroundings share."""
+    difference = (patch(now, at, radius) - patch(then, at, radius)).reshape(3, -1)
+    spare = SPECKS * difference.shape[1]
     if np.count_nonzero(abs(difference).max(axis=0, initial=0) > VISIBLE) <= spare:
         return Likeness.SAME
     hue, light = _hue_and_light(difference)
-    level = int(_middle(light))
     if np.count_nonzero(_solid(hue, -abs(light), VISIBLE + 1)) > spare:  # either may be the shaded one
         return Likeness.OTHER
-    uneven = abs(light - level) > VISIBLE + abs(level) // 4
+    level = int(_middle((patch(now[1], at, 3 * radius) - patch(then[1], at, 3 * radius)).ravel()))
+    uneven = abs(light - level) > VISIBLE + abs(level) // 3
     return Likeness.SHADED if np.count_nonzero(uneven) > spare else Likeness.SAME
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from vision.follow.change import Likeness, Point, Tones, likeness, patch
+from vision.follow.change import Likeness, Point, Tones, likeness
 from vision.follow.glimpse import Glimpse
 from vision.follow.stage import Stage
 
@@ -89,6 +89,9 @@ class Episode:
             return False
         return not any(self.after.near(each.hands, die, 1) for each in self.frames[frame : frame + 2])
 
+    def same(self, frame: int, other: int, point: Point) -> bool:
+        return self._likeness(self.frames[frame].shot.tones, self.frames[other].shot.tones, point) is Likeness.SAME
+
     def hand_on_floor(self, frames: range) -> bool:
         return any((self.frames[frame].hands & self.after.floor).any() for frame in frames)
 
@@ -102,8 +105,7 @@ class Episode:
         return Place.HIDDEN if hidden else Place.ABSENT
 
     def _likeness(self, tones: Tones, other: Tones, point: Point) -> Likeness:
-        radius = 0.5 * self.after.die
-        return likeness(patch(tones, point, radius), patch(other, point, radius))
+        return likeness(tones, other, point, 0.5 * self.after.die)
 
     def _moving(self, frame: int, point: Point) -> bool:
         """What a hand or a shadow passes over only seems to move."""

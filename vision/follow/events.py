@@ -10,6 +10,7 @@ from vision.reading import Reading
 
 Image = NDArray[np.uint8]
 QuestionKind = Literal["missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying"]
+ABOUT_A_THROW = ("keepers", "knocked", "rethrown")  # there surely was one, so their JSON has its verdict too
 NoticeKind = Literal["box-lost", "box-found", "placed", "turned"]
 
 
@@ -69,7 +70,8 @@ class Question:
 
     def as_json(self) -> dict[str, Any]:
         asked = {"t": round(self.t, 2), "question": self.text, "kind": self.kind}
-        return asked | {"options": [list(option) for option in self.options]}
+        options = {"options": [list(option) for option in self.options]}
+        return asked | options | (self.reading.as_json() if self.kind in ABOUT_A_THROW else {})
 
 
 @dataclass(frozen=True)

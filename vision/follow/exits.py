@@ -12,21 +12,19 @@ LONGEST_JUMP = 5  # die widths from where a die was expected
 
 def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[int, int]:
     """How many dice were seen beyond the walls and going, and how many at least were last seen making for them."""
-    stage, went, headed = episode.after, 0, 0
-    for trail in _trails(episode, flight):
+    stage, trails, went, headed = episode.after, _trails(episode, flight), 0, 0
+    arrived = [min(trails, key=lambda trail: math.dist(trail[-1][1], die)) for die in landed]
+    for trail in trails:
         frame, last = trail[-1]
         ahead = _expected(episode, trail, frame + 1)
         stride = episode.widths(last, [ahead])
-        if not any(stage.on_floor(point) for _, point in trail) or stage.on_floor(ahead) or stride < 0.3:
+        if trail in arrived or stride < 0.3 or stage.on_floor(ahead) or not any(stage.on_floor(p) for _, p in trail):
             continue
-        if stage.on_floor(last):
-            caught = stage.near(episode.frames[frame + 1].hands, last)
-            if caught or episode.widths(last, landed) < stride + 1:  # it may have bounced back
-                continue
-        elif episode.widths(last, [die for die in landed if not stage.on_floor(die)]) < stride + 1:
-            continue
-        headed += 1
-        went += not stage.near(stage.floor, last, 1.5)
+        beyond = not stage.near(stage.floor, last, 1.5)
+        sequels = [other[0][1] for other in trails if 0 < other[0][0] - frame <= 2 and stage.on_floor(other[0][1])]
+        bounced = episode.widths(last, sequels) < stride + 1.5
+        if beyond or not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
+            headed, went = headed + 1, went + beyond
     return went, headed
 
 

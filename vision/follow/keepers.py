@@ -18,10 +18,11 @@ def account_for(
     Dice that left the box in one reach are taken to stay together, so those thrown are known if only one choice of
     handfuls has the right size. A player whose other keepers show is not assumed to have pocketed some as well.
     """
+    most_lost = min(short, toss.went_out if toss.grabbed else toss.headed_out)
     if owed and landed <= owed and len(away) <= short:
-        return list(away), min(short - len(away), toss.headed_out)
+        return list(away), min(short - len(away), most_lost)
     if not away:
-        return [], min(short, toss.headed_out)
+        return [], most_lost
     handfuls = [[entry for entry in away if entry.handful == reach] for reach in {entry.handful for entry in away}]
     stories: dict[tuple[int, ...], tuple[list[Entry], int]] = {}
     for lost in range(min(short, toss.went_out), min(short, toss.headed_out) + 1):
@@ -48,6 +49,6 @@ def guesses(away: Sequence[Entry], idle: Sequence[Entry], short: int) -> list[tu
         showing, pocketed = sum(entry.in_view for entry in keepers), sum(entry.pocketed for entry in keepers)
         return showing, apart_from_the_rest, pocketed, pattern, sum(faces)
 
-    pool = [entry for entry in [*away, *idle] if entry.value != UNREAD] if away else []
+    pool = [entry for entry in [*away, *idle] if entry.value != UNREAD]
     choices = sorted(combinations(pool[:MOST_CANDIDATES], short), key=appeal, reverse=True)
     return [tuple(sorted(entry.value for entry in choice)) for choice in choices]

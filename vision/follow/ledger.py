@@ -51,6 +51,11 @@ class Ledger:
     def in_view(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.in_view]
 
+    @property
+    def leaning(self) -> list[SeenDie]:
+        """The cocked dice that are still to be thrown again."""
+        return [entry.seen for entry in self.in_view if self.owed and entry.seen.status == "cocked" and not entry.stands]
+
     def copy(self) -> "Ledger":
         twin = Ledger()
         twin.entries = [replace(entry) for entry in self.entries]

@@ -48,7 +48,7 @@ class Roll:
         return all(die.kept or die.confidence >= CERTAIN for die in self.reading.dice)
 
 
-def make_roll(seen: Reading, toss: Toss, ledger: Ledger, count: int) -> Roll | None:
+def make_roll(seen: Reading, toss: Toss, ledger: Ledger, count: int, in_game: bool) -> Roll | None:
     """None if, for all the movement, the dice are just as they were. The ledger given is left alone."""
     ledger = ledger.copy()
     before = ledger.in_view
@@ -57,7 +57,7 @@ def make_roll(seen: Reading, toss: Toss, ledger: Ledger, count: int) -> Roll | N
     landed = [die for index, die in enumerate(seen.dice) if index in toss.landed]
     stayed = [entry for index, entry in enumerate(before) if index in toss.stayed]
     struck = [entry for index, entry in enumerate(before) if index in toss.struck]
-    _, turned = ledger.recognise([die for die in seen.dice if die not in landed])
+    new, turned = ledger.recognise([die for die in seen.dice if die not in landed])
     swaps = _follow_knocks([entry for entry in struck if not entry.in_view], landed)
     covered = [entry for entry in stayed if entry.stands and not entry.in_view]
     if not landed and len(ledger.in_view) + len(covered) >= count:
@@ -76,7 +76,7 @@ def make_roll(seen: Reading, toss: Toss, ledger: Ledger, count: int) -> Roll | N
     buried = _buried(thrown, kept)[:short]
     hidden, lost = account_for(short - len(buried), len(thrown) + len(buried), away, toss, ledger.owed, bool(kept))
     unexplained = short - len(buried) - len(hidden) - lost
-    unthrown = 0 if away else min(unexplained, len(idle))
+    unthrown = 0 if away else min(unexplained, sum(entry not in new for entry in idle))
     unexplained -= unthrown
     fouls = sum(die.status in FOULS for die in landed) + lost + unthrown
 
@@ -93,12 +93,12 @@ def make_roll(seen: Reading, toss: Toss, ledger: Ledger, count: int) -> Roll | N
         pass
     elif unexplained:
         options = [values + guess for guess in guesses(away, idle, unexplained)] if thrown else []
-        question = "keepers" if options else "snatched" if toss.grabbed else "missing"
+        question = ("keepers" if away else "handled") if options else "snatched" if toss.grabbed else "missing"
     elif any(entry in kept and entry not in stayed for entry in turned):  # turned by hand, or thrown unseen
         question, options = "handled", [values, tuple(entry.seen.value for entry in shown)]
     elif swaps:
         question, options = "knocked", [values, *(_swapped(values, *swap) for swap in swaps)]
-    elif 0 < ledger.owed < len(thrown):
+    elif in_game and 0 < ledger.owed < len(thrown):
         question = "rethrown"
 
     doubt = any(die.status == "unsure" for die in dice)

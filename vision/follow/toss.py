@@ -10,7 +10,8 @@ from vision.follow.exits import exits
 # Lengths are in die widths.
 LEAST_TRAVEL = 1.5  # less is the wobble of a die that was set down
 CLEAR_TRAVEL = 3.0
-NEAR_START = 2.5
+NEAR = 2.5
+TOUCHING = 1.2
 SAME_PLACE = 0.4
 PICK_UP_S = 0.3  # nobody lifts a die and throws it in less
 UNSEEN_S = 0.35  # nobody sets a die down and withdraws in less
@@ -45,9 +46,20 @@ def find_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point]) 
     return replace(last, after_another=first is not last and first.grabbed and not first.headed_out)
 
 
+def find_fall(episode: Episode, now: Sequence[Point], leaning: Sequence[Point]) -> Toss | None:
+    """The end of a throw after all: a die that was leaning has tipped over by itself."""
+    if episode.stale or episode.hand_on_floor(range(episode.end + 1)):
+        return None
+    fallen = [i for i, die in enumerate(now) if episode.widths(die, leaning) < TOUCHING and episode.came_free(die)]
+    at = episode.time(episode.arrival(now[fallen[0]]) or 0) if fallen else 0
+    return Toss(at, at, frozenset(fallen)) if fallen else None
+
+
 def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequence[Point]) -> Toss | None:
     stayed = {index for index, die in enumerate(earlier) if _still_lay(episode, flight, die)}
-    keepers = [earlier[index] for index in stayed]
+    struck = {index for index in stayed if episode.old_place(episode.end, earlier[index]) is Place.ABSENT}
+    moved = [die for index, die in enumerate(earlier) if index not in stayed - struck]
+    keepers = [earlier[index] for index in stayed - struck]
     landed = {
         index: die
         for index, die in enumerate(now)
@@ -57,40 +69,42 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
     inside = [point for point in flight.all_points if episode.after.on_floor(point)]
     travel = max(episode.widths(point, places or inside[:1]) for point in inside)
     plain = _is_plain(episode, flight)
-    seen_to_land = any(_landed_from(episode, flight, die) for die in places)
-    if not (travel >= LEAST_TRAVEL if seen_to_land else plain):
+    seen_to_land = travel >= LEAST_TRAVEL and any(_landed_from(episode, flight, die) for die in places)
+    if not (seen_to_land or plain):
         return None
 
-    moved = [die for index, die in enumerate(earlier) if index not in stayed]
-    no_new_dice = 0 < len(landed) <= len(moved)
-    pushed = no_new_dice and _was_pushed(episode, flight, moved, travel)
-    faint = no_new_dice and not plain and not _taken_out(episode, flight, moved)
+    same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved)
+    pushed = same_dice and _was_pushed(episode, flight, moved, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
+    grabbed = episode.hand_on_floor(range(flight.last + 1, episode.end + 1))
     went_out, headed_out = exits(episode, flight, places)
     return Toss(
         episode.time(flight.first),
         episode.time(flight.last),
         frozenset(landed),
         frozenset(stayed),
-        frozenset(index for index in stayed if episode.old_place(episode.end, earlier[index]) is Place.ABSENT),
+        frozenset(struck),
         went_out,
         headed_out,
-        grabbed=episode.hand_on_floor(range(flight.last + 1, episode.end + 1)),
-        doubtful=pushed or faint or any(_put_there(episode, flight, die) for die in places),
+        grabbed,
+        doubtful=pushed or (same_dice and not plain) or any(_put_there(episode, flight, die) for die in places),
     )
 
 
 def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point]) -> Toss | None:
     """A short flight may fall between frames. A die that is new, and that no hand brought, was thrown."""
     arrivals = {index: frame for index, die in enumerate(now) if (frame := episode.arrival(die)) is not None}
-    free = [index for index, frame in arrivals.items() if _nothing_near(episode, frame, now[index])]
-    free = [index for index in free if episode.widths(now[index], earlier) > NEAR_START]
-    if not free or (episode.stale and len(now) <= len(earlier)):
+    free = {index: frame for index, frame in arrivals.items() if _nothing_near(episode, frame, now[index])}
+    if not free:
         return None
-    start, end = episode.time(min(arrivals[index] for index in free)), episode.time(max(arrivals.values()) + 1)
+    first = min(free.values())
+    start, end = episode.time(first), episode.time(max(arrivals.values()) + 1)
+    same_dice = len(now) <= len(earlier) and not _taken_out(episode, first, earlier)
+    if same_dice and (episode.stale or all(episode.widths(now[index], earlier) < NEAR for index in free)):
+        return None
     landed = frozenset(index for index, frame in arrivals.items() if episode.time(frame) >= start - UNSEEN_S)
-    return Toss(start, end, landed, doubtful=len(now) <= len(earlier))
+    return Toss(start, end, landed, doubtful=same_dice)
 
 
 def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:
@@ -99,7 +113,7 @@ def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:
     return (
         stage.on_floor(die)
         and episode.time(frame + 1) - episode.time(frame) <= UNSEEN_S
-        and not any(each.upheaval or stage.near(each.shade, die, 1.2) for each in around)
+        and not any(each.upheaval or stage.near(each.shade, die, TOUCHING) for each in around)
     )
 
 
@@ -110,17 +124,17 @@ def _is_plain(episode: Episode, flight: Flight) -> bool:
         point
         for frame, points in flight.points.items()
         for point in points
-        if stage.on_floor(point, clear_by=1.2) and not stage.near(episode.frames[frame].shade, point)
+        if stage.on_floor(point, clear_by=TOUCHING) and not stage.near(episode.frames[frame].shade, point)
     ]
     if not clear or len(flight.points) < 2:
         return False
-    return max(episode.widths(point, clear[:1]) for point in flight.all_points if stage.in_area(point)) >= NEAR_START
+    return max(episode.widths(point, clear[:1]) for point in flight.all_points if stage.in_area(point)) >= NEAR
 
 
 def _lay_there(episode: Episode, flight: Flight, die: Point) -> bool:
     """Whether the die was at its place before the flight, and stayed there but for others flying over it."""
     for frame in range(flight.first, episode.end):
-        if episode.place(frame, die) is Place.ABSENT and episode.widths(die, flight.points.get(frame, ())) > 2:
+        if episode.place(frame, die) is Place.ABSENT and not _flown_over(episode, flight, frame, die):
             return False
     if episode.place(flight.first, die) is Place.THERE and not _landed_from(episode, flight, die):
         return True
@@ -129,7 +143,18 @@ def _lay_there(episode: Episode, flight: Flight, die: Point) -> bool:
 
 
 def _still_lay(episode: Episode, flight: Flight, die: Point) -> bool:
-    return any(episode.old_place(frame, die) is Place.THERE for frame in (flight.first, flight.first + 1))
+    """Whether a die of the last rest was at its place as the flight began, by the first clear sight of it."""
+    if episode.old_place(flight.first - 1, die) is Place.THERE:
+        return True
+    for frame in range(flight.first, flight.last + 1):
+        place = episode.old_place(frame, die)
+        if place is Place.THERE or (place is Place.ABSENT and not _flown_over(episode, flight, frame, die)):
+            return place is Place.THERE
+    return False
+
+
+def _flown_over(episode: Episode, flight: Flight, frame: int, die: Point) -> bool:
+    return episode.widths(die, flight.points.get(frame, ())) < NEAR
 
 
 def _landed_from(episode: Episode, flight: Flight, die: Point) -> bool:
@@ -142,12 +167,13 @@ def _put_there(episode: Episode, flight: Flight, die: Point) -> bool:
     return late and not episode.came_free(die)
 
 
-def _taken_out(episode: Episode, flight: Flight, moved: Sequence[Point]) -> bool:
-    """Whether the box was seen without one of these dice, and without a hand, before the flight."""
+def _taken_out(episode: Episode, before: int, dice: Sequence[Point]) -> bool:
+    """Whether, before this frame, the box was seen at peace for two frames, with one of these dice gone."""
     return any(
-        episode.old_place(frame, die) is Place.ABSENT and not episode.hand_on_floor(range(frame, frame + 1))
-        for frame in range(flight.first - 1)
-        for die in moved
+        any(episode.old_place(frame, die) is Place.ABSENT for die in dice)
+        and not episode.hand_on_floor(range(frame, frame + 1))
+        and all(episode.same(frame, frame + 1, point) for point in [*dice, *episode.frames[frame].loose])
+        for frame in range(before - 1)
     )
 
 
@@ -159,12 +185,12 @@ def _was_pushed(episode: Episode, flight: Flight, moved: Sequence[Point], travel
 
     def never_lifted(die: Point) -> bool:
         for frame in reversed(range(flight.first)):
-            place, glimpse = episode.old_place(frame, die), episode.frames[frame]
+            place, ago = episode.old_place(frame, die), start - episode.time(frame)
             if place is Place.THERE:
-                return travel < 2 * CLEAR_TRAVEL or start - glimpse.t < PICK_UP_S
-            if place is Place.ABSENT and start - glimpse.t >= PICK_UP_S:
+                return travel < 2 * CLEAR_TRAVEL or ago < PICK_UP_S
+            if place is Place.ABSENT and ago >= PICK_UP_S:
                 return False
         return True
 
     sources = [die for die in moved if never_lifted(die)]
-    return all(episode.widths(point, sources) < NEAR_START for point in flight.points[flight.first])
+    return all(episode.widths(point, sources) < NEAR for point in flight.points[flight.first])

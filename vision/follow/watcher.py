@@ -20,7 +20,7 @@ from vision.follow.look import Look, point_of, voted
 from vision.follow.motion import Motion
 from vision.follow.roll import QUESTIONS, Roll, make_roll
 from vision.follow.stage import Stage, small_size
-from vision.follow.toss import Toss, find_toss
+from vision.follow.toss import Toss, find_fall, find_toss
 from vision.reader import Reader
 from vision.reading import DieKind, Reading
 
@@ -30,7 +30,7 @@ LOOK_GAP_S = 0.12
 QUIET_S = 0.24  # after anything else stops
 QUIET_FLOOR_S = 0.8  # or after the floor is still, whatever goes on around it
 SETTLED_S = 0.26  # a fair throw is called after this long at rest
-PATIENCE_S = 0.8  # anything else waits longer: a die that leans may yet fall, and one that is lost roll back
+PATIENCE_S = 0.9  # anything else waits longer: a die that leans may yet fall, and one that is lost roll back
 RESTLESS_S = 8.0  # a picture that never steadies is read as it is
 FIXTURE_S = 10.0  # what lies over the floor this long without moving is not a hand
 MOST_VOTES = 4
@@ -56,7 +56,7 @@ class Watcher:
         self._orders: deque[Callable[[], None]] = deque()
         self._ledger = Ledger()
         self._shown: tuple[Entry, ...] = ()
-        self._told = False  # whether it is known which dice stand
+        self._in_game = False  # whether a game says which dice stand; without one, any that lie in the box do
         self._paused = self._glancing = False
         self._shape: tuple[int, ...] = ()
         self._t = -math.inf
@@ -106,7 +106,7 @@ class Watcher:
     def _await_roll(self, die: DieKind, count: int, held: tuple[int, ...]) -> None:
         if die not in self._readers:
             self._readers[die] = self._make_reader(die)
-        self._die, self._count, self._told = die, count, True
+        self._die, self._count, self._in_game = die, count, True
         self._ledger.hold(held)
 
     def _throw_again(self, dice: tuple[int, ...]) -> None:
@@ -172,7 +172,7 @@ class Watcher:
         if not looks:
             self._toss = self._find_toss(look)
         self._looks = looks = [*looks[:1], *looks[1:][2 - MOST_VOTES :], look]
-        roll = self._toss and make_roll(voted(looks), self._toss, self._ledger, self._count)
+        roll = self._toss and make_roll(voted(looks), self._toss, self._ledger, self._count, self._in_game)
         if not self._toss or not roll:
             return self._take_stock(look)
 
@@ -194,7 +194,10 @@ class Watcher:
         history = [glimpse for glimpse in self._motion.history if glimpse.t < look.t]
         now = [point_of(die, look.stage) for die in look.reading.dice]
         earlier = [point_of(entry.seen, look.stage) for entry in self._ledger.in_view]
-        toss = find_toss(Episode([*history, look.glimpse], look.stage, look.stale), now, earlier)
+        episode = Episode([*history, look.glimpse], look.stage, look.stale)
+        toss = find_toss(episode, now, earlier)
+        if not toss and (leaning := [point_of(die, look.stage) for die in self._ledger.leaning]):
+            return find_fall(episode, now, leaning)
         if not toss and self._toss and not self._toss.doubtful and len(now) <= len(earlier):
             return replace(self._toss, landed=frozenset(), grabbed=True)  # what was seen to land has been taken
         return toss
@@ -213,7 +216,7 @@ class Watcher:
             news.append(Question(t, roll.question, roll.reading.note, options, roll.reading, *evidence))
         else:
             news.append(Throw(t, roll.reading, *evidence))
-        self._ledger, self._shown, self._told = roll.ledger, roll.shown, True
+        self._ledger, self._shown = roll.ledger, roll.shown
         self._rest(look)
         return news
 
@@ -236,7 +239,7 @@ class Watcher:
         new, turned = self._ledger.recognise(look.reading.dice)
         placed = [entry for entry in new if entry.seen.status == "ok"]
         for entry in placed:
-            entry.stands = not self._told
+            entry.stands = not self._in_game
         glancing, self._glancing = self._glancing, False
         self._rest(look)
         lying = tuple(die for die in look.reading.dice if die.status in ("ok", "unsure"))
