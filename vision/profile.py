@@ -6,13 +6,13 @@ Pictures are stored, not what a net made of them, so a profile outlives any chan
 import io
 import zipfile
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.crops import PORTRAIT
 from vision.faces import CORNERS, Face
@@ -23,32 +23,45 @@ FORMAT = "dice-station taught die"
 VERSION = 1
 MOST_SHOTS = 240
 MAX_BYTES = 16_000_000  # unpacked
-SAME_FACE = 0.8  # the likeness of two pictures of one face is mostly above 0.9
-_SHARPNESS = 45.0  # turns likeness into logits
+_STRANGER = 0.14  # a face this much less alike than is usual for the die belongs to another die
+_SHARPNESS = 60.0  # turns likeness into logits
 _SIDE = 24
-_WINDOW = np.clip(_SIDE * 0.5 - np.hypot(*(np.indices((_SIDE, _SIDE)) - (_SIDE - 1) / 2)), 0, 2) / 2
-_SHIFTS = [np.array([x, y]) for x in (-2.5, 0, 2.5) for y in (-2.5, 0, 2.5)]  # in a portrait's pixels
+_OUTWARD = abs(np.indices((_SIDE, _SIDE)) - (_SIDE - 1) / 2) / (_SIDE / 2)
+_WINDOWS = {  # a face without its edges, which are the same on all
+    "d6": np.clip((0.85 - _OUTWARD.max(0)) * 6, 0, 1).astype(np.float32),
+    "d12": np.clip((0.76 - np.hypot(*_OUTWARD)) * 6, 0, 1).astype(np.float32),
+}
+_SHIFTS = [np.array([x, y]) for x in (-1.6, 0, 1.6) for y in (-1.6, 0, 1.6)]  # in a portrait's pixels
 
 
-def _pattern(crop: Array, window: Array) -> Array:
+def pattern(face: Face, corner: int = 0) -> Array:
     """A face's markings as a unit vector, with its colour and the slope of the light taken out."""
-    small = cv2.resize(crop.astype(np.float32), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
-    marks = (cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.GaussianBlur(small, (0, 0), 4)) * window[..., None]
-    pattern: Array = (marks / (np.linalg.norm(marks) + 1e-6)).ravel().astype(np.float32)
-    return pattern
+    small = cv2.resize(face.crop(corner).astype(np.float32), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    window = _WINDOWS[face.die][..., None]
+    ground = cv2.GaussianBlur(small * window, (0, 0), 4) / (cv2.GaussianBlur(window, (0, 0), 4)[..., None] + 1e-6)
+    marks = (cv2.GaussianBlur(small, (0, 0), 0.6) - ground) * window
+    unit: Array = (marks / (np.linalg.norm(marks) + 1e-6)).ravel().astype(np.float32)
+    return unit
 
 
-def patterns(faces: Sequence[Face]) -> Array:
-    """Faces as patterns (n, corners, length): each at every turning."""
-    window = _WINDOW if faces[0].die == "d12" else np.sqrt(np.outer(_WINDOW.max(0), _WINDOW.max(0)))
-    return np.array([[_pattern(face.crop(corner), window) for corner in range(CORNERS[face.die])] for face in faces])
+def _peak(patterns: Array) -> Array:
+    """How strong each pattern is in its strongest patch."""
+    energy = np.square(patterns).reshape(-1, _SIDE, _SIDE, 3).sum(3)
+    peaks: Array = sliding_window_view(sliding_window_view(energy, 3, 1).sum(3), 3, 2).sum(3).max((1, 2))
+    return peaks
 
 
 def likeness(face: Face, known: Array) -> Array:
-    """How like a face is to each of some patterns, at the best turning and shift: 1 for the very same."""
-    shifted = patterns([replace(face, centre=face.centre + shift) for shift in _SHIFTS])
-    best: Array = (known[:, 0] @ shifted.reshape(-1, shifted.shape[-1]).T).max(1)
-    return best
+    """How like a face is to each of some patterns, at the best turning and shift: 1 for the very same.
+
+    A 4 correlates well with a 5, so a difference that is all in one place, as a pip's is, counts against it.
+    """
+    shifted = [replace(face, centre=face.centre + shift) for shift in _SHIFTS]
+    tried = np.array([pattern(one, corner) for one in shifted for corner in range(CORNERS[face.die])])
+    correlations = known @ tried.T
+    best = tried[correlations.argmax(1)]
+    alike: Array = correlations.max(1) - 0.3 * _peak(known - best) / np.maximum(_peak(known), _peak(best))
+    return alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +72,24 @@ class Profile:
 
     @cached_property
     def _patterns(self) -> Array:
-        return patterns(self.faces)
+        return np.array([pattern(face) for face in self.faces])
+
+    @cached_property
+    def _usual_likeness(self) -> float:
+        """How alike two pictures of one face of this die are."""
+        values, alike = np.array(self.values), []
+        for first in np.unique(values, return_index=True)[1]:
+            if len(others := self._patterns[values == values[first]][1:]):
+                alike.append(likeness(self.faces[first], others).max())
+        return max(float(np.median(alike)), 0.65) if alike else 0.92
 
     def odds(self, face: Face, untaught: Array) -> Array:
         """The chance of each value, given what the nets alone made of it. Another die is left to the nets."""
         alike, values = likeness(face, self._patterns), np.array(self.values)
         best = np.array([alike[values == value].max() for value in range(1, FACES[self.die] + 1)])
-        stranger, *taught = softmax(np.r_[SAME_FACE - 0.1, best] * _SHARPNESS + np.r_[0, np.log(untaught + 0.02) / 2])
-        chances: Array = np.array(taught) + stranger * untaught
+        hearsay = np.log((untaught + 0.01) / (untaught.max() + 0.01))
+        shares = softmax(np.r_[self._usual_likeness - _STRANGER, best] * _SHARPNESS + np.r_[0, hearsay])
+        chances: Array = shares[1:] + shares[0] * untaught
         return chances
 
     def to_bytes(self) -> bytes:

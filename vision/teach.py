@@ -4,12 +4,11 @@ import numpy as np
 
 from calibration import BoxPose, Rig
 from vision.faces import Face
-from vision.profile import MOST_SHOTS, SAME_FACE, Profile, likeness, patterns
+from vision.profile import MOST_SHOTS, Profile, likeness, pattern
 from vision.reader import Reader
 from vision.reading import FACES, FOULS, Array, DieKind
 
 SHOTS = 3
-_ANOTHER_FACE = 0.55
 
 
 class LessonError(ValueError):
@@ -23,6 +22,7 @@ class Lesson:
         self.die, self.shots = die, shots
         self._reader = Reader(die, rig)
         self._taken: list[tuple[int, Face, Array]] = []
+        self._agreements: list[float] = []  # of each picture with the earlier ones of its face
 
     @property
     def counts(self) -> dict[int, int]:
@@ -49,7 +49,7 @@ class Lesson:
         if lie.status in FOULS:
             raise LessonError("The die is not flat. Move it away from the wall.")
         self._check(face, value)
-        self._taken.append((value, face, patterns([face])[0]))
+        self._taken.append((value, face, pattern(face)))
         return face.crop()
 
     def undo(self) -> None:
@@ -71,8 +71,11 @@ class Lesson:
             return
         values = np.array([shot[0] for shot in self._taken])
         alike = likeness(face, np.array([shot[2] for shot in self._taken]))
+        usual = float(np.median(self._agreements)) if self._agreements else None
         likest = int(values[alike.argmax()])
-        if likest != value and alike.max() > SAME_FACE:
+        if likest != value and alike.max() > np.clip((usual or 1) - 0.05, 0.75, 0.92):
             raise LessonError(f"That face was already taught as the {likest}. Turn the {value} up.")
-        if value in values and alike[values == value].max() < _ANOTHER_FACE:
-            raise LessonError(f"That is not the face that was shown as the {value} before.")
+        if value in values:
+            if (agreement := float(alike[values == value].max())) < (usual or 0.5) * 0.7:
+                raise LessonError(f"That is not the face that was shown as the {value} before.")
+            self._agreements.append(agreement)
