@@ -33,7 +33,7 @@ class Marks:
 def half_widths(rig: Rig) -> Array:
     """How far each side is from the middle of the floor."""
     long, short = rig.box_mm
-    return np.array([short, long, short, long]) / 2
+    return np.array([short / 2, long / 2, short / 2, long / 2])
 
 
 def edge_shapes(rig: Rig) -> tuple[Array, Array]:
@@ -123,7 +123,7 @@ def floor_colour(image: Array, rig: Rig, pose: BoxPose) -> Array:
     grid = (np.indices((7, 7)).reshape(2, -1).T - 3) / 8 * rig.box_mm
     pixels = rig.to_pixels(grid, pose)
     pixels = pixels[shown] if (shown := rig.lens.shows(pixels)).any() else pixels
-    return np.sort(colours_at(image, pixels[:, 0], pixels[:, 1]), axis=0)[len(pixels) // 2].astype(np.float32)
+    return np.asarray(np.sort(colours_at(image, pixels[:, 0], pixels[:, 1]), axis=0)[len(pixels) // 2], np.float32)
 
 
 def unlike_felt(colours: Array, felt: Array, darkest: float = 0.4, brightest: float = 1.15) -> Array:

@@ -54,7 +54,7 @@ def floor_map(image: Array, rig: Rig) -> tuple[Array, Array]:
     """The floor's colours (n, 3) in cells a die wide, and their pixels (n, 2). Dice left lying there do not show."""
     columns, rows = (max(5, min(40, round(side / rig.die_mm))) for side in rig.box_mm)
     across = (np.linspace(-0.48, 0.48, count * CELL_SAMPLES) for count in (columns, rows))
-    pixels = rig.to_pixels(np.dstack(np.meshgrid(*across)) * rig.box_mm, rig.pose).astype(np.float32)
+    pixels: Array = rig.to_pixels(np.dstack(np.meshgrid(*across)) * rig.box_mm, rig.pose).astype(np.float32)
     colours = colours_at(image, pixels[..., 0], pixels[..., 1])
     colours, pixels = (cv2.resize(grid, (columns, rows), interpolation=cv2.INTER_AREA) for grid in (colours, pixels))
     colours = cv2.morphologyEx(colours, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))

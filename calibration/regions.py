@@ -25,9 +25,11 @@ class Patch:
 def plain_patches(image: Array) -> list[Patch]:
     """Distinct patches, the most floor-like first."""
     shrink = max(1.0, max(image.shape[:2]) / WORKING_WIDTH)
-    small = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA).astype(np.float32)
+    small: Array = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA).astype(
+        np.float32
+    )
     small = cv2.GaussianBlur(np.sqrt(small + 8) * 20, (0, 0), 1.0)  # the root lifts edges that lie in the dark
-    change = np.sqrt(sum(cv2.Sobel(small, -1, *order, scale=1 / 4) ** 2 for order in ((1, 0), (0, 1))).sum(axis=2))  # type: ignore[union-attr]
+    change = np.linalg.norm(np.dstack([cv2.Sobel(small, -1, dx, 1 - dx, scale=1 / 4) for dx in (1, 0)]), axis=2)
     patches: list[Patch] = []
     for threshold in THRESHOLDS:
         plain = cv2.morphologyEx((change < threshold).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))

@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from calibration.edges import unlike_felt
+from calibration.edges import colours_at, unlike_felt
 from calibration.lens import Array
 from calibration.pose import BoxPose
 from calibration.rig import Rig
@@ -39,8 +39,7 @@ class Plan:
         # Averaging every pixel would take longer than all the rest; four samples a cell are enough.
         small = cv2.resize(image, (self.small[0] * 2, self.small[1] * 2), interpolation=cv2.INTER_NEAREST)
         small = cv2.resize(small, self.small, interpolation=cv2.INTER_AREA)
-        plan = cv2.remap(small, self.map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-        return np.asarray(plan, np.float32)
+        return colours_at(small, self.map[..., 0], self.map[..., 1]).astype(np.float32)
 
 
 plan_of = lru_cache(maxsize=4)(Plan)

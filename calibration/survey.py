@@ -108,13 +108,14 @@ class _Survey:
         results: list[tuple[float, Rig]] = []
         for patch in sorted(patches, key=lambda patch: patch.cut)[:MOST_PATCHES]:
             rough = self._traced(patch)
-            result = rough and self._solve(rough, within_mm=math.inf)
-            if result and (not patch.cut or _has_shape(result[1], self.box_mm)):
-                results.append(result)
-                if result[0] > CLEAR_MERIT or (
-                    len(results) > 1 and _agree(result[1], max(results[:-1], key=_merit)[1])
-                ):
-                    break
+            result = self._solve(rough, within_mm=math.inf) if rough else None
+            if not result or (patch.cut and not _has_shape(result[1], self.box_mm)):
+                continue
+            # A sheet of paper is a plain rectangle too, so only a box with walls ends the search early.
+            confirmed = results and result[1].wall_mm and _agree(result[1], max(results, key=_merit)[1])
+            results.append(result)
+            if confirmed or result[0] > CLEAR_MERIT:
+                break
         if not results:
             raise NoBoxError(cut_off=any(patch.cut in (1, 2) for patch in patches[:3]))
         return max(results, key=_merit)[1]
@@ -169,7 +170,7 @@ class _Survey:
             return None
         merit, rig = max(explained, key=_merit)
         fitted = self._fitted(rig)
-        return fitted and (merit, fitted)
+        return (merit, fitted) if fitted else None
 
     def _squared(self, rough: Rig, within_mm: float) -> Rig | None:
         """The rough floor with its tilt, heading and distortion made exact by a strong line on every side.

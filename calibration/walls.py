@@ -55,7 +55,8 @@ def lines_around(image: Array, rig: Rig) -> list[Lines]:
     x, y = (np.moveaxis(pixels[..., axis], 0, -1).astype(np.float32) @ between for axis in (0, 1))
     shape = (4, PLACES, MERGE, len(offsets))
     colours = colours_at(image, x, y).reshape(*shape, 3).mean(axis=2, dtype=np.float32)
-    shown = rig.lens.shows(np.stack([x, y], axis=-1).reshape(*shape, 2)[:, :, [0, -1]], margin=3).all(axis=2)
+    ends = rig.lens.shows(np.stack([x, y], axis=-1).reshape(*shape, 2)[:, :, [0, -1]], margin=3)
+    shown = ends[:, :, 0] & ends[:, :, 1]
     felt = floor_colour(image, rig, pose)
     distances = half_widths(rig) - OUTWARD @ pose.camera_mm[:2]
     return [_lines(colours[side], shown[side], offsets + distances[side], felt) for side in range(4)]
@@ -89,7 +90,7 @@ def with_floor_at(rig: Rig, distances: Array, area_mm2: float) -> Rig:
     """The rig whose floor has this area, and its sides where these distances from under the camera now appear."""
     size = np.array([distances[1] + distances[3], distances[0] + distances[2]])
     middle = np.array([distances[1] - distances[3], distances[2] - distances[0]]) / 2 + rig.pose.camera_mm[:2]
-    scale, pose = np.sqrt(area_mm2 / size.prod()), rig.pose.moved(*middle, turn_deg=90 * (size[1] > size[0]))
+    scale, pose = np.sqrt(area_mm2 / size.prod()), rig.pose.moved(middle[0], middle[1], 90 * (size[1] > size[0]))
     box_mm = (float(size.max() * scale), float(size.min() * scale))
     return replace(rig, box_mm=box_mm, pose=replace(pose, translation=pose.translation * scale))
 
@@ -140,7 +141,8 @@ def _options(lines: Lines, growth: Array, rim: Array, grain: float, rough: float
     evidence, on_floor = (near * lines.evidence).max(axis=1), (axis[:, None] > lines.at_mm + 1.5 * grain) @ objection
 
     def look_up(table: Array, at: Array) -> Array:
-        return np.take(table.astype(np.float32), ((at - axis[0]) / fine + 0.5).astype(np.intp), mode="clip")
+        index = ((at - axis[0]) / fine + 0.5).astype(np.intp)
+        return np.asarray(np.take(table.astype(np.float32), index, mode="clip"))
 
     floor = np.concatenate([lines.at_mm + 0 * growth, lines.at_mm / growth], axis=-1)
     inner, walled = floor * growth, growth > 1

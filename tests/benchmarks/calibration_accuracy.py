@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.rigs import KINDS, disturbed, random_scene
 
 from calibration import RigError, calibrate, find_box
+from calibration.advice import SURE_FOV_DEG
 
 GOOD_DEG, GOOD_MM = 1, 2
 
@@ -35,24 +36,30 @@ def trial(seed, times, errors):
     """Yields (what was tried, how it went) for one rig."""
     rng = np.random.default_rng(seed)
     scene = random_scene(rng, KINDS[seed % len(KINDS)])
-    try:
-        rig = timed(times["calibrate"], calibrate, scene.photo(seed), scene.box.size_mm, scene.fov_deg)
-    except RigError:
-        yield "calibrate", "refused"
-        return
-    errors["calibrate"].append(error := scene.error(rig, rig.pose))
-    yield "calibrate", grade(error)
-    if grade(error) != "good":
+    empty = scene.photo(seed)
+    for task, fov_deg in (("calibrate, no fov", None), ("calibrate", scene.fov_deg)):
+        try:
+            rig = timed(times[task], calibrate, empty, scene.box.size_mm, fov_deg)
+        except RigError:
+            outcome = "refused"
+        else:
+            errors[task].append(error := scene.error(rig, rig.pose))
+            outcome = grade(error)
+            if fov_deg is None:
+                out = abs(rig.lens.fov_deg - scene.fov_deg)
+                yield "fov estimate", "refused" if rig.fov_doubt_deg > SURE_FOV_DEG else "WRONG" if out > 3 else "good"
+        yield task, outcome
+    if outcome != "good":
         return
     for task in ("moved", "moved", "under a hand"):
         moved = disturbed(rng, scene)
         image = moved.photo(seed, dice=5, hand=task == "under a hand")
-        pose = timed(times["find_box"], find_box, image, rig)
+        pose = timed(times["find_box, box moved"], find_box, image, rig, rig.pose)
         if (rig.lens.shows(rig.outline(moved.pose, steps=8)).reshape(4, 8).sum(axis=1) < 4).any():
             task = "a side out of view"
         if pose:
             errors["find_box"].append(error := moved.error(rig, pose))
-            timed(times["find_box, hinted"], find_box, image, rig, pose)
+            timed(times["find_box, box still"], find_box, image, rig, pose)
         yield task, grade(error) if pose else "refused"
     bare = replace(scene, stage=replace(scene.stage, box=None)).photo(seed)
     yield "box gone", "WRONG" if timed(times["find_box, box gone"], find_box, bare, rig) else "good"
@@ -66,7 +73,7 @@ def main(rigs=70, first=0):
         for task, outcome in trial(seed, times, errors):
             counts[task, kind][outcome] += 1
             counts[task, "ALL"][outcome] += 1
-            if outcome == "WRONG" or (outcome == "refused" and task != "a side out of view"):
+            if outcome == "WRONG" or (outcome == "refused" and task not in ("a side out of view", "fov estimate")):
                 print(f"seed {seed} ({kind}): {task}: {outcome}", flush=True)
     for (task, kind), count in sorted(counts.items()):
         if task == "calibrate" or kind == "ALL":

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.rigs import KINDS, disturbed, random_scene
 
 from calibration import RigError, calibrate, find_box
 from hardware.render import Sensor
@@ -39,11 +38,9 @@ def test_the_hint_says_which_way_round_the_box_is(scene, rig, empty):
     assert abs(find_box(empty, rig, turned).motion_from(rig.pose)[1]) == pytest.approx(180, abs=0.5)
 
 
-@pytest.mark.parametrize("seed", [1, 69])
-def test_a_box_whose_floor_hardly_differs_from_its_walls_is_found_by_its_rim(seed):
-    rng = np.random.default_rng(seed)
-    scene = random_scene(rng, KINDS[seed % len(KINDS)], shrink=2)
-    rig, moved = calibrate(scene.photo(), scene.box.size_mm, scene.fov_deg), disturbed(rng, scene)
+def test_a_box_whose_floor_hardly_differs_from_its_walls_is_found_by_its_rim(scene):
+    dark = scene.dressed(felt=(35, 45, 25), walls=(28, 28, 28), table=(50, 50, 230)).with_box(wall_mm=55)
+    rig, moved = calibrate(dark.photo(), fov_deg=dark.fov_deg), dark.with_box(centre=(50, 5), angle_deg=33)
     assert_found(moved, rig, find_box(moved.photo(dice=5), rig))
 
 

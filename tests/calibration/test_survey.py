@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
-from support.rigs import KINDS, random_scene
 
 from calibration import BoxShapeError, NoBoxError, RigError, calibrate, find_box
+from hardware.render import Light, Sensor
+from hardware.render.arrays import heading
 
 
 def assert_true_to(scene, rig):
@@ -21,10 +23,32 @@ def test_the_whole_rig_comes_from_one_picture(scene, rig):
     assert rig.felt[1] > 1.5 * max(rig.felt[0], rig.felt[2])
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_other_boxes_felts_lights_and_lenses(kind):
-    scene = random_scene(np.random.default_rng(KINDS.index(kind)), kind, shrink=1 if kind == "other box" else 2)
-    assert_true_to(scene, calibrate(scene.photo(), scene.box.size_mm, scene.fov_deg))
+OTHERS = {
+    "black felt, black walls": lambda s: s.dressed(felt=(28, 28, 28), walls=(45, 42, 50), table=(170, 190, 200)),
+    "white felt on a white table": lambda s: s.dressed(felt=(220, 225, 225), table=(220, 225, 225)),
+    "lined walls": lambda s: s.dressed(felt=(50, 40, 150), walls=(50, 40, 150)),
+    "glare": lambda s: replace(s, glare=(0.35, 0.35, 0.2, 150)),
+    "dim warm light": lambda s: replace(s, sensor=Sensor((0.2, 0.3, 0.4), noise=4)),
+    "a hard wall shadow": lambda s: replace(s, light=Light(heading(60, 55), 0.15, 0.03)),
+    "a wall that hides its foot": lambda s: s.seen_from((0, -220, 420)),
+    "turned and off centre": lambda s: s.with_box(centre=(45, -10), angle_deg=63),
+    "a small square tray": lambda s: s.with_box(size_mm=(190, 190), wall_mm=15).seen_from((10, 10, 300)),
+}
+
+
+@pytest.mark.parametrize("change", OTHERS.values(), ids=OTHERS)
+def test_other_boxes_felts_and_lights(scene, change):
+    other = change(scene)
+    assert_true_to(other, calibrate(other.photo(), other.box.size_mm, other.fov_deg))
+
+
+def test_a_logo_a_score_sheet_and_the_cameras_post_do_not_mislead(scene):
+    aside = scene.with_box(centre=(-115, 0))
+    picture = aside.photo()
+    cv2.rectangle(picture, (480, 130), (770, 510), (235, 240, 240), -1)
+    cv2.putText(picture, "DICE", (110, 330), cv2.FONT_HERSHEY_DUPLEX, 3, (60, 200, 230), 7)
+    cv2.line(picture, (250, 0), (250, 150), (30, 30, 30), 30)
+    assert_true_to(aside, calibrate(picture, fov_deg=scene.fov_deg))
 
 
 def test_lens_distortion_is_measured(scene):

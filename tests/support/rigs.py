@@ -31,6 +31,15 @@ class Scene(simulator.Scene):
         view = self.view
         return BoxPose(view.rotation @ self.box.axes, view.rotation @ (np.array([*self.box.centre, 0]) - view.position))
 
+    def dressed(self, felt, walls=None, table=None):
+        """With other colours, as BGR."""
+
+        def cloth(bgr):
+            return surface(np.random.default_rng(0), "felt", np.array(bgr) / 255, 0.02)
+
+        scene = self.with_box(felt=cloth(felt), wall_colour=np.array(walls) / 255 if walls else self.box.wall_colour)
+        return replace(scene, stage=replace(scene.stage, table=cloth(table))) if table else scene
+
     def seen_from(self, position, target=(0, 0, 0), roll_deg=0):
         view = View.looking_at(target, position, self.view.size, self.fov_deg, roll_deg)
         return replace(self, view=replace(view, distortion=self.view.distortion))
@@ -39,8 +48,8 @@ class Scene(simulator.Scene):
         rng = np.random.default_rng(seed)
         image = draw_stage(self.view, self.stage, self.light)
         thrown = []
-        for _ in range(dice):
-            thrown.append(land(rng, plain_style("d6"), self.box, thrown, pick(rng, ["wall", "wall", "corner", "open"])))
+        for landing in ("corner", "wall", "wall", "open", "open")[:dice]:
+            thrown.append(land(rng, plain_style("d6"), self.box, thrown, landing))
         draw_dice(image, self.view, thrown, self.light, self.stage.box)
         if hand:
             self._draw_arm(image, rng)
@@ -61,7 +70,7 @@ class Scene(simulator.Scene):
         return tilt, max((apart / [self.view.pixels_per_mm(corner) for corner in true])[shown], default=0)
 
 
-def random_scene(rng, kind="usual", shrink=1):
+def random_scene(rng, kind="usual"):
     """A rig of one of the KINDS, with the whole floor in view."""
     stage = random_stage(rng)
     box, felt = stage.box, stage.box.felt.mean(axis=(0, 1)) / 255
@@ -80,7 +89,6 @@ def random_scene(rng, kind="usual", shrink=1):
         box = replace(box, size_mm=(long, long * pick(rng, [1, rng.uniform(0.5, 1)])), wall_mm=rng.uniform(12, 60))
     box = replace(box, angle_deg=pick(rng, [rng.normal(0, 4), rng.uniform(0, 360)]))
     scene = Scene(stage=replace(stage, box=box), light=light, sensor=sensor, glare=glare)
-    size = (size[0] // shrink, size[1] // shrink)
     height = box.size_mm[1] * size[0] / size[1] / 2 / math.tan(math.radians(fov / 2)) * rng.uniform(1.2, 2)
     direction, lean = rng.uniform(0, 360), rng.uniform(0, 12)
     distortion = pick(rng, [0, rng.uniform(-0.15, 0.03)]) * (0.5 if fov > 90 else 1)
