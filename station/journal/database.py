@@ -4,10 +4,14 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 from station.journal.chain import Link, NewerFormatError, canonical
+from station.journal.faults import DamagedMatchError, is_damage
 from station.journal.sheet import Sheet
 from station.journal.summary import Listing, Outcome, Tally, listing, outcomes, tallies
 
@@ -30,6 +34,8 @@ CREATE TABLE IF NOT EXISTS released_events (name TEXT PRIMARY KEY);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_LISTING, _OUTCOMES, _TALLIES = TypeAdapter(Listing), TypeAdapter(list[Outcome]), TypeAdapter(list[Tally])
+T = TypeVar("T")
 
 
 class Database:
@@ -39,7 +45,7 @@ class Database:
         try:
             self._connect("rwc" if write else "ro", "NORMAL", synchronous if write else None)
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE):
                 raise
             # A full disk has no room for the index that connections share. One that shares nothing needs none.
             self._connect("rw", "EXCLUSIVE", synchronous if write else None)
@@ -47,6 +53,7 @@ class Database:
     def _connect(self, mode: str, locking: str, synchronous: str | None) -> None:
         address = f"{self.path.resolve().as_uri()}?mode={mode}" if self.path else ":memory:"
         self.connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        self.connection.text_factory = lambda raw: raw.decode(errors="replace")  # damage is for the hashes to find
         try:
             self.rows(f"PRAGMA locking_mode = {locking}")
             version = self.value("PRAGMA user_version")
@@ -115,24 +122,33 @@ class Database:
             self.rows("DELETE FROM entries WHERE match = ?", match)
             self.rows("DELETE FROM matches WHERE id = ?", match)
 
-    def links(self, match: str, after: int = 0) -> Iterator[Link]:
-        query = "SELECT seq, at, data, hash, version FROM entries WHERE match = ? AND seq > ? ORDER BY seq"
-        for seq, at, data, digest, version in self.connection.execute(query, (match, after)):
-            try:
-                yield Link(match, seq, at, json.loads(data), digest, version)
-            except (ValueError, TypeError):
-                raise sqlite3.DatabaseError(f"entry {seq} of {match} is unreadable") from None
-
     def sheet(self, match: str) -> Sheet:
-        length = self.value("SELECT length FROM matches WHERE id = ?", match)
-        sheet = Sheet.fold(self.links(match))
-        if sheet.seq < (length or 0):
-            raise sqlite3.DatabaseError(f"the last entries of {match} are missing")
+        sheet = self.sound_part(match)
+        if not sheet or sheet.seq != self.value("SELECT length FROM matches WHERE id = ?", match):
+            raise DamagedMatchError(match)
+        return sheet
+
+    def sound_part(self, match: str) -> Sheet | None:
+        """The match up to its first entry that is missing, unreadable or altered."""
+        sheet = None
+        query = "SELECT seq, at, data, hash, version FROM entries WHERE match = ? ORDER BY seq"
+        try:
+            for seq, at, data, digest, version in self.connection.execute(query, (match,)):
+                link = Link(match, seq, at, json.loads(data), digest, version)
+                sheet = sheet.extended([link]) if sheet else Sheet.fold([link])
+        except NewerFormatError:
+            raise
+        except (ValueError, TypeError, sqlite3.DatabaseError) as error:
+            if not is_damage(error):
+                raise
         return sheet
 
     def lengths(self) -> dict[str, int]:
         """How many entries each match has, the least recently played first."""
-        return dict(self.rows("SELECT id, length FROM matches ORDER BY touched"))
+        rows = self.rows("SELECT id, length FROM matches ORDER BY touched")
+        if not all(isinstance(match, str) and isinstance(length, int) for match, length in rows):
+            raise sqlite3.DatabaseError("the list of games is unreadable")
+        return dict(rows)
 
     def last_written(self) -> str | None:
         """What the clock said at the latest entry."""
@@ -140,17 +156,14 @@ class Database:
         return at if isinstance(at, str) else None
 
     def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
-        found = self._json("SELECT listing FROM matches ORDER BY touched DESC LIMIT ? OFFSET ?", limit, offset)
-        return [Listing(**fields | {"players": tuple(fields["players"])}) for fields in found]
+        query = "SELECT id, listing FROM matches ORDER BY touched DESC LIMIT ? OFFSET ?"
+        return list(self._summaries(_LISTING, query, limit, offset))
 
     def outcomes(self) -> list[Outcome]:
-        return [
-            Outcome(**game) for games in self._json("SELECT outcomes FROM matches ORDER BY touched") for game in games
-        ]
+        return list(chain(*self._summaries(_OUTCOMES, "SELECT id, outcomes FROM matches ORDER BY touched")))
 
     def tallies(self) -> list[Tally]:
-        found = self._json("SELECT tallies FROM matches ORDER BY touched")
-        return [Tally(tally["die"], tally["by_hand"], tuple(tally["counts"])) for match in found for tally in match]
+        return list(chain(*self._summaries(_TALLIES, "SELECT id, tallies FROM matches ORDER BY touched")))
 
     def names(self, table: str) -> list[str]:
         return self.column(f"SELECT name FROM {table} ORDER BY rowid")
@@ -183,8 +196,9 @@ class Database:
         finally:
             partial.unlink(missing_ok=True)
 
-    def _json(self, query: str, *values: object) -> list[Any]:
-        try:
-            return [json.loads(text) for text in self.column(query, *values)]
-        except (ValueError, TypeError):
-            raise sqlite3.DatabaseError("a match's summary is unreadable") from None
+    def _summaries(self, kind: TypeAdapter[T], query: str, *values: object) -> Iterator[T]:
+        for match, text in self.rows(query, *values):
+            try:
+                yield kind.validate_json(text)
+            except ValidationError:
+                raise DamagedMatchError(match) from None

@@ -15,8 +15,9 @@ from station.journal.clock import Clock
 from station.journal.database import Database
 from station.journal.entries import Entry, Opened
 from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
+from station.journal.faults import FAULTS, is_full
 from station.journal.sheet import Sheet
-from station.journal.storage import FAULTS, MAIN, AlreadyRunningError, Storage, is_full
+from station.journal.storage import MAIN, AlreadyRunningError, Storage
 from station.journal.summary import Listing, Outcome, Tally
 
 SHEETS_IN_MEMORY = 8

@@ -3,9 +3,7 @@
 Every write is synced to the main file and then repeated, unsynced, in a second one. Each can rebuild the other.
 """
 
-import errno
 import itertools
-import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -14,25 +12,14 @@ from typing import TypeVar
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from station.journal.chain import ChainError, NewerFormatError
 from station.journal.database import NAME_TABLES, Database
+from station.journal.faults import FAULTS, DamagedMatchError, is_damage
 from station.journal.sheet import Sheet
 from station.journal.wording import describe_item, describe_place
 
 MAIN, BACKUP, LOCK = "journal.sqlite", "journal-backup.sqlite", "journal.lock"
 CHECK_AT_START_BYTES = 20_000_000  # a larger file is checked as it is used, and by `Journal.check`
-NO_ROOM_BYTES = 100_000
-FAULTS = (sqlite3.Error, OSError, ChainError, UnicodeDecodeError)
-_DISK_FAULTS = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_LOCKED,
-    sqlite3.SQLITE_NOMEM,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_READONLY,
-}
+REPAIRS_IN_A_ROW = 3
 T = TypeVar("T")
 
 
@@ -49,22 +36,6 @@ def lock(folder: Path) -> BaseFileLock:
     except Timeout:
         raise AlreadyRunningError(f"Dice Station is already running with {folder}; close that copy first") from None
     return held
-
-
-def _code(error: Exception) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def is_damage(error: Exception) -> bool:
-    """Whether the file's contents are at fault, rather than the disk or the program."""
-    return not isinstance(error, OSError | sqlite3.ProgrammingError) and _code(error) not in _DISK_FAULTS
-
-
-def is_full(error: Exception, folder: Path) -> bool:
-    with suppress(OSError):
-        if shutil.disk_usage(folder).free < NO_ROOM_BYTES:  # SQLite has several other names for it
-            return True
-    return _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
 
 
 class Storage:
@@ -91,7 +62,7 @@ class Storage:
         except FAULTS as error:
             if not is_damage(error):
                 raise
-            self._restore()
+            self._restore(error)
 
     def close(self) -> None:
         self._disconnect()
@@ -100,16 +71,17 @@ class Storage:
             self._lock.release()
 
     def run(self, action: Callable[[Database], T]) -> T:
-        """Use the main file. If it turns out to be damaged, restore it and try once more."""
-        try:
-            return action(self.main)
-        except FAULTS as error:
-            if not is_damage(error) or not self.main.path:
-                raise
-        if self.write:
-            self._restore()
-        else:
-            self._read_backup()
+        """Use the main file. If it turns out to be damaged, restore it and try again."""
+        for _ in range(REPAIRS_IN_A_ROW if self.write else 1):
+            try:
+                return action(self.main)
+            except FAULTS as error:
+                if not is_damage(error) or not self.main.path:
+                    raise
+                if self.write:
+                    self._restore(error)
+                else:
+                    self._read_backup()
         return action(self.main)
 
     def change(self, action: Callable[[Database], None]) -> None:
@@ -181,12 +153,12 @@ class Storage:
             if is_damage(error):
                 self._rebuild_backup()
             return
-        if sum(length > ours.get(match, 0) for match, length in theirs.items()):
+        if any(length > ours.get(match, 0) for match, length in theirs.items()):
             self._salvage(backup)
             self.notices.append("The journal had lost its latest entries. They have been put back from the backup.")
         for match, length in ours.items():
             if length > theirs.get(match, 0):
-                sheet = Sheet.fold(self.main.links(match))
+                sheet = self.main.sheet(match)
                 with suppress(*FAULTS):
                     backup.save(sheet, rewrite=True)
 
@@ -198,7 +170,7 @@ class Storage:
             self.main.copy_to(self.folder / BACKUP)
             self._backup = self._open(BACKUP)
 
-    def _restore(self) -> None:
+    def _restore(self, cause: Exception) -> None:
         """Set the damaged file aside, start again from the backup, and add whatever else can still be read."""
         self._disconnect()
         aside = next(path for n in itertools.count(1) if not (path := self.folder / f"damaged-{n}").exists())
@@ -208,16 +180,20 @@ class Storage:
         if not restored:
             self._move(BACKUP, aside)
         self._use(self._open(MAIN))
-        wanted: dict[str, int] = {}
+        wanted = self.main.lengths()
         for path in (aside / MAIN, aside / BACKUP):
             with suppress(*FAULTS), closing(Database(path, write=False)) as damaged:
-                wanted = self._salvage(damaged) | wanted
+                for match, length in self._salvage(damaged).items():
+                    wanted[match] = max(length, wanted.get(match, 0))
+        if isinstance(cause, DamagedMatchError):
+            self._mend(cause.match)
+        missing = self._say_what_is_missing(wanted)
         self._rebuild_backup()
         self.notices += [
             "The journal was damaged, and has been restored from its backup."
             if restored
             else "The journal was damaged and had no sound backup. What could still be read has been saved.",
-            self._say_what_is_missing(wanted),
+            missing,
             f"The damaged file is kept in {aside}.",
         ]
 
@@ -239,36 +215,42 @@ class Storage:
         return True
 
     def _salvage(self, source: Database) -> dict[str, int]:
-        """Take over the sound entries that the main file lacks. Returns how long the source says each match is."""
+        """Take over the sound entries that the main file lacks. Returns how long the source says its matches are."""
         lengths: dict[str, int] = {}
         with suppress(*FAULTS):
-            for match, seq in source.connection.execute("SELECT match, seq FROM entries NOT INDEXED"):
-                lengths[match] = seq
+            lengths = source.lengths()
         with suppress(*FAULTS):
-            lengths |= source.lengths()
+            for match, seq in source.connection.execute("SELECT match, seq FROM entries NOT INDEXED WHERE seq = 1"):
+                lengths.setdefault(match, seq)
         for table in NAME_TABLES:
             with suppress(*FAULTS):
                 self.main.set_names(table, source.names(table))
         ours = self.main.lengths()
         for match, length in lengths.items():
-            if isinstance(length, int) and length > ours.get(match, 0):
-                sheet = Sheet.fold(self.main.links(match)) if match in ours else None
-                with suppress(*FAULTS, NewerFormatError):
-                    for link in source.links(match, after=ours.get(match, 0)):
-                        sheet = sheet.extended([link]) if sheet else Sheet.fold([link])
-                if sheet:
-                    self.main.save(sheet)
+            if length != ours.get(match) and (sheet := source.sound_part(match)) and sheet.seq > ours.get(match, 0):
+                self.main.save(sheet, rewrite=True)
         return lengths
 
+    def _mend(self, match: str) -> Sheet | None:
+        """The backup's copy may be damaged too. Keep the most that any file, old or new, has of the match."""
+        copies = [self.main.sound_part(match)]
+        for path in self.folder.glob("damaged-*/*.sqlite"):
+            with suppress(*FAULTS), closing(Database(path, write=False)) as damaged:
+                copies.append(damaged.sound_part(match))
+        if best := max(filter(None, copies), key=lambda sheet: sheet.seq, default=None):
+            self.main.save(best, rewrite=True)
+        else:
+            self.main.delete(match)
+        return best
+
     def _say_what_is_missing(self, wanted: dict[str, int]) -> str:
+        latest = next(filter(None, map(self._mend, reversed(self.main.lengths()))), None)
         have = self.main.lengths()
-        gaps = [length - have.get(match, 0) for match, length in wanted.items() if isinstance(length, int)]
-        short = [gap for gap in gaps if gap > 0]
+        short = [gap for match, length in wanted.items() if (gap := length - have.get(match, 0)) > 0]
         missing = f"Missing: {sum(short)} entries from {len(short)} of the games. " if short else ""
-        if not have:
+        if not latest:
             return f"{missing}No game could be saved."
-        sheet = Sheet.fold(self.main.links(next(reversed(have))))
         last = "before its first roll"
-        for counted in sheet.moves[-1:]:
-            last = f"at {describe_item(counted.item)} ({describe_place(counted.place, sheet.opened.games)})"
+        for counted in latest.moves[-1:]:
+            last = f"at {describe_item(counted.item)} ({describe_place(counted.place, latest.opened.games)})"
         return f"{missing}The latest game in it stops {last}; anything played after that is missing."

@@ -5,7 +5,7 @@ in order as it needs them. So a correction can leave a move *held*, until what c
 *surplus*, because its stage ended without it; neither is thrown away.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from station.games import Attend, Fill, Join, Match, Order, Phase, Roll, RuleError, Setup, Start, Waiting
@@ -77,6 +77,8 @@ class Timeline:
     def add(self, item: Item) -> "Timeline":
         """A move made now. It takes the place of a gap, or goes ahead of whatever was held up for want of it."""
         self.match.after(item.move)  # refuses an illegal move
+        if isinstance(item.move, Join) and self.held:
+            raise RuleError("nobody can join until the roll that a correction asks for has been played")
         if not isinstance(item.move, Roll | Fill):
             return self.offer(item)
         game, phase = item.stage
@@ -106,21 +108,30 @@ class Timeline:
         if waiting is None:
             return replace(self, held=(), surplus=self.surplus + self.held)
         stage = stage_of(waiting)
-        ahead: set[str] = set()
         for item in self.held:
-            if isinstance(item.move, Attend | Join):
-                if item.player not in ahead:  # a player's earlier rolls count before they leave
-                    return self._count(item, waiting) or self._set_aside(item)
-            elif isinstance(item.move, Start) and item.stage[0] == waiting.game:
-                return self._count(item, waiting) or self._set_aside(item)
-            elif _rank(item.stage) < _rank(stage):
+            if isinstance(item.move, Roll | Fill) and _rank(item.stage) < _rank(stage):
                 return self._set_aside(item)
-            ahead.add(item.player)
-        if due := self._next_of(stage, waiting.player):
-            if isinstance(due.move, Roll) and not waiting.can_roll:
-                return self._set_aside(due)
-            return self._keep_order(waiting) or self._count(due, waiting)
-        return self._keep_order(waiting)
+        due = self._next_of(stage, waiting.player)
+        if due and isinstance(due.move, Roll) and not waiting.can_roll:
+            return self._set_aside(due)
+        return (
+            self._reseat(waiting, stuck=self.match.away | self.match.withdrawn)
+            or self._keep_order(waiting)
+            or (due and self._count(due, waiting))
+            or self._reseat(waiting, stuck={waiting.player})
+        )
+
+    def _reseat(self, waiting: Waiting, stuck: Collection[str]) -> "Timeline | None":
+        """Count a coming or going whose stage has been reached. A player's earlier rolls go first, unless stuck."""
+        behind: set[str] = set()
+        for item in self.held:
+            if not isinstance(item.move, Roll | Fill):
+                if item.player not in behind and _rank(item.stage) <= _rank(stage_of(waiting)):
+                    return self._count(item, waiting) or self._set_aside(item)
+                behind.add(item.player)
+            elif item.player not in stuck:
+                behind.add(item.player)
+        return None
 
     def _keep_order(self, waiting: Waiting) -> "Timeline | None":
         """Once a game is under way its order stands, whatever a corrected roll-off now says."""

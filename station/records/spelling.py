@@ -15,7 +15,10 @@ _QUOTED = r'"((?:[^"]|"")*)"'
 _COLON = ":\N{FULLWIDTH COLON}"
 _KEYWORD = r"games|game(?: ?\d+(?= ?:))?|players?|(?:house[ -])?rules?|format"
 _HEADER = re.compile(rf"({_KEYWORD})(?:\s*[{_COLON}=]|[\s,;](?![^#]*[{_COLON}]))[\s,;]*(.*)", re.IGNORECASE)
-_HEADING = re.compile(r"[\W_]*(?:(?:game|round|turn|tie[ -]?break(?:er)?s?) ?\d*[\W_]*)?(?:#.*)?", re.IGNORECASE)
+_DECORATION = r"[-=*_~.:\s\[\]\N{EN DASH}\N{EM DASH}]*+"
+_HEADING = re.compile(
+    rf"{_DECORATION}(?:(?:game|round|turn|tie[ -]?break(?:er)?s?) ?\d*{_DECORATION})?(?:#.*)?", re.IGNORECASE
+)
 _NAME = re.compile(rf"\s*(?:{_QUOTED}\s*|((?:[^,;\t#]|#\d)*))(?:[,;\t]|#.*|$)")
 
 
@@ -44,7 +47,7 @@ def tidy(line: str) -> str:
     line = line.strip("\ufeff\u200b\x1a").strip().strip(",;\t ")
     if (whole := re.fullmatch(_QUOTED, line)) and ":" in line:
         line = whole[1].replace('""', '"').strip()
-    return "" if line.startswith("#") or _HEADING.fullmatch(line) else line
+    return "" if _HEADING.fullmatch(line) else line
 
 
 def header(line: str) -> tuple[str, str] | None:
