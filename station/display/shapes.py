@@ -71,7 +71,7 @@ STROKED: dict[str, list[Path]] = {
 _WEIGHTS = {"plus": 0.24, "facets": 0.016} | dict.fromkeys(
     ("sheet", "pencil", "people", "home", "sliders", "sound", "camera"), 0.11
 )
-_OVERSIZE = 3
+_OVERSIZE = 4  # shrinking by a power of two keeps colours exact
 
 
 def _sheet(w: int, h: int, colour: Colour) -> pygame.Surface:

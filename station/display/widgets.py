@@ -22,7 +22,7 @@ def die(canvas: Canvas, box: Box, faces: int, value: int | None, body: Colour = 
     """A d6 or a d12 showing a value, or the place for one not yet rolled."""
     box = box.fit(1, 1)
     x, y = box.centre
-    body = body if value else theme.RAISED
+    body = body if value else theme.blend(theme.RAISED, theme.FAINT, 0.3)
     if faces == 6:
         canvas.panel(box, body, box.w * 0.2)
         for across, down in _PIPS.get(value or 0, []):

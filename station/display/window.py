@@ -38,6 +38,8 @@ class Window:
         try:
             pygame.display.init()
             _check_driver(pygame.display.get_driver(), for_eyes or kiosk())
+            if pygame.display.get_driver() == "x11":  # which needs no OpenGL, whose drivers can take 100 MB
+                os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             desktop = pygame.display.get_desktop_sizes()[0]
             roomy = desktop[0] > DESKTOP_WINDOW[0] and desktop[1] > DESKTOP_WINDOW[1]
             size = size or (DESKTOP_WINDOW if roomy and not fullscreen else desktop)

@@ -16,6 +16,7 @@ from station.display.screens.home import leave_dialog
 from station.display.screens.settings import set_up_camera
 from station.display.shell import Banner, draw_screen
 from station.display.window import Window
+from station.games import Match, Setup, YardzeeCard
 from station.play.announcer import Announcer
 from station.play.inputs import DrumGuard, Input, Quit, Tap, Typed
 from station.play.notices import log
@@ -45,6 +46,7 @@ class Loop:
         """Play in real time until somebody quits, giving the time after each pass."""
         self.step(time.monotonic())
         self.station.feed.start(woken.set)
+        self.station.work(_warm_up, lambda _: None)
         while self.station.running:
             woken.wait(POLL_S)
             woken.clear()
@@ -166,3 +168,11 @@ class Loop:
             return
         window.show(self.canvas)
         self.drawings += 1
+
+
+def _warm_up() -> None:
+    """Load what the first odds and the first hint need, so that no press waits for it."""
+    from station.insights import coach, odds
+
+    odds.chances(Match.start(Setup("twelvz-up", ("A", "B"))))
+    coach.advise(YardzeeCard("A").roll((1, 2, 3, 4, 6)))

@@ -10,7 +10,7 @@ from calibration import Rig
 from vision.reading import Array, Reading
 
 EVIDENCE_PX = 960  # the longer side, which leaves a die about 40 pixels
-MARGIN_MM = 45  # round the box, where keepers are put
+MARGIN_MM = 32  # round the floor, which takes in the walls
 JPEG_QUALITY = 80
 
 

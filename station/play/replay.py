@@ -29,7 +29,10 @@ class Replay:
         station = self._station
         for item in footage:
             if isinstance(item, Event):
-                self._happen(item.data)
+                try:
+                    self._happen(item.data)
+                except ValueError as error:
+                    raise ValueError(f"a damaged press at {item.t:.1f} s: {str(item.data)[:80]}") from error
             else:
                 station.feed.take(item)
             self._loop.step(item.t)

@@ -45,6 +45,7 @@ class Table:
         self.call = calls.ready(self.match)
         self._frozen = ""
         self._stray: Seen | None = None
+        self._first_try: Seen | None = None  # at the roll that is due, if some of its dice had to be thrown again
         self._waiting: deque[Seen | Query] = deque()
         self._look()
 
@@ -100,6 +101,7 @@ class Table:
                 self.call = Call(Cue.READY, "Nothing counted", sighting.text)
             return
         if self.query and self.query.kind in ("missing", "lying") and isinstance(sighting, Seen):
+            self._first_try = self._first_try or self.query.seen
             self._drop(self.query, "Thrown again")  # the new throw is the answer
         if not self.query:
             self._judge(sighting)
@@ -155,7 +157,7 @@ class Table:
         elif seen.reading.verdict == "reroll":
             self.call = calls.roll_again(seen.reading)
             self._reject(seen, self.call.detail)
-            self.foul = self.sheet.seq, seen
+            self.foul, self._first_try = (self.sheet.seq, seen), self._first_try or seen
         elif seen.reading.verdict == "unsure" or not seen.complete:
             self._ask(Query("unsure", seen.reading.note or "Is this right?", seen, (seen.values,)))
         elif seen.wanted != Wanted.by(self.match):  # the sheet changed while these dice were in the air
@@ -187,12 +189,23 @@ class Table:
 
     def _count(self, seen: Seen, dice: Dice, asked: bool = False, overrules: int | None = None) -> None:
         as_read = dice == seen.values
-        kept = tuple(index for index in seen.kept if dice[index : index + 1] == seen.values[index : index + 1])
+        kept = self._keepers(seen, dice)
         entry = Rolled(
             dice=dice, kept=kept, source="camera" if as_read else "corrected", overrules=overrules, **seen.evidence()
         )
         self._play(entry, "" if asked else seen.reading.note)
         self.seen = seen
+
+    def _keepers(self, seen: Seen, dice: Dice) -> tuple[int, ...]:
+        """Which dice the player kept from the last roll. Those that merely stood while a foul was redone were not."""
+        first = self._first_try or seen
+        allowed = [die.value for die in first.reading.dice if die.kept] if seen.wanted.held else []
+        kept = []
+        for index in seen.kept:
+            if dice[index : index + 1] == seen.values[index : index + 1] and dice[index] in allowed:
+                allowed.remove(dice[index])
+                kept.append(index)
+        return tuple(kept)
 
     def _play(self, entry: Rolled | Filled, note: str = "") -> None:
         before, place = self.match, self.match.waiting
@@ -200,7 +213,7 @@ class Table:
         assert place
         move = Roll(place.player, entry.dice) if isinstance(entry, Rolled) else Fill(place.player, entry.box)
         self.call = calls.counted(before, self.match, move, " ".join(self.sheet.notices) or note)
-        self.query, self.foul, self.offer = None, None, ()
+        self.query, self.foul, self._first_try, self.offer = None, None, None, ()
         due = self.match.waiting
         self.handover = self.confirm_turns and isinstance(entry, Rolled) and bool(due and due.roll == 1)
         ended = self.match.games[place.game - 1].finished and not before.game.finished
@@ -225,6 +238,7 @@ class Table:
     def _throw_again(self, query: Query | None) -> None:
         if query:
             self._drop(query, "Thrown again")
+            self._first_try = self._first_try or query.seen
         else:
             self.sheet = self._append(Rejected(reason="The die went out"))
         self.foul, self.offer = None, ()
@@ -246,7 +260,7 @@ class Table:
         while self._waiting:
             self._reject(_seen(self._waiting.popleft()), "Thrown while a question was open")
         self.handover, self.result_of, self.offer = False, None, ()
-        self.foul = self.seen = self._stray = None
+        self.foul = self.seen = self._stray = self._first_try = None
         self.call = calls.ready(self.match, news)
         self._look()
 

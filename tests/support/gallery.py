@@ -178,3 +178,20 @@ def flaws(canvas):
         for other in canvas.words[:index]:
             if words.ink.inset(0.6).overlaps(other.ink.inset(0.6)):
                 yield f"{words.text} overlaps {other.text}"
+
+
+def play_by_buttons(game):
+    """The presses for a whole game from the home screen with no camera, and the totals that they must give."""
+
+    def die(value):
+        return [*[UP] * (value - 1), CONFIRM] if value <= 6 else [*[DOWN] * (13 - value), CONFIRM]
+
+    if game == "twelvz-up":  # Red starts, then always rolls 12 and 1; Blue rolls 2 and 3
+        rolls = [2, 1, *[12, 1, 2, 3] * 8]
+        return [CONFIRM, MENU, *(button for roll in rolls for button in die(roll))], {"Red": 8 * 37, "Blue": 8 * 5}
+    # Red has five twos every turn, Blue five ones. Eight boxes score nothing, and take a second press.
+    buttons = [DOWN, DOWN, CONFIRM, MENU, *die(2), *die(1)]
+    for turn in range(13):
+        for value in (2, 1):
+            buttons += [*die(value) * 5, *[CONFIRM] * (1 if turn < 5 else 2)]
+    return buttons, {"Red": 50 + 4 * 10 + 1200, "Blue": 50 + 4 * 5 + 1200}

@@ -25,7 +25,7 @@ def random_play(sitter, actions, seed):
     station, chance, visits = sitter.station, random.Random(seed), Counter()
     # What leaves the process (speech, USB, the network) has tests of its own.
     station.steward.menu = lambda: Dialog("Tournament", "")
-    station.work = lambda job, done: done("Saved")
+    station.in_background = lambda job: None
     station.devices.say = lambda text: None
     station.complain = _refusals_only(station.complain)
     folded, ended = None, set()
@@ -61,7 +61,11 @@ def _refusals_only(complain):
 
 def _act(sitter, chance):
     station, draw = sitter.station, chance.random()
-    if not station.table and draw < 0.03:
+    over = station.table and sitter.match.finished
+    if draw < (0.03 if over else 0.002) and chance.random() < 0.3:
+        station.put_away()
+        sitter.step()
+    elif draw < (0.03 if over else 0.002 if station.table else 0.01):
         game, names = chance.choice(list(GAMES)), tuple(chance.sample(LONG_NAMES, chance.choice((1, 1, 2, 2, 3, 8))))
         sitter.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
     elif station.table and draw < 0.35:
@@ -74,7 +78,7 @@ def _act(sitter, chance):
     elif draw < 0.44:
         sitter.step(Typed(chance.choice("1 12h5é😀\0")))
     else:
-        (button,) = chance.choices(list(Button), (2, 3, 5, 2, 1))
+        (button,) = chance.choices(list(Button), (2, 3, 4, 3.5, 1) if station.stack.covered else (1, 2, 6, 1, 1))
         sitter.step(Press(button, held=chance.random() < 0.01), after=chance.choice((0.05, 0.5, 0.5, 0.5)))
 
 

@@ -1,5 +1,6 @@
 """A station to sit at: the real loop, screens and journal, with the clock and the throws in the test's hands."""
 
+import threading
 from contextlib import contextmanager
 from functools import cache, partial
 
@@ -65,6 +66,15 @@ class Sitter:
     def step(self, *inputs, after=0.5):
         self.now += after
         self.loop.step(self.now, *inputs)
+        self.settle()
+
+    def settle(self):
+        """Wait for whatever the station is working out in the background."""
+        for thread in threading.enumerate():
+            if thread.name == "errand":
+                thread.join()
+        if self.station.inbox:
+            self.loop.step(self.now)
 
     def press(self, *buttons, after=0.5):
         for button in buttons:
@@ -109,11 +119,13 @@ class Sitter:
 
 
 @contextmanager
-def sitting(folder=None, size=(800, 480), camera=True, settings=SILENT, source=None, record=None):
+def sitting(folder=None, size=(800, 480), camera=True, settings=SILENT, source=None, record=None, synced=False):
     """With no `size` nothing is drawn. With `camera` and no `source`, the test stands in for the lookout."""
     window = Window(settings.display, size) if size else None
     devices = partial(Devices, clock=lambda: sitter.now)
     with Journal(folder) as journal, open_station(journal, settings, source or Source(), record, devices) as station:
+        if not synced and journal._storage.main.path:  # waiting for the disk would be most of the tests' time
+            journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
         if camera and not source:
             station.feed.frame = Frame(felt(), 0.0)
         sitter = Sitter(station, window)

@@ -1,5 +1,6 @@
 """Past games, each player's record, and whether the dice are fair."""
 
+from collections.abc import Callable
 from functools import partial
 
 from hardware.buttons import Button
@@ -9,6 +10,7 @@ from station.display.canvas import Canvas
 from station.display.menu import Item, Menu, confirm
 from station.display.parts.charts import face_counts
 from station.display.screen import Bind, Keys
+from station.display.screens.waiting import open_when_ready
 from station.games import GAMES, name_key
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
@@ -25,29 +27,15 @@ VERDICTS = {
 
 
 def history_menu(station: Station) -> Menu:
-    menu = Menu("History")
-    return menu.holding(
-        [
-            Item(
-                "Games",
-                lambda: menu.open(Games(station)),
-                about="Open any sheet again, or carry on an unfinished game.",
-                icon="sheet",
-            ),
-            Item(
-                "Players",
-                lambda: menu.open(Careers(station)),
-                about="Wins, averages, personal bests and head to head.",
-                icon="people",
-            ),
-            Item(
-                "Are the dice fair?",
-                lambda: menu.open(Fairness(station)),
-                about="How often each face has come up.",
-                icon="chart",
-            ),
-        ]
-    )
+    def item(label: str, screen: Callable[[Station], Menu], icon: str, about: str) -> Item:
+        return Item(label, partial(open_when_ready, station, partial(screen, station)), about=about, icon=icon)
+
+    items = [
+        item("Games", Games, "sheet", "Open any sheet again, or carry on an unfinished game."),
+        item("Players", Careers, "people", "Wins, averages, personal bests and head to head."),
+        item("Are the dice fair?", Fairness, "chart", "How often each face has come up."),
+    ]
+    return Menu("History", items)
 
 
 class Browser(Menu):

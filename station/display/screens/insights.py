@@ -8,8 +8,9 @@ from station.display.box import Box
 from station.display.canvas import Canvas
 from station.display.menu import Item, Menu
 from station.display.parts.charts import chance_lines
-from station.display.screen import Keys, Screen
+from station.display.screen import Keys
 from station.display.screens.base import AtTable
+from station.display.screens.waiting import open_when_ready
 from station.games import YardzeeCard
 from station.play.station import Station
 
@@ -91,15 +92,16 @@ class Review(AtTable, Menu):
             canvas.text(text, row.cut_top(32)[0], 23, theme.GOOD if label == "Best" else theme.TEXT, bold=True)
 
 
-def review_menu(station: Station) -> Screen:
+def open_review(station: Station) -> None:
     assert station.table
     game, seats = station.table.match.game, theme.seats_for(station.table.match.seating)
-    if len(game.cards) == 1:
-        return Review(station, game.order[0])
 
     def show(player: str) -> None:
-        menu.open(Review(station, player))
+        open_when_ready(station, partial(Review, station, player))
 
+    if len(game.cards) == 1:
+        show(game.order[0])
+        return None
     items = [Item(card.name, partial(show, card.name), str(card.total), seat=seats[card.name]) for card in game.cards]
     menu = Menu(
         "Luck or skill?", items, "Each card is set against a player who plays alone, and perfectly, for points."

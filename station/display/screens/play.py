@@ -95,13 +95,13 @@ class Rolling(AtTable):
 class OneDie(Rolling):
     def draw(self, canvas: Canvas, area: Box) -> None:
         board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
-        scoreboard(canvas, board, self.match, self._chances)
+        scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
         canvas.touch(board, self.show_sheet)
         heading, area = area.cut_top(62, 10)
         whose_turn(canvas, heading, self.match, self.waiting)
         call, area = area.cut_bottom(76, 10)
         self.draw_call(canvas, call)
-        if self._needs:
+        if self._wants_odds and self._needs:
             line, area = area.cut_bottom(30, 6)
             canvas.panel(line, theme.GOLD, 8)
             canvas.text(self._needs, line.inset(10, 0), 19, theme.NIGHT, True, "centre")
@@ -119,16 +119,12 @@ class OneDie(Rolling):
 
     @cached_property
     def _chances(self) -> dict[str, str]:
-        if not self._wants_odds:
-            return {}
         from station.insights.odds import chances, percent
 
         return {name: percent(chance) for name, chance in chances(self.match).items()}
 
     @cached_property
     def _needs(self) -> str | None:
-        if not self._wants_odds:
-            return None
         from station.insights.odds import needs
 
         return needs(self.match)

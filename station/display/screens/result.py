@@ -9,8 +9,9 @@ from station.display.canvas import Canvas
 from station.display.menu import Item, Menu
 from station.display.screen import Keys
 from station.display.screens.base import AtTable
-from station.display.screens.insights import Swings, review_menu
+from station.display.screens.insights import Swings, open_review
 from station.display.screens.sheet import GameSheet, MatchSheet, attest
+from station.display.screens.waiting import open_when_ready
 from station.games import TwelvzUpCard
 from station.journal import Opened
 from station.play.station import Station
@@ -44,9 +45,10 @@ class Result(AtTable, Menu):
             items.append(Item("Match sheet", lambda: self.open(MatchSheet(station)), icon="sheet"))
         if match.setup.card is TwelvzUpCard:
             if station.settings.play.odds and len(match.seating) > 1:
-                items.append(Item("The swings", lambda: self.open(Swings(station, self.number)), icon="chart"))
+                swings = partial(open_when_ready, station, partial(Swings, station, self.number))
+                items.append(Item("The swings", swings, icon="chart"))
         elif station.settings.play.hints and not table.in_event:
-            items.append(Item("Luck or skill?", lambda: self.open(review_menu(station)), icon="chart"))
+            items.append(Item("Luck or skill?", partial(open_review, station), icon="chart"))
         return [*items, Item("Home", station.put_away, icon="home")] if match.finished else items
 
     def draw(self, canvas: Canvas, area: Box) -> None:

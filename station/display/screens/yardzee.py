@@ -80,19 +80,20 @@ class FiveDice(Rolling):
         strip, area = area.cut_bottom(34, 8)
         score_strip(canvas, strip, self.match)
         canvas.touch(strip, self.show_sheet)
-        heading, area = area.cut_top(52, 8)
-        whose_turn(canvas, heading, self.match, self.waiting)
         card, area = area.cut_right(area.w * 0.53, 10)
+        heading, card = card.cut_top(56, 8)
+        whose_turn(canvas, heading, self.match, self.waiting)
         turn_card(canvas, card, self.card, self.selected if self.choosing else "", self._tap)
         call, area = area.cut_bottom(72, 8)
         self._draw_message(canvas, call)
         if self.entering:
             self.picker.draw(canvas, area)
             return
-        row, area = area.cut_top(76, 6)
-        self._draw_dice(canvas, row)
+        if self.choosing:
+            row, area = area.cut_bottom(76, 8)
+            self._draw_dice(canvas, row)
         if extras := self.extras:
-            side, area = area.cut_right(128 if AGAIN in extras else 84, 8)
+            side, area = area.cut_right(92, 8)
             for cell, label in zip(side.rows(len(extras), 8), extras, strict=True):
                 widgets.button(canvas, cell, ICONS[label], label, partial(self._act, label), label == self.selected)
         self.draw_camera(canvas, area)
@@ -109,12 +110,12 @@ class FiveDice(Rolling):
     def _draw_dice(self, canvas: Canvas, box: Box) -> None:
         """The roll that stands, in order of value, with the dice believed kept marked so."""
         last = self.table.last_roll
-        entry = self.table.sheet.entry(last.item.seq) if last and self.card.rolls else None
+        entry = last and self.table.sheet.entry(last.item.seq)
         kept = entry.kept if isinstance(entry, Rolled) else ()
-        dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1] if entry else ()))
+        dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1]))
         labels, box = box.cut_bottom(16)
-        cells = widgets.dice(canvas, box, 6, [value for value, _ in dice] or [None] * self.card.DICE, gap=10)
-        for cell, (_, was_kept) in zip(cells, dice, strict=False):
+        cells = widgets.dice(canvas, box, 6, [value for value, _ in dice], gap=10)
+        for cell, (_, was_kept) in zip(cells, dice, strict=True):
             canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
 
     def _move(self, step: int) -> None:
