@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from hardware.render import Die, leaning
-from hardware.render.arrays import UP, Array, Rng, heading, turn
+from hardware.render.arrays import UP, Array, Rng, heading, turn, unit
 
 Path = Callable[[float], Die]
 HOPS = 3
@@ -50,7 +50,8 @@ def rocking(rng: Rng, end: Die, seconds: float) -> Path:
 
     def path(share: float) -> Die:
         wobble = (9 - 4 * share) * math.sin(beat * share * seconds)
-        return leaning(end, side, (balance_deg + wobble) * min(1, (1 - share) * seconds / 0.12))
+        tilt_deg = (balance_deg + wobble) * min(1, (1 - share) * seconds / 0.12)
+        return leaning(end, side, tilt_deg).moved(unit(side) * math.radians(tilt_deg) * end.size_mm / 2)
 
     return path
 

@@ -160,10 +160,10 @@ class Player(Disturbances):
         if cup := self._script.cup.last:
             self._glide(self._script.cup, cup, self._lap())
             self._script.cup.set(self.t, None)
+        self._withdraw()
         if twist == "snatch" and (die := pieces[0].last):
             self._reach(die.position, seconds=max(0.2, rest - self.t))
             self._pick_up(pieces[:1])
-        self._withdraw()
         self._t = max(self.t, rest) + READ_S
         return Outcome(rest, tuple(sorted(self._roll.values())), foul)
 

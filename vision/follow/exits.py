@@ -8,11 +8,13 @@ from vision.follow.episode import Episode, Flight
 
 Trail = list[tuple[int, Point]]
 LONGEST_JUMP = 5  # die widths from where a die was expected
+LONGEST_SHADOW = 7
 
 
 def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[int, int]:
     """How many dice were seen beyond the walls and going, and how many at least were last seen making for them."""
-    stage, trails, went, headed = episode.after, _trails(episode, flight), 0, 0
+    stage, trails = episode.after, _trails(episode, flight)
+    leaving: list[tuple[Trail, bool]] = []
     arrived = [min(trails, key=lambda trail: math.dist(trail[-1][1], die)) for die in landed]
     for trail in trails:
         frame, last = trail[-1]
@@ -24,8 +26,20 @@ def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[in
         sequels = [other[0][1] for other in trails if 0 < other[0][0] - frame <= 2 and stage.on_floor(other[0][1])]
         bounced = episode.widths(last, sequels) < stride + 1.5
         if beyond or not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
-            headed, went = headed + 1, went + beyond
-    return went, headed
+            leaving.append((trail, beyond))
+    leaving.sort(key=lambda each: not each[1])
+    dice = [
+        beyond
+        for index, (trail, beyond) in enumerate(leaving)
+        if not any(_side_by_side(episode, trail, other) for other, _ in leaving[:index])
+    ]
+    return sum(dice), len(dice)
+
+
+def _side_by_side(episode: Episode, one: Trail, other: Trail) -> bool:
+    """As a die in the air and its shadow are."""
+    shared = [episode.widths(point, [its]) for frame, point in one for same, its in other if same == frame]
+    return bool(shared) and shared[-1] < LONGEST_SHADOW
 
 
 def _trails(episode: Episode, flight: Flight) -> list[Trail]:

@@ -13,7 +13,7 @@ from vision.follow.stage import Stage
 # Lengths are in die widths, and areas in die widths squared.
 BULKY_THICKNESS = 3.0  # thicker than any cluster of five dice; thinner than a wrist or a cup
 BULKY_AREA = 25
-REACHING_AREA = 3.5  # enough to be a hand, for something that reaches in from the picture's edge
+REACHING_AREA = 4.5  # enough to be a hand, for something that reaches in from the picture's edge; twice with shadows
 SMALLEST_DIE = 0.2
 MOVED = 0.4  # the share of its edges that changes when the box moves, and not when an arm crosses it
 
@@ -61,15 +61,15 @@ class Glimpse:
     @cached_property
     def _seen(self) -> tuple[Mask, Mask, list[Point], float]:
         stage, change = self.stage, compare(self.shot.tones, self.stage.plate)
-        faint = _sort(change.any, stage.die)
+        faint = _sort(change.any, stage.die, 2 * REACHING_AREA)
         # Off the felt a hand may be the table's own colour, so there everything counts.
-        plain = _sort(change.solid | (change.any > stage.floor), stage.die)
+        plain = _sort(change.solid | (change.any > stage.floor), stage.die, REACHING_AREA)
         shaded = [point for point in plain.loose if stage.near(faint.bulky, point, 0)]
         loose = [point for point in faint.loose + shaded if not stage.near(plain.bulky, point, 0.8)]
         return plain.bulky, faint.bulky, loose, stage.shift(change.any)
 
 
-def _sort(mask: Mask, die: float) -> Things:
+def _sort(mask: Mask, die: float, reaching_area: float) -> Things:
     bulky, loose = np.zeros_like(mask), list[Point]()
     if not cv2.countNonZero(mask):
         return Things(bulky, loose)
@@ -82,7 +82,7 @@ def _sort(mask: Mask, die: float) -> Things:
         left, top, width, height = cv2.boundingRect(outline)
         area = (cv2.contourArea(outline) + width + height) / die**2
         reaching = left == 0 or top == 0 or left + width == mask.shape[1] or top + height == mask.shape[0]
-        if area > (REACHING_AREA if reaching else BULKY_AREA) or (
+        if area > (reaching_area if reaching else BULKY_AREA) or (
             area > BULKY_THICKNESS**2 and _is_thick(mask[top : top + height, left : left + width], die)
         ):
             cv2.drawContours(bulky, outlines, index, (1,), cv2.FILLED, cv2.LINE_8, family, 1)

@@ -25,7 +25,7 @@ def account_for(
         return [], most_lost
     handfuls = [[entry for entry in away if entry.handful == reach] for reach in {entry.handful for entry in away}]
     stories: dict[tuple[int, ...], tuple[list[Entry], int]] = {}
-    for lost in range(min(short, toss.went_out), min(short, toss.headed_out) + 1):
+    for lost in range(min(short, toss.went_out), most_lost + 1):
         for size in range(len(handfuls)):
             for chosen in combinations(handfuls, size):
                 kept = [entry for handful in chosen for entry in handful]

@@ -54,7 +54,9 @@ class Ledger:
     @property
     def leaning(self) -> list[SeenDie]:
         """The cocked dice that are still to be thrown again."""
-        return [entry.seen for entry in self.in_view if self.owed and entry.seen.status == "cocked" and not entry.stands]
+        return [
+            entry.seen for entry in self.in_view if self.owed and entry.seen.status == "cocked" and not entry.stands
+        ]
 
     def copy(self) -> "Ledger":
         twin = Ledger()

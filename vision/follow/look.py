@@ -17,7 +17,7 @@ from vision.reading import Array, Reading, SeenDie
 from vision.verdict import vote
 
 CLOSE_UP = (24, 24)
-NOISE, STEADY = 0.015, 0.1  # close-ups of a still die differ by less than the first, plus this share of their contrast
+NOISE, STEADY = 1.5, 0.06  # close-ups of a still die differ by under so many grey levels plus this share of contrast
 CHANGED = 0.1  # the share of the box's edges that may differ from the stage's before that is out of date
 
 
@@ -56,24 +56,25 @@ class Look:
     def t(self) -> float:
         return self.glimpse.t
 
-    def agrees_with(self, earlier: "Look") -> bool:
+    def agrees_with(self, earlier: "Look", leeway: float) -> bool:
         """Whether the same dice lie in the same way. Only the full picture shows a die that spins or rocks."""
         dice = self.reading.dice
         return len(dice) == len(earlier.reading.dice) and all(
-            any(apart(die, other) < 0.3 for other in dice) and _steady(self._close_up(die), earlier._close_up(die))
+            any(apart(die, other) < 0.3 for other in dice)
+            and _steady(self._close_up(die), earlier._close_up(die), leeway)
             for die in earlier.reading.dice
         )
 
     def _close_up(self, die: SeenDie) -> Array:
-        """The logarithm of a die's brightness, less each row's mean, which takes out dimming and flicker."""
         side = max(2, round(1.2 * die.size))
-        face = cv2.resize(cv2.getRectSubPix(self.image, (side, side), (die.x, die.y)), CLOSE_UP, interpolation=cv2.INTER_AREA)
-        levels: Array = np.log(cv2.blur(face.mean(axis=2), (2, 2)) + 40)
-        return levels - levels.mean(axis=1, keepdims=True)
+        face = cv2.getRectSubPix(self.image, (side, side), (die.x, die.y))
+        return np.asarray(cv2.blur(cv2.resize(face, CLOSE_UP, interpolation=cv2.INTER_AREA).mean(axis=2), (2, 2)))
 
 
-def _steady(now: Array, then: Array) -> bool:
-    return bool((now - then).std() < NOISE + STEADY * then.std())
+def _steady(now: Array, then: Array, leeway: float) -> bool:
+    """Each row is first brought to the same brightness, which takes out dimming and flicker."""
+    gains = (then.sum(axis=1) + 1) / (now.sum(axis=1) + 1)
+    return bool((now * gains[:, None] - then).std() < leeway * (NOISE + STEADY * then.std()))
 
 
 def point_of(die: SeenDie, stage: Stage) -> Point:

@@ -127,7 +127,9 @@ class Watcher:
     def _is_due(self, t: float) -> bool:
         motion = self._motion
         if motion.rolled_at > self._looked_at:
-            return t - motion.rolled_at >= FIRST_LOOK_S or t - max(self._looked_at, motion.rolling_since) > RESTLESS_S / 4
+            return (
+                t - motion.rolled_at >= FIRST_LOOK_S or t - max(self._looked_at, motion.rolling_since) > RESTLESS_S / 4
+            )
         return (
             t >= self._next_look
             or (motion.stirred_at > self._looked_at and t - motion.stirred_at >= QUIET_S)
@@ -164,7 +166,11 @@ class Watcher:
         """Call the throw if the dice have been at rest for long enough, else plan another look."""
         t, looks = look.t, self._looks
         restless = t - self._restless_since > RESTLESS_S
-        if looks and (rolled or not look.agrees_with(looks[0])) and not restless:
+        if (
+            looks
+            and (rolled or not look.agrees_with(looks[0], max(1, t - self._restless_since - 0.5)))
+            and not restless
+        ):
             taken = look.covered or len(look.reading.dice) < len(looks[-1].reading.dice)
             if taken and len(looks) > 1 and self._unconfirmed and not self._unconfirmed.question:
                 return self._call(self._unconfirmed, t)
