@@ -1,5 +1,6 @@
 """The second stage: whether a candidate is a die, of which kind, and exactly where and how it lies."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -32,9 +33,9 @@ class Body:
 
     die: DieKind
     aim: Aim
+    portrait_aim: Aim
     views: int = 0
     portrait: Array = field(default_factory=lambda: np.empty(0))
-    portrait_aim: Aim | None = None
     outputs: list[Array] = field(default_factory=list)  # of the well-aimed views, or else of the last
     codes: list[Array] = field(default_factory=list)
     fits: list[float] = field(default_factory=list)
@@ -69,6 +70,13 @@ class Body:
     @property
     def normals(self) -> Array:
         return orientation.normals(self.die, self.frame)
+
+    def face_toward(self, up: Array) -> Array:
+        normal: Array = (normals := self.normals)[(normals @ up).argmax()]
+        return normal
+
+    def tilt_deg(self, up: Array) -> float:
+        return math.degrees(math.acos(min(1, self.face_toward(up) @ up)))
 
 
 class BodyNet:

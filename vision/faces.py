@@ -28,7 +28,7 @@ class Face:
 
     @classmethod
     def of(cls, body: Body, normal: Array) -> "Face":
-        aim = body.portrait_aim or body.aim
+        aim = body.portrait_aim
         axes, zoom = aim.axes, PORTRAIT_SPAN / aim.span
         frame = axes.T @ orientation.face_frame(body.die, body.frame, normal)
         return cls(

@@ -9,17 +9,17 @@ import numpy as np
 
 from calibration import BoxPose, Rig
 from vision.bodies import Body
+from vision.lean import Lean
 from vision.reading import Array, Status
 
-COCKED_DEG = 8.5  # for a die with a wall or another die to lean on
-COCKED_ALONE_DEG = 14.0
-CLEARLY_FLAT_DEG = 4.5  # a die that seems to lean more than this gets more views
-LEAST_FIT = 0.6
+CLEARLY_FLAT_DEG = 4.5  # a d12 that seems to lean more than this gets more views
+_COCKED_DEG = 8.0
+_COCKED_ALONE_DEG = 14.0  # with no wall or die to lean on
+_LEAST_FIT = 0.6
 _OUTSIDE_MM = -2.0
 _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
 _SIZE_NOISE = 0.02
-_STACKED_LOGIT = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,36 +31,39 @@ class Lie:
     sureness: float = 1.0
     tilt_deg: float | None = None
     box_mm: tuple[float, float] | None = None
+    stacking: float = -math.inf  # the logit that it lies on another die
 
 
-def tilt_deg(body: Body, pose: BoxPose) -> float:
-    return math.degrees(math.acos(min(1, (body.normals @ pose.up).max())))
-
-
-def lies_in_box(bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> list[Lie]:
+def lies_in_box(bodies: Sequence[Body], leans: Sequence[Lean | None], rig: Rig, pose: BoxPose) -> list[Lie]:
     rays, camera = np.array([body.aim.ray for body in bodies]) @ pose.rotation, pose.camera_mm
     distances = (rig.die_mm / 2 - camera[2]) / np.minimum(rays[:, 2], -1e-6)
     places = camera[:2] + rays[:, :2] * distances[:, None]
     sizes, clearances = distances * [body.size for body in bodies], rig.inside_mm(places)
     gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(bodies), np.inf))
     lies = []
-    for index, body in enumerate(bodies):
-        size, tilt = sizes[index], tilt_deg(body, pose)
+    for index, (body, lean, size) in enumerate(zip(bodies, leans, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
-        others = np.delete(sizes, index)[np.delete(clearances, index) > 0]
-        stacking = body.stacked_logit + _looks_raised(size, others, size / camera[2])
-        status: Status = "ok"
+        tilt, stacking = body.tilt_deg(pose.up), -math.inf
+        if lean:
+            fellows = np.delete(sizes, index)[np.delete(clearances, index) > 0]
+            stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit + _looks_raised(size, fellows, size / camera[2])
+        status: Status = _flatness(tilt, lean, propped)
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
-        elif body.die == "d6" and stacking > _STACKED_LOGIT:
+        elif stacking > 1.5:
             status = "stacked"
-        elif body.fit < LEAST_FIT or body.covered > 0.5:
+        elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
-        elif tilt > (COCKED_DEG if propped else COCKED_ALONE_DEG):
-            status = "cocked"
-        top = body.normals[(body.normals @ pose.up).argmax()]
-        lies.append(Lie(top, status, 1.0, tilt, (float(places[index, 0]), float(places[index, 1]))))
+        x, y = places[index].tolist()
+        lies.append(Lie(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt, (x, y), stacking))
     return lies
+
+
+def _flatness(tilt_deg: float, lean: Lean | None, propped: bool) -> Status:
+    if lean is None:
+        return "cocked" if tilt_deg > (_COCKED_DEG if propped else _COCKED_ALONE_DEG) else "ok"
+    cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
+    return "cocked" if cocking > 1 else "unsure" if cocking > -1 else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

@@ -32,6 +32,9 @@ class Aim:
         skew = -x * y / (1 + z)
         return np.array([[1 - x * x / (1 + z), skew, x], [skew, 1 - y * y / (1 + z), y], [-x, -y, z]])
 
+    def span_px(self, lens: Lens) -> float:
+        return float(self.span * lens.focal / self.ray[2])
+
     def moved(self, spans: Array, zoom: float) -> "Aim":
         ray = self.ray + self.axes[:, :2] @ spans * self.span
         return Aim(ray / np.sqrt(ray @ ray), self.span * zoom)

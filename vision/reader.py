@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from calibration import BoxPose, Lens, Rig, find_box
 from vision import orientation
-from vision.bodies import Body
+from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import CORNERS, Face, FaceNet
-from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box, tilt_deg
+from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
+from vision.lean import LeanNet
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
-from vision.search import SURELY_A_DIE, Search, any_spans, known_spans
+from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces
 from vision.verdict import LEAST_CONFIDENCE, decide
@@ -30,7 +31,9 @@ class Reader:
         if profile and profile.die != die:
             raise ValueError(f"the taught die is a {profile.die}, not a {die}")
         self.die, self.rig, self.profile, self.stopwatch = die, rig, profile, Stopwatch()
-        self._search, self._faces = Search(die, self.stopwatch), FaceNet(die)
+        self._bodies, self._faces = BodyNet(die), FaceNet(die)
+        self._search = Search(die, self._bodies, self.stopwatch)
+        self._leans = LeanNet() if rig and die == "d6" else None
         self._last_pose = rig.pose if rig else None
 
     def read(self, image: Array, expect: int | None = None, pose: BoxPose | None = None) -> Reading:
@@ -77,33 +80,24 @@ class Reader:
         return pose
 
     def _find_dice(self, image: Array, lens: Lens, expect: int | None, pose: BoxPose | None) -> list[Body]:
-        """Tries span after span until the dice are found. With no rig, one more span looks for any surplus."""
-        usual = self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
-        found: list[Body] = []
-        enough = False
-        for span in known_spans(usual) if usual else any_spans(image):
-            found, had_enough = self._search.at_span(image, lens, span, found), enough
-            enough = sum(body.presence > SURELY_A_DIE for body in found) >= (expect or 1)
-            if enough and (usual or had_enough):
-                break
-        if usual:
-            found = [body for body in found if 0.55 < _size_px(lens, body) * SPAN_PER_SIZE[self.die] / usual < 1.9]
-        sure = sum(body.presence > SURELY_A_DIE for body in found)
-        likely = [body for body in found if body.presence > 0.3]
-        return likely[: max(sure, expect or len(likely))]
+        usual_span = self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
+        return self._search.find(image, lens, expect, usual_span)
 
     def _lies(self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None) -> list[Lie]:
-        net = self._search.net
         with self.stopwatch("judge bodies"):
-            net.settle(bodies)
-            doubted = [body for body in bodies if body.fit < 0.85 or (pose and tilt_deg(body, pose) > CLEARLY_FLAT_DEG)]
+            self._bodies.settle(bodies)
+            doubted = [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)]
             for _ in range(_SECOND_THOUGHTS):
-                net.look(image, lens, doubted)
-            net.settle(doubted)
+                self._bodies.look(image, lens, doubted)
+            self._bodies.settle(doubted)
+        with self.stopwatch("call fouls"):
             if self.rig and pose:
-                return lies_in_box(bodies, self.rig, pose)
-            tops = top_faces([body.normals for body in bodies])
-            return [Lie(top, "ok", sureness) for top, sureness in tops]
+                leans = self._leans.judge(bodies, pose.up) if self._leans else [None] * len(bodies)
+                return lies_in_box(bodies, leans, self.rig, pose)
+            return [Lie(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
+
+    def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
+        return bool(pose and not self._leans and body.tilt_deg(pose.up) > CLEARLY_FLAT_DEG)
 
     def _odds(self, bodies: Sequence[Body], lies: Sequence[Lie]) -> list[Array]:
         """For each die, the chance that it is the right kind of die with each value on top."""
@@ -129,4 +123,4 @@ class Reader:
 
 
 def _size_px(lens: Lens, body: Body) -> float:
-    return float(body.size * lens.focal / body.aim.ray[2])
+    return body.aim.span_px(lens) / SPAN_PER_SIZE[body.die]

@@ -1,6 +1,7 @@
 """Finds every die in a picture: candidates from the finder, each checked by the body net."""
 
-from collections.abc import Iterable, Sequence
+import statistics
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,60 +13,85 @@ from vision.portraits import Aim
 from vision.reading import Array, DieKind
 from vision.stopwatch import Stopwatch
 
-SURELY_A_DIE = 0.9
-_HOPELESS = 0.02
+_SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
-_SAME_DIE = 0.55  # in spans
-_UNLIKE = 1.9  # a die this many times larger or smaller than the rest is something else
-
-
-def known_spans(span: float) -> list[float]:
-    """The spans to try when a rig says how large a die should be. An owner's dice may be of another size."""
-    return [span * 1.15, span * 1.15 / _STEP, span * 1.15 * _STEP]
-
-
-def any_spans(image: Array) -> list[float]:
-    """From a die that fills the picture down to the smallest worth reading."""
-    largest, smallest = min(image.shape[:2]) / 2.8, FINDER_SPAN * max(1, max(image.shape[:2]) / _WIDEST)
-    steps = max(1, int(np.ceil(np.log(largest / smallest) / np.log(_STEP))))
-    return [float(span) for span in np.geomspace(max(largest, smallest), smallest, steps + 1)]
+_UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
 
 
 class Search:
-    def __init__(self, die: DieKind, stopwatch: Stopwatch) -> None:
-        self._die, self._stopwatch = die, stopwatch
-        self.finder, self.net = Finder(), BodyNet(die)
+    def __init__(self, die: DieKind, net: BodyNet, stopwatch: Stopwatch) -> None:
+        self._die, self._finder, self._net, self._stopwatch = die, Finder(), net, stopwatch
 
-    def at_span(self, image: Array, lens: Lens, span: float, found: Sequence[Body] = ()) -> list[Body]:
-        """What was found already and whatever else may be a die of about this span, likeliest first."""
+    def find(self, image: Array, lens: Lens, expect: int | None, usual_span: float | None) -> list[Body]:
+        """The dice, likeliest first. Doubtful ones only make up the number that is expected.
+
+        Span after span is tried until the dice are found. With no rig to give the usual span, one more is then tried
+        in case there are more dice.
+        """
+        candidates: list[Body] = []
+        found, sure, enough = list[Body](), 0, False
+        for span in _spans_near(usual_span) if usual_span else _any_spans(image):
+            candidates += self._candidates(image, lens, span, found)
+            if usual_span:
+                candidates = [body for body in candidates if _alike(body.aim.span_px(lens), usual_span)]
+            found = _distinct(candidates)
+            sure = sum(body.presence > _SURE for body in found)
+            had_enough, enough = enough, sure >= (expect or 1)
+            if enough and (usual_span or had_enough):
+                break
+        return found[: max(sure, expect or len(found))]
+
+    def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body]) -> list[Body]:
         with self._stopwatch("find dice"):
-            aims = [Aim.at(lens, row[:2], row[2]) for row in self.finder.find(image, span)]
+            aims = [Aim.at(lens, row[:2], row[2]) for row in self._finder.find(image, span)]
         with self._stopwatch("judge bodies"):
-            known = [body.aim for body in found if body.presence > SURELY_A_DIE]
-            bodies = [Body(self._die, aim) for aim in aims if not any(_is_same(aim, other) for other in known)]
+            known = [body.aim for body in found if body.presence > 0.99]
+            bodies = [Body(self._die, aim, aim) for aim in aims if not any(_is_twin(aim, other) for other in known)]
             unsettled = bodies
             for _ in range(4):
-                self.net.look(image, lens, unsettled)
+                self._net.look(image, lens, unsettled)
                 unsettled = [body for body in unsettled if _wants_another_view(body)]
-            return _distinct(body for body in (*found, *bodies) if body.presence > _HOPELESS)
+            return [body for body in bodies if body.presence > _LIKELY]
+
+
+def _spans_near(span: float) -> list[float]:
+    """An owner's dice may be of another size than the rig says."""
+    return [span * 1.15, span * 1.15 / 1.4, span * 1.15 * _STEP]
+
+
+def _any_spans(image: Array) -> list[float]:
+    """From a die that fills the picture down to the smallest worth reading."""
+    smallest = FINDER_SPAN * max(1, max(image.shape[:2]) / _WIDEST)
+    largest = max(smallest, min(image.shape[:2]) / 2.8)
+    steps = int(np.ceil(np.log(largest / smallest) / np.log(_STEP)))
+    return [float(span) for span in np.geomspace(largest, smallest, steps + 1)]
 
 
 def _wants_another_view(body: Body) -> bool:
     return body.presence > _HOPELESS and (len(body.outputs) < 2 or body.right_kind < 0.995)
 
 
-def _is_same(aim: Aim, other: Aim) -> bool:
-    """Whether `aim` is at the same die as `other`, or at a small part of it."""
-    ratio = aim.span / other.span
-    return ratio < 1.4 and aim.spans_from(other) < (0.75 if ratio < 0.55 else _SAME_DIE)
+def _alike(span: float, other: float) -> bool:
+    return 1 / _UNLIKE < span / other < _UNLIKE
 
 
-def _distinct(bodies: Iterable[Body]) -> list[Body]:
+def _is_twin(aim: Aim, other: Aim) -> bool:
+    return 0.7 < aim.span / other.span < 1 / 0.7 and aim.spans_from(other) < 0.55
+
+
+def _is_part(aim: Aim, whole: Aim) -> bool:
+    return aim.span < 0.7 * whole.span and aim.spans_from(whole) < 0.65
+
+
+def _distinct(bodies: Sequence[Body]) -> list[Body]:
+    """One body for each die: not its twins, its pips, nor a huddle of dice that looks like one great die."""
+    dice = [body.aim for body in bodies if min(body.presence, body.right_kind) > _SURE]
     kept: list[Body] = []
-    for body in sorted(bodies, key=lambda body: (body.presence < SURELY_A_DIE, body.covered > 0.5, body.kinds[0])):
-        if not any(_is_same(body.aim, other.aim) or _is_same(other.aim, body.aim) for other in kept):
+    for body in sorted(bodies, key=lambda body: (body.presence <= _SURE, body.covered > 0.5, 1 - body.presence)):
+        aim, parts = body.aim, [die for die in dice if _is_part(die, body.aim)]
+        huddle = any(part.spans_from(parts[0]) > 0.7 for part in parts)
+        if not huddle and not any(_is_twin(aim, k.aim) or _is_part(aim, k.aim) or _is_part(k.aim, aim) for k in kept):
             kept.append(body)
-    sure = [body.aim.span for body in kept if body.right_kind > SURELY_A_DIE]
-    usual = float(np.median(sure)) if sure else None
-    return [body for body in kept if not usual or 1 / _UNLIKE < body.aim.span / usual < _UNLIKE]
+    spans = [body.aim.span for body in kept if body.aim in dice]
+    return [body for body in kept if not spans or _alike(body.aim.span, statistics.median_high(spans))]

@@ -1,0 +1,48 @@
+"""Whether a d6 lies flat, asked of a net that is told which way is up.
+
+Packed d6s hide each other's sides, which leaves the body net a few degrees out. A d12 shows six faces and needs no help.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.bodies import Body
+from vision.crops import lean_crop, lean_input
+from vision.faces import Face
+from vision.nets import FINE, Net
+from vision.reading import Array
+
+_PLAINLY_NOT = -5.0  # a logit that needs no second view
+
+
+@dataclass(frozen=True)
+class Lean:
+    """`cocked` and `stacked` are logits."""
+
+    cocked: float
+    stacked: float
+    tilt_deg: float
+
+
+class LeanNet:
+    def __init__(self) -> None:
+        self._net = Net("lean")
+
+    def judge(self, bodies: Sequence[Body], up: Array) -> list[Lean]:
+        shots = [(Face.of(body, body.face_toward(up)), up @ body.portrait_aim.axes) for body in bodies]
+        outputs = self._look(shots, mirrored=False)
+        if len(doubted := np.flatnonzero(outputs[:, :2].max(1) > _PLAINLY_NOT)):
+            again = self._look([shots[index] for index in doubted], mirrored=True)
+            outputs[doubted] = (outputs[doubted] + again[:, [0, 1, 3, 2]]) / 2
+        return [
+            Lean(cocked, stacked, math.degrees(math.asin(min(1, math.hypot(*slope) / FINE))))
+            for cocked, stacked, *slope in outputs.tolist()
+        ]
+
+    def _look(self, shots: Sequence[tuple[Face, Array]], mirrored: bool) -> Array:
+        cut = [lean_crop(face.portrait, face.centre, face.span, face.frame, up, mirrored) for face, up in shots]
+        crops, axes = zip(*cut, strict=True)
+        return self._net(lean_input(np.array(crops), np.array(axes)))
