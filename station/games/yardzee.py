@@ -1,6 +1,5 @@
 """YARDzee: five d6, up to three rolls a turn, and thirteen boxes to fill."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,21 +39,27 @@ def box_score(dice: Dice, box: str, joker: bool = False) -> int:
     if box in UPPER:
         face = UPPER.index(box) + 1
         return face * dice.count(face)
-    alike = sorted(Counter(dice).values(), reverse=True)
-    points, earned = {
-        "three_of_a_kind": (sum(dice), alike[0] >= 3),
-        "four_of_a_kind": (sum(dice), alike[0] >= 4),
-        "full_house": (25, joker or alike == [3, 2]),
-        "small_straight": (30, joker or _has_run(dice, 4)),
-        "large_straight": (40, joker or _has_run(dice, 5)),
-        "yardzee": (YARDZEE, alike[0] == 5),
-        "chance": (sum(dice), True),
-    }[box]
-    return points if earned else 0
+    alike = sorted(map(dice.count, set(dice)), reverse=True)
+    match box:
+        case "three_of_a_kind":
+            return sum(dice) if alike[0] >= 3 else 0
+        case "four_of_a_kind":
+            return sum(dice) if alike[0] >= 4 else 0
+        case "full_house":
+            return 25 if joker or alike == [3, 2] else 0
+        case "small_straight":
+            return 30 if joker or _has_run(set(dice), 4) else 0
+        case "large_straight":
+            return 40 if joker or _has_run(set(dice), 5) else 0
+        case "yardzee":
+            return YARDZEE if alike[0] == 5 else 0
+        case "chance":
+            return sum(dice)
+    raise RuleError(f"there is no box called {box!r}")
 
 
-def _has_run(dice: Dice, length: int) -> bool:
-    return any(set(range(low, low + length)) <= set(dice) for low in dice)
+def _has_run(faces: set[int], length: int) -> bool:
+    return len(faces) >= length and any(faces.issuperset(range(low, low + length)) for low in faces)
 
 
 def box_choices(dice: Dice, filled: Collection[str], rules: Collection[str]) -> dict[str, int]:

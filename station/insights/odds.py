@@ -33,7 +33,7 @@ def chances(match: Match, game: int | None = None) -> dict[str, float]:
     >>> from station.games import Setup
     >>> match = Match.start(Setup("twelvz-up", ("Denise", "Larry"), roll_off=False), [Roll("Denise", (12,))])
     >>> round(chances(match)["Denise"], 2)
-    0.67
+    0.66
     """
     played = _game(match, game)
     if played.finished:

@@ -39,7 +39,7 @@ class Evidence:
         if self.get(sheet.id, name):
             return name
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
             self._write(path, jpeg, precious=bool(sheet.opened.event))
         except OSError as error:
             self.warning = f"Pictures are not being kept: {error.strerror or error}."
@@ -67,6 +67,7 @@ class Evidence:
                 size = path.stat().st_size
                 path.unlink()
                 freed += size
+                path.parent.rmdir()  # once it is empty
         with self._guard:
             self._used = None if self._used is None else self._used - freed
         return freed
@@ -84,6 +85,7 @@ class Evidence:
                 raise OSError("the storage is nearly full")
             if freed < over_cap and not precious:
                 raise OSError("the limit on their storage leaves no room")
+        path.parent.mkdir(exist_ok=True)
         with path.open("wb") as file:
             file.write(jpeg)
             if precious:

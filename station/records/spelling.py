@@ -82,7 +82,7 @@ def names(text: str) -> tuple[str, ...]:
 
 def written(name: str) -> str:
     """A name as a record spells it: in quotes if it would otherwise be read as something else."""
-    plain = re.fullmatch(r"\w[\w .'\N{RIGHT SINGLE QUOTATION MARK}&-]*", name) and name == _plain(name)
+    plain = re.fullmatch(r"\w[\w .'&-]*", name) and name == _plain(name)
     return name if plain and tidy(f"{name}:") and not header(f"{name}:") else '"' + name.replace('"', '""') + '"'
 
 
@@ -129,7 +129,7 @@ def _dice(text: str, dice_in_a_roll: int) -> Dice:
 
 
 def _plain(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    return " ".join(unicodedata.normalize("NFC", name).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
 
 
 def _uncommented(text: str) -> str:

@@ -1,6 +1,6 @@
 """The coach, the odds and the fair-die check against simulation.
 
-PYTHONPATH=tests python tests/benchmarks/insights.py [coach] [odds] [fairness]
+PYTHONPATH=tests python tests/benchmarks/insights.py [hints] [coach] [odds] [fairness]
 """
 
 import random
@@ -18,30 +18,45 @@ from station.insights.fairness import ROLLS_A_FACE
 from station.insights.odds import chances
 
 
-def coached_game(rng, rules, hint=advise):
-    card = YardzeeCard("Red", rules)
-    while (said := hint(card)).action != "done":
-        thrown = tuple(rng.choices(range(1, 7), k=5 - len(said.keep)))
-        card = card.fill(said.box) if said.box else card.roll(said.keep + thrown)
-    return card.total
+def coached_totals(rng, rules, games, hint=advise):
+    """The games go on side by side, like positions together, so that the coach seldom works out a turn twice."""
+
+    def after_a_turn(card):
+        while not (said := hint(card)).box:
+            card = card.roll(said.keep + tuple(rng.choices(range(1, 7), k=5 - len(said.keep))))
+        return card.fill(said.box)
+
+    cards = [YardzeeCard("Red", rules)] * games
+    for _ in range(YardzeeCard.TURNS):
+        cards = [after_a_turn(card) for card in sorted(cards, key=lambda card: hash(position.Position.of(card)))]
+    return [card.total for card in cards]
 
 
-def coach(games=20_000):
+def hints():
     rng, times = random.Random(1), []
 
     def cold_hint(card):
         for cached in (advice._turn, table._steps, table._archive, position.open_needs, position._scores):
             cached.cache_clear()
+        return timed_hint(card)
+
+    def timed_hint(card):
         began = time.process_time()
         said = advise(card)
         times.append(1000 * (time.process_time() - began))
         return said
 
+    for label, hint in (("the first hint, with nothing loaded", cold_hint), ("a later hint", timed_hint)):
+        times.clear()
+        for rules in table.RULE_SETS:
+            coached_totals(rng, rules, 1, hint)
+        print(f"{label}: mean {statistics.mean(times):.1f} ms of CPU, slowest of {len(times)} {max(times):.1f} ms")
+
+
+def coach(games=20_000):
     for rules in table.RULE_SETS:
-        coached_game(rng, rules, cold_hint)
         print(f"{advise(YardzeeCard('Red', rules)).expected_total:.4f} expected with {sorted(rules)}")
-    print(f"a hint with nothing cached: median {statistics.median(times):.1f} ms, slowest {max(times):.1f} ms")
-    totals = [coached_game(rng, frozenset()) for _ in range(games)]
+    totals = coached_totals(random.Random(1), frozenset(), games)
     error = statistics.stdev(totals) / games**0.5
     print(f"{games} coached games average {statistics.mean(totals):.2f}, standard error {error:.2f}")
 
@@ -79,5 +94,5 @@ def fairness(evenings=1000, rolls=1152):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["coach", "odds", "fairness"]:
-        {"coach": coach, "odds": odds, "fairness": fairness}[name]()
+    for name in sys.argv[1:] or ["hints", "coach", "odds", "fairness"]:
+        {"hints": hints, "coach": coach, "odds": odds, "fairness": fairness}[name]()

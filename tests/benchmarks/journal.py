@@ -2,7 +2,7 @@
 
     PYTHONPATH=tests python tests/benchmarks/journal.py [speed] [cuts]
 
-`cuts` opens some 50,000 journals, so point TMPDIR at a folder in memory.
+`cuts` opens tens of thousands of journals, so point TMPDIR at a folder in memory.
 """
 
 import random
@@ -72,7 +72,7 @@ def speed(folder, games=10_000):
 
 def cuts(folder):
     log = CutLog(folder, (4, 11))
-    wrong = sum(log.opened_sheet(length) != log.true_sheet(length) for length in range(len(log.log) + 1))
+    wrong = sum(log.opened_sheet(length, write=False) != log.true_sheet(length) for length in range(len(log.log) + 1))
     print(f"a log of two rolls cut at each of its {len(log.log)} bytes: {wrong} not the last whole commit")
 
 

@@ -24,13 +24,13 @@ class CutLog:
     def true_sheet(self, length):
         return self.commits[max(end for end in self.commits if end <= length)]
 
-    def opened_sheet(self, length, junk=b""):
+    def opened_sheet(self, length, junk=b"", write=True):
         """What a station finds there, with no backup to help it."""
         folder = self.folder / "cut"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         (folder / MAIN).write_bytes(self.main)
         (folder / LOG).write_bytes(self.log[:length] + junk)
-        with Journal(folder) as journal:
+        with Journal(folder, write=write) as journal:
             assert (journal.take_notices(), journal.warning) == ([], "")
             return journal.unfinished()

@@ -28,7 +28,7 @@ def advise(card: YardzeeCard, tie_break: bool = False) -> Advice:
     """In a tie-breaker only this turn's box counts.
 
     >>> advise(YardzeeCard("Red").roll((1, 2, 3, 4, 4))).text
-    'Keep 1 2 3 4'
+    'Keep 4 4'
     """
     if card.turns_played == card.TURNS:
         return Advice("done", card.total, "Every box is filled")

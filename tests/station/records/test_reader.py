@@ -54,7 +54,7 @@ TYPED = {
     "arrows": lambda text: text.replace(">", "->"),
     "dice run together": lambda text: text.replace("1 2 3 4 6", "12346"),
     "decomposed accents": lambda text: unicodedata.normalize("NFD", text),
-    "curly apostrophe": turns(lambda line: line.replace("'", "\N{RIGHT SINGLE QUOTATION MARK}")),
+    "curly apostrophe": lambda text: text.replace("'", "\N{RIGHT SINGLE QUOTATION MARK}"),
     "format line": lambda text: "format: 1\n" + text,
 }
 
