@@ -65,7 +65,9 @@ def desk(
 def _welcome(server: "Server", password: str) -> str:
     site = server.site
     told = (
-        f"{password}   (shown only now)" if password else "unchanged; `dice-station desk --new-password` makes another"
+        f"{password}   (shown only now)"
+        if password
+        else "as it was set; `dice-station desk --new-password` makes another"
     )
     private = "Only this machine can reach it. Start it with --share to let stations and phones in.\n"
     return (

@@ -244,7 +244,7 @@ class Desk:
         if not (state := self.state):
             return
         event, champion = state.event, state.standings.champion
-        if not event.closed:
+        if event.seeds and not event.closed:
             raise Refused(f"close {event.plan.name} first")
         games = [vars(outcome) for outcome in _outcomes(state)]
         summary = {

@@ -10,7 +10,7 @@ from station.display.box import Box
 from station.display.canvas import Action, Canvas
 from station.display.menu import Item, Menu
 from station.display.screen import Bind, Keys, Screen
-from station.journal import Noted, Ruled, Sheet
+from station.journal import Ruled, Sheet
 from station.tournament import disputes
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class Frozen(Screen):
     def _other_throws(self) -> Menu:
         def mark(seq: int) -> None:
             menu.close()
-            self.steward.write(Noted(kind=disputes.MARK, data={"target": seq}))
+            self.steward.write(disputes.mark(seq))
 
         recent = disputes.throws(self.table.sheet)[: -RECENT_THROWS - 1 : -1]
         items = [

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from station.display.menu import Dialog
 from station.display.screen import Screen, Stack
-from station.journal import Entry, Journal, Sheet
+from station.journal import Entry, Journal, Rejected, Sheet
 from station.link import MEMBERSHIP_FILE
 from station.play.commands import Command
 from station.settings import Settings
@@ -85,12 +85,15 @@ class Steward:
         return changed or shown != self._shown
 
     def call_referee(self, table: "Table") -> None:
-        from station.tournament.disputes import call
+        from station.tournament import disputes
 
         if table.sheet.match.finished and table.sheet.attested_by:
             self._tell("The sheet is attested", "Only the referee can open it again, from the desk.")
         elif not table.frozen:
-            table.do(Command("write", entry=call(table.sheet)))
+            asking = table.query
+            table.do(Command("write", entry=disputes.call(table.sheet)))
+            if asking and isinstance(table.sheet.links[-1].entry, Rejected):  # stopping has put that throw on record
+                table.do(Command("write", entry=disputes.mark(table.sheet.seq)))
 
     def write(self, entry: Entry) -> None:
         if self.table:

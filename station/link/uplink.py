@@ -37,7 +37,7 @@ class Arrival(NamedTuple):
 
 class Uplink:
     def __init__(self, journal: Journal, membership: Membership, checkup: Callable[[], dict[str, str]] = dict) -> None:
-        self.journal, self.membership, self._checkup = journal, membership, checkup
+        self.journal, self.membership, self.checkup = journal, membership, checkup
         self.trouble = ""
         self.brief: Brief | None = None
         self.seat = membership.table  # the table to play, once our copy of it is known to be good
@@ -84,8 +84,8 @@ class Uplink:
         if not brief or self._applied == (now := (brief, seat, self.membership.die)):
             return []
         self._applied = now
-        self._remember(station=brief.station, event=brief.name, table=seat, label=brief.label)
         self._let_go(brief)
+        self._remember(station=brief.station, event=brief.name, table=seat, label=brief.label)
         if not seat or seat != brief.table:
             return []
         sheet = self.journal.sheet(seat)
@@ -143,7 +143,7 @@ class Uplink:
             die=self.membership.die_name,
             free_mb=shutil.disk_usage(self.journal.folder).free // 1_000_000,
             checks={
-                check: fault[:200] for check, fault in (self._checkup() | {"storage": self.journal.warning}).items()
+                check: fault[:200] for check, fault in (self.checkup() | {"storage": self.journal.warning}).items()
             },
             table=self.seat,
             length=sheet.seq if sheet else 0,
@@ -211,9 +211,9 @@ class Uplink:
 
     def _let_go(self, brief: Brief) -> None:
         """Gives up a match that the desk has drawn anew, and the pictures of events that are over."""
-        unfinished = self.journal.unfinished()
-        if unfinished and brief.event and unfinished.opened.event == brief.event and unfinished.id not in brief.tips:
-            self.journal.append(unfinished.id, Closed(reason="The tables were drawn again"))
+        last = self._sheet(self.membership.table)
+        if last and last.opened.event == brief.event and last.id not in brief.tips:
+            self.journal.append(last.id, Closed(reason="The tables were drawn again"))
         for event in set(brief.closed) - self._released:
             self.journal.release_event(event)
             self._released.add(event)

@@ -17,6 +17,10 @@ def call(sheet: Sheet, reason: str = "") -> Disputed:
     return Disputed(target=next((link.seq for link in reversed(throws(sheet))), None), reason=reason)
 
 
+def mark(throw: int) -> Noted:
+    return Noted(kind=MARK, data={"target": throw})
+
+
 def describe_throw(link: Link) -> str:
     match link.entry:
         case Rolled(player=player, dice=dice):

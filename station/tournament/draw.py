@@ -31,11 +31,6 @@ def meetings(tables: Iterable[Sequence[str]]) -> Meetings:
     return Counter(frozenset(pair) for table in tables for pair in combinations(table, 2))
 
 
-def repeats(tables: Iterable[Sequence[str]], met: Meetings) -> int:
-    """How many pairs at these tables have met before."""
-    return sum(pair in met for pair in meetings(tables))
-
-
 def draw(players: Iterable[str], largest: int, met: Meetings, seed: str) -> list[list[str]]:
     """Tables in clockwise seating. Players are shuffled, then swapped by lot while that adds no repeat meeting."""
     order = sorted(players, key=lambda player: lot(seed, player))

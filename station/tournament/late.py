@@ -73,7 +73,8 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
         before = [len(table.seats) for table in state.tables]
         if not any(map(state.started, state.tables)):
             sizes = table_sizes(len(state.standings.field(stage)) + waiting, largest)
-            cost = f"About {minutes(sizes)} minutes on {max(1, stations)} station(s), instead of {minutes(before)}."
+            on = f"{stations} stations" if stations > 1 else "one station"
+            cost = f"About {minutes(sizes)} minutes on {on}, instead of {minutes(before)}."
             label = f"Draw again, into tables of {', '.join(map(str, sizes))}"
             found.append(Opening("redraw", label, cost + uneven * (len(set(sizes)) > 1)))
         size = min(waiting, largest)

@@ -18,6 +18,7 @@ MAX_ROWS = 20_000  # empty ones included
 MAX_COLUMNS = 200
 MAX_CELL = 80
 TITLE_ROWS = 30
+END = "\0"  # put after the last line, where only a quote left open can take it in
 
 HEADINGS = {
     "name": {"name", "names", "fullname", "playername", "displayname", "entrantname", "participantname"},
@@ -81,17 +82,21 @@ def _text_rows(content: bytes) -> list[Row]:
     if len(lines) > MAX_ROWS:
         raise RosterError(f"a roster may have {MAX_ROWS} lines at most")
 
-    def split(delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    def split(delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        reader, line = csv.reader([*lines, END], delimiter=delimiter, skipinitialspace=True), 1
         for cells in reader:
-            if not re.fullmatch(r"sep=.\s*|#\s.*\s*", lines[reader.line_num - 1]):
-                yield reader.line_num, cells
+            if line <= len(lines) and not re.fullmatch(r"sep=.\s*|#\s.*\s*", lines[line - 1]):
+                yield line, cells
+            line = reader.line_num + 1
 
     def fit(delimiter: str) -> tuple[int, int]:
         heading = _heading(_filled(islice(split(delimiter), TITLE_ROWS * 2)))
         return (len(heading[1]), len(heading[0][1])) if heading else (0, delimiter in text)
 
-    return _filled(split(max(",;\t|", key=fit)))
+    rows = _filled(split(max(",;\t|", key=fit)))
+    if rows and rows[-1][1][-1].endswith(END):
+        raise RosterError(f"line {rows[-1][0]}: a quote is left open")
+    return rows
 
 
 def _workbook_rows(content: bytes) -> list[Row]:

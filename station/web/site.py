@@ -16,6 +16,10 @@ from station.web.hub import Hub
 from station.web.live import LivePages
 
 Context = dict[str, Any]
+TEMPLATES = Environment(
+    loader=PackageLoader("station.web"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, auto_reload=False
+)
+TEMPLATES.globals |= {"views": views, "charts": charts}
 
 
 class Site:
@@ -24,14 +28,6 @@ class Site:
         self.hub = Hub()
         self.live = LivePages(self.hub)
         self.exports = Allowance(burst=60, per_second=1, clock=desk.access.clock)
-        self.templates = Environment(
-            loader=PackageLoader("station.web"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            auto_reload=False,
-        )
-        self.templates.globals |= {"views": views, "charts": charts}
 
     @property
     def shared(self) -> bool:
@@ -54,8 +50,8 @@ class Site:
     def join_code(self) -> str:
         return address.join_code(address.reachable_at(self.host), self.desk.access.code)
 
-    def page(self, request: Request, name: str, status: int = 200, **context: object) -> Response:
-        return HTMLResponse(self.templates.get_template(name).render(self._common(request) | context), status)
+    def page(self, request: Request, name: str, status: int = 200, /, **context: object) -> Response:
+        return HTMLResponse(TEMPLATES.get_template(name).render(self._common(request) | context), status)
 
     def live_page(
         self,
@@ -68,7 +64,7 @@ class Site:
         """A page or, asked for as an event stream, its `live` block as that changes. `about` says which one."""
         if "text/event-stream" not in request.headers.get("accept", ""):
             return self.page(request, name, 200, is_live=True, **context())
-        template, caller = self.templates.get_template(name), address_of(request)
+        template, caller = TEMPLATES.get_template(name), address_of(request)
 
         def draw() -> str:
             return "".join(template.blocks["live"](template.new_context(self._common(request) | context())))

@@ -1,0 +1,92 @@
+import io
+
+import pytest
+from openpyxl import Workbook
+from support.event import drawn, entered
+
+from station.tournament import entering
+from station.tournament.event import Refused
+from station.tournament.roster import Entrant, RosterError, read_roster
+
+CLEAN = "ID,Name,Club\n7,Zoë Müller,North\n12,Red O'Fox,South\n"
+PLAYERS = [Entrant("Zoë Müller", "7", "North"), Entrant("Red O'Fox", "12", "South")]
+
+
+def workbook(*sheets):
+    book = Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", ";").encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        f"sep=;\n{CLEAN.replace(',', ';')}".encode(),
+        f"Players of the spring cup,,\n,,\n{CLEAN},,\n\n".encode(),
+        CLEAN.replace("ID,Name,Club", " id , NAME ,club").replace("ë", "e\N{COMBINING DIAERESIS}").encode(),
+        "Surname,First name,Member no.,Team\nMüller,Zoë,7,North\nO'Fox,Red,12,South".encode(),
+        workbook(
+            [["Spring cup"], [], ["ID", "Name", "Club"], [7.0, "Zoë Müller", "North"], [12, "Red O'Fox", "South"]]
+        ),
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(content):
+    assert read_roster(content) == PLAYERS
+
+
+def test_a_bare_list_of_names_is_a_roster():
+    assert read_roster(b"Red\n\nBlue\n") == [Entrant("Red"), Entrant("Blue")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no players"),
+        (b"Red,North\nBlue,South\n", "line 1 has several columns"),
+        (b"ID,Name\n1,Red\n1,Blue\n", "line 3: the ID '1' is already used on line 2"),
+        (b"ID,Name\n1,Red\n2,\n", "line 3 has no name"),
+        (b"Name\nFox, Red\n", "line 2 has more columns"),
+        (b'Name\n"Red\nBlue\n', "line 2: a quote is left open"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (b"PK\x03\x04 cut off", "damaged"),
+        (workbook([["Name"], ["Red"]], [["Name"], ["Blue"]]), "could each be the roster"),
+        (b"Name\n" + b"Red\n" * 1001, "1000 players at most"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_roster_that_would_need_guessing_is_refused_with_the_cause(content, cause):
+    with pytest.raises(RosterError, match=f"^cup.csv: .*{cause}"):
+        read_roster(content, "cup.csv")
+
+
+def enter(state, *entrants):
+    return state.after(*entering.enter(state, entrants))
+
+
+def test_namesakes_are_told_apart_by_club_or_else_by_id():
+    state = enter(
+        entered(1), Entrant("Red", club="North"), Entrant("red", club="South"), Entrant("Blue", "7"), Entrant("Blue")
+    )
+    names = [player.name for player in state.event.players.values()]
+    assert names == ["Player 1", "Red (North)", "red (South)", "Blue (7)", "Blue (P4)"]
+
+
+def test_a_roster_sent_again_adds_only_the_new_players_and_keeps_every_id():
+    state = enter(entered(1), *PLAYERS)
+    assert list(enter(state, Entrant("Blue"), *PLAYERS).event.players) == ["P1", "7", "12", "P2"]
+    with pytest.raises(Refused, match="already"):
+        enter(state, *PLAYERS)
+    with pytest.raises(Refused, match="'7' is Zoë Müller's"):
+        enter(state, Entrant("Blue", "7"))
+
+
+def test_whoever_is_entered_after_the_draw_waits():
+    assert enter(drawn(2), Entrant("Late", "L")).event.players["L"].status == "waiting"

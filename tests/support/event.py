@@ -1,0 +1,166 @@
+"""Events for tests: as plain values, and on a desk that is really served."""
+
+import random
+import re
+import time
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+
+from station.desk.demo import SimulatedTable
+from station.desk.desk import Desk
+from station.journal import Attested, Filled, Journal, Rolled
+from station.link import client
+from station.link.uplink import Uplink
+from station.tournament import acts, entering, seating
+from station.tournament.plan import Plan, Stage
+from station.tournament.roster import Entrant
+from station.tournament.state import Tournament
+from station.web.server import Server
+
+PASSWORD = "correct horse"
+
+
+def plan(final=4, table_size=8, games=1, **more):
+    stages = Stage(name="Heats", table_size=table_size, games=games), Stage(name="Final", places=final)
+    return Plan(**{"name": "Test Cup", "stages": stages} | more)
+
+
+def entrants(players):
+    return [
+        Entrant(name) for name in ([f"Player {n}" for n in range(1, players + 1)] if type(players) is int else players)
+    ]
+
+
+def entered(players=8, **format):
+    state = Tournament.open(acts.Opened(id="cup", date="2026-01-01", plan=plan(**format)))
+    return state.after(*entering.enter(state, entrants(players)))
+
+
+def draw_next(state):
+    return state.after(*seating.draw_stage(state, state.event.stage + 1, "seed"))
+
+
+def drawn(players=8, **format):
+    return draw_next(entered(players, **format))
+
+
+def play(state, table, moves=10_000, dice=None, seed=0):
+    """Plays on at a table, and attests it if it finishes. `dice(due)` chooses a roll, or leaves it to chance."""
+    sheet, chance = state.sheets[table.id], random.Random(f"{seed} {table.stage} {table.number}")
+    while (due := sheet.match.waiting) and (moves := moves - 1) >= 0:
+        roll = (dice and dice(due)) or tuple(chance.randint(1, sheet.match.setup.card.FACES) for _ in range(due.dice))
+        sheet = sheet.after(Filled(box=next(iter(due.choices))) if due.choices else Rolled(dice=roll, source="camera"))
+    return state.with_sheet(sheet.after(Attested(by="Checker")) if sheet.match.finished else sheet)
+
+
+def play_stage(state, **how):
+    for table in state.tables:
+        state = play(state, table, **how)
+    return state
+
+
+def by_number(due):
+    """Player N always rolls N, so the higher number wins."""
+    return (int(due.player.split()[-1]),)
+
+
+def key(state, name):
+    return next(player.id for player in state.event.players.values() if player.name == name)
+
+
+def eventually(condition, patience_s=60):
+    """Waits for another thread or process. The limit only ends a test that has failed."""
+    deadline = time.monotonic() + patience_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return result
+
+
+class Browser(httpx.Client):
+    def __init__(self, url):
+        super().__init__(base_url=url, trust_env=False, verify=False, timeout=60)
+
+    def sign_in(self, name="Chief"):
+        assert self.post("/referee/login", data={"name": name, "password": PASSWORD}).status_code == 303
+        self.headers["X-CSRF-Token"] = re.search(r'name="csrf" value="([^"]+)"', self.get("/referee/desk").text)[1]
+        return self
+
+    def submit(self, path, files=None, **fields):
+        response = self.post(f"/referee{path}", data=fields, files=files)
+        assert response.status_code == 303, response.text
+
+
+class Hall:
+    """A desk on a free port of this machine, and whoever a test brings to it."""
+
+    def __init__(self, folder, parts):
+        self.folder, self.parts, self.now, self.port, self.server = folder, parts, 0.0, 0, None
+        self.start()
+        self.desk.access.set_password(PASSWORD)
+        self.spectator = self.browser()
+
+    def start(self):
+        self.desk = Desk(self.folder / "desk", clock=lambda: self.now)
+        self.server = Server(self.desk, "127.0.0.1", self.port)
+        self.port, self.url = self.server.port, self.server.site.own_url
+        self.server.start()
+
+    def stop(self):
+        if self.server:
+            self.server.stop()
+            self.desk.close()
+        self.server = None
+
+    @property
+    def state(self):
+        return self.desk.state
+
+    def browser(self):
+        return self.parts.enter_context(Browser(self.url))
+
+    def referee(self):
+        return self.browser().sign_in()
+
+    def open(self, players=4, **format):
+        self.desk.open(plan(**format))
+        self.desk.decide(lambda state: entering.enter(state, entrants(players)))
+        self.desk.decide(lambda state: seating.draw_stage(state, 0, "seed"))
+
+    def station(self, name, picture=None):
+        """A joined station that talks to the desk only when told to, by `sync`."""
+        journal = self.parts.enter_context(Journal(self.folder / name))
+        uplink = Uplink(journal, client.join(journal.folder, self.desk.access.code, name, self.url))
+        self.parts.callback(uplink.close)
+        return sync(SimulatedTable(uplink, sum(map(ord, name)), picture))
+
+
+def sync(table):
+    for _ in range(3):
+        table.uplink.sync()
+        table.uplink.apply()
+    while table.uplink.pictures_waiting and not table.uplink.trouble:
+        table.uplink.sync(report=False)
+    return table
+
+
+def play_on(table, moves=10_000):
+    while moves and table.play():
+        moves -= 1
+    return table
+
+
+@contextmanager
+def hall_in(folder):
+    with ExitStack() as parts:
+        hall = Hall(folder, parts)
+        parts.callback(hall.stop)
+        yield hall
+
+
+@pytest.fixture
+def hall(tmp_path):
+    with hall_in(tmp_path) as served:
+        yield served

@@ -1,0 +1,56 @@
+"""A station in a process of its own: the real loop and link, with players who do as standard input says.
+
+Each line is `roll N` (so many more throws), or `dispute`. Once that is done, it prints how many rolls its table has.
+"""
+
+import queue
+import random
+import sys
+import threading
+import time
+
+from support.table import CONFIRM, UNDO, sitting
+
+from station.display.event_screens import Seats
+from station.display.menu import Dialog
+from station.link import uplink
+
+
+def main():
+    uplink.REPORT_S, uplink.EAGER_S = 0.4, 0.2
+    lines, chance, throws = queue.SimpleQueue(), random.Random(sys.argv[1]), 0
+
+    def listen():
+        for line in sys.stdin:
+            lines.put(line.split())
+        lines.put(None)
+
+    threading.Thread(target=listen, daemon=True).start()
+    with sitting(size=None) as sitter:
+        if unfinished := sitter.station.journal.unfinished():
+            sitter.station.take_up(unfinished)
+        while True:
+            sitter.step()
+            table = sitter.table
+            if isinstance(sitter.top, Seats | Dialog):
+                sitter.press(CONFIRM)
+            elif table and table.match.finished and not table.sheet.attested_by:
+                sitter.choose("Attest", table.match.players[-1])
+            elif table and throws and not table.stopped:
+                sitter.throw(chance.randint(1, 12))
+                if not (throws := throws - 1):
+                    print(len(table.sheet.moves), flush=True)
+            elif lines.empty():
+                time.sleep(0.05)
+            else:
+                match lines.get():
+                    case ["roll", count]:
+                        throws = int(count)
+                    case ["dispute"]:
+                        sitter.press(UNDO)
+                    case _:
+                        return
+
+
+if __name__ == "__main__":
+    main()
