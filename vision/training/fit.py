@@ -43,9 +43,9 @@ def _is_open_d6(_number: int, example: Array) -> bool:
 RECIPES: dict[NetName, Recipe] = {
     "finder": Recipe(("scene",), 6_000, 24, finder_batch, finder_loss),
     "body": Recipe(("portrait", "decoy"), 11_000, 96, body_batch, body_loss),
-    "lean": Recipe(("portrait",), 7_000, 96, lean_batch, lean_loss, _is_open_d6),
+    "lean": Recipe(("portrait",), 5_000, 96, lean_batch, lean_loss, _is_open_d6),
     "d6": Recipe(("portrait", "decoy"), 4_000, 96, partial(face_batch, kind="d6"), face_loss, _mostly("d6")),
-    "d12": Recipe(("portrait", "decoy"), 10_000, 96, partial(face_batch, kind="d12"), face_loss, _mostly("d12")),
+    "d12": Recipe(("portrait", "decoy"), 12_000, 96, partial(face_batch, kind="d12"), face_loss, _mostly("d12")),
 }
 _REPORT_EVERY = 500
 
