@@ -32,7 +32,9 @@ from station.journal.entries import (
 from station.journal.timeline import Counted, Item, Timeline, stage_of
 from station.journal.wording import consequences, describe_edit, describe_item, note_on_the_sheet
 
-MAX_ENTRIES = 20_000  # an eight-player match takes about 500
+MAX_ENTRIES = 10_000  # an eight-player match takes about 500
+MAX_CORRECTIONS = 500  # each one plays the match again from its start
+UNDO_DEPTH = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +63,7 @@ class Sheet:
     revised: bool = False  # an attested game has been changed since
     dispute: Disputed | None = None
     closed: bool = False
+    edits: int = 0  # the corrections made, undone ones included
     undo_steps: tuple[Step, ...] = field(default=(), compare=False)
     redo_steps: tuple[Step, ...] = field(default=(), compare=False)
 
@@ -211,10 +214,12 @@ class Sheet:
         return replace(self._undoable(describe_item(item)), timeline=timeline, notices=notices, closed=False)
 
     def _edited(self, edit: Edit) -> "Sheet":
+        if self.edits == MAX_CORRECTIONS:
+            raise RuleError(f"a match takes at most {MAX_CORRECTIONS} corrections")
         timeline = corrected(self.timeline, edit, self.seq)
         timeline = replace(timeline, corrections=(*timeline.corrections, note_on_the_sheet(self.timeline, edit)))
         sheet = self._undoable(describe_edit(self.timeline, edit))._revised_to(timeline)
-        return replace(sheet, notices=(*consequences(self.timeline, timeline), *sheet.notices))
+        return replace(sheet, edits=self.edits + 1, notices=(*consequences(self.timeline, timeline), *sheet.notices))
 
     def _ruled(self, ruling: Ruled) -> "Sheet":
         if ruling.decision == "uphold":
@@ -238,7 +243,7 @@ class Sheet:
         return self._played(Rolled(player=throw.player, dice=change.dice, source="corrected"))
 
     def _undoable(self, what: str) -> "Sheet":
-        return replace(self, undo_steps=(*self.undo_steps, Step(self.timeline, what)), redo_steps=())
+        return replace(self, undo_steps=(*self.undo_steps, Step(self.timeline, what))[-UNDO_DEPTH:], redo_steps=())
 
     def _revised_to(self, timeline: Timeline) -> "Sheet":
         """Move to a changed timeline, cancelling the attestation of each game that it touches."""

@@ -171,6 +171,14 @@ def test_a_ruling_can_admit_a_rejected_throw_in_place_of_its_re_roll():
     assert rolls(sheet.after(Ruled(decision="change", dice=(12,)))) == [[12, 4], []]
 
 
+def test_corrections_and_undo_have_limits():
+    sheet = after(sheet_of(4), *[Changed(target=2, dice=(5,))] * 500)
+    with pytest.raises(RuleError, match="at most 500 corrections"):
+        sheet.after(Changed(target=2, dice=(6,)))
+    undone = after(sheet, *[Undone()] * 500)
+    assert (rolls(undone), undone.would_undo) == ([[4], []], None)
+
+
 def wander(seed):
     """Play with every kind of interruption, checking at each step what must always hold."""
     rng = random.Random(seed)
