@@ -52,7 +52,7 @@ class Canvas:
         self.area = Box(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self.words: list[Words] = []
         self.targets: list[tuple[Box, Action]] = []
-        self.live: Action | None = None  # draws the camera's picture again, and nothing else
+        self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
 
     def touch(self, box: Box, action: Action) -> None:
         """Make a tap or a click in the box do something."""

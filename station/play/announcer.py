@@ -24,6 +24,8 @@ class Announcer:
             self._devices.show(call and call.cue, sound=bool(call and call.speech))
             if call and call.speech:
                 self._devices.say(call.speech)
+            elif not call:
+                self._devices.hush()
         elif table and now >= self._ready_at:
             self._ready_at = math.inf
             waiting = table.match.waiting

@@ -17,7 +17,7 @@ class Command:
     write      add `entry` to the journal
     count      answer the question: `dice` were rolled
     again      the throw does not count, and is made again
-    dismiss    answer the question: there was no throw
+    dismiss    answer the question or the re-roll call: there was no throw
     overrule   count `dice` in spite of the re-roll call
     next       pass the turn on, or go on to the next game
     pause, resume               ignore the dice, or stop ignoring them

@@ -66,6 +66,11 @@ class Feed:
             if self.recorder:
                 self.recorder.add_frame(frame)
 
+    def finish(self) -> None:
+        """There will be no more frames."""
+        if self._lookout:
+            self.news.extend(self._lookout[1].finish())
+
     def start(self, wake: Callable[[], object]) -> None:
         """Read the camera in the background, and call `wake` whenever the loop has something to look at."""
         self._wake = wake
@@ -113,6 +118,7 @@ class Feed:
                 return
             else:
                 if frame is None:
+                    self.finish()
                     self.trouble = "" if self._closing.is_set() else "The video has ended."
                     return
                 self._watch(frame)
@@ -124,7 +130,7 @@ class Feed:
         except Exception as error:  # whatever goes wrong in the reader, play must go on by buttons
             known = isinstance(error, ValueError | OSError)
             self._fail(f"The dice cannot be read: {error if known else repr(error)}.")
-            self._closing.wait(0.2 if known else RETRY_S)
+            self._closing.wait(RETRY_S)
         else:
             self.trouble = ""
 

@@ -46,3 +46,8 @@ class DrumGuard:
         if isinstance(what, Tap) and isinstance(last, Tap):
             return not quick or math.hypot(what.across - last.across, what.down - last.down) > SAME_SPOT
         return not quick or what != last or what in STEPPING
+
+    def took(self, began: float, ended: float) -> None:
+        """Time spent acting on a press is no pause: presses made meanwhile are only noticed afterwards."""
+        if self._when == began:
+            self._when = ended

@@ -45,6 +45,11 @@ class Lookout:
         sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
         return [self._news(sighting, self._wanted) for sighting in sightings if self._wanted]
 
+    def finish(self) -> list[News]:
+        """The footage has ended, perhaps just after a throw."""
+        sightings = self._watcher.finish() if self._watcher else []
+        return [self._news(sighting, self._wanted) for sighting in sightings if self._wanted]
+
     def view(self, frame: Frame) -> View | None:
         """The play area, if it looks different from the last time that this gave it."""
         image = self._preview.of(frame.image, frame.t, self._area) if self._wanted else None

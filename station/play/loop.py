@@ -41,6 +41,7 @@ class Loop:
         self._dirty = True
         self._now = self._checked_at = -math.inf
         self._set_up_offered = False
+        self._warned: set[str] = set()
 
     def live(self, woken: threading.Event) -> Iterator[float]:
         """Play in real time until somebody quits, giving the time after each pass."""
@@ -51,6 +52,7 @@ class Loop:
             woken.wait(POLL_S)
             woken.clear()
             self.step(now := time.monotonic())
+            self._guard.took(now, time.monotonic())
             yield now
 
     def step(self, now: float, *inputs: Input) -> None:
@@ -142,6 +144,10 @@ class Loop:
         notices.report("pictures", station.journal.evidence.warning)
         notices.report("recording", station.feed.recorder.fault if station.feed.recorder else "")
         notices.report("devices", " ".join(map(str, station.devices.faults)) if self.window else "")
+        rigless = station.table and station.feed.frame and station.camera and not (station.rig or trouble)
+        notices.report(
+            "no rig", "The camera is not set up, so fouls cannot be called. See Settings." if rigless else ""
+        )
         if trouble or not station.table:
             notices.report("box", "")
         if told := " ".join(station.journal.take_notices()):
@@ -151,6 +157,11 @@ class Loop:
             self._checked_at = self._now
             notices.report("health", " ".join(map(str, health())))
             station.journal.flush()
+            info = station.camera.info if isinstance(station.camera, Adjustable) else None
+            for warning in set(info.warnings if info else ()) - self._warned:
+                self._warned.add(warning)
+                log(warning)
+                notices.tell(warning, fault=True)
 
     def _show(self, window: Window) -> None:
         station = self.station
@@ -162,9 +173,7 @@ class Loop:
         if self._dirty or showing != self._shown or not self.canvas:
             self.canvas, self._shown, self._dirty = window.canvas(), showing, False
             draw_screen(self.canvas, top, banner, station.stack.press)
-        elif view is not self._view and self.canvas.live:
-            self.canvas.live()
-        else:
+        elif view is self._view or not (self.canvas.live and self.canvas.live()):
             return
         window.show(self.canvas)
         self.drawings += 1

@@ -38,7 +38,10 @@ class Replay:
             self._loop.step(item.t)
             if not self._pressed or (station.table and station.table.backlog > PATIENCE):
                 self._guess()
-        if station.table and station.table.backlog:
+        if not self._pressed:
+            station.feed.finish()
+            self._loop.step(station.feed.t)
+        if not self._pressed or (station.table and station.table.backlog):
             self._guess()
         return [station.journal.sheet(match) for match in self._played]
 

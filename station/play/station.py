@@ -47,6 +47,7 @@ class Station:
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
         self.notices = Notices()
         self.inbox: deque[Callable[[], object]] = deque()  # any thread may add something for the loop to do
+        self.way_back: Callable[[], object] | None = None  # reopens the list from which the match was chosen
         self.running = True
         self.steward = Steward(journal, settings, self.stack, self.take_up, self.checkup, self.change_settings)
         self._minutes = Minutes(feed)
@@ -63,7 +64,7 @@ class Station:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
         self.feed.news.clear()
         self.table = Table(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
-        self.seats = sheet.match.seating
+        self.seats, self.way_back = sheet.match.seating, None
         self._minutes.open(self.table)
         self._set_advance()
         self.stack.clear()

@@ -96,7 +96,7 @@ class Table:
         if self.stopped:
             return
         if isinstance(sighting, Remark):
-            if not self.query and not self.foul:
+            if not self.query and not self.call.again:
                 self.offer = sighting.offer if len(sighting.offer) == Wanted.by(self.match).count else ()
                 self.call = Call(Cue.READY, "Nothing counted", sighting.text)
             return
@@ -126,6 +126,8 @@ class Table:
                 self._drop(query, "Not counted")
                 self.call = calls.ready(self.match, "That was not counted")
                 self._look()
+            case "dismiss" if self.call.again:
+                self._start_afresh("That was not counted")
             case "overrule" if self.foul:
                 self._count(self.foul[1], dice, asked=True, overrules=self.foul[0])
             case "next":

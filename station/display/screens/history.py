@@ -98,12 +98,24 @@ class Games(Browser):
             if name == listing.winner:
                 canvas.icon("crown", crown, theme.INK)
 
+    def _take_up(self, listing: Listing) -> None:
+        self.station.take_up_stored(listing.id)
+        self.station.way_back = self._reopen if listing.finished else None
+
+    def _reopen(self) -> None:
+        again = Games(self.station)
+        while len(again.items()) <= self.index < again.stored:
+            again.index = len(again.listings)
+        again.index = self.index
+        self.open(history_menu(self.station))
+        self.open(again)
+
     def _row(self, listing: Listing) -> Item:
         label, verb = (
             GAMES[listing.game].TITLE + " match" * (listing.games > 1),
             "Open" if listing.finished else "Carry on",
         )
-        return Item(label, partial(self.station.take_up_stored, listing.id), local_date(listing.started), verb=verb)
+        return Item(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
 
 
 class Careers(Browser):

@@ -101,12 +101,10 @@ def open_review(station: Station) -> None:
 
     if len(game.cards) == 1:
         show(game.order[0])
-        return None
+        return
     items = [Item(card.name, partial(show, card.name), str(card.total), seat=seats[card.name]) for card in game.cards]
-    menu = Menu(
-        "Luck or skill?", items, "Each card is set against a player who plays alone, and perfectly, for points."
-    )
-    return menu
+    text = "Each card is set against a player who plays alone, and perfectly, for points."
+    station.stack.push(Menu("Luck or skill?", items, text))
 
 
 def _signed(points: float) -> str:

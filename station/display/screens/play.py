@@ -46,7 +46,9 @@ class Rolling(AtTable):
         if self.entering:
             return self.table_keys() | self.picker.keys()
         keys = self.table_keys() | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
-        if table.sheet.would_redo and not table.in_event:
+        if table.call.again and self.waiting.choices and not table.in_event:
+            keys[Button.DOWN] = Bind("No throw", partial(station.do, "dismiss"))
+        elif table.sheet.would_redo and not table.in_event:
             keys[Button.DOWN] = Bind("Redo", partial(station.write, Redone()))
         elif not (table.handover or table.call.again or station.thrower):
             keys[Button.DOWN] = Bind("Went out", partial(station.do, "again"))
@@ -66,14 +68,16 @@ class Rolling(AtTable):
     def show_sheet(self) -> None:
         self.open(GameSheet(self.station))
 
-    def draw_camera(self, canvas: Canvas, box: Box) -> None:
+    def draw_camera(self, canvas: Canvas, box: Box, drawn: object = None) -> bool:
+        """The latest throw with its dice marked, until the live picture has something new. False if that is `drawn`."""
         seen, view = self.table.seen, self.station.feed.view
-        if seen and (self.table.foul or not view or view.t < seen.t + HOLD_S):
-            photo(canvas, box, seen.image, seen.reading.dice)
-        else:
-            blank = "Waiting for the camera" if self.station.feed.working else "No camera"
-            photo(canvas, box, view and view.image, blank=blank)
-        canvas.live = partial(self.draw_camera, canvas, box)
+        held = seen if seen and (self.table.foul or not view or view.t < seen.t + HOLD_S) else None
+        if (shown := held or view) is drawn and drawn:
+            return False
+        blank = "Waiting for the camera" if self.station.feed.working else "No camera"
+        photo(canvas, box, shown and shown.image, held.reading.dice if held else (), blank)
+        canvas.live = partial(self.draw_camera, canvas, box, shown)
+        return True
 
     def draw_call(self, canvas: Canvas, box: Box) -> None:
         call = self.table.call

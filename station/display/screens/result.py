@@ -28,7 +28,11 @@ class Result(AtTable, Menu):
         return self.match.finished and self.match.setup.games > 1
 
     def keys(self) -> Keys:
-        return {key: bind for key, bind in Menu.keys(self).items() if key is not Button.UNDO} | self.table_keys()
+        keys = {key: bind for key, bind in Menu.keys(self).items() if key is not Button.UNDO} | self.table_keys()
+        settled = self.match.finished and self.table.sheet.attested_by and not self.table.in_event
+        if settled or self.station.way_back:  # a press that means "back" must not reopen an old game
+            keys[Button.UNDO] = Bind("Back", self._go_back)
+        return keys
 
     def items(self) -> list[Item]:
         station, table, match = self.station, self.table, self.match
@@ -97,6 +101,11 @@ class Result(AtTable, Menu):
         if self.of_match:
             return "Match totals include the Bonus Boxes"
         return f"The winner gets {bonus} in the Bonus Box" if bonus else "Not attested yet"
+
+    def _go_back(self) -> None:
+        self.station.put_away()
+        if self.station.way_back:
+            self.station.way_back()
 
     def _rematch(self) -> None:
         old = self.table.sheet.opened

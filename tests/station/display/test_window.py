@@ -1,20 +1,15 @@
 """The window's drivers, keys and touches, and a real window under Xvfb."""
 
-import os
-import subprocess
-import sys
 import time
 
 import pygame
 import pytest
-from support.programs import need
-from support.table import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, sitting
+from support.desktop import x_server
+from support.table import CONFIRM, DOWN, SILENT, UP, sitting
 
 from station.display.screens.players import Players
 from station.display.window import NoDisplay, Window
 from station.journal import Journal
-
-KEYS = {UP: "Up", DOWN: "Down", CONFIRM: "Return", UNDO: "BackSpace", MENU: "Escape"}
 
 
 @pytest.mark.parametrize("driver", ["offscreen", "dummy"])
@@ -64,31 +59,9 @@ def test_the_mouse_works():
         assert isinstance(sitter.top, Players) and sitter.top.game == "yardzee"
 
 
-@pytest.fixture
-def x_display():
-    read, write = os.pipe()
-    options = ["-displayfd", str(write), "-screen", "0", "800x480x24", "-nolisten", "tcp"]
-    with subprocess.Popen([need("Xvfb"), *options], pass_fds=[write], stderr=subprocess.DEVNULL) as server:
-        os.close(write)
-        with os.fdopen(read) as answer:
-            yield {**os.environ, "DISPLAY": f":{answer.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
-        server.terminate()
-
-
-def test_a_real_window_takes_keys_and_resumes_after_a_kill(x_display, home):
-    def start(*options):
-        station = subprocess.Popen(
-            [sys.executable, "-m", "station", "play", "--camera", "none", *options], env=x_display
-        )
-        xdotool("search", "--sync", "--onlyvisible", "--pid", str(station.pid), "windowfocus", "--sync")
-        return station
-
-    def xdotool(*arguments):
-        subprocess.run([need("xdotool"), *arguments], env=x_display, check=True, timeout=60)
-
-    def keys_until(buttons, rolls):
-        xdotool("key", *(KEYS[button] for button in buttons))
-        deadline = time.monotonic() + 30
+def test_a_real_window_takes_keys_and_resumes_after_a_kill(home):
+    def wait_for(rolls):
+        deadline = time.monotonic() + 60
         while True:
             with Journal(write=False) as journal:
                 if [move.item.move.dice[0] for move in journal.unfinished().moves] == rolls:
@@ -96,16 +69,12 @@ def test_a_real_window_takes_keys_and_resumes_after_a_kill(x_display, home):
             assert time.monotonic() < deadline
             time.sleep(0.05)
 
-    home.mkdir()
-    (home / "settings.toml").write_text("[sound]\nvoice = false\n")
-    with start("--game", "twelvz-up", "--players", "Zoë") as station:
-        try:
-            keys_until([UP, UP, CONFIRM, DOWN, CONFIRM], [3, 12])
-        finally:
+    with x_server(home) as desktop:
+        with desktop.playing("--game", "twelvz-up", "--players", "Zoë") as station:
+            desktop.press(UP, UP, CONFIRM, DOWN, CONFIRM)
+            wait_for([3, 12])
             station.kill()
-    with start() as station:
-        try:
-            keys_until([CONFIRM, UP, CONFIRM], [3, 12, 2])
-        finally:
-            station.terminate()
-    assert station.returncode == 0
+        with desktop.playing() as station:
+            desktop.press(CONFIRM, UP, CONFIRM)
+            wait_for([3, 12, 2])
+        assert station.returncode == 0

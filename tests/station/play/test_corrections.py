@@ -122,3 +122,13 @@ def test_in_an_event_players_dispute_but_cannot_edit(monkeypatch):
         assert sitter.table.sheet.dispute and "The referee has been called" in sitter.words
         sitter.throw(6, 6, 6, 6, 6)
         assert len(sitter.table.sheet.moves) == 2
+
+
+def test_back_from_an_old_game_returns_to_the_history_and_changes_nothing(sitter):
+    for name in ("Ann", "Bo"):
+        sitter.start(players=(name,))
+        sitter.roll(*[3] * 16)
+    sitter.choose("Home", "History", "Games")
+    sitter.press(UP, CONFIRM, UNDO)
+    assert "Ann" in sitter.words and not sitter.table
+    assert all(listing.finished for listing in sitter.station.journal.listings())

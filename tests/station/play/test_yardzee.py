@@ -100,3 +100,11 @@ def test_a_turn_is_entered_without_a_camera():
         sitter.type("55")
         sitter.press(CONFIRM, CONFIRM, CONFIRM)
         assert sitter.match.waiting.card.rolls == ((6, 6, 6, 1, 2), (5, 5, 6, 6, 6))
+
+
+def test_a_mistaken_call_to_roll_again_can_be_set_aside(sitter):
+    begin(sitter)
+    sitter.throw(1, 2, 3, 4, 5)
+    sitter.throw(1, 2, 3, 4, missing=1)
+    sitter.press(DOWN, CONFIRM)
+    assert sitter.match.game.card("Red").boxes == {"large_straight": 40}

@@ -1,0 +1,110 @@
+"""How long a press takes to show, how long the station takes to start, and how much memory it needs.
+
+PYTHONPATH=tests python tests/benchmarks/responsiveness.py [presses] [start] [memory]
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+from benchmarks.journal import stock
+from support.gallery import LONG_NAMES, walk
+from support.games import opened, random_play
+from support.table import CONFIRM, UNDO, UP, sitting
+
+from hardware.buttons import Press
+from station.journal import Journal
+from station.play.loop import POLL_S, _warm_up
+
+# Runs `play` until its first picture, or for so many seconds, and prints its CPU time and its peak memory.
+PROBE = """
+import os, resource, sys, time
+from station.cli import main
+from station.display.window import Window
+from station.play.thrower import Thrower
+show, make, ends = Window.show, Thrower.__init__, time.monotonic() + float(sys.argv[1])
+def shown(*arguments):
+    show(*arguments)
+    if time.monotonic() > ends:
+        print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
+        os._exit(0)
+Window.show, Thrower.__init__ = shown, lambda self, camera, seed, _: make(self, camera, seed, True)
+Window.__init__.__defaults__ = ((1920, 1080), False)
+main(["play", *sys.argv[2:]])
+"""
+
+
+def presses(folder):
+    """Every press of the walk through all screens, then 380 rolls entered in an eight-player match, and undoing."""
+    _warm_up()
+    for size in ((800, 480), (1920, 1080), (720, 1280)):
+        with sitting(folder / str(size), size, synced=True) as sitter:
+            costs = time_presses(sitter)
+            sitter.station.journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
+            list(walk(sitter, LONG_NAMES))
+            sitter.station.journal._storage.main.connection.execute("PRAGMA synchronous = FULL")
+            sitter.station.feed.frame = None
+            sitter.start(players=LONG_NAMES, games=3)
+            for roll in range(380):
+                sitter.press(*[UP] * (roll % 7 == 0), CONFIRM)
+            sitter.press(UNDO, UNDO)
+        cpu, wall = (sorted(1000 * cost[kind] for cost in costs) for kind in (0, 1))
+        print(
+            f"{size}: {len(costs)} presses, CPU median {statistics.median(cpu):.1f} ms,"
+            f" 99% {cpu[len(cpu) * 99 // 100]:.1f},"
+            f" worst {cpu[-1]:.1f} (on {max(costs)[2]}); wall median {statistics.median(wall):.1f};"
+            f" a key waits up to {1000 * POLL_S:.0f} more"
+        )
+
+
+def time_presses(sitter):
+    costs, step = [], sitter.loop.step
+
+    def timed(now, *inputs):
+        cpu, wall, screen = time.thread_time(), time.perf_counter(), type(sitter.top).__name__
+        step(now, *inputs)
+        if len(inputs) == 1 and isinstance(inputs[0], Press):
+            costs.append((time.thread_time() - cpu, time.perf_counter() - wall, screen))
+
+    sitter.loop.step = timed
+    return costs
+
+
+def probe(home, seconds, *options):
+    began = time.perf_counter()
+    environment = os.environ | {"DICE_STATION_HOME": str(home)}
+    printed = subprocess.check_output([sys.executable, "-c", PROBE, str(seconds), *options], env=environment)
+    return time.perf_counter() - began, *map(float, printed.split())
+
+
+def start(folder):
+    stock(home := folder / "stocked", 10_000)
+    with Journal(home) as journal:
+        sheet, chance = journal.start(opened(players=LONG_NAMES, games=3)), random.Random(1)
+        journal.adopt(_played(sheet, chance).links)
+    wall, cpu, _ = min(probe(home, 0, "--camera", "none") for _ in range(3))
+    print(f"10,000 games and a match at its 380th roll, to the first picture: {cpu:.2f} s of CPU, {wall:.2f} s in all")
+
+
+def _played(sheet, chance):
+    for _ in range(380):
+        sheet = sheet.after(random_play(sheet, chance))
+    return sheet
+
+
+def memory(folder):
+    _, _, peak = probe(folder / "simulated", 90, "--camera", "sim", "--game", "yardzee", "--players", "A,B")
+    print(f"90 s of simulated YARDzee at 1920x1080, simulator included: {peak:.0f} MB at most")
+
+
+for part in (presses, start, memory):
+    if part.__name__ in sys.argv or not sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as name:
+            part(Path(name))
