@@ -40,7 +40,7 @@ def polish(image: Array, rig: Rig, pose: BoxPose) -> Fit:
 def align(image: Array, rig: Rig, pose: BoxPose, rigid: bool = False) -> Fit:
     """Slides and slants each side until its edges all fall on changes of colour, with felt inside them.
 
-    A `rigid` box keeps its size and shape in the picture, which resists a misleading side but not a bumped camera.
+    A `rigid` box keeps its size and shape in the picture. That resists a misleading side, but not a bumped camera.
     """
     grain = grain_mm(rig, pose)
     offsets, visible = apparent_offsets(rig, pose)
@@ -54,7 +54,10 @@ def align(image: Array, rig: Rig, pose: BoxPose, rigid: bool = False) -> Fit:
     # Average along each slant. Profile step 6 is then the furthest shift inward.
     length = len(steps) - 16
     windows = sliding_window_view(colours.reshape(4, PLACES, -1), length * 3, axis=2)[:, :, ::3]
-    profiles = windows[:, np.arange(PLACES), SLANTS + 8].sum(axis=2).reshape(4, len(SLANTS), length, 3) / PLACES
+    slanted = windows[:, np.arange(PLACES), SLANTS + 8]
+    if rigid:  # slower, but dice along a wall no longer outshine its edges
+        slanted = np.sort(slanted, axis=2)[:, :, 2:-2]
+    profiles = slanted.mean(axis=2).reshape(4, len(SLANTS), length, 3)
     steep = steepness(profiles)
     evidence = steep / (steep + 3 * FAINTEST) + steep / (steep + 60)  # a faint edge counts; a strong one, more
     foreign = unlike_felt(profiles[:, :, : len(SHIFTS) + 4], floor_colour(image, rig, pose))

@@ -65,7 +65,7 @@ def _is_beyond_doubt(found: Fit) -> bool:
 
 def _is_pinned(found: Fit) -> bool:
     """Whether three sides fix the pose. The one opposite the missing side could be a shadow if it showed one edge."""
-    edges, in_sight = (found.seen >= 0.5).sum(axis=0), np.isfinite(found.seen).sum(axis=0)
+    edges, in_sight = (found.seen >= 0.6).sum(axis=0), np.isfinite(found.seen).sum(axis=0)
     opposite = (int(found.sides.argmin()) + 2) % 4
     return bool(found.sides.sum() == 3 and found.share >= 0.5 and edges[opposite] >= min(2, in_sight[opposite]))
 

@@ -102,6 +102,7 @@ class _Survey:
     ) -> None:
         self.image, self.box_mm, self.die_mm, self.fov_deg, self.height_mm = image, box_mm, die_mm, fov_deg, height_mm
         self.size, self.area = (image.shape[1], image.shape[0]), box_mm[0] * box_mm[1]
+        self.unknowns = [Unknown.DISTORTION, Unknown.SHAPE] + [Unknown.FOCAL] * (fov_deg is None)
 
     def unaided(self) -> Rig:
         patches = plain_patches(self.image)
@@ -152,7 +153,7 @@ class _Survey:
         outline = patch.outline[::4]
         side = (rig.to_box(outline, rig.pose) @ OUTWARD.T - half_widths(rig)).argmax(axis=1)
         marks = Marks(outline, np.full(len(side), FLOOR), side, np.full(len(side), 0.1))
-        return _posed(fit(rig, rig.pose, marks, (20, 12, 8, 5, 3, 3), unknowns=(Unknown.DISTORTION, Unknown.SHAPE)))
+        return _posed(fit(rig, rig.pose, marks, (20, 12, 8, 5, 3, 3), unknowns=self.unknowns))
 
     def _solve(self, rough: Rig, within_mm: float) -> tuple[float, Rig] | None:
         square = self._squared(rough, within_mm)
@@ -160,7 +161,7 @@ class _Survey:
             return None
         trials = [square]
         if self.fov_deg is None:
-            trials = [self._refocused(square, Lens.from_fov(self.size, fov).focal) for fov in TRIAL_FOVS_DEG]
+            trials += [self._refocused(square, Lens.from_fov(self.size, fov).focal) for fov in TRIAL_FOVS_DEG]
         explained = [
             (result[0] - 0.1 * index, result[1])
             for index, trial in enumerate(trials)
@@ -191,9 +192,7 @@ class _Survey:
                 return None
             rig = with_floor_at(rig, distances, self.area)
             marks = snap(self.image, rig, rig.pose, reach, places=24, merge=6)
-            rig = _posed(
-                fit(rig, rig.pose, marks, (2 * reach, reach, 1.5, 1), unknowns=(Unknown.DISTORTION, Unknown.SHAPE))
-            )
+            rig = _posed(fit(rig, rig.pose, marks, (2 * reach, reach, 1.5, 1), unknowns=self.unknowns))
         if rig is None:
             return None
         corners = rig.to_box(rough.outline(rough.pose), rig.pose) - rig.pose.camera_mm[:2]
