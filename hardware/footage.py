@@ -7,6 +7,7 @@ The log is `VIDEO.jsonl`, one JSON object a line, in time order:
     {"t": 1.25, "event": {...}}
 """
 
+import codecs
 import json
 import math
 import queue
@@ -140,7 +141,9 @@ class Footage:
                     raise FootageError(f"{self._log}: line {number}: neither a frame's time nor an event")
 
     def _open(self) -> TextIO:
-        return self._log.open(encoding="utf-8-sig", errors="replace")
+        with self._log.open("rb") as log:
+            wide = log.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return self._log.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
 
     def _lines(self, log: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
         for number, text in enumerate(iter(lambda: log.readline(MAX_LINE), ""), 1):

@@ -87,10 +87,11 @@ class Disturbances(Gestures):
             self.wait(0.2)
             self._leave()
 
-    def turn_box(self, degrees: float | None = None) -> None:
-        """To face another player. The dice in it go round with it."""
+    def turn_box(self, degrees: float | None = None, rattle: bool | None = None) -> None:
+        """To face another player. The dice in it go round with it; with `rattle`, one skids on when it stops."""
         degrees = pick(self._rng, [-180, -90, 90, 180]) + self._rng.normal(0, 4) if degrees is None else degrees
-        self._move_box(self._rng.normal(0, 5, 2), degrees, 0.7 + abs(degrees) / 360)
+        rattle = self._rng.random() < 0.3 if rattle is None else rattle
+        self._move_box(self._rng.normal(0, 5, 2), degrees, 0.7 + abs(degrees) / 360, rattle)
 
     def shift_box(self) -> None:
         self._move_box(self._rng.uniform(-12, 12, 2), self._rng.uniform(-10, 10), 0.4)
@@ -141,7 +142,7 @@ class Disturbances(Gestures):
         self._withdraw()
         self.wait(REST_S)
 
-    def _move_box(self, to: Array, degrees: float, seconds: float) -> None:
+    def _move_box(self, to: Array, degrees: float, seconds: float, rattle: bool = False) -> None:
         scene, box = self._scene, self._scene.box
         centre = np.array([*box.centre, 0])
         beside = [die.position for die in self._dice() if not box.holds(die.position)]
@@ -176,4 +177,6 @@ class Disturbances(Gestures):
         for piece in self._in_view:
             if piece.last and box.holds(piece.last.position):
                 piece.move(*span, riding(piece.last))
+        if rattle and (loose := self._any_die()) and loose.last:
+            loose.move(self.t, self.t + 0.3, paths.sliding(loose.last, self._shifted(loose, 10, 60)))
         self._leave()

@@ -73,6 +73,16 @@ class Player(Disturbances):
         self.wait(self._rng.uniform(0.3, 0.7))
         return self._throw(self._fouled, values, foul)
 
+    def topple(self) -> Outcome:
+        """The die that was cocked slips, and falls flat by itself."""
+        if not (self._fouled and (die := (piece := self._fouled.pop()).last)):
+            raise ValueError("no die has fouled")
+        flat = self._shifted(piece, 5, 9, resting(die.style, die.value, die.position, 0, die.size_mm))
+        piece.move(*self._span(0.15), paths.tumbling(self._rng, [die.position], flat))
+        self._roll[piece], rest = flat.value, self.t
+        self.wait(READ_S)
+        return Outcome(rest, tuple(sorted(self._roll.values())))
+
     def place(self, die: str, values: Sequence[int]) -> None:
         """Clear the box, and set dice down by hand."""
         self._pick_up(self._in_view)

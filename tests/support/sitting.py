@@ -8,7 +8,7 @@ from calibration import BoxPose, Lens, Rig
 from hardware.render import Sensor
 from hardware.simulator import Scene, SimulatedCamera
 from hardware.simulator.props import draw_prop
-from vision.follow import Notice, Watcher
+from vision.follow import Notice, Throw, Watcher
 from vision.reading import FACES, SeenDie
 from vision.verdict import decide
 
@@ -63,14 +63,14 @@ def _lies_on(die, other):
 class Sitting:
     """Queue acts on `player`, then `watch` them."""
 
-    def __init__(self, die, count, scene=SMALL, seed=0, fps=12, rig=True, real_reader=False):
+    def __init__(self, die, count, scene=SMALL, seed=0, fps=10, rig=True, real_reader=False):
         self.die, self.count = die, count
         self.camera = SimulatedCamera(scene, seed, fps)
         self.player = self.camera.player
         readers = None if real_reader else lambda kind: TrueEyes(self.camera, kind)
         self.watcher = Watcher(die, count, true_rig(scene) if rig is True else rig or None, readers)
         self.notices = []
-        self.player.wait(0.6)
+        self.player.wait(0.2)
         self.watch()
 
     def see(self):
@@ -88,3 +88,14 @@ class Sitting:
     def roll(self, keep=(), values=None, foul=None, **how):
         """The truth of one throw, and all that the watcher made of it."""
         return self.player.roll(self.die, self.count, keep, values, foul, **how), self.watch()
+
+    def counted(self, keep=(), values=None, **how):
+        """Throw, and check that it counts once and rightly. Returns the throw."""
+        return self.check(*self.roll(keep, values, **how))
+
+    def check(self, truth, sightings):
+        assert [(type(each), each.reading.verdict) for each in sightings] == [(Throw, "ok")], sightings
+        (throw,) = sightings
+        assert tuple(sorted(throw.values)) == truth.values
+        assert 0 <= throw.t - truth.t <= 0.6
+        return throw

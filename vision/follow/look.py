@@ -1,6 +1,5 @@
-"""A reading of the full picture, and the joint reading of several that agree."""
+"""One reading of the full picture, checked against what the small frames show."""
 
-import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,16 +8,17 @@ import cv2
 import numpy as np
 
 from calibration import Rig
-from vision.follow.change import Mask, Point, foreignness, grown
+from vision.follow.change import Likeness, Mask, Point, foreignness, grown, likeness
 from vision.follow.glimpse import Glimpse
 from vision.follow.ledger import apart
 from vision.follow.stage import Stage
 from vision.reading import Array, Reading, SeenDie
-from vision.verdict import vote
 
 CLOSE_UP = (24, 24)
 NOISE, STEADY = 1.5, 0.06  # close-ups of a still die differ by under so many grey levels plus this share of contrast
 CHANGED = 0.1  # the share of the box's edges that may differ from the stage's before that is out of date
+HELD = 0.9  # die widths from a hand
+LIKELY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,28 +29,40 @@ class Look:
     image: Array
     reading: Reading
     stage: Stage
-    covered: bool  # a hand is over the floor
-    stale: bool  # the stage before no longer shows the box, or the light, as they are
+    covered: bool = False  # a hand is over the floor
+    stale: bool = True  # the stage before no longer shows the box, or the light, as they are
 
     @classmethod
-    def of(cls, glimpse: Glimpse, image: Array, reading: Reading, rig: Rig | None, expect_hands: bool) -> "Look":
-        before, tones = glimpse.stage, glimpse.shot.tones
-        stage = Stage.of(tones, before.scale, rig, reading.pose)
+    def first(cls, glimpse: Glimpse, image: Array, reading: Reading, rig: Rig | None) -> "Look":
+        """Taken at face value. Without a rig, the dice give the scale."""
+        before = glimpse.stage
+        stage = Stage.of(glimpse.shot.tones, before.scale, rig, reading.pose)
         if rig is None:
-            sizes = [die.size * before.scale for die in reading.dice if die.size]
+            sizes = [die.size * before.scale for die in reading.dice if die.confidence >= LIKELY]
             stage = replace(stage, die=max(3.0, statistics.median(sizes)) if sizes else before.die)
+        return cls(glimpse, image, reading, stage)
+
+    @classmethod
+    def of(
+        cls, glimpse: Glimpse, image: Array, reading: Reading, rig: Rig | None, known: Sequence[SeenDie],
+        expect_hands: bool,
+    ) -> "Look":  # fmt: skip
+        """`known` are the dice of the last rest."""
+        stage, before = cls.first(glimpse, image, reading, rig).stage, glimpse.stage
+        if rescaled := not 0.8 < stage.die / before.die < 1.25:
             glimpse = Glimpse(glimpse.shot, replace(before, die=stage.die))
         hands = _arrived(glimpse, stage) if expect_hands and not glimpse.upheaval else np.zeros_like(stage.floor)
-        with_shadows = grown(hands | (glimpse.shade if hands.any() else 0), stage.die / 2)
-        dice = tuple(die for die in reading.dice if not stage.near(hands, point_of(die, stage), 0.9))
-        for die in dice:
-            cv2.circle(with_shadows, np.round(point_of(die, stage)).astype(int).tolist(), round(stage.die), (0,), -1)
-        stage = replace(stage, plate=np.where(with_shadows, before.plate, tones))
-        rest = Glimpse(replace(glimpse.shot, tones=stage.plate), before) if hands.any() else glimpse
-        stale = (
-            rest.shift > CHANGED or bool((rest.shade & stage.floor).any()) or not 0.8 < stage.die / before.die < 1.25
-        )
-        return cls(glimpse, image, replace(reading, dice=dice), stage, bool(hands.any()), stale)
+        dice = [die for die in reading.dice if not stage.near(hands, point_of(die, stage), HELD)]
+        bare = glimpse
+        if hands.any():
+            hidden = grown(hands | glimpse.shade, stage.die / 2)
+            for die in dice:
+                cv2.circle(hidden, np.round(point_of(die, stage)).astype(int).tolist(), round(stage.die), (0,), -1)
+            stage = replace(stage, plate=np.where(hidden, before.plate, stage.plate))
+            bare = Glimpse(replace(glimpse.shot, tones=stage.plate), glimpse.stage)
+        stale = rescaled or bare.shift > CHANGED or bool((bare.shade & stage.floor).any())
+        dice = dice if stale else _where_nothing_changed(glimpse, dice, known)
+        return cls(glimpse, image, replace(reading, dice=tuple(dice)), stage, bool(hands.any()), stale)
 
     @property
     def t(self) -> float:
@@ -71,24 +83,27 @@ class Look:
         return np.asarray(cv2.blur(cv2.resize(face, CLOSE_UP, interpolation=cv2.INTER_AREA).mean(axis=2), (2, 2)))
 
 
+def point_of(die: SeenDie, stage: Stage) -> Point:
+    return (die.x + 0.5) * stage.scale - 0.5, (die.y + 0.5) * stage.scale - 0.5
+
+
 def _steady(now: Array, then: Array, leeway: float) -> bool:
     """Each row is first brought to the same brightness, which takes out dimming and flicker."""
     gains = (then.sum(axis=1) + 1) / (now.sum(axis=1) + 1)
     return bool((now * gains[:, None] - then).std() < leeway * (NOISE + STEADY * then.std()))
 
 
-def point_of(die: SeenDie, stage: Stage) -> Point:
-    return (die.x + 0.5) * stage.scale - 0.5, (die.y + 0.5) * stage.scale - 0.5
+def _where_nothing_changed(glimpse: Glimpse, dice: Sequence[SeenDie], known: Sequence[SeenDie]) -> list[SeenDie]:
+    """Where the picture is as it was, a die that the reader misses is still there, and a doubtful new one is not."""
+    stage = glimpse.stage
 
+    def alone_and_unchanged(die: SeenDie, others: Sequence[SeenDie]) -> bool:
+        return not any(apart(die, other) < 0.5 for other in others) and Likeness.SAME is likeness(
+            glimpse.shot.tones, stage.plate, point_of(die, stage), 0.7 * stage.die
+        )
 
-def voted(looks: Sequence[Look]) -> Reading:
-    """The looks' joint reading, with the dice in the first look's order."""
-    first = looks[0].reading
-    if len(looks) == 1 or not first.dice:
-        return first
-    joint = vote([look.reading for look in looks], len(first.dice))
-    nearest = (min(joint.dice, key=lambda other: math.hypot(die.x - other.x, die.y - other.y)) for die in first.dice)
-    return replace(joint, dice=tuple(nearest))
+    real = [die for die in dice if die.confidence >= LIKELY or not alone_and_unchanged(die, known)]
+    return real + [die for die in known if die.confidence >= LIKELY and alone_and_unchanged(die, dice)]
 
 
 def _arrived(glimpse: Glimpse, stage: Stage) -> Mask:
@@ -99,12 +114,12 @@ def _arrived(glimpse: Glimpse, stage: Stage) -> Mask:
     arrived = np.zeros_like(stage.floor)
     if not (glimpse.hands & stage.floor).any():
         return arrived
-    tones, plate = glimpse.shot.tones, glimpse.stage.plate
-    bare = (stage.floor > glimpse.shade)[::4, ::4]
-    bare = bare if bare.any() else stage.floor[::4, ::4] > 0
+    pictures = glimpse.shot.tones, glimpse.stage.plate
+    felt = (stage.floor > glimpse.shade)[::4, ::4]
+    felt = felt if felt.any() else stage.floor[::4, ::4] > 0
     count, labels = cv2.connectedComponents(glimpse.hands)
     for label in range(1, count):
         if (where := (labels == label) & (stage.floor > 0)).any():
-            now, then = (foreignness(each[:, where], each[:, ::4, ::4][:, bare]) for each in (tones, plate))
+            now, then = (foreignness(each[:, where], each[:, ::4, ::4][:, felt]) for each in pictures)
             arrived[labels == label] = now > then
     return arrived

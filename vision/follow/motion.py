@@ -7,8 +7,10 @@ import numpy as np
 from vision.follow.change import Change, Mask, Point, Shot, compare, identical, patch
 from vision.follow.glimpse import Glimpse
 from vision.follow.stage import Stage
+from vision.reading import Array
 
 HISTORY = 90  # frames; only those in which something moved are kept
+MOMENTS = 4
 SMALLEST_MOVE = 0.1  # in die widths squared
 ROLL_AWAY_S = 1.0  # for this long after a die moved in the box, movement outside may be that die
 
@@ -26,6 +28,17 @@ class Motion:
         """Start afresh from the latest frame."""
         self.stage, self.history = stage, [Glimpse(self._previous, stage)]
         self._protected = 0
+
+    @property
+    def eventful(self) -> bool:
+        """Whether anything has rolled since the last rest."""
+        return self.rolled_at > self.history[0].t
+
+    def moments(self, start: float, end: float) -> tuple[Array, ...]:
+        """A few small pictures of what happened between two times."""
+        times = np.linspace(start - 0.2, end, MOMENTS).tolist()
+        shots = dict.fromkeys(min(self.history, key=lambda glimpse: abs(glimpse.t - t)).shot for t in times)
+        return tuple(shot.picture() for shot in shots)
 
     def protect(self) -> None:
         """Keep the frames so far however long the stir goes on: they hold a throw that is not yet read."""
@@ -46,7 +59,7 @@ class Motion:
         if any(map(stage.on_floor, rolling)):
             self._rolled_inside_at = shot.t
         if self._rolled_inside_at == shot.t or (rolling and rolling_away):
-            self.rolling_since = self.rolling_since if rolling_away else shot.t
+            self.rolling_since = self.rolling_since if shot.t - self.rolled_at < ROLL_AWAY_S else shot.t
             self.rolled_at = self.stirred_at = shot.t
         if stirred:
             self.stirred_at = shot.t

@@ -30,6 +30,7 @@ class Toss:
     went_out: int = 0  # seen beyond the wall
     headed_out: int = 0  # the same, and those last seen making for it
     grabbed: bool = False  # a hand was in the box afterwards
+    faint: bool = False  # too short to be believed if the dice show the same faces as before
     doubtful: bool = False  # pushed about or handled, perhaps, rather than thrown
     after_another: bool = False  # an earlier throw was taken away unread
 
@@ -37,7 +38,7 @@ class Toss:
 def find_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point]) -> Toss | None:
     """The throw, if there was one, that led from dice at the `earlier` points to dice at the points `now`."""
     tosses = [toss for flight in episode.flights if (toss := _judge(episode, flight, now, earlier))]
-    tosses = [toss for toss in tosses if not toss.doubtful] or tosses
+    tosses = [toss for toss in tosses if not (toss.faint or toss.doubtful)] or tosses
     if not tosses:
         return _unseen_toss(episode, now, earlier)
     first, last = tosses[0], tosses[-1]
@@ -48,7 +49,7 @@ def find_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point]) 
 
 def find_fall(episode: Episode, now: Sequence[Point], leaning: Sequence[Point]) -> Toss | None:
     """The end of a throw after all: a die that was leaning has tipped over by itself."""
-    if episode.stale or episode.hand_on_floor(range(episode.end + 1)):
+    if not leaning or episode.stale or episode.hand_on_floor(range(episode.end + 1)):
         return None
     fallen = [i for i, die in enumerate(now) if episode.widths(die, leaning) < TOUCHING and episode.came_free(die)]
     at = episode.time(episode.arrival(now[fallen[0]]) or 0) if fallen else 0
@@ -67,13 +68,15 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
     }
     places = list(landed.values())
     inside = [point for point in flight.all_points if episode.after.on_floor(point)]
-    travel = max(episode.widths(point, places or inside[:1]) for point in inside)
+    travel = max(episode.widths(point, places or inside[:1]) for point in inside or flight.all_points)
     plain = _is_plain(episode, flight)
     seen_to_land = travel >= LEAST_TRAVEL and any(_landed_from(episode, flight, die) for die in places)
     if not (seen_to_land or plain):
         return None
 
     same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved)
+    if not inside and (same_dice or travel < CLEAR_TRAVEL or len(flight.points) < 2):
+        return None  # only a die that plainly rolls in from out of sight has missed the box
     pushed = same_dice and _was_pushed(episode, flight, moved, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
@@ -88,7 +91,8 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
         went_out,
         headed_out,
         grabbed,
-        doubtful=pushed or (same_dice and not plain) or any(_put_there(episode, flight, die) for die in places),
+        faint=same_dice and not plain,
+        doubtful=pushed or any(_put_there(episode, flight, die) for die in places),
     )
 
 
@@ -104,7 +108,7 @@ def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point
     if same_dice and (episode.stale or all(episode.widths(now[index], earlier) < NEAR for index in free)):
         return None
     landed = frozenset(index for index, frame in arrivals.items() if episode.time(frame) >= start - UNSEEN_S)
-    return Toss(start, end, landed, doubtful=same_dice)
+    return Toss(start, end, landed, faint=same_dice)
 
 
 def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:

@@ -1,0 +1,94 @@
+"""Nothing but a throw counts."""
+
+import pytest
+from support.sitting import Sitting
+
+from calibration import RigError
+
+ACTS = {
+    "a hand hovers": lambda player: player.hover(),
+    "a hand covers the die": lambda player: player.cover(),
+    "the cup hovers": lambda player: player.hover_cup(),
+    "slid under the hand": lambda player: player.slide(pinching=False),
+    "slid in the fingertips": lambda player: player.slide(pinching=True),
+    "the box is turned": lambda player: player.turn_box(180, rattle=False),
+    "the die skids as the box is turned": lambda player: player.turn_box(90, rattle=True),
+    "the box is shifted": lambda player: player.shift_box(),
+    "the camera is bumped": lambda player: player.bump_camera(),
+    "the light changes": lambda player: player.change_light(),
+    "the light flickers": lambda player: player.flicker(),
+    "the lens refocuses": lambda player: player.refocus(),
+}
+
+
+@pytest.fixture
+def thrown():
+    sitting = Sitting("d12", 1)
+    sitting.watcher.await_roll("d12", 1)
+    sitting.counted(values=[9])
+    return sitting
+
+
+@pytest.mark.parametrize("act", ACTS)
+def test_a_disturbance_counts_nothing_and_the_next_throw_counts(thrown, act):
+    ACTS[act](thrown.player)
+    assert (thrown.watch(), thrown.notices) == ([], [])
+    thrown.counted()
+
+
+def test_an_empty_box_is_turned():
+    sitting = Sitting("d12", 1)
+    sitting.player.turn_box(-90)
+    assert (sitting.watch(), sitting.notices) == ([], [])
+
+
+def test_a_die_set_down_by_hand_is_offered_but_not_counted():
+    sitting = Sitting("d12", 1)
+    sitting.player.place("d12", [12])
+    assert sitting.watch() == []
+    assert [(notice.kind, notice.values) for notice in sitting.notices] == [("placed", (12,))]
+
+
+def test_a_die_turned_over_after_it_was_read_changes_nothing(thrown):
+    thrown.player.turn_over()
+    assert thrown.watch() == []
+    assert [notice.text for notice in thrown.notices] == ["A die was turned over. It still counts as 9."]
+
+
+def test_field_fault_13_dice_collected_one_by_one():
+    sitting = Sitting("d6", 5)
+    sitting.counted()
+    sitting.player.collect(pause_s=0.6)
+    assert (sitting.watch(), sitting.notices) == ([], [])
+
+
+def test_field_fault_14_a_die_held_still_and_then_nudged(thrown):
+    thrown.player.dangle(3)
+    thrown.player.nudge()
+    assert (thrown.watch(), thrown.notices) == ([], [])
+
+
+def test_play_waits_while_the_box_is_out_of_the_picture(thrown):
+    thrown.player.remove_box()
+    thrown.player.wait(1.5)
+    assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-lost"])
+    thrown.player.shift_box()
+    thrown.player.wait(0.5)
+    assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-found"])
+    thrown.counted()
+
+
+def test_a_throw_during_a_pause_is_ignored_unless_asked_for(thrown):
+    thrown.watcher.pause()
+    assert thrown.roll(values=[4])[1] == []
+    thrown.watcher.resume()
+    thrown.player.wait(1)
+    assert thrown.watch() == []
+    thrown.watcher.glance()
+    thrown.player.wait(0.2)
+    assert [(question.kind, question.options) for question in thrown.watch()] == [("lying", ((4,),))]
+
+
+def test_frames_from_another_camera_are_refused(thrown):
+    with pytest.raises(RigError, match="another camera"):
+        thrown.watcher.see(thrown.camera.read().image[:400], 99)
