@@ -45,6 +45,7 @@ class Score:
 class Glance:
     """A table in brief."""
 
+    at: str  # the match's id and how many entries it has
     stage: str
     mood: str  # "called", "finished", "ready" or "playing"
     progress: int  # per cent
@@ -69,6 +70,7 @@ def _glance(sheet: Sheet) -> Glance:
     turns = sum(card.turns_played for game in match.games for card in game.cards if card.name in match.players)
     scores = (Score(name, seat, totals[name], match.status(name)) for seat, name in enumerate(match.seating))
     return Glance(
+        at=f"{sheet.id}:{sheet.seq}",
         stage="Referee called" if sheet.dispute else stage if last or not waiting else "Not started",
         mood="called" if sheet.dispute else "finished" if not waiting else "playing" if last else "ready",
         progress=100 * turns // (setup.games * setup.card.TURNS * len(match.players)) if waiting else 100,

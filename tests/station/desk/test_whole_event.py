@@ -104,7 +104,7 @@ def test_an_event_runs_to_a_champion_and_its_standings_are_those_of_the_records(
         start("desk", "station", "desk", "--port", port)
         eventually(lambda: (rolls(first["id"]), rolls(second["id"])) == (50, 50))
         spare = join("Spare")
-        move = rf'name="station" value="(\w+)"><button[^>]*>Move to Spare'
+        move = r'name="station" value="(\w+)"><button[^>]*>Move to Spare'
         chief.submit(
             f"/tables/{third['id']}/station",
             station=re.search(move, chief.get(f"/referee/tables/{third['id']}").text)[1],
@@ -118,13 +118,14 @@ def test_an_event_runs_to_a_champion_and_its_standings_are_those_of_the_records(
             print("roll 1000", file=station.stdin)
         eventually(lambda: chief.post("/referee/draw", data={"stage": 1}).status_code == 303)
         eventually(lambda: "Every table has finished" in chief.get("/referee").text)
+        chief.submit("/close")
         event, standings = get("event"), get("standings")
         (tmp_path / "event.zip").write_bytes(chief.get("/referee/event.zip").content)
 
     verified = json.loads(
         command("verify", tmp_path / "event.zip", "--json", "--fingerprint", event["fingerprint"]).out
     )
-    assert verified["ok"] and verified["standings"] == standings
+    assert (verified["faults"], verified["standings"]) == ([], standings)
 
     zipfile.ZipFile(tmp_path / "event.zip").extractall(tmp_path)
     *heats, final = (

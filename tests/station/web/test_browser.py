@@ -7,6 +7,7 @@ from PIL import Image
 from support.event import PASSWORD, eventually, play_on, sync
 from support.programs import need
 
+from station.journal import Rolled
 from station.tournament import disputes
 
 PHONE, HALL = {"width": 360, "height": 740}, {"width": 1920, "height": 1080}
@@ -70,7 +71,9 @@ def test_a_referee_on_a_phone_opens_an_event_and_settles_a_dispute_from_its_pict
     page.get_by_role("button", name="Draw the tables").click()
     assert eventually(lambda: hall.state.event.seeds) == ("spring",)
 
-    sheet = play_on(sync(north), 4).sheet
+    sync(north)
+    for value in (9, 2, 5, 6):
+        sheet = north.write(photographed(north.journal, north.sheet, Rolled(dice=(value,), source="camera")))
     north.write(disputes.call(sheet))
     sync(north)
     page.get_by_role("link", name="Heats is calling you").click()
@@ -85,7 +88,7 @@ def test_a_referee_on_a_phone_opens_an_event_and_settles_a_dispute_from_its_pict
     assert hall.state.expected(sheet.id).dispute
     page.get_by_role("button", name="Make this ruling").click()
     page.get_by_text("on its way to the table").wait_for()
-    assert sync(north).sheet.match.totals[sheet.moves[-1].item.player] == previewed
+    assert sync(north).sheet.match.totals[sheet.moves[-1].item.player] == previewed == 5 + 12 + 24
     page.get_by_text("now 12").wait_for()
     assert fits(page) and not north.sheet.dispute
 
