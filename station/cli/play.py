@@ -193,5 +193,6 @@ def _run_unseen(station: "Station", narrate: bool) -> None:
             raise ValueError("the simulated game does not end; `dice-station doctor` checks the reader")
         station.feed.take(frame)
         loop.step(frame.t)
-        if narrate and call is not (call := table.call):
+        if narrate and call is not table.call:
+            call = table.call
             print(call.in_a_line, flush=True)

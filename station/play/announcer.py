@@ -21,7 +21,7 @@ class Announcer:
         if call is not self._call:
             self._call = call
             self._ready_at = now + COUNTED_S if call and call.cue is Cue.COUNTED else math.inf
-            self._devices.show(call and call.cue, sound=bool(call and call.speech))
+            self._devices.show(call.cue if call else None, sound=bool(call and call.speech))
             if call and call.speech:
                 self._devices.say(call.speech)
             elif not call:

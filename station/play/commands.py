@@ -34,7 +34,7 @@ class Command:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Command":
-        verb, dice, entry = data.get("verb"), data.get("dice", []), data.get("entry")
+        verb, dice, entry = data.get("verb", ""), data.get("dice", []), data.get("entry")
         sound = isinstance(dice, list) and all(type(value) is int for value in dice)
         if verb not in get_args(Verb) or not sound or (verb == "write") != bool(entry):
             raise ValueError(f"not a button press that this release knows: {str(data)[:80]}")

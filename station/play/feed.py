@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.camera import Camera, CameraFault, Frame
@@ -44,7 +45,7 @@ class Feed:
 
     def use(self, make_lookout: Callable[[], "Lookout"]) -> None:
         """Start afresh with another lookout, which is made when the next frame comes."""
-        self._make_lookout = make_lookout
+        self._make_lookout = partial(make_lookout)  # a new object each time, by which the change is noticed
 
     def expect(self, wanted: Wanted | None) -> None:
         self._wanted = wanted

@@ -18,9 +18,9 @@ class Lookout:
     """Lives on the camera's thread. `keep` stores a JPEG and gives its name; `taught` names each die's profile."""
 
     def __init__(
-        self, rig: Rig | None, taught: Mapping[DieKind, str], keep: Callable[[bytes], str], die_prefix: str = ""
+        self, rig: Rig | None, taught: Mapping[DieKind, str], keep: Callable[[bytes], str], simulated: bool = False
     ) -> None:
-        self._rig, self._taught, self._keep, self._die_prefix = rig, taught, keep, die_prefix
+        self._rig, self._taught, self._keep, self._simulated = rig, taught, keep, simulated
         self._watcher: Watcher | None = None
         self._wanted: Wanted | None = None
         self._area, self._preview = Area.of_play(rig), Preview()
@@ -29,7 +29,7 @@ class Lookout:
         if wanted and not self._watcher:
             self._watcher = Watcher(wanted.die, wanted.count, self._rig, self._reader)
         if self._watcher and wanted:
-            self._watcher.await_roll(*wanted)
+            self._watcher.await_roll(wanted.die, wanted.count, wanted.held)
             self._watcher.resume()
         elif self._watcher:
             self._watcher.pause()
@@ -67,6 +67,6 @@ class Lookout:
         self._area = area = Area.of_play(self._rig, sighting.reading)
         image, reading = cropped(sighting.picture, sighting.reading, area)
         moments = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in sighting.moments)
-        die_name = self._taught.get(wanted.die) or (self._die_prefix and f"{self._die_prefix} {wanted.die}")
+        die_name = f"simulated {wanted.die}" if self._simulated else self._taught.get(wanted.die, "")
         seen = Seen(reading, wanted, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name)
         return Query(sighting.kind, sighting.text, seen, sighting.options) if isinstance(sighting, Question) else seen

@@ -13,7 +13,8 @@ MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
 Order = Literal["throw-again", "glance"]
 
 
-class Wanted(NamedTuple):
+@dataclass(frozen=True)
+class Wanted:
     """The roll that the game is waiting for. `held` are the dice standing from this turn's last roll."""
 
     die: DieKind

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from vision.reading import DieKind
 
 MEGABYTE = 1_000_000
+TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never shared with the simulator
 
 
 class Station:
@@ -42,6 +43,8 @@ class Station:
         """With a `thrower`, the camera is the simulator."""
         self.journal, self.settings, self.devices, self.feed = journal, settings, devices, feed
         self.rig, self.thrower = rig, thrower
+        if thrower:
+            self.settings = settings.changed(dict.fromkeys(TAUGHT, ""))
         self.table: Table | None = None
         self.seats: tuple[str, ...] = ()  # who is offered for the next game
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
@@ -51,7 +54,8 @@ class Station:
         self.running = True
         self.steward = Steward(journal, settings, self.stack, self.take_up, self.checkup, self.change_settings)
         self._minutes = Minutes(feed)
-        self._configure()
+        journal.evidence.cap_bytes = settings.play.evidence_mb * MEGABYTE
+        self._look_afresh()
 
     @property
     def camera(self) -> Camera | None:
@@ -89,18 +93,20 @@ class Station:
         """Use other settings from now on, even if they cannot be saved."""
         old, self.settings = self.settings, self.settings.changed(changes)
         self.devices.apply(self.settings)
-        if any(key.startswith(("play.taught", "play.evidence")) for key in changes):
-            self._configure()
+        self.journal.evidence.cap_bytes = self.settings.play.evidence_mb * MEGABYTE
+        if TAUGHT & set(changes):
+            self._look_afresh()
         if self.settings.play.advance != old.play.advance:
             self._set_advance()
+        lasting = set(changes) - TAUGHT if self.thrower else set(changes)
         try:
-            save_settings(self.settings, self.journal.folder / "settings.toml", only=changes)
+            save_settings(self.settings, self.journal.folder / "settings.toml", only=lasting)
         except (OSError, ValueError) as error:
             self.complain(f"The settings could not be saved: {error}")
 
     def use_rig(self, rig: "Rig") -> None:
         self.rig = rig
-        self._configure()
+        self._look_afresh()
         self.notices.report("rig", "")
         if isinstance(self.camera, Adjustable) and not self.thrower:  # only a real camera's rig is stored
             rig.save(self.journal.folder / "rig.json")
@@ -145,17 +151,16 @@ class Station:
     def _set_advance(self) -> None:
         self.do("confirm-turns" if self.settings.play.advance == "confirm" else "pass-turns")
 
-    def _configure(self) -> None:
-        self.journal.evidence.cap_bytes = self.settings.play.evidence_mb * MEGABYTE
-        self.feed.use(partial(self._make_lookout))
+    def _look_afresh(self) -> None:
+        self.feed.use(self._make_lookout)
         self._minutes.note_rig(self.rig)
 
     def _make_lookout(self) -> "Lookout":
         from station.play.lookout import Lookout  # OpenCV loads here, on the camera's thread
 
         play = self.settings.play
-        taught: dict[DieKind, str] = {} if self.thrower else {"d6": play.taught_d6, "d12": play.taught_d12}
-        return Lookout(self.rig, taught, self._keep_picture, "simulated" if self.thrower else "")
+        taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
+        return Lookout(self.rig, taught, self._keep_picture, simulated=bool(self.thrower))
 
     def _keep_picture(self, jpeg: bytes) -> str:
         table = self.table

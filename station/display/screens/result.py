@@ -7,7 +7,7 @@ from station.display import theme, widgets
 from station.display.box import Box
 from station.display.canvas import Canvas
 from station.display.menu import Item, Menu
-from station.display.screen import Keys
+from station.display.screen import Bind, Keys
 from station.display.screens.base import AtTable
 from station.display.screens.insights import Swings, open_review
 from station.display.screens.sheet import GameSheet, MatchSheet, attest

@@ -75,7 +75,7 @@ def _camera_items(station: Station) -> list[Item]:
         Item("Set up the camera", partial(set_up_camera, station), about=aim),
         Item("Teach a die", partial(_teach, station), about=teach),
     ]
-    return [] if not station.camera else items[:1] if station.thrower else items
+    return items if station.camera else []
 
 
 def _back_up() -> str:

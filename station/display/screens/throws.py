@@ -42,8 +42,9 @@ class Throws(AtTable, Menu):
         self._rows: list[Item] = []
         self._moment: tuple[int, int] | None = None  # the entry whose earlier pictures are being shown, and which
         self._decoded = lru_cache(maxsize=4)(self._decode)
-        places = [line.counted and (line.counted.place.phase, line.counted.place.round) for line in self.lines]
-        self.index = places.index(("play", turn)) if ("play", turn) in places else max(0, len(places) - 1)
+        places = ((at, line.counted.place) for at, line in enumerate(self.lines) if line.counted)
+        in_turn = (at for at, place in places if place.phase == "play" and place.round == turn)
+        self.index = next(in_turn, max(0, len(self.lines) - 1))
 
     @property
     def lines(self) -> list[Line]:

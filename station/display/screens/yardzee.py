@@ -191,8 +191,8 @@ class Keepers(AtTable):
             word, colour = ("Keep", theme.GOOD) if index in self.kept else ("Roll", theme.MUTED)
             widgets.pill(canvas, label, word, colour, 22)
             canvas.touch(cell, partial(self._toggle, index))
-        label = f"Throw {len(self.dice) - len(self.kept)}"
-        widgets.button(canvas, button.middle(200, button.h), "again", label, self._throw, self.at == len(self.dice))
+        throw = f"Throw {len(self.dice) - len(self.kept)}"
+        widgets.button(canvas, button.middle(200, button.h), "again", throw, self._throw, self.at == len(self.dice))
 
     def _move(self, step: int) -> None:
         self.at = (self.at + step) % (len(self.dice) + 1)

@@ -51,8 +51,8 @@ def game_sheet(
     canvas.panel(area, theme.PAPER)
     heading, area = area.inset(8, 6).cut_top(22)
     rounds, bonus = _cells(heading if roomy else heading.cut_left(heading.w * NAME_SHARE, 4)[1])
-    for cell, label in zip((*rounds, bonus), (*(f"Round {n}" for n in range(1, 9)), "Bonus"), strict=True):
-        canvas.text(label, cell, 14, theme.PENCIL, True, "centre")
+    for cell, words in zip((*rounds, bonus), (*(f"Round {n}" for n in range(1, 9)), "Bonus"), strict=True):
+        canvas.text(words, cell, 14, theme.PENCIL, True, "centre")
     for row, player in zip(area.rows(len(shown), 8 if roomy else 4), shown, strict=True):
         card = game.card(player)
         assert isinstance(card, TwelvzUpCard)
