@@ -79,7 +79,7 @@ class Canvas:
         """A box with round corners, and an outline if it has an `edge` colour."""
         if edge:
             self.panel(box, edge, radius)
-            box, radius = box.inset(width), max(0, radius - width)
+            box, radius = box.inset(self._pixels(width) / self.scale), max(0, radius - width)
         rect = self._rect(box)
         reach = min(round(radius * self.scale), rect.w // 2, rect.h // 2)
         self.surface.fill(colour, rect.inflate(-2 * reach, 0))
@@ -173,7 +173,8 @@ class Canvas:
 
     def _rect(self, box: Box) -> pygame.Rect:
         x, y, right, bottom = (round(edge * self.scale) for edge in (box.x, box.y, box.right, box.bottom))
-        return pygame.Rect(x, y, max(1, right - x), max(1, bottom - y))
+        w, h = (self._pixels(side) if side <= 2 else end for side, end in ((box.w, right - x), (box.h, bottom - y)))
+        return pygame.Rect(x, y, max(1, w), max(1, h))  # thin lines are equally thin wherever they fall
 
     def _stamp(self, image: pygame.Surface, centre: Point) -> None:
         x, y = centre[0] * self.scale - image.get_width() / 2, centre[1] * self.scale - image.get_height() / 2

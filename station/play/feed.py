@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from hardware.camera import Camera, CameraFault, Frame
+from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.play.seen import BoxInView, News, Order, View, Wanted
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from station.play.lookout import Lookout
 
 RETRY_S = 2.0
-CLOSE_S = 3.0
+CLOSE_S = 8.0
 
 
 class Feed:
@@ -81,12 +81,13 @@ class Feed:
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread:
-            self._thread.join(0.5)  # a video must not be closed in the middle of a read; a live camera may be
-        if self.camera:
-            self.camera.close()
+        live = isinstance(self.camera, Adjustable)
+        if self.camera and live:
+            self.camera.close()  # which ends a read that is waiting
         if self._thread:
             self._thread.join(CLOSE_S)
+        if self.camera and not live:
+            self.camera.close()  # a video must not be closed in the middle of a read
         if self.recorder:
             self.recorder.close()
 

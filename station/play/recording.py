@@ -2,9 +2,9 @@
 
 Each event is one of:
 
-    {"stored": entry}       an entry that a match already had when it was put on the table, starting with "opened"
-    {"take_up": paused}     that match is now on the table
-    {"verb": ...}           a `Command`
+    {"stored": entry}                 an entry of a match that is about to be taken up, "opened" first
+    {"take_up": id, "paused": bool}   that match is now on the table
+    {"verb": ...}                     a `Command`
 """
 
 from pathlib import Path
@@ -34,7 +34,7 @@ class Minutes:
         if self._feed.recorder:
             for link in table.sheet.links:
                 self._note({"stored": link.data})
-            self._note({"take_up": table.paused})
+            self._note({"take_up": table.sheet.id, "paused": table.paused})
             table.witness = self._pressed
 
     def note_rig(self, rig: "Rig | None") -> None:

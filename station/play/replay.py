@@ -22,7 +22,7 @@ class Replay:
         self._station, self._pressed = station, pressed
         self._loop = Loop(station)
         self._stored: Sheet | None = None
-        self._played = [station.table.sheet.id] if station.table else []
+        self._played = {"": station.table.sheet.id} if station.table else {}  # a match's id then -> its id now
 
     def run(self, footage: Iterable[Frame | Event]) -> list[Sheet]:
         """The sheet of each match that was on the table."""
@@ -43,7 +43,7 @@ class Replay:
             self._loop.step(station.feed.t)
         if not self._pressed or (station.table and station.table.backlog):
             self._guess()
-        return [station.journal.sheet(match) for match in self._played]
+        return [station.journal.sheet(match) for match in self._played.values()]
 
     def _happen(self, event: dict[str, Any]) -> None:
         station = self._station
@@ -55,8 +55,8 @@ class Replay:
                 Sheet.open(entry) if isinstance(entry, Opened) else self._stored and self._stored.after(entry)
             )
         elif "take_up" in event and self._stored:
-            station.take_up(station.journal.adopt(self._stored.links), resumed=bool(event["take_up"]))
-            self._played.append(self._stored.id)
+            station.take_up(station.journal.adopt(self._stored.links), resumed=bool(event.get("paused")))
+            self._played[str(event["take_up"])] = self._stored.id
         elif station.table:
             self._press(Command.from_json(event))
 

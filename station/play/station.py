@@ -77,8 +77,8 @@ class Station:
         self.take_up(self.journal.sheet(match_id), resumed=True)
 
     def put_away(self) -> None:
+        self.do("pause")  # which a recording keeps too
         self.table = None
-        self.feed.expect(None)
         self.stack.clear()
 
     def do(self, verb: Verb, dice: Dice = ()) -> None:

@@ -19,7 +19,7 @@ for game in ("twelvz-up", "yardzee"):
     with tempfile.TemporaryDirectory() as home, x_server(Path(home)) as desktop:
         with desktop.playing():
             for last, button in pairwise([CONFIRM, *buttons]):
-                time.sleep(0.7 if last is button is CONFIRM else 0.05)  # any quicker is drumming
+                time.sleep(1.0 if last is button is CONFIRM else 0.05)  # any quicker is drumming
                 desktop.press(button)
             time.sleep(1)
         with Journal(Path(home), write=False) as journal:

@@ -73,7 +73,7 @@ def _act(sitter, chance):
     elif draw < 0.36:
         station.feed.trouble = "The camera is unplugged." if chance.random() < 0.2 else ""
         sitter.step()
-    elif draw < 0.42:
+    elif draw < 0.42 and sitter.window:
         sitter.step(Tap(chance.random(), chance.random()))
     elif draw < 0.44:
         sitter.step(Typed(chance.choice("1 12h5é😀\0")))
