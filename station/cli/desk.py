@@ -81,10 +81,12 @@ def join(
     desk: Annotated[str, typer.Option(metavar="ADDRESS", help="For a desk on another port or network.")] = "",
     name: Annotated[str, typer.Option(help="What the referee sees this station as.")] = "",
 ) -> None:
-    """Join this station to a desk, as its menu does. It takes effect when `play` next starts."""
+    """Join this station to a desk, as its menu does. `play` must not be running."""
+    from station.journal import lock
     from station.link import client
     from station.settings import load_settings
 
+    lock(home()).release()  # a running station would go on with its old token
     settings = load_settings().desk
     joined = client.join(home(), "".join(code), name or settings.name or socket.gethostname(), desk, settings.port)
     print(f"Joined the desk at {joined.desk}. Seats arrive while `dice-station play` runs.")

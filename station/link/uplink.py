@@ -214,9 +214,10 @@ class Uplink:
         last = self._sheet(self.membership.table)
         if last and last.opened.event == brief.event and last.id not in brief.tips:
             self.journal.append(last.id, Closed(reason="The tables were drawn again"))
-        for event in set(brief.closed) - self._released:
-            self.journal.release_event(event)
-            self._released.add(event)
+        with suppress(OSError):
+            for event in set(brief.closed) - self._released:
+                self.journal.release_event(event)
+                self._released.add(event)
 
     def _remember(self, **facts: object) -> None:
         if (changed := self.membership.model_copy(update=facts)) != self.membership:

@@ -5,13 +5,12 @@ from collections.abc import AsyncIterator
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Header, Query, Request
-from fastapi.responses import JSONResponse, Response, StreamingResponse
+from fastapi import APIRouter, Header, Query, Request
+from fastapi.responses import Response, StreamingResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from station.desk.alerts import dice_in_use
-from station.desk.allowance import TooOften
 from station.desk.desk import News
 from station.exports import FORMATS, export
 from station.insights.history import careers
@@ -24,20 +23,12 @@ from station.tournament.state import Tournament
 from station.web import views
 from station.web.guard import address_of
 from station.web.hub import RETRY, Message
-from station.web.site import Site, TheSite
+from station.web.site import Costly, Site, TheSite
 
 router = APIRouter(prefix="/api", tags=["spectators"])
 Json = dict[str, Any]
 Cursor = Annotated[int, Field(ge=0, lt=2**62)] | None
 REPLAYED_AT_ONCE = 500
-
-
-async def _limit_exports(request: Request, site: TheSite) -> None:
-    if not site.exports.take(address_of(request)):
-        raise TooOften("too many exports; wait a moment")
-
-
-Costly = [Depends(_limit_exports)]
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:
@@ -114,7 +105,8 @@ def table(site: TheSite, table: str) -> Json:
 @router.get("/tables/{table}/journal", response_model=list[Link])
 def journal(site: TheSite, table: str) -> Response:
     """A table's hash-chained entries."""
-    return JSONResponse([link.as_json() for link in site.desk.present.sheet(table).links])
+    links = [link.as_json() for link in site.desk.present.sheet(table).links]
+    return Response(json.dumps(links), media_type="application/json")
 
 
 @router.get("/sheet")

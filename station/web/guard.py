@@ -16,6 +16,7 @@ LOGIN, STATIONS, REFEREE = "/referee/login", "/api/station/", "/referee"
 OPEN_TO_ALL = {LOGIN, "/referee/logout", "/api/station/join"}
 LOCAL_NAMES = {"localhost", "127.0.0.1", "::1"}
 
+REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 1000, 100  # from each address or station
 FORM_BYTES, STATION_BYTES, UPLOAD_BYTES = 100_000, 2_000_000, 20_000_000
 UPLOADS = {"/referee/roster", "/referee/journals"}
 HEADERS = {
@@ -32,7 +33,7 @@ def address_of(request: Request) -> str:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access, shared: bool) -> None:
         self.app, self.access, self.shared = app, access, shared
-        self._requests = Allowance(burst=1000, per_second=100, clock=access.clock)
+        self._requests = Allowance(REQUESTS_AT_ONCE, REQUESTS_A_SECOND, clock=access.clock)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -10,7 +10,7 @@ from station.insights.fairness import check_dice
 from station.insights.history import careers
 from station.journal import Sheet
 from station.tournament.event import Unknown
-from station.web.site import Context, Site, TheSite
+from station.web.site import Context, Costly, Site, TheSite
 
 router = APIRouter(include_in_schema=False)
 
@@ -79,14 +79,14 @@ def event_format(request: Request, site: TheSite) -> Response:
     return site.page(request, "format.html", plan=site.desk.present.event.plan)
 
 
-@router.get("/dice")
+@router.get("/dice", dependencies=Costly)
 def dice(request: Request, site: TheSite) -> Response:
     state, journal = site.desk.state, site.desk.journal
     checks = dice_in_use(state) if state else check_dice(journal.tallies() if journal is not None else ())
     return site.page(request, "dice.html", checks=checks)
 
 
-@router.get("/players")
+@router.get("/players", dependencies=Costly)
 def players(request: Request, site: TheSite, name: str = "") -> Response:
     every = careers(site.desk.outcomes())
     if not name:

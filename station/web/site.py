@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from station.desk.allowance import Allowance
+from station.desk.allowance import Allowance, TooOften
 from station.desk.desk import Desk
 from station.link import address
 from station.web import charts, views
@@ -27,7 +27,7 @@ class Site:
         self.desk, self.host, self.port = desk, host, port
         self.hub = Hub()
         self.live = LivePages(self.hub)
-        self.exports = Allowance(burst=60, per_second=1, clock=desk.access.clock)
+        self.costly = Allowance(burst=60, per_second=1, clock=desk.access.clock)
 
     @property
     def shared(self) -> bool:
@@ -51,7 +51,8 @@ class Site:
         return address.join_code(address.reachable_at(self.host), self.desk.access.code)
 
     def page(self, request: Request, name: str, status: int = 200, /, **context: object) -> Response:
-        return HTMLResponse(TEMPLATES.get_template(name).render(self._common(request) | context), status)
+        html = TEMPLATES.get_template(name).render(self._common(request) | context)
+        return HTMLResponse(html.encode(errors="replace"), status)
 
     def live_page(
         self,
@@ -93,3 +94,11 @@ async def _site(request: Request) -> Site:
 
 
 TheSite = Annotated[Site, Depends(_site)]
+
+
+async def _limit_costly(request: Request, site: TheSite) -> None:
+    if not site.costly.take(address_of(request)):
+        raise TooOften("too many exports and summaries; wait a moment")
+
+
+Costly = [Depends(_limit_costly)]

@@ -108,7 +108,7 @@ def where(desk: Desk, state: Tournament, table: Table) -> str:
         return holder.name
     if table.id in state.event.on_paper:
         return "On paper"
-    return "" if state.sheets[table.id].match.finished else "Waiting for a station"
+    return "" if state.sheets[table.id].match.finished else "No station"
 
 
 def seat_list(state: Tournament) -> list[tuple[Player, Table, int]]:

@@ -6,7 +6,7 @@ from support.event import PASSWORD, hall_in, play_on, sync
 
 from station.desk.access import SESSION_S
 from station.journal import Rolled
-from station.web import hub
+from station.web import guard, hub
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'{{7*7}}"
 
@@ -149,7 +149,12 @@ def test_guesses_requests_and_streams_are_limited(hall, monkeypatch):
         next(lines := first.iter_lines())
         assert hall.browser().get("/api/stream").status_code == 429
         lines.close()
-    assert [hall.spectator.get("/api/players").status_code for _ in range(61)][-2:] == [200, 429]
+    hall.server.site.costly.take("127.0.0.1", 59)
+    assert [hall.spectator.get("/api/players").status_code for _ in range(2)] == [200, 429]
+    hall.stop()
+    monkeypatch.setattr(guard, "REQUESTS_AT_ONCE", 1)
+    hall.start()
+    assert [hall.spectator.get("/").status_code for _ in range(2)] == [200, 429]
 
 
 def test_a_session_ends_by_signing_out_by_a_new_password_and_with_time(hall, monkeypatch):
