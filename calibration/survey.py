@@ -18,7 +18,7 @@ from calibration.walls import explain, lines_around, with_floor_at
 
 STANDARD_BOX_MM = (305.0, 229.0)
 FOV_RANGE_DEG = (10, 140)
-USUAL_FOV_DEG = 65.0
+USUAL_FOV_DEG, WIDE_FOV_DEG = 65.0, 100.0  # where the search for an unknown lens starts
 TRIAL_FOVS_DEG = (USUAL_FOV_DEG, 55.0, 76.0, 45.0, 88.0, 102.0)
 MOST_PATCHES = 5
 MOST_TILT_DEG = 50
@@ -106,9 +106,21 @@ class _Survey:
 
     def unaided(self) -> Rig:
         patches = plain_patches(self.image)
+        likeliest = sorted(patches, key=lambda patch: patch.cut)[:MOST_PATCHES]
         results: list[tuple[float, Rig]] = []
-        for patch in sorted(patches, key=lambda patch: patch.cut)[:MOST_PATCHES]:
-            rough = self._traced(patch)
+        for fov_deg in [self.fov_deg] if self.fov_deg else (USUAL_FOV_DEG, WIDE_FOV_DEG):
+            results += self._boxes(likeliest, Lens.from_fov(self.size, fov_deg))
+            if any(merit > CLEAR_MERIT for merit, _ in results):
+                break
+        if not results:
+            raise NoBoxError(cut_off=any(patch.cut in (1, 2) for patch in patches[:3]))
+        return max(results, key=_merit)[1]
+
+    def _boxes(self, patches: Sequence[Patch], lens: Lens) -> list[tuple[float, Rig]]:
+        """The rig that each patch leads to, with its merit, until one is beyond doubt."""
+        results: list[tuple[float, Rig]] = []
+        for patch in patches:
+            rough = self._traced(patch, lens)
             result = self._solve(rough, within_mm=math.inf) if rough else None
             if not result or (patch.cut and not _has_shape(result[1], self.box_mm)):
                 continue
@@ -117,9 +129,7 @@ class _Survey:
             results.append(result)
             if confirmed or result[0] > CLEAR_MERIT:
                 break
-        if not results:
-            raise NoBoxError(cut_off=any(patch.cut in (1, 2) for patch in patches[:3]))
-        return max(results, key=_merit)[1]
+        return results
 
     def by_hand(self, corners: Array) -> Rig:
         reach = 2 * max(self.size)
@@ -145,9 +155,9 @@ class _Survey:
         lens = Unknown.FOCAL.changed(rig, math.log(focal / rig.lens.focal)).lens
         return self._from_corners(rig.outline(rig.pose), lens)
 
-    def _traced(self, patch: Patch) -> Rig | None:
+    def _traced(self, patch: Patch, lens: Lens) -> Rig | None:
         """The rectangle, and the bend of the lens, that follow a patch's outline."""
-        rig = self._from_corners(patch.corners, Lens.from_fov(self.size, self.fov_deg or USUAL_FOV_DEG))
+        rig = self._from_corners(patch.corners, lens)
         if not _is_sane(rig):
             return None
         outline = patch.outline[::4]

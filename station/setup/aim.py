@@ -12,7 +12,6 @@ from calibration import BoxShapeError, NoBoxError, Rig, find_box
 from calibration.advice import Check, Grade, judge, judge_light, worst
 from calibration.lens import Array
 from calibration.quality import thumbnail
-from calibration.survey import USUAL_FOV_DEG
 from hardware.buttons import Button
 from station.display import theme
 from station.display.box import Box
@@ -74,7 +73,7 @@ class Aim(Live[Sight]):
     def study(self, image: Array) -> Sight:
         recent = list(self.recent.copy())
         try:
-            rig = self._followed(image) or self._surveyed(image)
+            rig = self._followed(image) or self._survey(image).rig()
         except NoBoxError as error:
             view = Check("View", Grade.POOR, *(("cut off", CUT_OFF) if error.cut_off else ("no box", NO_BOX)))
         except BoxShapeError as error:
@@ -91,10 +90,6 @@ class Aim(Live[Sight]):
         if rig and rig.lens.size == image.shape[1::-1] and (pose := find_box(image, rig, rig.pose)):
             return replace(rig, pose=pose)
         return None
-
-    def _surveyed(self, image: Array) -> Rig:
-        survey = self._survey(image)
-        return replace(survey, fov_deg=survey.fov_deg or USUAL_FOV_DEG).rig()
 
     def learn(self, finding: Sight) -> None:
         before, self.sight = self.sight.rig, finding

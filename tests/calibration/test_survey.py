@@ -58,10 +58,11 @@ def test_lens_distortion_is_measured(scene):
     assert_true_to(bent, rig)
 
 
-def test_perspective_gives_the_field_of_view(scene):
-    slanted = scene.overhead(400, (800, 600), fov_deg=78, aside_mm=(30, -100))
+@pytest.mark.parametrize(("fov_deg", "height_mm"), [(54, 500), (105, 190)])
+def test_perspective_gives_the_field_of_view(scene, fov_deg, height_mm):
+    slanted = scene.overhead(height_mm, (800, 600), fov_deg, aside_mm=(height_mm / 10, -height_mm / 4))
     rig = calibrate(slanted.photo())
-    assert rig.lens.fov_deg == pytest.approx(78, abs=1)
+    assert rig.lens.fov_deg == pytest.approx(fov_deg, abs=1)
     assert rig.fov_doubt_deg < 1.5
 
 
