@@ -179,7 +179,11 @@ def _referee_menu(steward: "Steward", host: "Host") -> Menu:
     """Each choice closes it, so the password is needed for the next."""
 
     def once(action: Callable[[], object]) -> Callable[[], object]:
-        return lambda: (menu.close(), action())
+        def act() -> None:
+            menu.close()
+            action()
+
+        return act
 
     def rule(table: str, throw: int | None, decision: rulings.Decision, dice: tuple[int, ...] = ()) -> None:
         ruling = rulings.Ruling(decision, throw, dice, reason="Seen at the table")

@@ -75,7 +75,7 @@ class Steward:
             self._complain(error)
         if table and table is self.table and table.sheet.opened.event:
             self._stop_or_go(table)
-        if (sheet := table and table.sheet) is not self._sheet:
+        if (sheet := table.sheet if table else None) is not self._sheet:
             self._sheet = sheet
             if self.uplink:
                 self.uplink.nudge()

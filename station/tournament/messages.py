@@ -13,7 +13,7 @@ MOST_LINKS = 500  # in one delivery
 class Joining(Frozen):
     code: Words = Field(description="The digits on the referee's page")
     name: Title
-    token: Words = Field("", description="From an earlier joining, to stay the same station")
+    token: Words = Field(default="", description="From an earlier joining, to stay the same station")
 
 
 class Welcome(Frozen):
@@ -28,7 +28,7 @@ class Report(Frozen):
     free_mb: int = 0
     checks: dict[Words, Words] = Field(default_factory=dict, max_length=20, description="A fault in words, or empty")
     table: Words | None = None
-    length: int = Field(0, description="How many entries the station's copy of `table` has")
+    length: int = Field(default=0, description="How many entries the station's copy of `table` has")
 
 
 class Tip(Frozen):
@@ -46,16 +46,16 @@ class Tip(Frozen):
 class Brief(Frozen):
     """What the desk wants of a station."""
 
-    station: str = Field("", description="The station's name at the desk, which no other has")
-    event: str = Field("", description="The open event's id")
+    station: str = Field(default="", description="The station's name at the desk, which no other has")
+    event: str = Field(default="", description="The open event's id")
     name: str = ""
-    table: str | None = Field(None, description="The table that this station may write")
+    table: str | None = Field(default=None, description="The table that this station may write")
     label: str = ""
-    orders: tuple[Order, ...] = Field((), description="Those that have yet to reach that table's journal")
+    orders: tuple[Order, ...] = Field(default=(), description="Those that have yet to reach that table's journal")
     tips: dict[str, Tip] = Field(
         default_factory=dict, description="For each table of the event that this station has held"
     )
-    closed: tuple[str, ...] = Field((), description="Events whose pictures may now be pruned")
+    closed: tuple[str, ...] = Field(default=(), description="Events whose pictures may now be pruned")
 
 
 class Delivery(Frozen):

@@ -23,10 +23,10 @@ class Frozen(BaseModel):
 
 class Stage(Frozen):
     name: Title
-    games: int = Field(1, description="Games at each table: 1, or 3 for a Twelvz Up match")
-    places: int | None = Field(None, ge=1, le=1000, description="How many go through to it; null for all")
-    table_size: int = Field(MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
-    carry: bool = Field(False, description="Whether the previous stage's points count toward this one")
+    games: int = Field(default=1, description="Games at each table: 1, or 3 for a Twelvz Up match")
+    places: int | None = Field(default=None, ge=1, le=1000, description="How many go through to it; null for all")
+    table_size: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
+    carry: bool = Field(default=False, description="Whether the previous stage's points count toward this one")
 
 
 class Plan(Frozen):
@@ -34,7 +34,7 @@ class Plan(Frozen):
     game: str = "twelvz-up"
     rules: tuple[str, ...] = ()
     stages: tuple[Stage, ...] = Field(min_length=1, max_length=8)
-    rank_by: Literal["total", "place"] = Field("total", description="`place` puts every table's winner first")
+    rank_by: Literal["total", "place"] = Field(default="total", description="`place` puts every table's winner first")
 
     @model_validator(mode="after")
     def _playable(self) -> Self:

@@ -112,7 +112,7 @@ def _workbook_rows(content: bytes) -> list[Row]:
             raise RosterError(f"a workbook may unpack to {MAX_UNPACKED_BYTES // 1_000_000} MB at most")
         for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # type: ignore[union-attr]  # some writers state a wrong size
+                sheet.reset_dimensions()  # some writers state a wrong size
                 rows = enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS), 1)
                 sheets[sheet.title] = _filled((line, map(shown, values)) for line, values in rows)
     except RosterError:

@@ -108,7 +108,8 @@ def preview(state: Tournament, ordered: acts.Ordered) -> Effect:
     before, after = state.ahead(), state.after(ordered).ahead()
     event, table = state.event, state.event.table(ordered.order.table)
     old, new = before.sheets[table.id], after.sheets[table.id]
-    told, sheet = [], old
+    told: list[str] = []
+    sheet = old
     for link in new.links[old.seq :]:
         sheet = sheet.extended([link])
         told += sheet.notices
