@@ -21,6 +21,7 @@ from station.journal.storage import MAIN, AlreadyRunningError, Storage
 from station.journal.summary import Listing, Outcome, Tally
 
 SHEETS_IN_MEMORY = 8
+LATE_CHECK_SECONDS = 20
 ROOM_TO_MAKE_BYTES = 10_000_000
 T = TypeVar("T")
 
@@ -41,6 +42,8 @@ class Journal:
         self._sheets: dict[str, Sheet] = {}
         self._unsaved: dict[str, Sheet] = {}
         self._guard = threading.RLock()
+        self._late_check = threading.Timer(LATE_CHECK_SECONDS, self._check_late)
+        self._late_check.daemon = True
         try:
             with self._plain_errors():
                 self._storage.connect()
@@ -51,6 +54,8 @@ class Journal:
                 self._storage.close()
                 raise
             self._warn(error.__cause__ or error)
+        if self._storage.unchecked:
+            self._late_check.start()
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +64,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
+        self._late_check.cancel()
         with self._guard:
             self.flush()
             self._storage.close()
@@ -209,6 +215,11 @@ class Journal:
     def check(self) -> None:
         """Read the whole file. A writer repairs any damage, and `take_notices` then says what was done."""
         self._read(Database.check)
+
+    def _check_late(self) -> None:
+        if self._storage.looks_damaged():
+            with suppress(OSError):
+                self.check()
 
     def _now(self) -> str:
         if jump := self.clock.jump():

@@ -18,7 +18,7 @@ from station.journal.sheet import Sheet
 from station.journal.wording import describe_item, describe_place
 
 MAIN, BACKUP, LOCK = "journal.sqlite", "journal-backup.sqlite", "journal.lock"
-CHECK_AT_START_BYTES = 20_000_000  # a larger file is checked as it is used, and by `Journal.check`
+CHECK_AT_START_BYTES = 20_000_000  # a larger file would hold up the start, so it is checked later
 REPAIRS_IN_A_ROW = 3
 T = TypeVar("T")
 
@@ -95,6 +95,19 @@ class Storage:
             if is_damage(error):
                 self._rebuild_backup()
 
+    @property
+    def unchecked(self) -> bool:
+        return self.write and bool(self.main.path) and self._size(MAIN) >= CHECK_AT_START_BYTES
+
+    def looks_damaged(self) -> bool:
+        """Reads the whole file through a connection of its own, so any thread may ask while play goes on."""
+        try:
+            with closing(Database(self.folder / MAIN, write=False)) as database:
+                database.check()
+        except FAULTS as error:
+            return is_damage(error)
+        return False
+
     def _size(self, name: str) -> int:
         path = self.folder / name
         return path.stat().st_size if path.exists() else 0
@@ -139,7 +152,7 @@ class Storage:
         if not self._size(BACKUP):
             raise sqlite3.DatabaseError("it is damaged and has no backup; `dice-station play` saves what it can")
         self._use(Database(self.folder / BACKUP, write=False))
-        self.notices.append(f"{self.folder / MAIN} is damaged, so this is its backup; `dice-station play` repairs it.")
+        self.notices.append(f"{self.folder / MAIN} is damaged, so this is its backup. The station will repair it.")
 
     def _reconcile(self) -> None:
         """Bring each file up to the other. After a power cut the backup is usually a little behind."""

@@ -125,6 +125,18 @@ def test_a_damaged_backup_is_made_afresh(home, damage):
     assert reopened()[0] == sheet
 
 
+def test_a_large_journal_is_checked_soon_after_the_start(home, monkeypatch):
+    monkeypatch.setattr(storage, "CHECK_AT_START_BYTES", 0)
+    monkeypatch.setattr("station.journal.journal.LATE_CHECK_SECONDS", 0)
+    play(4)
+    with (home / MAIN).open("r+b") as file:  # the last page is of a table that starting does not read
+        file.seek(-4096, 2)
+        file.write(b"\x5a" * 4096)
+    with Journal() as journal:
+        journal._late_check.join()
+        assert "restored from its backup" in journal.take_notices()[0]
+
+
 def test_a_stale_backup_is_topped_up_from_what_is_sound_and_the_rest_is_named(home, tmp_path):
     play(*SAMPLE_ROLLS[:4])
     shutil.copy(home / BACKUP, tmp_path)
