@@ -62,6 +62,9 @@ def align(image: Array, rig: Rig, pose: BoxPose, rigid: bool = False) -> Fit:
     evidence = steep / (steep + 3 * FAINTEST) + steep / (steep + 60)  # a faint edge counts; a strong one, more
     foreign = unlike_felt(profiles[:, :, : len(SHIFTS) + 4], floor_colour(image, rig, pose))
     scores = -0.6 * (foreign[..., :-4] + foreign[..., 3:-1])
+    # A wrong slant smears one strong edge into what looks like several, but takes the sharpness out of the profile.
+    sharpness = (steep**2).sum(axis=2, keepdims=True)
+    scores += 1.5 * sharpness / (sharpness.max(axis=1, keepdims=True) + 1)
     for edge, side in zip(*np.nonzero(visible), strict=True):
         at = 6 + comb[edge, side]
         scores[side] += evidence[side, :, at : at + len(SHIFTS)] * (1 if edge == first[side] else 0.6)

@@ -46,7 +46,7 @@ class Teach(Menu):
                 self.names[load_taught(name).die].append(name)
 
     def items(self) -> list[Item]:
-        abouts = {"d12": "It takes about three minutes.", "d6": "One die will do for a set that looks alike."}
+        abouts = {"d12": "That is 36 presses in all.", "d6": "One die will do for a set that looks alike."}
         items = [Item(f"Teach a {die}", partial(self._begin, die), about=abouts[die], verb="Start") for die in KINDS]
         for die in KINDS:
             name = taught_name(self.host, die)

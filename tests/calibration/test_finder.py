@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.sitting import true_rig
 
 from calibration import RigError, calibrate, find_box
+from calibration.align import align
 from hardware.render import Sensor
 
 
@@ -42,6 +44,13 @@ def test_a_box_whose_floor_hardly_differs_from_its_walls_is_found_by_its_rim(sce
     dark = scene.dressed(felt=(35, 45, 25), walls=(28, 28, 28), table=(50, 50, 230)).with_box(wall_mm=55)
     rig, moved = calibrate(dark.photo(), fov_deg=dark.fov_deg), dark.with_box(centre=(50, 5), angle_deg=33)
     assert_found(moved, rig, find_box(moved.photo(dice=5), rig))
+
+
+def test_strong_edges_in_a_small_picture_are_not_crossed_at_a_slant(scene):
+    stark = scene.overhead(size=(640, 480)).dressed(felt=(80, 180, 60), walls=(15, 25, 12), table=(225, 215, 250))
+    stark = stark.with_box(wall_mm=30, rim_mm=3)
+    rig, bumped = true_rig(stark), stark.seen_from((14, -20, 470), (8, 3, 0))
+    assert_found(bumped, rig, align(bumped.photo(), rig, rig.pose).pose)
 
 
 def test_no_box_is_made_up(scene, rig, empty):
