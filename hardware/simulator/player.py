@@ -41,6 +41,11 @@ class Player(Disturbances):
         self._roll: dict[Piece, int] = {}  # the dice that stand, and what each was thrown as
         self._fouled: list[Piece] = []
 
+    @property
+    def showing(self) -> list[Die]:
+        """The dice that will be in the picture once the acts so far are over."""
+        return self._dice()
+
     def roll(
         self, die: str, count: int, keep: Sequence[int] = (), values: Sequence[int] | None = None,
         foul: Foul | None = None, *, keeping: Keeping = "stay", twist: Twist | None = None,

@@ -54,6 +54,7 @@ class Haze:
 
 
 class Moment(NamedTuple):
+    t: float
     scene: Scene
     scene_moving: bool
     dice: tuple[Die, ...]
@@ -83,4 +84,4 @@ class Script:
                 else:
                     dice.append(die)
         props = tuple(prop for prop in (self.cup.at(t), self.hand.at(t)) if prop)
-        return Moment(self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t))
+        return Moment(t, self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t))

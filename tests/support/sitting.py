@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration import BoxPose, Lens, Rig
-from hardware.render import Sensor
+from hardware.render import Sensor, random_light, random_sensor, random_stage, random_style
 from hardware.simulator import Scene, SimulatedCamera
 from hardware.simulator.props import draw_prop
 from vision.follow import Notice, Throw, Watcher
@@ -21,6 +21,19 @@ def true_rig(scene):
     felt = np.minimum(box.felt.mean(axis=(0, 1)) / 255 * scene.sensor.gain, 1) ** scene.sensor.gamma * 255
     lens = Lens(view.size, view.focal, view.distortion)
     return Rig(lens, box.size_mm, 16, pose, box.wall_mm, box.rim_mm, tuple(felt.tolist()))
+
+
+def random_table(rng, die, size):
+    """Any table, box, lamp and sensor, and dice from outside training that stand out from its felt."""
+    scene = Scene.overhead(rng.uniform(450, 500), size, aside_mm=rng.uniform(-50, 50, 2))
+    light, sensor = random_light(rng), replace(random_sensor(rng), blur_px=0.6)
+    scene = replace(
+        scene, stage=random_stage(rng), light=replace(light, ambient=max(light.ambient, 0.3)), sensor=sensor
+    )
+    felt = scene.box.felt.mean(axis=(0, 1)) / 255
+    while abs((style := random_style(rng, die, unseen=True)).body - felt).max() < 0.25:
+        pass
+    return scene, style
 
 
 class TrueEyes:

@@ -55,8 +55,8 @@ def _follow_knocks(struck: Sequence[Entry], landed: list[SeenDie]) -> list[tuple
     """
     swaps = []
     for entry in struck:
-        if len(landed) < 2:
-            break
+        if len(landed) < 2 or any(die.status == "stacked" and apart(entry.seen, die) < 1 for die in landed):
+            continue
         near = [die for die in landed if apart(entry.seen, die) < KNOCK_REACH and die.status != "stacked"]
         die = min(near or landed, key=lambda die: (die.value != entry.seen.value, apart(entry.seen, die)))
         landed.remove(die)

@@ -61,7 +61,7 @@ class Episode:
                 if not runs or self.time(frame - 1) - self.time(max(runs[-1])) > FLIGHT_GAP_S:
                     runs.append({})
                 runs[-1][frame] = points
-        return [flight for flight in map(Flight, runs) if any(map(self.after.in_area, flight.all_points))]
+        return [flight for flight in map(Flight, runs) if any(map(self.after.on_floor, flight.all_points))]
 
     def time(self, frame: int) -> float:
         return self.frames[frame].t

@@ -12,7 +12,7 @@ LONGEST_SHADOW = 7
 
 
 def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[int, int]:
-    """How many dice were seen beyond the walls and going, and how many at least were last seen making for them."""
+    """How many dice were seen to leave, beyond the walls or out of the picture, and how many at least were last seen making for them."""
     stage, trails = episode.after, _trails(episode, flight)
     leaving: list[tuple[Trail, bool]] = []
     arrived = [min(trails, key=lambda trail: math.dist(trail[-1][1], die)) for die in landed]
@@ -22,11 +22,12 @@ def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[in
         stride = episode.widths(last, [ahead])
         if trail in arrived or stride < 0.3 or stage.on_floor(ahead) or not any(stage.on_floor(p) for _, p in trail):
             continue
-        beyond = not stage.near(stage.floor, last, 1.5)
         sequels = [other[0][1] for other in trails if 0 < other[0][0] - frame <= 2 and stage.on_floor(other[0][1])]
         bounced = episode.widths(last, sequels) < stride + 1.5
-        if beyond or not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
-            leaving.append((trail, beyond))
+        if not stage.near(stage.floor, last, 1.5):
+            leaving.append((trail, True))
+        elif not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
+            leaving.append((trail, not stage.shows(ahead, clear_by=1.5)))
     leaving.sort(key=lambda each: not each[1])
     dice = [
         beyond

@@ -18,20 +18,20 @@ def account_for(
     Dice that left the box in one reach are taken to stay together, so those thrown are known if only one choice of
     handfuls has the right size. A player whose other keepers show is not assumed to have pocketed some as well.
     """
-    most_lost = min(short, toss.went_out if toss.grabbed else toss.headed_out)
+    gone = min(short, toss.went_out)
     if owed and landed <= owed and len(away) <= short:
-        return list(away), min(short - len(away), most_lost)
-    if not away:
-        return [], most_lost
+        return list(away), min(short - len(away), gone)
     handfuls = [[entry for entry in away if entry.handful == reach] for reach in {entry.handful for entry in away}]
     stories: dict[tuple[int, ...], tuple[list[Entry], int]] = {}
-    for lost in range(min(short, toss.went_out), most_lost + 1):
+    for lost in range(gone, min(short, toss.headed_out) + 1):
         for size in range(len(handfuls)):
             for chosen in combinations(handfuls, size):
                 kept = [entry for handful in chosen for entry in handful]
                 if len(kept) == short - lost and (not keepers_show or all(entry.pocketed for entry in kept)):
                     stories[tuple(sorted(entry.value for entry in kept))] = kept, lost
-    return next(iter(stories.values())) if len(stories) == 1 else ([], min(short, toss.went_out))
+    if len(stories) == 1 and (story := stories.popitem()[1])[1] == gone:
+        return story
+    return [], gone
 
 
 def guesses(away: Sequence[Entry], idle: Sequence[Entry], short: int) -> list[tuple[int, ...]]:

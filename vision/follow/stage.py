@@ -57,6 +57,10 @@ class Stage:
         """Whether a point is on the floor, and this many die widths from any wall."""
         return _holds(self.floor, point) and (not clear_by or bool(patch(self.floor, point, clear_by * self.die).all()))
 
+    def shows(self, point: Point, clear_by: float) -> bool:
+        (height, width), margin = self.floor.shape, clear_by * self.die
+        return margin <= point[0] < width - margin and margin <= point[1] < height - margin
+
     def in_area(self, point: Point) -> bool:
         return _holds(self.area, point)
 

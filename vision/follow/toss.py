@@ -27,7 +27,7 @@ class Toss:
     landed: frozenset[int]
     stayed: frozenset[int] = frozenset()  # still at their places when the others were already in the air
     struck: frozenset[int] = frozenset()  # those of them that are there no longer
-    went_out: int = 0  # seen beyond the wall
+    went_out: int = 0  # seen to cross a wall
     headed_out: int = 0  # the same, and those last seen making for it
     grabbed: bool = False  # a hand was in the box afterwards
     faint: bool = False  # too short to be believed if the dice show the same faces as before
@@ -68,20 +68,19 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
     }
     places = list(landed.values())
     inside = [point for point in flight.all_points if episode.after.on_floor(point)]
-    travel = max(episode.widths(point, places or inside[:1]) for point in inside or flight.all_points)
+    travel = max(episode.widths(point, places or inside[:1]) for point in inside)
     plain = _is_plain(episode, flight)
     seen_to_land = travel >= LEAST_TRAVEL and any(_landed_from(episode, flight, die) for die in places)
     if not (seen_to_land or plain):
         return None
 
     same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved)
-    if not inside and (same_dice or travel < CLEAR_TRAVEL or len(flight.points) < 2):
-        return None  # only a die that plainly rolls in from out of sight has missed the box
     pushed = same_dice and _was_pushed(episode, flight, moved, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
     grabbed = episode.hand_on_floor(range(flight.last + 1, episode.end + 1))
     went_out, headed_out = exits(episode, flight, places)
+    went_out = went_out if landed or grabbed else headed_out  # a lone die's trail cannot be mistaken
     return Toss(
         episode.time(flight.first),
         episode.time(flight.last),
@@ -105,17 +104,21 @@ def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point
     first = min(free.values())
     start, end = episode.time(first), episode.time(max(arrivals.values()) + 1)
     same_dice = len(now) <= len(earlier) and not _taken_out(episode, first, earlier)
-    if same_dice and (episode.stale or all(episode.widths(now[index], earlier) < NEAR for index in free)):
+
+    def far_inside(die: Point) -> bool:
+        return episode.after.on_floor(die) and episode.widths(die, earlier) > NEAR
+
+    if same_dice and (episode.stale or not any(far_inside(now[index]) for index in free)):
         return None
     landed = frozenset(index for index, frame in arrivals.items() if episode.time(frame) >= start - UNSEEN_S)
     return Toss(start, end, landed, faint=same_dice)
 
 
 def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:
-    """Whether a die arrived on the floor just after this frame, with not even a shadow beside it."""
+    """Whether a die arrived in or beside the box just after this frame, with not even a shadow beside it."""
     stage, around = episode.after, episode.frames[max(0, frame - 1) : frame + 2]
     return (
-        stage.on_floor(die)
+        stage.in_area(die)
         and episode.time(frame + 1) - episode.time(frame) <= UNSEEN_S
         and not any(each.upheaval or stage.near(each.shade, die, TOUCHING) for each in around)
     )

@@ -1,0 +1,159 @@
+"""Whole two-player games on random simulated tables, with every disturbance, through the station's own table.
+
+python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-eyes] [--only GAME]
+
+Questions are answered truthfully, and a needless re-roll call is overruled. Nothing else is corrected.
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from support.sitting import Sitting, random_table
+
+from hardware.render.arrays import pick
+from station.games import Fill, Match, Roll
+from station.journal import Filled, Opened, Sheet
+from station.play.commands import Command
+from station.play.seen import Query, Seen, Wanted
+from station.play.table import Table
+from vision.follow import Question
+
+SEATS = {"Ann": 270, "Bob": 90}
+FOULS = [None] * 60 + ["cocked", "cocked", "stacked", "outside", "lost", "dropped"]
+TWISTS = [None] * 50 + ["same", "same", "corner", "corner", "spin", "rock", "knock", "snatch", "extra"]
+KEEPING = ["stay"] * 5 + ["aside", "aside", "beside", "beside", "away"]
+
+
+class SheetWrong(Exception):
+    pass
+
+
+class Evening:
+    def __init__(self, game, seed, true_eyes, tally):
+        self.rng = rng = np.random.default_rng([seed, game == "yardzee"])
+        die = "d6" if game == "yardzee" else "d12"
+        scene, style = random_table(rng, die, (640, 480) if true_eyes else (1280, 960))
+        fps = pick(rng, [8, 8, 10, 10, 10, 12, 15, 20])
+        self.sitting = Sitting(die, 1, scene, seed, fps, real_reader=not true_eyes)
+        self.player, self.tally, self.name = self.sitting.player, tally, f"{game} seed {seed}, {fps} fps"
+        self.player.styles[die], self.player.camera_on_box = style, rng.random() < 0.25
+        sheet = Sheet.open(Opened(game=game, players=tuple(SEATS)))
+        self.table = Table(sheet, lambda entry: self.table.sheet.after(entry), self)
+        self.truth: Match = sheet.match
+
+    def expect(self, wanted):
+        self.wanted = wanted
+        if wanted:
+            self.sitting.watcher.await_roll(wanted.die, wanted.count, wanted.held)
+
+    def throw_again(self):
+        self.sitting.watcher.throw_again()
+
+    def play(self):
+        rng = self.rng
+        while waiting := self.truth.waiting:
+            if self.player.bearing_deg != SEATS[waiting.player]:
+                self.player.bearing_deg = SEATS[waiting.player]
+                self.disturb(self.player.turn_box, chance=0.3)
+            self.disturb(self.player.fidget, chance=0.2)
+            self.disturb(pick(rng, [self.player.turn_over, lambda: self.player.dangle(1)]), chance=0.03)
+            if waiting.can_roll and (not waiting.choices or rng.random() < 0.85):
+                self.roll(waiting.player, Wanted.by(self.truth))
+            else:
+                self.fill(waiting)
+            if [_plain(move) for _, move in self.table.match.history] != [_plain(move) for _, move in self.truth.history]:
+                raise SheetWrong(f"{self.name}, at {self.player.t:.1f} s: {self.last}; {self.table.call.headline}")
+        assert self.table.match.as_json() == self.truth.as_json()
+
+    def disturb(self, act, chance):
+        if self.rng.random() < chance:
+            act()
+            self.watch("a disturbance", None)
+
+    def roll(self, name, wanted):
+        rng, player = self.rng, self.player
+        if not wanted.held:
+            self.disturb(lambda: player.collect(pause_s=0.3), chance=0.08)
+        keep = [int(value) for value in rng.permutation(wanted.held)[: rng.integers(5)]] if wanted.held else []
+        foul = pick(rng, FOULS)
+        how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
+        how |= {"at_once": rng.random() < 0.2, "by_hand": rng.random() < 0.35}
+        truth = player.roll(wanted.die, wanted.count, keep, None, foul, **how)
+        what = f"keep {keep} of {wanted.held}, {foul=}, {how}"
+        unknowable = how["twist"] in ("snatch", "extra", "knock") or truth.foul == "dropped"
+        unknowable |= len(keep) > 0 and len(player.showing) < len(truth.values)
+        self.watch(what, truth, unknowable)
+        if truth.foul:
+            truth = player.roll_again()
+            self.watch(f"again after {what}", truth, len(player.showing) < wanted.count)
+        self.truth = self.truth.after(Roll(name, truth.values))
+
+    def fill(self, waiting):
+        if not waiting.can_roll and self.rng.random() < 0.04:
+            self.player.roll("d6", 5)
+            self.watch("a fourth roll", None)
+        box = max(waiting.choices, key=waiting.choices.get)
+        self.table.do(Command("write", entry=Filled(box=box)))
+        if self.table.query:  # was the fourth roll the next player's first?
+            self.table.do(Command("dismiss"))
+        self.truth = self.truth.after(Fill(waiting.player, box))
+
+    def watch(self, what, truth, unknowable=False):
+        sightings, table = self.sitting.watch(), self.table
+        self.last = f"{what}: {truth}, seen as {[each.summary for each in sightings]}"
+        self.tally["throws" if truth else "disturbances"] += 1
+        due = len(table.match.history)
+        for each in sightings:
+            if self.wanted:
+                seen = Seen(each.reading, self.wanted, each.t)
+                table.see(Query(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen)
+        while query := table.query:
+            self.note("unknowable" if unknowable else "doubted face" if query.kind == "unsure" else "needless question")
+            if not truth or len(table.match.history) > due or table.backlog:
+                table.do(Command("dismiss"))
+            else:
+                table.do(Command("again") if truth.foul else Command("count", truth.values))
+        if truth and not truth.foul and len(table.match.history) == due and sightings and table.foul:
+            self.note("needless re-roll")
+            table.do(Command("overrule", truth.values))
+
+    def note(self, kind):
+        self.tally[kind] += 1
+        if kind not in ("unknowable", "doubted face"):
+            print(f"  {kind}: {self.name}, at {self.player.t:.1f} s: {self.last}", flush=True)
+
+
+def _plain(move):
+    return replace(move, dice=tuple(sorted(move.dice))) if isinstance(move, Roll) else move
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("games", nargs="?", type=int, default=50)
+    parser.add_argument("first", nargs="?", type=int, default=0)
+    parser.add_argument("--true-eyes", action="store_true", help="test following alone, with a reader that cannot err")
+    parser.add_argument("--only", choices=["twelvz-up", "yardzee"])
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    for game in [options.only] if options.only else ["twelvz-up", "yardzee"]:
+        tally, start = Counter(), time.process_time()
+        for seed in range(options.first, options.first + options.games):
+            try:
+                Evening(game, seed, options.true_eyes, tally).play()
+                tally["sheets right"] += 1
+            except SheetWrong as wrong:
+                tally["sheets WRONG"] += 1
+                print(f"  WRONG: {wrong}", flush=True)
+        print(f"{game}: {dict(tally)}, in {time.process_time() - start:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()
