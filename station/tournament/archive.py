@@ -7,7 +7,6 @@ from typing import IO, Any
 
 from station.exports import FORMATS, export
 from station.exports.spreadsheet import csv_bytes
-from station.exports.tables import Cell
 from station.journal import Rejected, Rolled, Sheet
 from station.tournament.acts import Table
 from station.tournament.orders import receipts
@@ -35,12 +34,12 @@ def journals_as_json(sheets: list[Sheet]) -> dict[str, Any]:
     return {"format": JOURNALS_FORMAT, "version": VERSION, "journals": journals}
 
 
-def standings_rows(state: Tournament) -> list[list[Cell]]:
+def standings_rows(state: Tournament) -> list[list[Any]]:
     """A heading, then a row for each player with their points in each stage."""
     event, stages = state.event, state.standings.stages
     points = [{line.player.id: line.total for line in lines if line.counts} for lines in stages]
     names = [stage.name for stage in event.plan.stages[: len(stages)]]
-    rows: list[list[Cell]] = [["Rank", "ID", "Name", "Club", *names, "Average game", "Note"]]
+    rows: list[list[Any]] = [["Rank", "ID", "Name", "Club", *names, "Average game", "Note"]]
     for line in state.standings.overall:
         player = line.player
         notes = {
@@ -49,9 +48,8 @@ def standings_rows(state: Tournament) -> list[list[Cell]]:
             "revised": bool(line.table and state.sheets[line.table.id].revised),
         }
         note = "; ".join(words for words, applies in notes.items() if applies)
-        average = None if line.average is None else round(line.average)
         scores = (stage.get(player.id) for stage in points)
-        rows.append([line.rank, player.id, player.name, player.club, *scores, average, note])
+        rows.append([line.rank, player.id, player.name, player.club, *scores, line.average, note])
     return rows
 
 
@@ -69,7 +67,7 @@ def standings_pdf(state: Tournament) -> bytes:
 
 
 def rulings_csv(state: Tournament) -> bytes:
-    rows: list[list[Cell]] = [["Table", "Ruling", "By", "Reason", "Outcome"]]
+    rows: list[list[Any]] = [["Table", "Ruling", "By", "Reason", "Outcome"]]
     for table in state.event.tables.values():
         answers = receipts(state.sheets[table.id])
         for order in state.event.orders.get(table.id, ()):

@@ -149,6 +149,8 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
         for line, cells in rows:
             if sum(map(bool, cells)) > 1:
                 raise RosterError(f"line {line} has several columns; put a heading 'Name' above the players' names")
+        if len(rows) > 2 and rows[0][0] + 1 < rows[1][0] == rows[2][0] - 1:
+            raise RosterError(f"line {rows[0][0]} could be a title or a player; put a heading 'Name' above the names")
         rows = [(line, ["".join(cells)]) for line, cells in rows]
         top, width, columns = 0, 1, {"name": [0]}
     if {"first", "last"} <= columns.keys() and "name" not in columns:
@@ -167,7 +169,11 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
         if any(cells[width:]):
             raise RosterError(f"line {line} has more columns than the heading; put quotes round a name with a comma")
         value = {key: "".join(cells[places[0] : places[0] + 1]) for key, places in columns.items()}
-        entrant = Entrant(tidy(" ".join(value[part] for part in parts)), value.get("id", ""), value.get("club", ""))
+        entrant = Entrant(
+            tidy(" ".join(value[part] for part in parts)),
+            re.sub(r"^(\d+)\.0+$", r"\1", value.get("id", "")),
+            value.get("club", ""),
+        )
         if not entrant.name:
             raise RosterError(f"line {line} has no name; fill it in or delete the line")
         if max(map(len, (entrant.name, entrant.id, entrant.club))) > MAX_CELL:

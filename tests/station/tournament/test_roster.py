@@ -26,6 +26,7 @@ def workbook(*sheets):
     "content",
     [
         CLEAN.encode(),
+        CLEAN.replace("12", "12.0").encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", ";").encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
@@ -53,6 +54,7 @@ def test_a_bare_list_of_names_is_a_roster():
         (b"Red,North\nBlue,South\n", "line 1 has several columns"),
         (b"ID,Name\n1,Red\n1,Blue\n", "line 3: the ID '1' is already used on line 2"),
         (b"ID,Name\n1,Red\n2,\n", "line 3 has no name"),
+        (b"Spring cup\n\nRed\nBlue\n", "line 1 could be a title"),
         (b"Name\nFox, Red\n", "line 2 has more columns"),
         (b'Name\n"Red\nBlue\n', "line 2: a quote is left open"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
