@@ -1,6 +1,8 @@
 """Random presses, taps, keys, throws and faults, with the promises checked as it goes."""
 
+import json
 import random
+import sqlite3
 from collections import Counter
 from contextlib import closing
 
@@ -12,8 +14,7 @@ from station.display.menu import Dialog
 from station.display.screens.home import Home
 from station.display.screens.result import Result
 from station.games import GAMES
-from station.journal import Sheet
-from station.journal.database import Database
+from station.journal import Link, Sheet
 from station.play.inputs import Tap, Typed
 from station.play.seen import BoxInView, Query, Remark, Wanted
 
@@ -29,7 +30,7 @@ def random_play(sitter, actions, seed):
     station.devices.say = lambda text: None
     station.complain = _refusals_only(station.complain)
     folded, ended = None, set()
-    with closing(Database(station.journal.folder / "journal.sqlite", write=False)) as stored:
+    with closing(sqlite3.connect(station.journal.folder / "journal.sqlite")) as stored:
         for count in range(actions):
             _act(sitter, chance)
             station.running = True
@@ -37,7 +38,7 @@ def random_play(sitter, actions, seed):
             assert sitter.top.keys(), f"no button does anything on {sitter.top}"
             if table := station.table:
                 known = folded if folded and folded.id == table.sheet.id else None
-                new = stored.links(table.sheet.id, after=known.seq if known else 0)
+                new = _links(stored, table.sheet.id, after=known.seq if known else 0)
                 folded = known.extended(new) if known else Sheet.fold(new)
                 assert (folded.seq, folded.match) == (table.sheet.seq, table.match)
                 ended |= {table.sheet.id} if table.match.finished else set()
@@ -46,6 +47,14 @@ def random_play(sitter, actions, seed):
             if count % 200 == 199:
                 _find_the_way_on(sitter)
     return visits, len(ended)
+
+
+def _links(stored, match, after):
+    """Straight from the file, past anything that the journal remembers."""
+    query = "SELECT seq, at, data, hash, version FROM entries WHERE match = ? AND seq > ? ORDER BY seq"
+    return [
+        Link(match, seq, at, json.loads(data), *rest) for seq, at, data, *rest in stored.execute(query, (match, after))
+    ]
 
 
 def _refusals_only(complain):

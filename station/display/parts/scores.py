@@ -60,35 +60,35 @@ def scoreboard(canvas: Canvas, box: Box, match: Match, chances: Mapping[str, str
             note = note or f"tie-breaker: {heat[name].total}"
         elif name in chances and not heat:
             note = note or f"{chances[name]} to win"
-        if tall := row.h >= 120:
-            label, rest = row.middle(row.w - 24, min(row.h - 16, 170)).cut_top(34)
-            small, figure = rest.cut_bottom(22)
-        else:
-            figure, label = row.inset(9, 2).cut_right(min(84, row.h * 1.3), 4)
-            label = label.middle(label.w, min(label.h, 52))
-            small, label = label.cut_bottom(label.h * 0.38 if note else 0)
-        size = 24 if tall else min(22, row.h * 0.42)
-        if tall:
-            widgets.player(canvas, label, seats[name], name, size, ink)
-        else:
-            mark = Box(label.x, row.centre[1] - 14, 28, 28)
-            widgets.badge(canvas, mark, seats[name])
-            label, small = label.cut_left(36)[1], small.cut_left(36)[1]
-            canvas.name(name, label, size, ink)
-        canvas.text(note, small, 17 if tall else 15, theme.MUTED, align="centre" if tall else "left")
+        tall = row.h >= 120
+        figure = (_tall_label if tall else _wide_label)(canvas, row, seats[name], name, note, ink)
         if waiting.phase != "roll-off":
             total = match.totals[name] if waiting.phase == "match-tie-break" else card.total
-            canvas.text(
-                str(total),
-                figure,
-                min(84, figure.h * 0.8) if tall else min(44, row.h * 0.66),
-                ink,
-                True,
-                "centre" if tall else "right",
-            )
+            size = min(84, figure.h * 0.8) if tall else min(44, row.h * 0.66)
+            canvas.text(str(total), figure, size, ink, True, "centre" if tall else "right")
         elif name in heat:
             spot = figure if tall else figure.cut_right(min(figure.h, figure.w))[0]
             widgets.die(canvas, spot.inset(2), match.setup.card.FACES, heat[name].total or None)
+
+
+def _tall_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+    """The name above and the note below. Gives the space between them."""
+    label, rest = row.middle(row.w - 24, min(row.h - 16, 170)).cut_top(34)
+    small, figure = rest.cut_bottom(22)
+    widgets.player(canvas, label, seat, name, 24, ink)
+    canvas.text(note, small, 17, theme.MUTED, align="centre")
+    return figure
+
+
+def _wide_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+    """The name and the note on the left. Gives the space on the right."""
+    figure, label = row.inset(9, 2).cut_right(min(84, row.h * 1.3), 4)
+    mark, label = label.middle(label.w, min(label.h, 52)).cut_left(28, 8)
+    small, label = label.cut_bottom(label.h * 0.38 if note else 0)
+    widgets.badge(canvas, mark, seat)
+    canvas.name(name, label, min(22, row.h * 0.42), ink)
+    canvas.text(note, small, 15, theme.MUTED)
+    return figure
 
 
 def score_strip(canvas: Canvas, box: Box, match: Match) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from station.display import theme
 from station.display.box import Box
-from station.display.canvas import Canvas
+from station.display.canvas import Action, Canvas
 from station.display.menu import Dialog, Item, Menu
 from station.display.parts.picker import DiceEntry, Picker
 from station.display.screen import Screen
@@ -14,70 +14,53 @@ from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voi
 from station.journal.entries import Edit
 from station.play.station import Station
 
+OWN_ONLY = "Only this player's own later rolls move. The others' stay where they are."
+# Label -> its icon, and what is said beside it.
+CHOICES = {
+    "Change the value": ("pencil", "The station misread it, or a finger slipped."),
+    "Wrong player rolled": ("people", "This turn, so far, counts for another player instead."),
+    "Roll it again": ("again", "It does not count, and the player throws again in its place."),
+    "Delete it": ("cross", "It never happened. The rolls after it move back one place."),
+    "Insert one before it": ("plus", "The station missed a throw. The rolls after it move on one place."),
+    "Delete, this player only": ("cross", OWN_ONLY),
+    "Insert, this player only": ("plus", OWN_ONLY),
+}
+
 
 def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, Box], object]) -> Screen:
     assert station.table
-    match, item = station.table.match, counted.item
-    target, faces, move = item.seq, match.setup.card.FACES, item.move
-    menu = Menu(f"Correct {describe_item(item)}")
+    match, move, target = station.table.match, counted.item.move, counted.item.seq
+    menu = Menu(f"Correct {describe_item(counted.item)}")
     menu.illustration = picture
     propose = partial(_propose, station, menu)
-
-    def enter(title: str, dice: Dice, edit: Callable[[Dice], Edit]) -> None:
-        menu.open(DiceEntry(title, Picker(faces, dice, lambda dice: propose(edit(dice)), "Take"), picture))
-
     if not isinstance(move, Roll):
         choices = counted.place.choices.items()
         boxes = [Item(BOX_NAMES[box], partial(propose, Changed(target=target, box=box)), str(n)) for box, n in choices]
-        return menu.holding(
-            boxes, "Choose the box that was meant. This is for a slip of the finger, and shows on the record."
-        )
-    change = partial(enter, "What was it really?", move.dice, lambda dice: Changed(target=target, dice=dice))
-    missed = partial(enter, "The roll that was missed", (1,) * len(move.dice))
-    items = [Item("Change the value", change, about="The station misread it, or a finger slipped.", icon="pencil")]
+        return menu.holding(boxes, "Choose the box that was meant. The change shows on the record.")
+
+    def enter(title: str, start: Dice, edit: Callable[[Dice], Edit]) -> None:
+        picker = Picker(match.setup.card.FACES, start, lambda dice: propose(edit(dice)), "Take")
+        menu.open(DiceEntry(title, picker, picture))
+
+    def change() -> None:
+        enter("What was it really?", move.dice, lambda dice: Changed(target=target, dice=dice))
+
+    def insert(shift: bool) -> None:
+        enter("The missed roll", (1,) * len(move.dice), lambda dice: Inserted(target=target, dice=dice, shift=shift))
+
+    spreads = len(move.dice) == 1 and len(match.seating) > 1  # whether a slip shifts the other players' rolls too
+    offers: dict[str, Action] = {"Change the value": change}
     if len(match.players) > 1:
-        about = "This turn, so far, counts for another player instead."
-        items.append(
-            Item(
-                "Wrong player rolled",
-                lambda: menu.open(wrong_player(station, counted, menu)),
-                about=about,
-                icon="people",
-            )
-        )
-    one_die = len(move.dice) == 1 and len(match.seating) > 1
-    items += [
-        Item(
-            "Roll it again",
-            partial(propose, Voided(target=target)),
-            about="It does not count, and the player throws again in its place.",
-            icon="again",
-        ),
-        Item(
-            "Delete it",
-            partial(propose, Deleted(target=target, shift=one_die)),
-            icon="cross",
-            about="It never happened." + " Each later roll, whoever it went to, moves back one place." * one_die,
-        ),
-        Item(
-            "Insert one before it",
-            partial(missed, lambda dice: Inserted(target=target, dice=dice, shift=one_die)),
-            icon="plus",
-            about="The station missed a throw." + " Each later roll, whoever it went to, moves on one place." * one_die,
-        ),
-    ]
-    if one_die:
-        about = "Only this player's own later rolls move. The others' stay where they are."
-        items += [
-            Item("Delete, this player only", partial(propose, Deleted(target=target)), about=about, icon="cross"),
-            Item(
-                "Insert, this player only",
-                partial(missed, lambda dice: Inserted(target=target, dice=dice)),
-                about=about,
-                icon="plus",
-            ),
-        ]
-    return menu.holding(items)
+        offers["Wrong player rolled"] = lambda: menu.open(wrong_player(station, counted, menu))
+    offers["Roll it again"] = partial(propose, Voided(target=target))
+    offers["Delete it"] = partial(propose, Deleted(target=target, shift=spreads))
+    offers["Insert one before it"] = partial(insert, spreads)
+    if spreads:
+        offers["Delete, this player only"] = partial(propose, Deleted(target=target))
+        offers["Insert, this player only"] = partial(insert, False)
+    return menu.holding(
+        [Item(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
+    )
 
 
 def wrong_player(station: Station, counted: Counted, under: Screen | None = None) -> Screen:

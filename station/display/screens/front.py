@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from station.display.screen import Screen
+from station.display.screens.doubt import Doubt
 from station.display.screens.home import Home
 from station.display.screens.paused import Paused
 from station.display.screens.play import OneDie
-from station.display.screens.question import ask
+from station.display.screens.question import Question
 from station.display.screens.result import Result
 from station.display.screens.yardzee import FiveDice
 from station.play.station import Station
@@ -27,7 +28,7 @@ def front_of(station: Station) -> Front:
     if table.frozen or (table.paused and waiting):
         return Front(Paused, table)
     if table.query:
-        return Front(ask, table.query)
+        return Front(Doubt if table.query.doubtful else Question, table.query)
     if not waiting or table.result_of:
         return Front(Result, (table, table.result_of))
     return Front(OneDie if waiting.dice == 1 else FiveDice, (table, table.match, table.handover))

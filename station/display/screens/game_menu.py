@@ -1,6 +1,6 @@
 """Everything that can be done in the middle of a match."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -18,150 +18,104 @@ from station.display.screens.throws import Throws
 from station.journal import Closed, Redone, Sheet
 from station.play.station import Station
 
+# Label -> its icon, and what is said beside it.
+CHOICES = {
+    "Score sheet": ("sheet", "The whole sheet, and from there each throw's picture."),
+    "Redo": ("again", "Put back what was undone."),
+    "Pause": ("pause", "The dice are ignored until you carry on."),
+    "Overrule the call": ("confirm", "The die does lie flat, or is in the box: count the throw after all."),
+    "A die went out": ("again", "A die left the box unseen. It is thrown again, and no roll is used up."),
+    "Enter the roll by hand": ("pencil", "For a throw that the camera missed."),
+    "Wrong player rolled": ("people", "Give the latest turn to the player who really threw it."),
+    "Correct an earlier roll": ("camera", "See each throw's picture; change, insert or delete a roll."),
+    "See the throws": ("camera", "In a tournament, only the referee changes a score."),
+    "Match sheet": ("sheet", "All the games, and their bonuses."),
+    "Attest": ("pencil", "A player has checked the sheet."),
+    "Players": ("people", "Step out, come back, join late or leave the match."),
+    "Save as PDF": ("sheet", "To a USB stick if there is one. A part-filled sheet can be finished in pencil."),
+    "Mute": ("sound", "Silence the caller and the buzzer."),
+    "Sound on": ("sound", "Let the caller and the buzzer be heard again."),
+    "Let the simulator play": ("play", "It throws and chooses until you throw again."),
+    "Tournament and phones": ("crown", "Show this sheet on phones, or play in an event."),
+    "Settings": ("sliders", "Turns, hints, sound, and setting up the camera."),
+    "Home": ("home", "The match is kept, and can be carried on any day."),
+    "Give up this game": ("cross", "It stays in the history, unfinished."),
+    "Delete this game": ("cross", "Its scores and pictures go for good."),
+}
+Offers = Iterator[tuple[str, Action]]
+
 
 class GameMenu(AtTable, Menu):
+    """Choosing closes it. An action that gives a screen has that screen opened."""
+
     def __init__(self, station: Station) -> None:
         AtTable.__init__(self, station)
         Menu.__init__(self, self.match.setup.card.TITLE)
         self.subtitle = ", ".join(sorted(self.match.setup.rules))
-        self._listed_for: object = None
-        self._listed: list[Item] = []
+        self._labels: list[str] = []
 
     def keys(self) -> Keys:
         return Menu.keys(self) | {Button.MENU: Bind("Close", self.close)}
 
     def items(self) -> list[Item]:
         """Throws still count while this is open, so the list can change; the selection stays with its item."""
-        table = self.table
-        state = (
-            table.sheet.seq,
-            table.call,
-            table.paused,
-            table.frozen,
-            self.station.settings,
-            self.station.feed.working,
-        )
-        if state != self._listed_for:
-            selected = self._listed[self.index].label if self._listed else None
-            self._listed_for, self._listed = state, [*self._about_this_roll(), *self._about_the_match(), *self._rest()]
-            self.index = next((at for at, item in enumerate(self._listed) if item.label == selected), 0)
-        return self._listed
-
-    def _about_this_roll(self) -> list[Item]:
-        station, table, waiting = self.station, self.table, self.match.waiting
-        may_edit, last = not (table.in_event or table.frozen), table.last_roll
-        items = [
-            self._leading(
-                "Score sheet",
-                lambda: GameSheet(station),
-                "sheet",
-                "The whole sheet, and from there each throw's picture.",
-            )
-        ]
-        if may_edit and (what := table.sheet.would_redo):
-            items.append(self._doing("Redo", partial(station.write, Redone()), "again", f"Put back {what}."))
-        if waiting and not table.stopped:
-            items.append(
-                self._doing("Pause", partial(station.do, "pause"), "pause", "The dice are ignored until you carry on.")
-            )
-        if may_edit and table.foul:
-            about = "The die does lie flat, or is in the box: count the throw after all."
-            items.append(
-                self._leading("Overrule the call", partial(by_hand.overrule, station, table), "confirm", about)
-            )
-        if (
-            waiting
-            and waiting.can_roll
-            and station.feed.working
-            and not (table.stopped or table.query or table.handover)
-        ):
-            about = "A die left the box unseen. It is thrown again, and no roll is used up."
-            items.append(self._doing("A die went out", partial(station.do, "again"), "again", about))
-            if may_edit:
-                about = "For a throw that the camera missed."
-                items.append(
-                    self._leading(
-                        "Enter the roll by hand", partial(by_hand.enter_roll, station, table), "pencil", about
-                    )
-                )
-        if may_edit and last and len(self.match.players) > 1:
-            about = "Give the latest turn to the player who really threw it."
-            items.append(self._leading("Wrong player rolled", partial(wrong_player, station, last), "people", about))
-        return items
-
-    def _about_the_match(self) -> list[Item]:
-        station, table, match = self.station, self.table, self.match
-        label, about = "Correct an earlier roll", "See each throw's picture; change, insert or delete a roll."
-        if table.in_event:
-            label, about = "See the throws", "In a tournament, only the referee changes a score."
-        items = [self._leading(label, partial(Throws, station, len(match.games_begun)), "camera", about)]
-        if match.setup.games > 1:
-            items.append(
-                self._leading("Match sheet", partial(MatchSheet, station), "sheet", "All the games, and their bonuses.")
-            )
-        if match.games[0].finished and not (table.sheet.attested_by or table.frozen):
-            items.append(self._leading("Attest", partial(attest, station), "pencil", "A player has checked the sheet."))
-        if not (match.finished or table.frozen):
-            about = "Step out, come back, join late or leave the match."
-            items.append(self._leading("Players", partial(Attendance, station), "people", about))
-        save = partial(station.in_background, partial(_save_sheet, table.sheet, station.journal.folder))
+        offers = dict((*self._about_this_roll(), *self._about_the_match(), *self._about_the_station()))
+        selected, self._labels = self._labels and self._labels[self.index], list(offers)
+        self.index = next((at for at, label in enumerate(offers) if label == selected), 0)
         return [
-            *items,
-            self._doing(
-                "Save as PDF",
-                save,
-                "sheet",
-                "To a USB stick if there is one. A part-filled sheet can be finished in pencil.",
-            ),
+            Item(label, partial(self._carry_out, action), icon=CHOICES[label][0], about=CHOICES[label][1])
+            for label, action in offers.items()
         ]
 
-    def _rest(self) -> list[Item]:
-        station, table, sound = self.station, self.table, self.station.settings.sound
+    def _about_this_roll(self) -> Offers:
+        station, table, waiting = self.station, self.table, self.match.waiting
+        may_edit = not (table.in_event or table.frozen)
+        rolling = waiting and waiting.can_roll and not (table.stopped or table.query or table.handover)
+        yield "Score sheet", partial(GameSheet, station)
+        if may_edit and table.sheet.would_redo:
+            yield "Redo", partial(station.write, Redone())
+        if not table.stopped:
+            yield "Pause", partial(station.do, "pause")
+        if may_edit and table.foul:
+            yield "Overrule the call", partial(by_hand.overrule, station, table)
+        if rolling and station.feed.working:
+            yield "A die went out", partial(station.do, "again")
+            if may_edit:
+                yield "Enter the roll by hand", partial(by_hand.enter_roll, station, table)
+        if may_edit and (last := table.last_roll) and len(self.match.players) > 1:
+            yield "Wrong player rolled", partial(wrong_player, station, last)
+
+    def _about_the_match(self) -> Offers:
+        station, table, match = self.station, self.table, self.match
+        throws = partial(Throws, station, len(match.games_begun))
+        yield "See the throws" if table.in_event else "Correct an earlier roll", throws
+        if match.setup.games > 1:
+            yield "Match sheet", partial(MatchSheet, station)
+        if match.games[0].finished and not (table.sheet.attested_by or table.frozen):
+            yield "Attest", partial(attest, station)
+        if not (match.finished or table.frozen):
+            yield "Players", partial(Attendance, station)
+        yield "Save as PDF", partial(station.in_background, partial(_save_sheet, table.sheet, station.journal.folder))
+
+    def _about_the_station(self) -> Offers:
+        station, sound = self.station, self.station.settings.sound
         silent = not (sound.voice or sound.beeps)
-        mute = partial(station.change_settings, {"sound.voice": silent, "sound.beeps": silent})
-        items = [
-            Item("Sound", mute, "off" if silent else "on", "The caller and the buzzer.", verb="Change", icon="sound")
-        ]
-        if thrower := station.thrower:
-            watch = partial(setattr, thrower, "automatic", True)
-            items.append(
-                self._doing("Let the simulator play", watch, "play", "It throws and chooses until you throw again.")
-            )
-        items += [
-            self._leading(
-                "Tournament and phones",
-                station.steward.menu,
-                "crown",
-                "Show this sheet on phones, or play in an event.",
-            ),
-            self._leading(
-                "Settings",
-                partial(settings_menu, station),
-                "sliders",
-                "Turns, hints, sound, and setting up the camera.",
-            ),
-            Item("Home", station.put_away, about="The match is kept, and can be carried on any day.", icon="home"),
-        ]
-        if not table.in_event:
-            question = "Delete this game?" if self.match.finished else "Give up this game?"
-            text = (
-                "Its scores and pictures go for good."
-                if self.match.finished
-                else "It stays in the history, unfinished."
-            )
-            ask = partial(confirm, question, text, "Yes", self._delete if self.match.finished else self._give_up)
-            items.append(self._leading(question[:-1], ask, "cross", text))
-        return items
+        switch = partial(station.change_settings, {"sound.voice": silent, "sound.beeps": silent})
+        yield "Sound on" if silent else "Mute", switch
+        if station.thrower:
+            yield "Let the simulator play", partial(setattr, station.thrower, "automatic", True)
+        yield "Tournament and phones", station.steward.menu
+        yield "Settings", partial(settings_menu, station)
+        yield "Home", station.put_away
+        if not self.table.in_event:
+            over = self.match.finished
+            label, end = ("Delete this game", self._delete) if over else ("Give up this game", self._give_up)
+            yield label, partial(confirm, f"{label}?", CHOICES[label][1], "Yes", end)
 
-    def _doing(self, label: str, action: Action, icon: str, about: str) -> Item:
-        def close_and_act() -> None:
-            self.close()
-            action()
-
-        return Item(label, close_and_act, about=about, icon=icon)
-
-    def _leading(self, label: str, screen: Callable[[], Screen], icon: str, about: str) -> Item:
-        return self._doing(label, lambda: self.open(screen()), icon, about)
+    def _carry_out(self, action: Action) -> None:
+        self.close()
+        if isinstance(screen := action(), Screen):
+            self.open(screen)
 
     def _give_up(self) -> None:
         self.station.write(Closed())
