@@ -202,8 +202,8 @@ class Steward:
             self._show("seats", Seats(table.sheet, uplink.membership.event, uplink.membership.label))
         elif done:
             self._hide("frozen")
-            said = (f"{order.summary}.{f' Reason: {order.reason}' if order.reason else ''}" for order in done)
-            self._tell("From the referee", "\n".join(said))
+            said = (line for order in done for line in (order.summary, order.reason and f"Reason: {order.reason}"))
+            self._tell("From the referee", "\n\n".join(filter(None, said)))
 
     def _stop_or_go(self, table: "Table") -> None:
         """A table plays only while it is this station's, its players are seated, and no dispute is open."""
