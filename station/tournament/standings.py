@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -47,6 +47,11 @@ class Line:
         seat = {"stage": self.table and self.table.stage, "table": self.table and self.table.id}
         facts = ("rank", "bonuses", "carried", "total", "wins", "average", "through", "decided_by")
         return self.player.model_dump() | seat | {"games": list(self.games)} | {f: getattr(self, f) for f in facts}
+
+
+@lru_cache(maxsize=8192)
+def _tie_lot(seed: str, player: str) -> int:
+    return lot(seed, "tie", player)
 
 
 def has_scored(match: Match, name: str) -> bool:
@@ -103,6 +108,7 @@ class Standings:
     def _at_table(self, table: Table, before: Mapping[str, Line]) -> list[Line]:
         match, stage = self.matches[table.id], self.event.plan.stages[table.stage]
         totals, bonuses, staying = match.totals, match.bonuses, match.players
+        sheets = [{card.name: card for card in game.cards} for game in match.games]
         players = [self.event.players[seat] for seat in table.seats]
 
         def standing(player: Player) -> tuple[bool, int, bool]:
@@ -112,8 +118,8 @@ class Standings:
         order = sorted(map(standing, players))
         lines = []
         for player in players:
-            earlier = before.get(player.id, Line(player))
-            cards = [game.card(player.name) if player.name in game.order else None for game in match.games]
+            earlier = before.get(player.id) or Line(player)
+            cards = [sheet.get(player.name) for sheet in sheets]
             games = [card.total if card and card.turns_played else None for card in cards]
             full = [card.total for card in cards if card and card.turns_played == card.TURNS]
             line = Line(
@@ -131,7 +137,7 @@ class Standings:
         return lines
 
     def _ranked(self, stage: int, lines: list[Line]) -> list[Line]:
-        plan = self.event.plan
+        plan, ranking = self.event.plan, self.event.plan.ranking
 
         def measures(line: Line) -> dict[str, int]:
             """Lower is better."""
@@ -140,10 +146,10 @@ class Standings:
                 "place at the table": line.place,
                 "games won": -line.wins,
                 "best single game": -max((game or 0 for game in line.games), default=0),
-                "lot": lot(self.event.seeds[stage], "tie", line.player.id),
+                "lot": _tie_lot(self.event.seeds[stage], line.player.id),
             }
             finishing = {"status": not line.counts, "withdrawal": line.left}
-            return finishing | {name: every[name] for name in plan.ranking}
+            return finishing | {name: every[name] for name in ranking}
 
         scored = sorted(((measures(line), line) for line in lines), key=lambda pair: tuple(pair[0].values()))
         places = (plan.stages[stage + 1].places or len(lines)) if stage + 1 < len(plan.stages) else 0

@@ -1,6 +1,8 @@
 """What the templates need to know of a sheet or an event, ready to be laid out."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -41,7 +43,7 @@ class Score:
     status: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Glance:
     """A table in brief."""
 
@@ -92,6 +94,12 @@ def _chances(sheet: Sheet) -> dict[str, float]:
 
 
 glance, chances = per_sheet(_glance), per_sheet(_chances)
+
+
+@lru_cache(maxsize=1024)
+def once(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, kept: one roll changes one table of the fifty on a page."""
+    return macro(*arguments)
 
 
 def needs(match: Match) -> str:
