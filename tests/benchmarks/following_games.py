@@ -9,7 +9,6 @@ import argparse
 import sys
 import time
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -69,14 +68,18 @@ class Evening:
                 self.roll(waiting.player, Wanted.by(self.truth))
             else:
                 self.fill(waiting)
-            if [_plain(move) for _, move in self.table.match.history] != [_plain(move) for _, move in self.truth.history]:
-                raise SheetWrong(f"{self.name}, at {self.player.t:.1f} s: {self.last}; {self.table.call.headline}")
+            self.check()
         assert self.table.match.as_json() == self.truth.as_json()
+
+    def check(self):
+        if _moves(self.table.match) != _moves(self.truth):
+            raise SheetWrong(f"{self.name}, at {self.player.t:.1f} s: {self.last}")
 
     def disturb(self, act, chance):
         if self.rng.random() < chance:
             act()
             self.watch("a disturbance", None)
+            self.check()
 
     def roll(self, name, wanted):
         rng, player = self.rng, self.player
@@ -92,6 +95,7 @@ class Evening:
         unknowable |= len(keep) > 0 and len(player.showing) < len(truth.values)
         self.watch(what, truth, unknowable)
         if truth.foul:
+            self.check()
             truth = player.roll_again()
             self.watch(f"again after {what}", truth, len(player.showing) < wanted.count)
         self.truth = self.truth.after(Roll(name, truth.values))
@@ -131,8 +135,8 @@ class Evening:
             print(f"  {kind}: {self.name}, at {self.player.t:.1f} s: {self.last}", flush=True)
 
 
-def _plain(move):
-    return replace(move, dice=tuple(sorted(move.dice))) if isinstance(move, Roll) else move
+def _moves(match):
+    return [sorted(move.dice) if isinstance(move, Roll) else move for _, move in match.history]
 
 
 def main():

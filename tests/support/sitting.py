@@ -47,8 +47,8 @@ class TrueEyes:
         scene, covered = moment.scene, np.zeros(image.shape, np.uint8)
         for prop in moment.props:
             draw_prop(covered, replace(scene, sensor=Sensor()), prop)
-        dice = []
-        for die in moment.dice:
+        dice, sharp = [], [*moment.dice, *(die for die, streak in moment.streaks if np.linalg.norm(streak) < 0.6)]
+        for die in sharp:
             x, y = scene.view.project(die.top_centre)
             buried = any(
                 _lies_on(other, die) and np.hypot(*(other.position - die.position)[:2]) < 5 for other in moment.dice

@@ -89,10 +89,13 @@ class Episode:
             return False
         return not any(self.after.near(each.hands, die, 1) for each in self.frames[frame : frame + 2])
 
-    def same(self, frame: int, other: int, point: Point) -> bool:
-        return self._likeness(self.frames[frame].shot.tones, self.frames[other].shot.tones, point) is Likeness.SAME
+    def strays(self, frame: int) -> list[Point]:
+        """Where a frame shows loose things on the floor that are not there now."""
+        glimpse, stage = self.frames[frame], self.after
+        loose = filter(stage.on_floor, glimpse.loose)
+        return [each for each in loose if self._likeness(glimpse.shot.tones, stage.plate, each) is not Likeness.SAME]
 
-    def hand_on_floor(self, frames: range) -> bool:
+    def hand_on_floor(self, frames: Iterable[int]) -> bool:
         return any((self.frames[frame].hands & self.after.floor).any() for frame in frames)
 
     def _place(self, frame: Glimpse, plate: Tones, die: Point) -> Place:

@@ -15,23 +15,29 @@ def account_for(
 ) -> tuple[list[Entry], int]:
     """Of `short` dice not in view: the ones known to be kept out of sight, and how many are known to have gone out.
 
-    Dice that left the box in one reach are taken to stay together, so those thrown are known if only one choice of
-    handfuls has the right size. A player whose other keepers show is not assumed to have pocketed some as well.
+    Dice that left the box in one reach are taken to stay together. The keepers are known if just one choice of
+    handfuls has the right size, and nothing suggests another story.
     """
     gone = min(short, toss.went_out)
     if owed and landed <= owed and len(away) <= short:
         return list(away), min(short - len(away), gone)
-    handfuls = [[entry for entry in away if entry.handful == reach] for reach in {entry.handful for entry in away}]
-    stories: dict[tuple[int, ...], tuple[list[Entry], int]] = {}
-    for lost in range(gone, min(short, toss.headed_out) + 1):
-        for size in range(len(handfuls)):
-            for chosen in combinations(handfuls, size):
-                kept = [entry for handful in chosen for entry in handful]
-                if len(kept) == short - lost and (not keepers_show or all(entry.pocketed for entry in kept)):
-                    stories[tuple(sorted(entry.value for entry in kept))] = kept, lost
-    if len(stories) == 1 and (story := stories.popitem()[1])[1] == gone:
-        return story
-    return [], gone
+    if gone == short or toss.headed_out > gone or toss.grabbed:
+        return [], gone
+    reaches = sorted({entry.handful or 0 for entry in away})
+    handfuls = [[entry for entry in away if entry.handful == reach] for reach in reaches]
+    choices = [
+        kept
+        for size in range(len(handfuls))
+        for chosen in combinations(handfuls, size)
+        if len(kept := [entry for handful in chosen for entry in handful]) == short - gone
+        and (not keepers_show or all(entry.pocketed for entry in kept))  # nobody keeps some here and some there
+    ]
+    if len({tuple(sorted(entry.value for entry in kept)) for kept in choices}) != 1:
+        return [], gone
+    kept, latest = choices[0], handfuls[-1]
+    thrown = [handful for handful in handfuls if handful[0] not in kept]
+    settled = not any(entry.pocketed for entry in away) and len(latest) != landed + gone + 1  # else one may be lost
+    return kept if thrown == [latest] or (len(thrown) == 1 and settled) else [], gone
 
 
 def guesses(away: Sequence[Entry], idle: Sequence[Entry], short: int) -> list[tuple[int, ...]]:

@@ -29,7 +29,7 @@ class Toss:
     struck: frozenset[int] = frozenset()  # those of them that are there no longer
     went_out: int = 0  # seen to cross a wall
     headed_out: int = 0  # the same, and those last seen making for it
-    grabbed: bool = False  # a hand was in the box afterwards
+    grabbed: bool = False  # a hand came into the box afterwards
     faint: bool = False  # too short to be believed if the dice show the same faces as before
     doubtful: bool = False  # pushed about or handled, perhaps, rather than thrown
     after_another: bool = False  # an earlier throw was taken away unread
@@ -74,11 +74,13 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
     if not (seen_to_land or plain):
         return None
 
-    same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved)
+    bare = places if travel >= CLEAR_TRAVEL else []
+    same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved, bare)
     pushed = same_dice and _was_pushed(episode, flight, moved, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
-    grabbed = episode.hand_on_floor(range(flight.last + 1, episode.end + 1))
+    released = (frame for frame in range(flight.first, flight.last) if not episode.hand_on_floor([frame]))
+    grabbed = episode.hand_on_floor(range(next(released, flight.last) + 1, episode.end + 1))
     went_out, headed_out = exits(episode, flight, places)
     went_out = went_out if landed or grabbed else headed_out  # a lone die's trail cannot be mistaken
     return Toss(
@@ -90,7 +92,7 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
         went_out,
         headed_out,
         grabbed,
-        faint=same_dice and not plain,
+        faint=same_dice and not (plain and travel >= 2 * CLEAR_TRAVEL),
         doubtful=pushed or any(_put_there(episode, flight, die) for die in places),
     )
 
@@ -103,13 +105,12 @@ def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point
         return None
     first = min(free.values())
     start, end = episode.time(first), episode.time(max(arrivals.values()) + 1)
-    same_dice = len(now) <= len(earlier) and not _taken_out(episode, first, earlier)
-
-    def far_inside(die: Point) -> bool:
-        return episode.after.on_floor(die) and episode.widths(die, earlier) > NEAR
-
-    if same_dice and (episode.stale or not any(far_inside(now[index]) for index in free)):
-        return None
+    same_dice = len(now) <= len(earlier)
+    if same_dice:
+        far = [now[index] for index in free if episode.widths(now[index], earlier) > LEAST_TRAVEL]
+        same_dice = not _taken_out(episode, min([first, *(flight.first for flight in episode.flights)]), earlier)
+        if episode.stale or not far or (same_dice and not any(map(episode.after.on_floor, far))):
+            return None
     landed = frozenset(index for index, frame in arrivals.items() if episode.time(frame) >= start - UNSEEN_S)
     return Toss(start, end, landed, faint=same_dice)
 
@@ -127,6 +128,9 @@ def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:
 def _is_plain(episode: Episode, flight: Flight) -> bool:
     """A flight beyond doubt, even with no die at the end of it. Fingers that poke over a wall stay close to it."""
     stage = episode.after
+    alone = [frame for frame in flight.points if not (episode.frames[frame].shade & stage.area).any()]
+    if sum(any(map(stage.on_floor, flight.points[frame])) for frame in alone) >= 2:
+        return True
     clear = [
         point
         for frame, points in flight.points.items()
@@ -174,21 +178,25 @@ def _put_there(episode: Episode, flight: Flight, die: Point) -> bool:
     return late and not episode.came_free(die)
 
 
-def _taken_out(episode: Episode, before: int, dice: Sequence[Point]) -> bool:
-    """Whether, before this frame, the box was seen at peace for two frames, with one of these dice gone."""
+def _taken_out(episode: Episode, before: int, dice: Sequence[Point], bare: Sequence[Point] = ()) -> bool:
+    """Whether an earlier frame shows the box with no hand in it, and one of these dice gone rather than moved.
+
+    `bare` are places that dice have yet to reach, so that a difference there is not a die.
+    """
     return any(
-        any(episode.old_place(frame, die) is Place.ABSENT for die in dice)
-        and not episode.hand_on_floor(range(frame, frame + 1))
-        and all(episode.same(frame, frame + 1, point) for point in [*dice, *episode.frames[frame].loose])
-        for frame in range(before - 1)
+        not episode.frames[frame].upheaval
+        and (episode.stale or any(episode.old_place(frame, die) is Place.ABSENT for die in dice))
+        and not episode.hand_on_floor([frame])
+        and all(episode.widths(point, bare) < 1 for point in episode.strays(frame))
+        for frame in reversed(range(1, before))
     )
 
 
 def _was_pushed(episode: Episode, flight: Flight, moved: Sequence[Point], travel: float) -> bool:
-    """Whether the flight began with dice that lay in the box and were never lifted."""
-    start = episode.time(flight.first)
-    if any(frame.upheaval for frame in episode.frames[: flight.first] if start - frame.t < PICK_UP_S):
+    """Whether the flight may have begun with dice that lay in the box and were never lifted."""
+    if episode.stale:
         return True
+    start = episode.time(flight.first)
 
     def never_lifted(die: Point) -> bool:
         for frame in reversed(range(flight.first)):
