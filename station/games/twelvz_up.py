@@ -1,6 +1,7 @@
 """Twelvz Up: eight rounds of two rolls of a d12."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self
 
@@ -53,7 +54,7 @@ class TwelvzUpCard(Card):
     def turns_played(self) -> int:
         return len(self.rounds)
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(round_.score for round_ in self.rounds)
 

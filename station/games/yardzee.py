@@ -119,7 +119,7 @@ class YardzeeCard(Card):
     def bottom_total(self) -> int:
         return sum(self.boxes.get(box, 0) for box in LOWER) + self.yardzee_bonus
 
-    @property
+    @cached_property
     def total(self) -> int:
         return self.top_total + self.bottom_total
 
