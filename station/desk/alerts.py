@@ -1,5 +1,6 @@
 """What needs the referee, most urgent first."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -35,6 +36,9 @@ def alerts(desk: Desk) -> list[Alert]:
     if not (state := desk.state) or state.event.closed:
         return []
     found = [alert for table in state.event.tables.values() for alert in _at_table(desk, state, table)]
+    if shutil.disk_usage(desk.store.folder).free < LEAST_FREE_MB * 1_000_000:
+        detail = "Free some space. The stations keep whatever the desk cannot take."
+        found.append(Alert("warning", "The desk's disk is nearly full", detail, "/referee/desk"))
     for conflict in desk.conflicts.values():
         headline = f"Entries from {conflict.source} were refused"
         found.append(Alert("warning", headline, f"Because {conflict.cause}.", f"/referee/conflicts/{conflict.id}"))

@@ -4,11 +4,12 @@ import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from station.desk.access import Access, Forbidden, Station
+from station.desk.conflicts import Conflict, Conflicts
 from station.desk.store import FILE, Store
 from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock, outcomes
 from station.tournament import acts, archive, orders, rulings, seating
@@ -18,19 +19,7 @@ from station.tournament.messages import Brief, Report, Tip
 from station.tournament.plan import Plan
 from station.tournament.state import Tournament
 
-MAX_CONFLICTS = 200
 News = Sequence[tuple[int, Link]]
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """Entries that the desk refused, kept until the referee has dealt with them."""
-
-    id: str
-    table: str
-    source: str
-    cause: str
-    links: tuple[Link, ...]
 
 
 class Desk:
@@ -41,7 +30,7 @@ class Desk:
         self.store = Store(folder)
         self.access = Access(self.store, clock)
         self.state: Tournament | None = None
-        self.conflicts: dict[str, Conflict] = {}
+        self._conflicts = Conflicts(self.store, "")
         self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
         self.journal: Journal | None = None  # of the station that this desk runs inside, if it does
         self.local: Sheet | None = None  # the match on that station's table
@@ -59,6 +48,10 @@ class Desk:
         if not self.state:
             raise Unknown("there is no event yet")
         return self.state
+
+    @property
+    def conflicts(self) -> dict[str, Conflict]:
+        return self._conflicts.open
 
     def show(self, sheet: Sheet | None) -> None:
         self.local = sheet
@@ -84,8 +77,7 @@ class Desk:
     def decide(self, decision: Callable[[Tournament], Iterable[Act] | acts.Ordered]) -> None:
         """Records the acts that a decision gives for the event as it now stands."""
         with self._guard:
-            if self.present.event.closed:
-                raise Refused("the event is closed; open it again first")
+            self._check_open()
             made = decision(self.present)
             self._commit(self.present.after(*([made] if isinstance(made, acts.Ordered) else made)))
 
@@ -141,8 +133,8 @@ class Desk:
         with self._guard:
             self.check_writer(station, table)
             if self.present.event.holders.get(table) != station.id:
-                if fresh := self._unknown(table, links):
-                    self._refuse(table, station.name, "the table had been taken off that station", fresh)
+                cause = "the table had been taken off that station"
+                self._conflicts.add(table, station.name, cause, self._unknown(table, links))
                 raise Forbidden("that is no longer this station's table")
             self._merge(table, links, station.name)
             return Tip.of(self.present.sheets[table])
@@ -152,12 +144,10 @@ class Desk:
         with self._guard:
             if not (ours := journals.keys() & self.present.event.tables.keys()):
                 raise Refused(f"{source} holds no table of this event")
-            self.decide(lambda _: ())
+            self._check_open()
             for table in ours:
-                try:
+                with suppress(ChainError):
                     self._merge(table, journals[table], source)
-                except ChainError:
-                    continue
 
     def settle(self, conflict_id: str, admit_by: str | None) -> None:
         """Counts a conflict's rolls in the name of this referee or, with none, sets them aside."""
@@ -166,7 +156,7 @@ class Desk:
                 raise Unknown("that has been dealt with already")
             if admit_by:
                 self.decide(lambda state: rulings.admit(state, conflict.table, conflict.links, admit_by))
-            self._keep_conflict(conflict, settled=True)
+            self._conflicts.settle(conflict)
 
     def receive_picture(self, station: Station, table: str, name: str, jpeg: bytes) -> None:
         if name not in archive.pictures_of(self.check_writer(station, table)):
@@ -187,6 +177,10 @@ class Desk:
         known = {outcome.match for outcome in found}
         at_home = self.journal.outcomes() if self.journal is not None else []
         return [outcome for outcome in at_home if outcome.match not in known] + found
+
+    def _check_open(self) -> None:
+        if self.present.event.closed:
+            raise Refused("the event is closed; open it again first")
 
     def _table_for(self, station: Station) -> str | None:
         """Waiting tables go to free stations in the order in which those joined."""
@@ -210,21 +204,9 @@ class Desk:
                 raise ChainError(fresh[0].seq, "differs from the desk's copy")
             sheet = orders.audited(sheet, fresh, state.event.orders.get(table, ()))
         except ChainError as error:
-            self._refuse(table, source, str(error), fresh)
+            self._conflicts.add(table, source, str(error), fresh)
             raise
         self._commit(state.with_sheet(sheet))
-
-    def _refuse(self, table: str, source: str, cause: str, links: Sequence[Link]) -> None:
-        key = hashlib.sha256(ascii([table, *(link.hash for link in links)]).encode()).hexdigest()[:12]
-        if len(self.conflicts) < MAX_CONFLICTS and not self.store.fact(f"conflict {self.present.event.id}", key):
-            self._keep_conflict(Conflict(key, table, source, cause, tuple(links)), settled=False)
-
-    def _keep_conflict(self, conflict: Conflict, *, settled: bool) -> None:
-        facts = vars(conflict) | {"links": [link.as_json() for link in conflict.links], "settled": settled}
-        self.store.keep(f"conflict {self.present.event.id}", facts, conflict.id)
-        others = {key: other for key, other in self.conflicts.items() if key != conflict.id}
-        self.conflicts = others if settled else others | {conflict.id: conflict}
-        self._tell(())
 
     def _commit(self, state: Tournament) -> None:
         old = self.present
@@ -263,11 +245,7 @@ class Desk:
             raise ValueError(f"{self.store.folder / FILE} is damaged: {error}; restore a backup") from None
         self.store.keep("present", event)
         self.earlier = {key: summary for key, summary in self.store.facts("event").items() if key != event}
-        self.conflicts = {
-            key: Conflict(key, kept["table"], kept["source"], kept["cause"], tuple(map(Link.from_json, kept["links"])))
-            for key, kept in self.store.facts(f"conflict {event}").items()
-            if not kept["settled"]
-        }
+        self._conflicts = Conflicts(self.store, event)
         self.state = state
 
 

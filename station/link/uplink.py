@@ -22,7 +22,6 @@ from station.tournament.archive import pictures_of
 from station.tournament.messages import MOST_LINKS, Brief, Report, Tip
 
 REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
-LINKS_AT_ONCE = MOST_LINKS // 10  # entries of the greatest size still fit one request
 OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
 REFUSED = "The desk refused some of this station's entries"
 
@@ -102,11 +101,11 @@ class Uplink:
     def sync(self, *, report: bool = True) -> None:
         """One round with the desk. What goes wrong is left in `trouble`, and tried again in the next."""
         try:
-            if report or not self.brief:
+            if report := report or not self.brief or bool(self.trouble):
                 self._hear(self._client.report(self._report()))
             for table in sorted(self._tips, key=lambda table: table != self.seat):
                 if table not in self._arrivals and self._settled.get(table) != self._tips[table]:
-                    self._reconcile(table)
+                    self._reconcile(table, just_briefed=report)
             self._send_picture()
         except Forgotten:
             self.trouble = "The desk no longer knows this station. Join it again."
@@ -155,7 +154,7 @@ class Uplink:
             self._settled.pop(brief.table or "", None)
         self.brief, self._tips = brief, dict(brief.tips)
 
-    def _reconcile(self, table: str) -> None:
+    def _reconcile(self, table: str, *, just_briefed: bool) -> None:
         assert self.brief
         tip, sheet, ours = self._tips[table], self._sheet(table), table == self.brief.table
         end = sheet.links[-1].hash if sheet else None
@@ -164,6 +163,8 @@ class Uplink:
         if sheet and end and end != tip.hash and (ours or self._offered.get(table) != end):
             refused = not self._deliver(sheet, after=tip.length if agrees else 0)
             self._offered[table] = end
+        if refused and not just_briefed:  # the table may simply have been moved; the next report tells
+            return
         if (ours and refused) or (not agrees and (ours or tip.finished)):
             self._arrivals[table] = Arrival(self._client.journal(table), end, ours and refused)
             return
@@ -176,13 +177,13 @@ class Uplink:
             self._settled[table] = tip
 
     def _deliver(self, sheet: Sheet, after: int) -> bool:
-        """False if the desk refuses. It keeps each refused part for the referee, so those are large."""
-        surveyed, step = sheet.id in self._surveyed, LINKS_AT_ONCE if sheet.id == self.seat else MOST_LINKS
+        """False if the desk refuses."""
+        surveyed = sheet.id in self._surveyed
         self._surveyed.discard(sheet.id)  # if this is cut short, the desk is asked which pictures it lacks
         accepted = True
-        for start in range(after, sheet.seq, step):
+        for start in range(after, sheet.seq, MOST_LINKS):
             try:
-                self._tips[sheet.id] = self._client.deliver(sheet.id, sheet.links[start : start + step])
+                self._tips[sheet.id] = self._client.deliver(sheet.id, sheet.links[start : start + MOST_LINKS])
             except Declined:
                 accepted = False
         if surveyed and accepted:

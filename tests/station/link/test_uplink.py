@@ -156,3 +156,25 @@ def test_joining_again_keeps_the_table_and_a_removed_station_is_told(hall, comma
     hall.desk.remove_station(next(iter(hall.desk.access.stations)))
     assert "Join it again" in sync(north).uplink.trouble and not hall.state.event.holders
     north.uplink.close()
+
+
+def test_a_roll_made_just_after_the_table_was_moved_is_put_to_the_referee_once(hall):
+    hall.open(2)
+    north = hall.station("North")
+    hall.desk.decide(lambda state: seating.hand_over(state, north.sheet.id, None))
+    play_on(north, 1).uplink.sync(report=False)
+    north.uplink.apply()
+    sync(north)
+    assert [[link.data["type"] for link in each.links] for each in hall.desk.conflicts.values()] == [["rolled"]]
+
+
+def test_a_desk_whose_disk_fails_loses_nothing(hall, monkeypatch):
+    def fail(*_):
+        raise OSError("the disk is full")
+
+    hall.open(2)
+    north = hall.station("North")
+    with monkeypatch.context() as broken:
+        broken.setattr(hall.desk.store, "append", fail)
+        assert sync(play_on(north, 3)).uplink.trouble and not hall.state.sheet(north.sheet.id).moves
+    assert sync(north).sheet.links == hall.state.sheet(north.sheet.id).links and len(north.sheet.moves) == 3

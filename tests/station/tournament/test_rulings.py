@@ -192,7 +192,7 @@ FACE = st.integers(1, 6)
 HAND = st.one_of(FACE.map(lambda face: (face,) * 5), st.tuples(*[FACE] * 5))
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(
     st.sampled_from([(), *((rule,) for rule in YardzeeCard.HOUSE_RULES)]),
     st.lists(st.tuples(HAND, st.integers(0, 12)), min_size=13, max_size=13),

@@ -1,0 +1,1 @@
+from support.event import hall  # noqa: F401
