@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -109,6 +110,8 @@ class Feed:
         return lookout
 
     def _run(self, camera: Camera, wake: Callable[[], object]) -> None:
+        with suppress(Exception):  # any fault comes again with the first frame
+            self._instructed()  # a video starts with its first read, and does not wait for the nets to load
         while not self._closing.is_set():
             try:
                 frame = camera.read()

@@ -29,7 +29,7 @@ def random_play(sitter, actions, seed):
     station.in_background = lambda job: None
     station.devices.say = lambda text: None
     station.complain = _refusals_only(station.complain)
-    folded, ended = None, set()
+    folded, compared, ended = None, None, set()
     with closing(sqlite3.connect(station.journal.folder / "journal.sqlite")) as stored:
         for count in range(actions):
             _act(sitter, chance)
@@ -40,7 +40,9 @@ def random_play(sitter, actions, seed):
                 known = folded if folded and folded.id == table.sheet.id else None
                 new = _links(stored, table.sheet.id, after=known.seq if known else 0)
                 folded = known.extended(new) if known else Sheet.fold(new)
-                assert (folded.seq, folded.match) == (table.sheet.seq, table.match)
+                if new or table.sheet is not compared:
+                    assert (folded.seq, folded.match) == (table.sheet.seq, table.match)
+                    compared = table.sheet
                 ended |= {table.sheet.id} if table.match.finished else set()
             else:
                 folded = None  # deleting a player rewrites stored games
@@ -121,7 +123,7 @@ def _find_the_way_on(sitter):
         main = sitter.labels.get(CONFIRM)
         if main in ("Pause", "Overrule", "Count it anyway"):
             sitter.throw(*[2] * Wanted.by(sitter.match).count)
-        elif sitter.table.query and "Don't count" in sitter.labels.values():
+        elif not main or "Don't count" in sitter.labels.values():
             sitter.press(UNDO)
         else:
             sitter.press(DOWN if main == "Hint" else CONFIRM)
