@@ -63,6 +63,7 @@ class Player(Disturbances):
                 raise ValueError(f"there is no {value} to keep")
             kept[piece] = standing.pop(piece)
         same = self._dice(but=list(kept)) if twist == "same" and die == self._kind else []
+        same = [die for die in same if die.tilt_deg < 1 and self._scene.box.holds(die.position)]
         self._set_aside(list(kept), keeping)
         self._pick_up([piece for piece in self._in_view if piece not in kept])
         self.wait(0 if at_once else self._rng.uniform(0.3, 0.7))
@@ -155,7 +156,11 @@ class Player(Disturbances):
                 ends[piece], foul = self._foul_landing(others, value, foul)
             else:
                 how: Landing | None = "corner" if twist == "corner" and not index else None
-                ends[piece] = same[index] if index < len(same) else self._landing(others, value, how)
+                ends[piece] = (
+                    same[index]
+                    if index < len(same) and not collides(same[index], others)
+                    else self._landing(others, value, how)
+                )
                 self._roll[piece] = ends[piece].value
         self._fouled = list(pieces[-1:]) if foul else []
         if twist == "extra":

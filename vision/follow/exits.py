@@ -27,7 +27,7 @@ def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[in
         if not stage.near(stage.floor, last, 1.5):
             leaving.append((trail, True))
         elif not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
-            leaving.append((trail, not stage.shows(ahead, clear_by=1.5)))
+            leaving.append((trail, not (stage.on_floor(last) or stage.shows(ahead, clear_by=1.5))))
     leaving.sort(key=lambda each: not each[1])
     dice = [
         beyond

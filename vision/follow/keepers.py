@@ -21,23 +21,31 @@ def account_for(
     gone = min(short, toss.went_out)
     if owed and landed <= owed and len(away) <= short:
         return list(away), min(short - len(away), gone)
-    if gone == short or toss.headed_out > gone or toss.grabbed:
+    if not short or toss.headed_out or toss.grabbed:
         return [], gone
+    return _kept_unseen(short, away, keepers_show), 0
+
+
+def _kept_unseen(short: int, away: Sequence[Entry], keepers_show: bool) -> list[Entry]:
     reaches = sorted({entry.handful or 0 for entry in away})
     handfuls = [[entry for entry in away if entry.handful == reach] for reach in reaches]
     choices = [
         kept
         for size in range(len(handfuls))
         for chosen in combinations(handfuls, size)
-        if len(kept := [entry for handful in chosen for entry in handful]) == short - gone
+        if len(kept := [entry for handful in chosen for entry in handful]) == short
         and (not keepers_show or all(entry.pocketed for entry in kept))  # nobody keeps some here and some there
     ]
     if len({tuple(sorted(entry.value for entry in kept)) for kept in choices}) != 1:
-        return [], gone
+        return []
     kept, latest = choices[0], handfuls[-1]
     thrown = [handful for handful in handfuls if handful[0] not in kept]
-    settled = not any(entry.pocketed for entry in away) and len(latest) != landed + gone + 1  # else one may be lost
-    return kept if thrown == [latest] or (len(thrown) == 1 and settled) else [], gone
+    if not keepers_show and all(entry.pocketed for entry in kept):
+        return []  # all the dice were in hand together, and may have changed places
+    if thrown == [latest]:
+        return kept
+    one_lost = len(thrown) == 1 and len(latest) == len(thrown[0]) + 1  # the last handful, less one, would look the same
+    return kept if len(thrown) == 1 and not one_lost and not any(entry.pocketed for entry in away) else []
 
 
 def guesses(away: Sequence[Entry], idle: Sequence[Entry], short: int) -> list[tuple[int, ...]]:

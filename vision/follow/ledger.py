@@ -129,6 +129,9 @@ class Ledger:
         for entry in left:
             entry.handful = self.reaches if entry.in_view else entry.handful
         new = [Entry(die, die.value, stands=False, sure=die.status == "ok") for die in unknown]
+        for idle in (entry for entry, die in unmoved + carried if not entry.stands and die.status == "ok"):
+            if twin := next((entry for entry in left if entry.stands and entry.value == idle.value), None):
+                idle.stands, twin.stands = True, False  # of two dice alike, the one left in the box is the keeper
         self.entries = [entry for entry in self.entries if entry.in_view or entry.stands] + new
         for entry in self.in_view:
             entry.stands |= not self.in_game and entry.seen.status == "ok"

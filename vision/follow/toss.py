@@ -75,14 +75,15 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
         return None
 
     bare = places if travel >= CLEAR_TRAVEL else []
-    same_dice = 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved, bare)
-    pushed = same_dice and _was_pushed(episode, flight, moved, travel)
+    sources = [die for die in moved if episode.old_place(flight.first + 1, die) is not Place.THERE]
+    same_dice = bool(sources) and 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved, bare)
+    pushed = same_dice and _was_pushed(episode, flight, sources, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
     released = (frame for frame in range(flight.first, flight.last) if not episode.hand_on_floor([frame]))
     grabbed = episode.hand_on_floor(range(next(released, flight.last) + 1, episode.end + 1))
     went_out, headed_out = exits(episode, flight, places)
-    went_out = went_out if landed or grabbed else headed_out  # a lone die's trail cannot be mistaken
+    went_out = 0 if grabbed else went_out if landed else headed_out  # a lone die's trail cannot be mistaken
     return Toss(
         episode.time(flight.first),
         episode.time(flight.last),
@@ -122,6 +123,7 @@ def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:
         stage.in_area(die)
         and episode.time(frame + 1) - episode.time(frame) <= UNSEEN_S
         and not any(each.upheaval or stage.near(each.shade, die, TOUCHING) for each in around)
+        and not any(stage.near(each.hands, die, NEAR) for each in around[-2:])
     )
 
 
@@ -192,7 +194,7 @@ def _taken_out(episode: Episode, before: int, dice: Sequence[Point], bare: Seque
     )
 
 
-def _was_pushed(episode: Episode, flight: Flight, moved: Sequence[Point], travel: float) -> bool:
+def _was_pushed(episode: Episode, flight: Flight, sources: Sequence[Point], travel: float) -> bool:
     """Whether the flight may have begun with dice that lay in the box and were never lifted."""
     if episode.stale:
         return True
@@ -207,5 +209,5 @@ def _was_pushed(episode: Episode, flight: Flight, moved: Sequence[Point], travel
                 return False
         return True
 
-    sources = [die for die in moved if never_lifted(die)]
-    return all(episode.widths(point, sources) < NEAR for point in flight.points[flight.first])
+    unlifted = [die for die in sources if never_lifted(die)]
+    return all(episode.widths(point, unlifted) < NEAR for point in flight.points[flight.first])
