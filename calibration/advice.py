@@ -63,7 +63,8 @@ def judge_light(image: Array, recent: Sequence[Array] = ()) -> Check:
     if dim < Grade.GOOD and dim <= steady:
         return Check("Light", dim, "dim" if dim else "too dark", "Add light: a lamp with a shade, beside the box.")
     if steady < Grade.GOOD:
-        return Check("Light", steady, "flickers", "The light flickers. Turn any dimmer full up, or try another lamp.")
+        advice = "The light flickers. Check camera.mains_hz in the settings, and turn any dimmer full up."
+        return Check("Light", steady, "flickers", advice)
     return Check("Light", Grade.GOOD, "good")
 
 

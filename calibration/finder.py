@@ -16,6 +16,7 @@ from calibration.search import search
 LEAST_IN_VIEW = 0.4  # of the floor
 MOST_PLACES = 4
 NUDGED_SCORE = 4  # with this many edges found near the hint, the rest are just out of reach
+CLEAN = 0.75  # of an edge; a pose that only crosses it finds less
 MOST_BUMP_DEG = 15  # beyond this, or a fifth of its height, the camera has to be calibrated again
 
 
@@ -28,12 +29,14 @@ def find_box(image: Array, rig: Rig, hint: BoxPose | None = None) -> BoxPose | N
     rig.check(image)
     if rig.fixed:
         return rig.pose
-    best: Fit | None = None
-    for found in _attempts(image, rig, hint):
-        if _is_the_box(image, found) and (best is None or found.score > best.score):
-            best = found
-            if _is_beyond_doubt(found):
-                break
+    still = polish(image, rig, hint) if hint else None
+    best = still if still and _is_whole(still) and _is_the_box(image, still) else None
+    if best is None:
+        for found in _attempts(image, rig, hint or rig.pose, nudged=bool(still and still.score > NUDGED_SCORE)):
+            if _is_the_box(image, found) and (best is None or found.score > best.score):
+                best = found
+                if _is_whole(found) and (found.seen >= CLEAN).any(axis=0).all():
+                    break
     if best is None:
         return None
     period = 90 if rig.box_mm[0] < 1.01 * rig.box_mm[1] else 180
@@ -41,14 +44,10 @@ def find_box(image: Array, rig: Rig, hint: BoxPose | None = None) -> BoxPose | N
     return best.pose.moved(turn_deg=-period * round(turn / period))
 
 
-def _attempts(image: Array, rig: Rig, hint: BoxPose | None) -> Iterator[Fit]:
+def _attempts(image: Array, rig: Rig, last: BoxPose, nudged: bool) -> Iterator[Fit]:
     """Ever wider looks, each made only if the ones before left doubt."""
-    if hint is not None:
-        still = polish(image, rig, hint)
-        if _is_beyond_doubt(still):
-            yield still
-        if still.score > NUDGED_SCORE:
-            yield align(image, rig, hint)
+    if nudged:
+        yield align(image, rig, last)
     for index, pose in enumerate(islice(search(image, rig), MOST_PLACES)):
         found = align(image, rig, pose)
         yield found
@@ -56,10 +55,11 @@ def _attempts(image: Array, rig: Rig, hint: BoxPose | None) -> Iterator[Fit]:
             yield align(image, rig, pose, rigid=True)
             if _is_plausible(found):
                 yield align(image, rig, found.pose)
-            yield align(image, rig, hint or rig.pose)
+            if not nudged:
+                yield align(image, rig, last)
 
 
-def _is_beyond_doubt(found: Fit) -> bool:
+def _is_whole(found: Fit) -> bool:
     return bool(found.sides.all() and found.share > 0.6)
 
 
@@ -79,7 +79,7 @@ def _is_plausible(found: Fit) -> bool:
 def _is_the_box(image: Array, found: Fit) -> bool:
     if not (found.sides.all() or _is_pinned(found)) or not _is_plausible(found):
         return False
-    if _is_beyond_doubt(found) and found.score > 7:
+    if _is_whole(found) and found.score > 7:
         return True
     felt = floor_colour(image, found.rig, found.pose)
     same_felt = unlike_felt(felt, np.array(found.rig.felt, np.float32), 0.2, 3) < 0.8
