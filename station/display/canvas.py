@@ -103,12 +103,13 @@ class Canvas:
         if len(path) > 1:
             shapes.smooth_line(self.surface, path, colour, width * self.scale / 2)
 
-    def thin_line(self, points: Sequence[Point], colour: Colour) -> None:
-        """Much quicker than `line`, for the many lines of a chart."""
-        for drop in range(self._pixels(1.5) if len(points) > 1 else 0):
-            pygame.draw.aalines(
-                self.surface, colour, False, [(x * self.scale, y * self.scale + drop) for x, y in points]
-            )
+    def trace(self, points: Sequence[Point], colour: Colour, width: float = 1.5) -> None:
+        """Hairlines side by side: much quicker than `line` for the many short pieces of a chart."""
+        steps = self._pixels(width) if len(points) > 1 else 0
+        for shift in (step - (steps - 1) / 2 for step in range(steps)):
+            for across, down in ((shift, 0), (0, shift)):
+                path = [(x * self.scale + across, y * self.scale + down) for x, y in points]
+                pygame.draw.aalines(self.surface, colour, False, path)
 
     def text(
         self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"

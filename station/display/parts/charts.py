@@ -56,7 +56,7 @@ def chance_lines(
     for name in sorted(chances, key=lambda name: name == selected):
         points, colour = [at(*each) for each in enumerate(chances[name])], seats[name].colour
         if name != selected:
-            canvas.thin_line(points, theme.blend(theme.PANEL, colour, 0.7))
+            canvas.trace(points, theme.blend(theme.PANEL, colour, 0.7))
             continue
-        canvas.line(points, colour, 3.5)
+        canvas.trace(points, colour, 4)
         widgets.badge(canvas, Box.around(*points[-1], 22), seats[name])
