@@ -199,10 +199,9 @@ class Frozen(Screen):
 
 
 def standings(state: "Tournament") -> Menu:
-    champion = state.standings.champion
-    lines = (line for line in state.standings.overall if line.rank)
-    items = [
-        Item(f"{line.rank}. {line.player.name}", lambda: None, f"{'through, ' * line.through}{line.total}", verb="OK")
-        for line in lines
-    ]
+    champion, items = state.standings.champion, []
+    for line in state.standings.overall:
+        if line.rank and line.table:
+            points = f"{state.event.plan.stages[line.table.stage].name}: {line.total}{', through' * line.through}"
+            items.append(Item(f"{line.rank}. {line.player.name}", lambda: None, points, verb="OK"))
     return Menu(f"{champion.name} is the champion" if champion else "Standings", items)
