@@ -64,7 +64,8 @@ def test_a_real_window_takes_keys_and_resumes_after_a_kill(home):
         deadline = time.monotonic() + 60
         while True:
             with Journal(write=False) as journal:
-                if [move.item.move.dice[0] for move in journal.unfinished().moves] == rolls:
+                sheet = journal.unfinished()
+                if sheet and [move.item.move.dice[0] for move in sheet.moves] == rolls:
                     return
             assert time.monotonic() < deadline
             time.sleep(0.05)
