@@ -19,7 +19,7 @@ LEAN = 56
 FINDER_STRIDE = 4
 FINDER_SPAN = 13.0  # the finder knows spans from about two thirds of this to five thirds
 
-_FACE_REACH: dict[DieKind, float] = {"d6": 0.6, "d12": 0.43}  # half a face crop's side, in die sizes
+FACE_REACH: dict[DieKind, float] = {"d6": 0.6, "d12": 0.43}  # half a face crop's side, in die sizes
 _LEAN_REACH = 1.0
 _SQUARE_UP: dict[DieKind, Array] = {"d6": np.array([[1, -1], [1, 1]]) / np.sqrt(2), "d12": np.eye(2)}
 _BODY_MASK = (np.hypot(*(np.indices((BODY, BODY)) - (BODY - 1) / 2)) < BODY / 2 + 2).astype(np.float32)
@@ -53,11 +53,11 @@ def body_crop(portrait: Array, centre: Array, span: float, turning: Array) -> Ar
     return _cut(portrait, centre, turning * span, BODY)
 
 
-def face_crop(portrait: Array, kind: DieKind, centre: Array, span: float, frame: Array) -> Array:
+def face_crop(portrait: Array, kind: DieKind, centre: Array, span: float, frame: Array, side: int = 0) -> Array:
     """One face, flattened and squared up. The frame's columns are its corner direction, its y and its normal."""
     size = span / SPAN_PER_SIZE[kind]
-    axes = frame[:2, :2] * (1, -1) @ _SQUARE_UP[kind] * size * _FACE_REACH[kind]
-    return _cut(portrait, centre + frame[:2, 2] * size / 2, axes, FACE[kind])
+    axes = frame[:2, :2] * (1, -1) @ _SQUARE_UP[kind] * size * FACE_REACH[kind]
+    return _cut(portrait, centre + frame[:2, 2] * size / 2, axes, side or FACE[kind])
 
 
 def lean_crop(portrait: Array, centre: Array, span: float, frame: Array, up: Array, swap: bool) -> tuple[Array, Array]:

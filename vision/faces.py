@@ -9,10 +9,10 @@ from vision import orientation
 from vision.bodies import Body
 from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, face_crop, standardised
 from vision.nets import Net, softmax
-from vision.reading import FACES, Array, DieKind
+from vision.reading import Array, DieKind
 
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
-_SURE = 0.999  # a face that its first two views leave less sure than this gets a view from every corner
+SURE = 0.999  # a face that its first two views leave less sure than this gets a view from every corner
 _TEMPERATURE: dict[DieKind, float] = {"d6": 1.0, "d12": 1.0}
 
 
@@ -35,12 +35,12 @@ class Face:
             body.die, body.portrait, frame, PORTRAIT_CENTRE + body.aim.ray @ axes[:, :2] * zoom, body.aim.span * zoom
         )
 
-    def crop(self, corners: float = 0) -> Array:
-        """The face flattened, and turned by so many of its corners."""
+    def crop(self, corners: int = 0, side: int = 0) -> Array:
+        """The face flattened, and turned by so many of its corners. Its side is the net's unless one is given."""
         angle = 2 * np.pi * corners / CORNERS[self.die]
         cos, sin = np.cos(angle), np.sin(angle)
         turned = self.frame @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-        return face_crop(self.portrait, self.die, self.centre, self.span, turned)
+        return face_crop(self.portrait, self.die, self.centre, self.span, turned, side)
 
 
 class FaceNet:
@@ -51,7 +51,7 @@ class FaceNet:
         """A row for each face: the chance that it is no such face, then of each value."""
         views = self._views(faces, range(2))
         odds = self._agreed(views)
-        doubted = np.flatnonzero(odds[:, 1:].max(1) < _SURE)
+        doubted = np.flatnonzero(odds[:, 1:].max(1) < SURE)
         if len(doubted):
             more = self._views([faces[index] for index in doubted], range(2, CORNERS[self._die]))
             odds[doubted] = self._agreed(np.hstack([views[doubted], more]))
@@ -59,7 +59,7 @@ class FaceNet:
 
     def _views(self, faces: Sequence[Face], corners: range) -> Array:
         crops = np.array([face.crop(corner) for face in faces for corner in corners])
-        logits = self._net(standardised(crops))[:, : FACES[self._die] + 1]
+        logits = self._net(standardised(crops))
         return logits.reshape(len(faces), len(corners), -1)
 
     def _agreed(self, views: Array) -> Array:

@@ -1,6 +1,6 @@
 """Whether a d6 lies flat, asked of a net that is told which way is up.
 
-Packed d6s hide each other's sides, which leaves the body net a few degrees out. A d12 shows six faces and needs no help.
+Packed d6s hide each other's sides, which leaves the body net a few degrees out. A d12 needs no such help.
 """
 
 import math

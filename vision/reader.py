@@ -7,9 +7,10 @@ from calibration import BoxPose, Lens, Rig, find_box
 from vision import orientation
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
-from vision.faces import CORNERS, Face, FaceNet
+from vision.faces import CORNERS, SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
 from vision.lean import LeanNet
+from vision.pips import with_pips_counted
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
 from vision.search import Search
@@ -105,6 +106,8 @@ class Reader:
         rows = []
         for body, lie, face, odds in zip(bodies, lies, faces, self._faces.odds(faces), strict=True):
             joint = odds[1:] * body.right_kind
+            if self.die == "d12" and odds.max() < SURE:
+                joint = with_pips_counted(face, joint)
             rows.append((self.profile.odds(face, joint) if self.profile else joint) * lie.sureness)
         return rows
 

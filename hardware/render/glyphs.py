@@ -79,6 +79,12 @@ def font_typeface(path: Path) -> Typeface:
     return typeface
 
 
+def emboldened(typeface: Typeface, wider: int, taller: int) -> Typeface:
+    """With strokes thickened by so many pixels, as paint that fills an engraving makes them."""
+    brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (wider + 1, taller + 1))
+    return {digit: _trimmed(cv2.dilate(np.pad(ink, 8), brush)) for digit, ink in typeface.items()}
+
+
 def lettering(text: str, typeface: Typeface, spacing: int) -> Array:
     gap = np.zeros((HEIGHT, spacing), np.uint8)
     return np.hstack([part for digit in text for part in (gap, typeface[digit])][1:])

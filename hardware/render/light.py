@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from hardware.render.arrays import Array, Rng, heading, log_uniform
 
 

@@ -74,9 +74,9 @@ def ring_pips(rng: Rng) -> Engraver:
     return engrave
 
 
-def numerals(rng: Rng, typeface: Typeface, kind: str) -> Engraver:
+def numerals(rng: Rng, typeface: Typeface, kind: str, small: bool = False) -> Engraver:
     """Numerals that point at a corner or an edge. A 6 or 9 that could be misread gets a dot or an underline."""
-    height = FACE_RADIUS * rng.uniform(0.85, 1.45) * (1 if kind == "d12" else 1.05)
+    height = FACE_RADIUS * rng.uniform(*(0.68, 1.1) if small else (0.85, 1.45)) * (1 if kind == "d12" else 1.05)
     stretch, spacing, weight = rng.uniform(0.8, 1.12), int(rng.integers(2, 12)), rng.uniform(-0.1, 0.25)
     pointing = 45 if kind == "d6" else 180 * (kind == "d12" and rng.random() < 0.15)
     mark = pick(rng, ["dot", "dot", "dot", "line", "line", "dot below"]) if kind != "d6" else "none"

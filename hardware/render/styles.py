@@ -10,7 +10,7 @@ import numpy as np
 
 from hardware.render import markings
 from hardware.render.arrays import Array, Rng, log_uniform, pick
-from hardware.render.glyphs import font_typeface, stroke_typeface
+from hardware.render.glyphs import emboldened, font_typeface, stroke_typeface
 from hardware.render.solids import Solid, solid
 from hardware.render.textures import any_colour, brightness, colour, pattern
 
@@ -90,9 +90,12 @@ def _ink(rng: Rng, body: Array, least_contrast: float) -> Array:
 
 
 def random_style(
-    rng: Rng, kind: str, *, fonts: Sequence[Path] = (), unseen: bool = False, logo: bool = False
+    rng: Rng, kind: str, *, fonts: Sequence[Path] = (), unseen: bool = False, logo: bool = False, fine: bool = False
 ) -> DieStyle:
-    """Any die that a shop might sell. `unseen` draws only on stroke typefaces and plastics kept out of training."""
+    """Any die that a shop might sell. `unseen` draws only on stroke typefaces and plastics kept out of training.
+
+    A `fine` d12 is one of those that are hard to read: pipped, or with small and heavy numerals.
+    """
     shape, cube = solid(kind), kind == "d6"
     values = _number_faces(rng, len(shape.normals))
     rounding = log_uniform(rng, 0.015, 0.15) if cube else log_uniform(rng, 0.005, 0.04)
@@ -100,12 +103,14 @@ def random_style(
     typeface = stroke_typeface(int(rng.integers(1500)) + UNSEEN_SEEDS * unseen)
     if fonts and rng.random() < 0.6:
         typeface = font_typeface(pick(rng, fonts))
+    if fine:
+        typeface = emboldened(typeface, int(rng.integers(7)), int(rng.integers(4)))
     if cube and rng.random() < 0.97:
         engraver = markings.cube_pips(rng, np.sqrt(ball**2 - 1))
-    elif kind == "d12" and rng.random() < 0.25:
+    elif kind == "d12" and rng.random() < (0.4 if fine else 0.25):
         engraver = markings.ring_pips(rng)
     else:
-        engraver = markings.numerals(rng, typeface, kind)
+        engraver = markings.numerals(rng, typeface, kind, small=fine)
     logo_value = pick(rng, [1, len(values)]) if logo else None
     tiles = [markings.logo(rng) if value == logo_value else engraver(value) for value in values]
 
@@ -115,7 +120,7 @@ def random_style(
     if cube and brightness(body) > 0.7 and rng.random() < 0.15:
         inks[np.isin(values, pick(rng, [[1], [1, 4]]))] = colour(0, 0.9, 0.75)
     second = np.clip(body * rng.uniform(0.3, 1.6) + rng.normal(0.03, 0.1, 3), 0, 1).astype(np.float32)
-    engraving = _engrave(tiles, rng.uniform(0, 1), rng.uniform(1.6, 3.2) if cube else 1.6)
+    engraving = _engrave(tiles, rng.uniform(0, 1.6 if fine else 1), rng.uniform(1.6, 3.2) if cube else 1.6)
     grain = pattern("felt" if finish == "speckled" else "cloud", int(rng.integers(40)))
     return DieStyle(
         kind, values, engraving, body, inks, rounding, ball, finish, second, grain,

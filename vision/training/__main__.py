@@ -7,14 +7,12 @@ import cv2
 import torch
 import typer
 
-from vision.training.dataset import chunk
-from vision.training.fit import RECIPES, fit
-
-CHUNKS = {"portrait": 50, "decoy": 9, "scene": 8}
+from vision.training.fit import fit
+from vision.training.recipes import RECIPES
 
 
 def train(
-    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 7 GB.")],
+    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 8 GB.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
     net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(RECIPES)}.")] = None,
     seed: int = 1,
@@ -27,14 +25,9 @@ def train(
     cv2.setNumThreads(1)
     for folder in (work, out):
         folder.mkdir(parents=True, exist_ok=True)
-    for name, recipe in RECIPES.items():
+    for name in RECIPES:
         if not net or name in net:
-            chunks = [
-                chunk(work, subject, seed, number)
-                for subject in recipe.subjects
-                for number in range(max(1, round(CHUNKS[subject] * effort)))
-            ]
-            fit(name, chunks, seed, effort, work, out)
+            fit(name, seed, effort, work, out)
 
 
 if __name__ == "__main__":

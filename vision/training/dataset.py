@@ -9,7 +9,7 @@ from vision.reading import Array
 from vision.training.examples import Studio
 
 CHUNK = 2000
-Subject = Literal["portrait", "decoy", "scene"]
+Subject = Literal["portrait", "decoy", "scene", "fine_print"]
 
 
 def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:

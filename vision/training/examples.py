@@ -125,6 +125,18 @@ class Studio:
         _label(example, die, dice, view)
         return example
 
+    def fine_print(self) -> Array:
+        """A portrait of a lone d12 that is hard to read."""
+        rng, example = self.rng, np.zeros((), PORTRAITS)
+        if "d12" not in self._styles or rng.random() < 0.35:
+            self._styles["d12"] = random_style(rng, "d12", fonts=fonts(False), fine=True)
+        die = resting(self._styles["d12"], int(rng.integers(1, 13)), (0, 0), rng.uniform(0, 360))
+        span = example["span"] = rng.uniform(32, 50)
+        view = self._aim(die.position, PORTRAIT, span / die.size_mm / SPAN_PER_SIZE["d12"], None)
+        example["image"] = self._develop(self._shoot(view, None, [die], span, []), 1)
+        _label(example, die, [die], view)
+        return example
+
     def decoy(self) -> Array:
         """A portrait of what is not one die: several from afar, part of one, the gap beside one, or something else."""
         rng, example = self.rng, np.zeros((), PORTRAITS)

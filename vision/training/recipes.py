@@ -1,0 +1,46 @@
+"""What each net is trained on, and for how long."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from torch import Tensor
+
+from hardware.render.arrays import Rng
+from vision.nets import KINDS, NetName
+from vision.reading import Array
+from vision.training.batches import Batch, body_batch, face_batch, finder_batch, lean_batch
+from vision.training.dataset import Subject
+from vision.training.losses import body_loss, face_loss, finder_loss, lean_loss
+
+
+@dataclass(frozen=True)
+class Round:
+    chunks: dict[Subject, int]
+    steps: int
+    make_batch: Callable[[Rng, Sequence[Array]], Batch]
+    loss: Callable[..., dict[str, Tensor]]
+    wants: Callable[[int, Array], bool] = lambda _number, _example: True
+    batch_size: int = 96
+    pace: float = 1.0  # scales the learning rates
+
+
+def _mostly(kind: str) -> Callable[[int, Array], bool]:
+    """All of one kind of die, and one in twelve of everything else."""
+    return lambda number, example: KINDS[example["kind"]] == kind or number % 12 == 0
+
+
+def _is_open_d6(_number: int, example: Array) -> bool:
+    return KINDS[example["kind"]] == "d6" and not example["covered"]
+
+
+_PORTRAITS: dict[Subject, int] = {"portrait": 50, "decoy": 9}
+_D12 = Round(_PORTRAITS, 12_000, partial(face_batch, kind="d12"), face_loss, _mostly("d12"))
+
+RECIPES: dict[NetName, list[Round]] = {
+    "finder": [Round({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
+    "body": [Round(_PORTRAITS, 11_000, body_batch, body_loss)],
+    "lean": [Round({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
+    "d6": [Round(_PORTRAITS, 4_000, partial(face_batch, kind="d6"), face_loss, _mostly("d6"))],
+    "d12": [_D12, replace(_D12, chunks={"portrait": 50, "decoy": 9, "fine_print": 10}, steps=5_000, pace=0.5)],
+}
