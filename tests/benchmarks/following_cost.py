@@ -7,13 +7,13 @@ slow    the delay from rest to verdict when all the watcher's work takes ten tim
 hour    memory over an hour of play
 """
 
-import statistics
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.sitting import Sitting
@@ -37,7 +37,7 @@ def still():
             scene = replace(Scene.overhead(height_mm, size), sensor=Sensor(noise=noise))
             sitting = Sitting("d6", 5, scene, fps=20, real_reader=True)
             sitting.roll()
-            ms = 1000 * statistics.fmean(timed_frame(sitting)[1] for _ in range(500))
+            ms = 1000 * np.mean([timed_frame(sitting)[1] for _ in range(500)])
             print(f"{size[0]}x{size[1]}, noise of {noise} levels: {ms:.2f} ms")
 
 
@@ -52,9 +52,7 @@ def slow(throws=30):
                 seen += [(t + SLOWER * seconds - truth.t, each) for each in sightings if hasattr(each, "reading")]
             delays += [delay for delay, _ in seen]
             right += [tuple(sorted(getattr(each, "values", ()))) for _, each in seen] == [truth.values]
-        print(
-            f"{count} {die}: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s; {right}/{throws} right"
-        )
+        print(f"{count} {die}: median {np.median(delays):.2f} s, worst {max(delays):.2f} s; {right}/{throws} right")
 
 
 def resident_mb():

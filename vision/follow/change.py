@@ -77,8 +77,9 @@ def compare(now: Tones, then: Tones) -> Change:
 
 
 def foreignness(pixels: Tones, surface: Tones) -> float:
-    """The share of some pixels that could not be a plain surface, whatever shadows fell on it."""
-    return float(_solid(*_hue_and_light(pixels - _middle(surface)[:, None]), VISIBLE).mean())
+    """The share of some pixels that could not be a plain surface, however deep the shadows on it."""
+    hue, light = _hue_and_light(pixels - _middle(surface)[:, None])
+    return float((_solid(hue, light, VISIBLE) & ((light >= -DEEPEST_SHADOW) | (hue > abs(light)))).mean())
 
 
 def likeness(now: Tones, then: Tones, at: Point, radius: float) -> Likeness:

@@ -12,22 +12,22 @@ LONGEST_SHADOW = 7
 
 
 def exits(episode: Episode, flight: Flight, landed: Sequence[Point]) -> tuple[int, int]:
-    """How many dice were seen to leave, beyond the walls or out of the picture, and how many at least were last seen making for them."""
+    """How many dice were seen to leave the box, and how many at least were last seen making for a wall."""
     stage, trails = episode.after, _trails(episode, flight)
-    leaving: list[tuple[Trail, bool]] = []
     arrived = [min(trails, key=lambda trail: math.dist(trail[-1][1], die)) for die in landed]
-    for trail in trails:
+    leaving: list[tuple[Trail, bool]] = []
+    for trail in (trail for trail in trails if trail not in arrived):
         frame, last = trail[-1]
         ahead = _expected(episode, trail, frame + 1)
-        stride = episode.widths(last, [ahead])
-        if trail in arrived or stride < 0.3 or stage.on_floor(ahead) or not any(stage.on_floor(p) for _, p in trail):
-            continue
-        sequels = [other[0][1] for other in trails if 0 < other[0][0] - frame <= 2 and stage.on_floor(other[0][1])]
-        bounced = episode.widths(last, sequels) < stride + 1.5
+        stride, from_inside = episode.widths(last, [ahead]), any(stage.on_floor(point) for _, point in trail)
         if not stage.near(stage.floor, last, 1.5):
-            leaving.append((trail, True))
-        elif not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
-            leaving.append((trail, not (stage.on_floor(last) or stage.shows(ahead, clear_by=1.5))))
+            alone = frame > flight.first and not stage.near(episode.frames[frame].shade, last, LONGEST_SHADOW)
+            leaving += [(trail, True)] * (from_inside or alone)
+        elif from_inside and stride > 0.3 and not stage.on_floor(ahead):
+            sequels = [other[0][1] for other in trails if 0 < other[0][0] - frame <= 2]
+            bounced = episode.widths(last, filter(stage.on_floor, sequels)) < stride + 1.5
+            if not (bounced or stage.near(episode.frames[frame + 1].hands, last, 1)):
+                leaving.append((trail, not (stage.on_floor(last) or stage.shows(ahead, clear_by=1.5))))
     leaving.sort(key=lambda each: not each[1])
     dice = [
         beyond

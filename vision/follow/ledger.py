@@ -19,6 +19,7 @@ class Entry:
     value: int
     stands: bool  # part of the roll under way, so it may be kept
     sure: bool = True
+    mixed_up: bool = False  # it may be another die, which counts as something else
     handful: int | None = None  # the reach in which it was taken out of sight; None while in view
     pocketed: bool = False  # it was already out of sight, as a keeper, in the last roll
 
@@ -28,7 +29,13 @@ class Entry:
 
     def as_kept(self) -> SeenDie:
         size = self.seen.size if self.in_view else 0.0
-        return replace(self.seen, value=self.value, status="ok" if self.sure else "unsure", size=size, kept=True)
+        return replace(
+            self.seen,
+            value=self.value,
+            status="ok" if self.sure and not self.mixed_up else "unsure",
+            size=size,
+            kept=True,
+        )
 
 
 def apart(one: SeenDie, other: SeenDie) -> float:
@@ -79,7 +86,7 @@ class Ledger:
         for fit in fits:
             for value in list(wanted):
                 if entry := next((entry for entry in free if fit(entry, value)), None):
-                    entry.value, entry.stands, entry.sure = value, True, True
+                    entry.value, entry.stands, entry.sure, entry.mixed_up = value, True, True, False
                     free.remove(entry)
                     wanted.remove(value)
                     chosen.append(entry)
@@ -122,8 +129,11 @@ class Ledger:
             entry.stands = die.status not in FOULS
         for entry, die in uncovered + [(entry, die) for entry, die in unmoved if not entry.sure and die.status == "ok"]:
             entry.value, entry.sure = die.value, die.status == "ok"
-        for entry, _ in guessed:
-            entry.sure &= len(rivals) == 1
+        for entry, die in carried:
+            entry.mixed_up |= any(other.seen.value == die.value and other.value != entry.value for other in left)
+        for entry, die in guessed:
+            entry.sure &= len(rivals) == 1 or die.confidence >= SURE
+            entry.mixed_up |= len(rivals) > 1 and die.confidence >= SURE
         for entry, die in unmoved + uncovered + carried + turned + guessed:
             entry.seen, entry.handful, entry.pocketed = die, None, False
         for entry in left:

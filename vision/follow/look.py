@@ -19,6 +19,7 @@ NOISE, STEADY = 1.5, 0.06  # close-ups of a still die differ by under so many gr
 CHANGED = 0.1  # the share of the box's edges that may differ from the stage's before that is out of date
 HELD = 0.9  # die widths from a hand
 LIKELY = 0.5
+FOREIGN = 0.3  # the least share of a hand that is plainly not felt; a wall's shadow that has moved has less
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,5 +122,5 @@ def _arrived(glimpse: Glimpse, stage: Stage) -> Mask:
     for label in range(1, count):
         if (where := (labels == label) & (stage.floor > 0)).any():
             now, then = (foreignness(each[:, where], each[:, ::4, ::4][:, felt]) for each in pictures)
-            arrived[labels == label] = now > then
+            arrived[labels == label] = now > max(then, FOREIGN)
     return arrived

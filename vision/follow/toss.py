@@ -76,7 +76,7 @@ def _judge(episode: Episode, flight: Flight, now: Sequence[Point], earlier: Sequ
 
     bare = places if travel >= CLEAR_TRAVEL else []
     sources = [die for die in moved if episode.old_place(flight.first + 1, die) is not Place.THERE]
-    same_dice = bool(sources) and 0 < len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved, bare)
+    same_dice = bool(sources) and len(landed) <= len(moved) and not _taken_out(episode, flight.first, moved, bare)
     pushed = same_dice and _was_pushed(episode, flight, sources, travel)
     if pushed and travel < CLEAR_TRAVEL:
         return None
