@@ -53,7 +53,7 @@ class Gestures:
         return start, self._t
 
     def _lap(self) -> Array:
-        return heading(self.bearing_deg) * OUT_OF_SIGHT_MM + UP * 40
+        return np.asarray(heading(self.bearing_deg) * OUT_OF_SIGHT_MM + UP * 40)
 
     def _spot(self) -> Array:
         """Somewhere on the floor, clear of the walls."""
