@@ -101,7 +101,9 @@ def main(options, folder, desk):
         uplink = Uplink(journal, client.join(journal.folder, code, f"Station {number}", url))
         uplink.start()
         tables.append(SimulatedTable(uplink, number, with_pictures))
-    eventually(lambda: all([table.uplink.apply() or table.uplink.membership.table for table in tables]))  # noqa: C419
+    eventually(
+        lambda: sum(bool(table.uplink.apply() or table.uplink.membership.table) for table in tables) == len(ids), 300
+    )
     pipe, theirs = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=spectate, args=(port, paths, theirs), daemon=True).start()
     pipe.recv()
@@ -114,6 +116,8 @@ def main(options, folder, desk):
         sheet = tables[number].play()
         written[sheet.id, sheet.seq] = began
     took, cpu = time.monotonic() - start, cpu_seconds(desk.pid) - cpu
+    entries = sum(table.sheet.seq for table in tables)
+    eventually(lambda: sum(table["length"] for table in chief.get("/api/tables").json()) == entries, 120)
     time.sleep(5)
     pipe.send("stop")
     received = pipe.recv()
