@@ -63,8 +63,7 @@ class TrueEyes:
             value = min(die.value, FACES[self.die])
             odds = tuple(confidence * (face == value) for face in range(1, FACES[self.die] + 1))
             size = die.size_mm * scene.view.pixels_per_mm(die.position)
-            at = tuple(scene.box.to_box(die.position)[:2].tolist())
-            dice.append(SeenDie(value, status, x, y, confidence, size, odds, box_mm=at if pose else None))
+            dice.append(SeenDie(value, status, x, y, confidence, size, odds))
         return decide(dice, expect, pose)
 
 
