@@ -47,7 +47,7 @@ class Body:
     @property
     def presence(self) -> float:
         """The chance that it is a die of any kind. What has no clear orientation is not the die that it resembles."""
-        shapely = np.clip((sum(self.fits) / len(self.fits) - 0.4) / 0.35, 0.05, 1)
+        shapely = min(max((sum(self.fits) / len(self.fits) - 0.4) / 0.35, 0.05), 1)
         return float(1 - self.kinds[0] - self.kinds[KINDS.index(self.die)] * (1 - shapely))
 
     @property
@@ -60,7 +60,7 @@ class Body:
 
     @property
     def covered(self) -> float:
-        return float(sigmoid(sum(output[COVERED] for output in self.outputs) / len(self.outputs)))
+        return float(sigmoid(np.array([output[COVERED] for output in self.outputs]).mean()))
 
     @property
     def size(self) -> float:
@@ -76,7 +76,7 @@ class Body:
         return normal
 
     def tilt_deg(self, up: Array) -> float:
-        return math.degrees(math.acos(min(1, self.face_toward(up) @ up)))
+        return math.degrees(math.acos(min(1, float(self.face_toward(up) @ up))))
 
 
 class BodyNet:

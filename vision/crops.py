@@ -33,7 +33,7 @@ def spin(radians: float) -> Array:
 def shrunken(image: Array, size: tuple[int, int]) -> Array:
     """The picture at another size, without aliasing. OpenCV averages areas quickly only by whole numbers."""
     ratio = image.shape[1] / size[0]
-    factor = 1 if ratio < 1.4 else 2 if ratio < 5 else 4
+    factor = 1 if ratio < 1.4 else 2 if ratio < 8 else 4
     larger = cv2.resize(image, (size[0] * factor, size[1] * factor), interpolation=cv2.INTER_LINEAR)
     while larger.shape[1] > size[0]:
         larger = cv2.resize(larger, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
@@ -43,7 +43,8 @@ def shrunken(image: Array, size: tuple[int, int]) -> Array:
 def _cut(portrait: Array, centre: Array, axes: Array, side: int) -> Array:
     """A square whose middle is at `centre` and whose half-sides are the columns of `axes`."""
     step = axes * 2 / side
-    placing = np.column_stack([step, centre - step.sum(1) * (side - 1) / 2])
+    placing = np.empty((2, 3))
+    placing[:, :2], placing[:, 2] = step, centre - (step[:, 0] + step[:, 1]) * (side - 1) / 2
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(portrait, placing, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 

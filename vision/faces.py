@@ -12,8 +12,8 @@ from vision.nets import Net, softmax
 from vision.reading import Array, DieKind
 
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
-SURE = 0.999  # a face that its first two views leave less sure than this gets a view from every corner
-_TEMPERATURE: dict[DieKind, float] = {"d6": 1.0, "d12": 1.0}
+SURE = 0.9995  # a face that its first two views leave less sure than this gets a view from every corner
+_TEMPERATURE = 0.8  # the mean of several views is right more often than one; fitted on unseen renders
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class FaceNet:
         odds = self._agreed(views)
         doubted = np.flatnonzero(odds[:, 1:].max(1) < SURE)
         if len(doubted):
-            more = self._views([faces[index] for index in doubted], range(2, CORNERS[self._die]))
+            more = self._views([faces[index] for index in doubted.tolist()], range(2, CORNERS[self._die]))
             odds[doubted] = self._agreed(np.hstack([views[doubted], more]))
         return odds
 
@@ -63,4 +63,4 @@ class FaceNet:
         return logits.reshape(len(faces), len(corners), -1)
 
     def _agreed(self, views: Array) -> Array:
-        return softmax(views.mean(1) / _TEMPERATURE[self._die])
+        return softmax(views.mean(1) / _TEMPERATURE)

@@ -14,11 +14,13 @@ from vision.reading import Array, Status
 
 CLEARLY_FLAT_DEG = 4.5  # a d12 that seems to lean more than this gets more views
 _COCKED_DEG = 8.0
+_SURELY_COCKED_DEG = 9.5  # for a d6; the table is asked about a slighter lean
 _COCKED_ALONE_DEG = 14.0  # with no wall or die to lean on
 _LEAST_FIT = 0.6
 _OUTSIDE_MM = -2.0
 _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
+_OVERLAP = 0.85
 _SIZE_NOISE = 0.02
 
 
@@ -30,11 +32,12 @@ class Lie:
     status: Status = "ok"
     sureness: float = 1.0
     tilt_deg: float | None = None
-    box_mm: tuple[float, float] | None = None
-    stacking: float = -math.inf  # the logit that it lies on another die
 
 
-def lies_in_box(bodies: Sequence[Body], leans: Sequence[Lean | None], rig: Rig, pose: BoxPose) -> list[Lie]:
+def lies_in_box(
+    bodies: Sequence[Body], leans: Sequence[Lean | None], rig: Rig, pose: BoxPose, short: bool
+) -> list[Lie]:
+    """`short` says that a die may be missing, and so could be hidden under another."""
     rays, camera = np.array([body.aim.ray for body in bodies]) @ pose.rotation, pose.camera_mm
     distances = (rig.die_mm / 2 - camera[2]) / np.minimum(rays[:, 2], -1e-6)
     places = camera[:2] + rays[:, :2] * distances[:, None]
@@ -50,12 +53,11 @@ def lies_in_box(bodies: Sequence[Body], leans: Sequence[Lean | None], rig: Rig, 
         status: Status = _flatness(tilt, lean, propped)
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
-        elif stacking > 1.5:
+        elif stacking > (0.5 if short or gaps[index].min() < _OVERLAP * size else 5):
             status = "stacked"
         elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
-        x, y = places[index].tolist()
-        lies.append(Lie(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt, (x, y), stacking))
+        lies.append(Lie(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt))
     return lies
 
 
@@ -63,7 +65,7 @@ def _flatness(tilt_deg: float, lean: Lean | None, propped: bool) -> Status:
     if lean is None:
         return "cocked" if tilt_deg > (_COCKED_DEG if propped else _COCKED_ALONE_DEG) else "ok"
     cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
-    return "cocked" if cocking > 1 else "unsure" if cocking > -1 else "ok"
+    return "cocked" if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG else "unsure" if cocking > -1 else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

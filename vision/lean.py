@@ -15,7 +15,7 @@ from vision.faces import Face
 from vision.nets import FINE, Net
 from vision.reading import Array
 
-_PLAINLY_NOT = -5.0  # a logit that needs no second view
+_PLAINLY_NOT = (-4.0, -2.5)  # logits, of cocked and of stacked, that need no second view
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class LeanNet:
     def judge(self, bodies: Sequence[Body], up: Array) -> list[Lean]:
         shots = [(Face.of(body, body.face_toward(up)), up @ body.portrait_aim.axes) for body in bodies]
         outputs = self._look(shots, mirrored=False)
-        if len(doubted := np.flatnonzero(outputs[:, :2].max(1) > _PLAINLY_NOT)):
-            again = self._look([shots[index] for index in doubted], mirrored=True)
+        if len(doubted := np.flatnonzero((outputs[:, :2] > _PLAINLY_NOT).any(1))):
+            again = self._look([shots[index] for index in doubted.tolist()], mirrored=True)
             outputs[doubted] = (outputs[doubted] + again[:, [0, 1, 3, 2]]) / 2
         return [
             Lean(cocked, stacked, math.degrees(math.asin(min(1, math.hypot(*slope) / FINE))))

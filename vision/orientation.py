@@ -5,6 +5,7 @@ spherical harmonics over the face normals is the same for all of those and chang
 length 1; a net that is in doubt gives a shorter one.
 """
 
+import math
 from functools import cache
 
 import numpy as np
@@ -91,6 +92,8 @@ def face_frame(kind: DieKind, frame: Array, normal: Array) -> Array:
     neighbour = around[abs(around @ normal - (0.447 if kind == "d12" else 0)).argmin()]
     edgeward = neighbour - normal * (neighbour @ normal)
     edgeward /= np.sqrt(edgeward @ edgeward)
-    to_corner = rotations(normal * np.pi / (5 if kind == "d12" else 4))
-    quarter = rotations(normal * np.pi / 2)
-    return np.column_stack([to_corner @ edgeward, quarter @ to_corner @ edgeward, normal])
+    (x, y, z), (u, v, w) = normal.tolist(), edgeward.tolist()
+    angle = math.pi / (5 if kind == "d12" else 4)
+    cos, sin = math.cos(angle), math.sin(angle)
+    frame = np.array([[u, y * w - z * v, x], [v, z * u - x * w, y], [w, x * v - y * u, z]])
+    return np.asarray(frame @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))

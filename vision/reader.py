@@ -4,15 +4,14 @@ import math
 from collections.abc import Sequence
 
 from calibration import BoxPose, Lens, Rig, find_box
-from vision import orientation
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
-from vision.faces import CORNERS, SURE, Face, FaceNet
+from vision.faces import SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
 from vision.lean import LeanNet
 from vision.pips import with_pips_counted
 from vision.profile import Profile
-from vision.reading import Array, DieKind, Reading, SeenDie, Spot
+from vision.reading import Array, DieKind, Reading, SeenDie
 from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces
@@ -42,21 +41,18 @@ class Reader:
         pose = pose or self._find_box(image)
         lens = self._lens(image)
         bodies = self._find_dice(image, lens, expect, pose)
-        lies = self._lies(image, lens, bodies, pose) if bodies else []
+        lies = self._lies(image, lens, bodies, pose, not expect or len(bodies) < expect) if bodies else []
         with self.stopwatch("read faces"):
             odds = self._odds(bodies, lies) if bodies else []
-            dice = [self._seen(lens, *parts) for parts in zip(bodies, lies, odds, strict=True)]
+            seen = {body: self._seen(lens, body, lie, row) for body, lie, row in zip(bodies, lies, odds, strict=True)}
+        if len(plain := {body: die for body, die in seen.items() if not _may_be_clutter(body, die)}) == expect:
+            seen = plain
+        dice = sorted(seen.values(), key=lambda die: die.x)
         if self.rig and not pose:
             return Reading("unsure", tuple(dice), note="the box is not in the picture")
-        doubted = [body for body, die in zip(bodies, dice, strict=True) if die.status == "unsure"]
+        doubted = [body for body, die in seen.items() if die.status == "unsure"]
         note = f"that does not look like a {self.die}" if any(body.right_kind < 0.5 for body in doubted) else ""
-        return decide(sorted(dice, key=lambda die: die.x), expect, pose, note)
-
-    def locate(self, image: Array, pose: BoxPose | None = None) -> list[Spot]:
-        """Where the dice are, without reading them."""
-        lens = self._lens(image)
-        bodies = self._find_dice(image, lens, None, pose or self._last_pose)
-        return [Spot(*lens.project(body.aim.ray), _size_px(lens, body), body.presence) for body in bodies]
+        return decide(dice, expect, pose, note)
 
     def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Lie]]:
         """Each die's top face as a picture, for teaching."""
@@ -84,7 +80,9 @@ class Reader:
         usual_span = self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
         return self._search.find(image, lens, expect, usual_span)
 
-    def _lies(self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None) -> list[Lie]:
+    def _lies(
+        self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool = False
+    ) -> list[Lie]:
         with self.stopwatch("judge bodies"):
             self._bodies.settle(bodies)
             doubted = [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)]
@@ -94,7 +92,7 @@ class Reader:
         with self.stopwatch("call fouls"):
             if self.rig and pose:
                 leans = self._leans.judge(bodies, pose.up) if self._leans else [None] * len(bodies)
-                return lies_in_box(bodies, leans, self.rig, pose)
+                return lies_in_box(bodies, leans, self.rig, pose, short)
             return [Lie(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
 
     def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
@@ -112,18 +110,14 @@ class Reader:
         return rows
 
     def _seen(self, lens: Lens, body: Body, lie: Lie, odds: Array) -> SeenDie:
-        top = body.aim.ray + lie.top * body.size / 2
-        corner = top + orientation.face_frame(self.die, body.frame, lie.top)[:, 0] * body.size / 2
-        (x, y), (corner_x, corner_y) = lens.project([top, corner]).tolist()
-        spin_deg = math.degrees(math.atan2(corner_y - y, corner_x - x)) % (360 / CORNERS[self.die])
+        x, y = lens.project(body.aim.ray + lie.top * body.size / 2).tolist()
+        size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]
         confidence, status = float(odds.max()), lie.status
         if confidence < LEAST_CONFIDENCE and (status == "ok" or body.right_kind < 0.5):
             status = "unsure"
-        return SeenDie(
-            int(odds.argmax()) + 1, status, x, y, confidence, _size_px(lens, body), tuple(odds.tolist()), spin_deg,
-            lie.tilt_deg, lie.box_mm,
-        )  # fmt: skip
+        return SeenDie(int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), lie.tilt_deg)
 
 
-def _size_px(lens: Lens, body: Body) -> float:
-    return body.aim.span_px(lens) / SPAN_PER_SIZE[body.die]
+def _may_be_clutter(body: Body, die: SeenDie) -> bool:
+    """A tile or a square shadow can pass for a die's body, but has no face."""
+    return body.presence < 0.99 and die.confidence < 0.5

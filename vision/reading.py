@@ -18,16 +18,6 @@ FOULS: frozenset[Status] = frozenset({"cocked", "stacked", "outside"})
 
 
 @dataclass(frozen=True)
-class Spot:
-    """Where something like a die lies: its centre and its width from face to face, in pixels."""
-
-    x: float
-    y: float
-    size: float
-    score: float
-
-
-@dataclass(frozen=True)
 class SeenDie:
     """One die. `x` and `y` are the top face's centre, and `size` the width from face to face, in pixels."""
 
@@ -38,9 +28,7 @@ class SeenDie:
     confidence: float
     size: float = 0.0
     odds: tuple[float, ...] = ()  # the chance of each value from 1 up; what is left over is "not such a die"
-    spin_deg: float = 0.0  # how the top face is turned in the picture: modulo 90 for a d6, 72 for a d12
     tilt_deg: float | None = None  # the lean from flat; needs a rig
-    box_mm: tuple[float, float] | None = None  # where it lies, from the middle of the box; needs a rig
     kept: bool = False  # set by whoever follows the play: the die was not part of this throw
 
     def as_json(self) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class Search:
 
 def _spans_near(span: float) -> list[float]:
     """An owner's dice may be of another size than the rig says."""
-    return [span * 1.15, span * 1.15 / 1.4, span * 1.15 * _STEP]
+    return [span * 1.25, span * 0.85, span * 1.8]
 
 
 def _any_spans(image: Array) -> list[float]:
@@ -69,7 +69,10 @@ def _any_spans(image: Array) -> list[float]:
 
 
 def _wants_another_view(body: Body) -> bool:
-    return body.presence > _HOPELESS and (len(body.outputs) < 2 or body.right_kind < 0.995)
+    """One view will do for a plain d6, since the lean net takes another look. A d12's tilt rests on these views."""
+    enough = 1 if body.die == "d6" and body.fits[-1] > 0.9 and body.right_kind > 0.999 else 2
+    settled = body.centred and len(body.outputs) >= enough and body.right_kind > 0.995
+    return body.presence > _HOPELESS and not settled
 
 
 def _alike(span: float, other: float) -> bool:

@@ -14,7 +14,7 @@ from vision.reading import FOULS, Reading, SeenDie, Status
 if TYPE_CHECKING:
     from calibration import BoxPose
 
-LEAST_CONFIDENCE = 0.9
+LEAST_CONFIDENCE = 0.96
 
 
 def decide(dice: Sequence[SeenDie], expect: int | None, pose: "BoxPose | None" = None, note: str = "") -> Reading:

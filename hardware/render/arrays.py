@@ -22,7 +22,7 @@ def unit(vectors: ArrayLike, axis: int = -1) -> Array:
 
 def turn(axis: ArrayLike, degrees: float) -> Array:
     """The rotation about an axis."""
-    return cv2.Rodrigues(unit(np.asarray(axis, float)) * np.radians(degrees))[0]
+    return np.asarray(cv2.Rodrigues(unit(np.asarray(axis, float)) * np.radians(degrees))[0])
 
 
 def heading(azimuth_deg: float, off_vertical_deg: float = 90) -> Array:
@@ -39,7 +39,7 @@ def ramp(values: Array, low: float | Array, high: float | Array) -> Array:
 
 
 def pick(rng: Rng, choices: Sequence[Choice]) -> Choice:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:

@@ -91,7 +91,7 @@ def _lay(texture: Array, corners: Array, grain_mm: float, view: View) -> Array:
 
 
 def _fixed_point(view: View, corners: Array) -> Array:
-    return (np.clip(view.project(corners), -30_000, 30_000) * 16).astype(np.int32)
+    return np.asarray((np.clip(view.project(corners), -30_000, 30_000) * 16).astype(np.int32))
 
 
 def darken(image: Array, light_left: Array) -> None:
@@ -128,7 +128,9 @@ def _draw_box(image: Array, view: View, box: Box, grain_mm: float, light: Light)
 
     def paint(corners: Array, normal: Array) -> None:
         if (view.position - corners[0]) @ normal > 0:
-            lit = light.ambient * (0.7 + 0.3 * normal[2]) + (1 - light.ambient) * max(0, normal @ light.direction)
+            lit = light.ambient * (0.7 + 0.3 * normal[2]) + (1 - light.ambient) * max(
+                0, float(normal @ light.direction)
+            )
             shade = box.wall_colour * 255 * np.sqrt(lit + 0.05)
             cv2.fillConvexPoly(image, _fixed_point(view, corners), shade.tolist(), cv2.LINE_AA, 4)
 

@@ -93,6 +93,7 @@ def random_style(
     rng: Rng, kind: str, *, fonts: Sequence[Path] = (), unseen: bool = False, logo: bool = False, fine: bool = False
 ) -> DieStyle:
     """Any die that a shop might sell. `unseen` draws only on stroke typefaces and plastics kept out of training.
+    Of other d6s a few bear numerals, so that the nets do not take those for pips.
 
     A `fine` d12 is one of those that are hard to read: pipped, or with small and heavy numerals.
     """
@@ -105,7 +106,7 @@ def random_style(
         typeface = font_typeface(pick(rng, fonts))
     if fine:
         typeface = emboldened(typeface, int(rng.integers(7)), int(rng.integers(4)))
-    if cube and rng.random() < 0.97:
+    if cube and (unseen or rng.random() < 0.97):
         engraver = markings.cube_pips(rng, np.sqrt(ball**2 - 1))
     elif kind == "d12" and rng.random() < (0.4 if fine else 0.25):
         engraver = markings.ring_pips(rng)

@@ -32,7 +32,7 @@ def noise(rng: Rng, across: int, down: int | None = None) -> Array:
 
 
 def _clouds(rng: Rng, roughness: float) -> Array:
-    return np.sum([noise(rng, 4 << octave) * np.float32(roughness**octave) for octave in range(6)], axis=0)
+    return np.asarray(np.sum([noise(rng, 4 << octave) * np.float32(roughness**octave) for octave in range(6)], axis=0))
 
 
 def _drawn(rng: Rng, name: str) -> Array:

@@ -29,7 +29,7 @@ class View:
 
     @property
     def centre(self) -> Array:
-        return (np.array(self.size) - 1) / 2
+        return np.asarray((np.array(self.size) - 1) / 2)
 
     def scaled(self, factor: float) -> "View":
         """The same view with more or fewer pixels."""

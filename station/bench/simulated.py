@@ -65,8 +65,8 @@ def _set(
         render.draw_dice(image, view, dice, light, box)
         statuses = ["ok"] * (expect - 1) + [foul.split()[0] if foul else "ok"]
         truth = tuple(
-            TrueDie(one.value, status, *view.project(one.top_centre).tolist(), one.tilt_deg)
-            for one, status in zip(dice, statuses, strict=True)
+            TrueDie(one.value, status, x, y, one.tilt_deg)
+            for one, status, (x, y) in zip(dice, statuses, view.project([one.top_centre for one in dice]), strict=True)
         )
         values = None if foul else tuple(one.value for one in dice)
         yield Trial(f"{name}-{number}", sensor.expose(image, rng), die, expect, values, truth, rig)

@@ -10,8 +10,8 @@ from calibration import Rig
 from vision.reading import FOULS, Array, DieKind, Reading, SeenDie
 
 Outcome = Literal[
-    "right", "asked", "needless re-roll", "silently wrong", "foul caught", "foul asked", "wrong die blamed", "foul missed",
-    "not marked",
+    "right", "asked", "needless re-roll", "silently wrong", "foul caught", "foul asked", "wrong die blamed",
+    "foul missed", "not marked",
 ]  # fmt: skip
 FAIR_OUTCOMES: tuple[Outcome, ...] = ("right", "asked", "needless re-roll", "silently wrong")
 FOUL_OUTCOMES: tuple[Outcome, ...] = ("foul caught", "foul asked", "wrong die blamed", "foul missed")

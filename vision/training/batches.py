@@ -112,7 +112,20 @@ def lean_batch(rng: Rng, portraits: Sequence[Array]) -> Batch:
     return crops.lean_input(_recoloured(rng, images), np.array(axes)), targets
 
 
-def face_batch(rng: Rng, portraits: Sequence[Array], kind: DieKind) -> Batch:
+def _streaked(rng: Rng, crop: Array) -> Array:
+    """With a lamp's reflection: a bent line, often across the middle, that may be as wide as a pip."""
+    side, along = len(crop), np.linspace(-1, 1, 7) * rng.uniform(0.15, 0.5)
+    across = rng.normal(0, 0.12) + rng.normal(0, 0.8) * along**2
+    angle = rng.integers(8) * np.pi / 4 + rng.normal(0, 0.25)
+    points = (np.c_[along, across] @ crops.spin(angle) + 0.5) * side * 2
+    line = np.zeros((side * 2, side * 2, 3), np.uint8)
+    cv2.polylines(line, [points.astype(np.int32)], False, (rng.uniform(50, 255),) * 3, int(rng.integers(1, 8)))
+    lit = cv2.add(crop, cv2.GaussianBlur(cv2.resize(line, (side, side), interpolation=cv2.INTER_AREA), (3, 3), 0))
+    capped: Array = np.minimum(lit, np.maximum(crop, crop.max())) if rng.random() < 0.5 else lit
+    return capped
+
+
+def face_batch(rng: Rng, portraits: Sequence[Array], kind: DieKind, glare: float = 0) -> Batch:
     """Inputs and values. Other dice, logos, covered faces and crops that miss the face are all value 0."""
     count, corners = len(portraits), 4 if kind == "d6" else 5
     roughness = rng.choice([1, 1, 1, 2.2], (count, 1))
@@ -129,4 +142,6 @@ def face_batch(rng: Rng, portraits: Sequence[Array], kind: DieKind) -> Batch:
             centre, value = centre + crops.spin(rng.uniform(0, 7))[0] * span * rng.uniform(0.35, 0.6), 0
         images.append(crops.face_crop(portrait["image"], kind, centre, span, error @ frame @ spin))
         values.append(value)
+        if glare and rng.random() < glare:
+            images[-1] = _streaked(rng, images[-1])
     return crops.standardised(_recoloured(rng, images)), np.array(values)

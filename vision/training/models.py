@@ -14,7 +14,7 @@ def _dense(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Flatten(), nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
 
 
-class Residual(nn.Sequential):
+class Residual(nn.Sequential):  # type: ignore[misc]  # PyTorch is not installed for type checks
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
 
