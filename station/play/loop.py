@@ -1,5 +1,6 @@
 """The one loop. `play`, `replay` and `demo` differ only in where its frames and presses come from."""
 
+import gc
 import math
 import threading
 import time
@@ -185,3 +186,4 @@ def _warm_up() -> None:
 
     odds.chances(Match.start(Setup("twelvz-up", ("A", "B"))))
     coach.advise(YardzeeCard("A").roll((1, 2, 3, 4, 6)))
+    gc.freeze()  # or a full collection walks every loaded module, in the middle of some press
