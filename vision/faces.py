@@ -14,6 +14,8 @@ from vision.reading import Array, DieKind
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
 SURE = 0.9995  # a face that its first two views leave less sure than this gets a view from every corner
 _TEMPERATURE = 0.8  # the mean of several views is right more often than one; fitted on unseen renders
+# A tight six looks like a face of a pipped d12, which the body net has ruled out already.
+_DOUBLE_COUNTED: dict[DieKind, float] = {"d6": 2.5, "d12": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,4 +65,6 @@ class FaceNet:
         return logits.reshape(len(faces), len(corners), -1)
 
     def _agreed(self, views: Array) -> Array:
-        return softmax(views.mean(1) / _TEMPERATURE)
+        logits = views.mean(1) / _TEMPERATURE
+        logits[:, 0] -= _DOUBLE_COUNTED[self._die]
+        return softmax(logits)

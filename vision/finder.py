@@ -9,6 +9,7 @@ from vision.reading import Array
 
 MOST_CANDIDATES = 64
 _LEAST_LOGIT = -1.6
+_KEEN_LOGIT = -2.3  # when a die is known to be missing
 _BLOCK = 2 * FINDER_STRIDE
 
 
@@ -16,12 +17,13 @@ class Finder:
     def __init__(self) -> None:
         self._net = Net("finder")
 
-    def find(self, image: Array, span: float) -> Array:
+    def find(self, image: Array, span: float, keen: bool = False) -> Array:
         """Rows of x, y, span and score for what looks like a die of about this span, likeliest first."""
         size = np.array(image.shape[1::-1])
         width, height = np.maximum(np.round(size * FINDER_SPAN / span / _BLOCK), 2).astype(int) * _BLOCK
         heat, *maps = self._net(finder_input(shrunken(image, (width, height)))[None])[0]
-        rows, columns = np.nonzero((heat > _LEAST_LOGIT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+        least = _KEEN_LOGIT if keen else _LEAST_LOGIT
+        rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
         best = np.argsort(-heat[rows, columns])[:MOST_CANDIDATES]
         rows, columns = rows[best], columns[best]
         across, down, log_span = (plane[rows, columns] for plane in maps)

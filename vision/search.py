@@ -26,25 +26,25 @@ class Search:
     def find(self, image: Array, lens: Lens, expect: int | None, usual_span: float | None) -> list[Body]:
         """The dice, likeliest first. Doubtful ones only make up the number that is expected.
 
-        Span after span is tried until the dice are found. With no rig to give the usual span, one more is then tried
-        in case there are more dice.
+        Span after span is tried until the dice are found. With no rig to give the usual span, smaller ones are then
+        tried in case there are more dice, or a lone d6's pips turn out to be dice.
         """
         candidates: list[Body] = []
-        found, sure, enough = list[Body](), 0, False
+        found, sure, spare = list[Body](), 0, 0
         for span in _spans_near(usual_span) if usual_span else _any_spans(image):
-            candidates += self._candidates(image, lens, span, found)
+            candidates += self._candidates(image, lens, span, found, keen=bool(usual_span and found))
             if usual_span:
                 candidates = [body for body in candidates if _alike(body.aim.span_px(lens), usual_span)]
             found = _distinct(candidates)
             sure = sum(body.presence > _SURE for body in found)
-            had_enough, enough = enough, sure >= (expect or 1)
-            if enough and (usual_span or had_enough):
+            spare = spare + 1 if sure >= (expect or 1) else 0
+            if spare > (0 if usual_span else 4 if sure == 1 and self._die == "d6" else 1):
                 break
         return found[: max(sure, expect or len(found))]
 
-    def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body]) -> list[Body]:
+    def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool) -> list[Body]:
         with self._stopwatch("find dice"):
-            aims = [Aim.at(lens, row[:2], row[2]) for row in self._finder.find(image, span)]
+            aims = [Aim.at(lens, row[:2], row[2]) for row in self._finder.find(image, span, keen)]
         with self._stopwatch("judge bodies"):
             known = [body.aim for body in found if body.presence > 0.99]
             bodies = [Body(self._die, aim, aim) for aim in aims if not any(_is_twin(aim, other) for other in known)]

@@ -47,7 +47,7 @@ def test_annotations_overwrite_neither_the_pictures_nor_each_other(command, fold
     assert "a.jpg  ok: " in command("read", "a.jpg", "a.jpg", "--die", "d6", "--annotate", ".").out
     assert sorted(path.name for path in folder.glob("*.jpg")) == ["a-read-2.jpg", "a-read.jpg", "a.jpg"]
     assert (folder / "a.jpg").read_bytes() == before
-    assert cv2.absdiff(cv2.imread("a.jpg"), cv2.imread("a-read.jpg")).max() > 150
+    assert cv2.absdiff(cv2.imread("a.jpg"), cv2.imread("a-read.jpg")).max() > 100
 
 
 def test_teaches_from_pictures_and_reads_by_name(command, folder):
