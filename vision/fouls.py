@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,9 +34,7 @@ class Lie:
     tilt_deg: float | None = None
 
 
-def lies_in_box(
-    bodies: Sequence[Body], leans: Sequence[Lean | None], rig: Rig, pose: BoxPose, short: bool
-) -> list[Lie]:
+def lies_in_box(bodies: Sequence[Body], leans: Mapping[Body, Lean], rig: Rig, pose: BoxPose, short: bool) -> list[Lie]:
     """`short` says that a die may be missing, and so could be hidden under another."""
     rays, camera = np.array([body.aim.ray for body in bodies]) @ pose.rotation, pose.camera_mm
     distances = (rig.die_mm / 2 - camera[2]) / np.minimum(rays[:, 2], -1e-6)
@@ -44,9 +42,9 @@ def lies_in_box(
     sizes, clearances = distances * [body.size for body in bodies], rig.inside_mm(places)
     gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(bodies), np.inf))
     lies = []
-    for index, (body, lean, size) in enumerate(zip(bodies, leans, sizes, strict=True)):
+    for index, (body, size) in enumerate(zip(bodies, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
-        tilt, stacking = body.tilt_deg(pose.up), -math.inf
+        tilt, lean, stacking = body.tilt_deg(pose.up), leans.get(body), -math.inf
         if lean:
             fellows = np.delete(sizes, index)[np.delete(clearances, index) > 0]
             stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit + _looks_raised(size, fellows, size / camera[2])
@@ -65,7 +63,7 @@ def _flatness(tilt_deg: float, lean: Lean | None, propped: bool) -> Status:
     if lean is None:
         return "cocked" if tilt_deg > (_COCKED_DEG if propped else _COCKED_ALONE_DEG) else "ok"
     cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
-    return "cocked" if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG else "unsure" if cocking > -1 else "ok"
+    return "cocked" if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG else "unsure" if cocking > -0.3 else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

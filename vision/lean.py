@@ -26,21 +26,25 @@ class Lean:
     stacked: float
     tilt_deg: float
 
+    @property
+    def in_doubt(self) -> bool:
+        return abs(self.cocked) < 3 or abs(self.stacked - 1) < 2
+
 
 class LeanNet:
     def __init__(self) -> None:
         self._net = Net("lean")
 
-    def judge(self, bodies: Sequence[Body], up: Array) -> list[Lean]:
+    def judge(self, bodies: Sequence[Body], up: Array) -> dict[Body, Lean]:
         shots = [(Face.of(body, body.face_toward(up)), up @ body.portrait_aim.axes) for body in bodies]
         outputs = self._look(shots, mirrored=False)
         if len(doubted := np.flatnonzero((outputs[:, :2] > _PLAINLY_NOT).any(1))):
             again = self._look([shots[index] for index in doubted.tolist()], mirrored=True)
             outputs[doubted] = (outputs[doubted] + again[:, [0, 1, 3, 2]]) / 2
-        return [
-            Lean(cocked, stacked, math.degrees(math.asin(min(1, math.hypot(*slope) / FINE))))
-            for cocked, stacked, *slope in outputs.tolist()
-        ]
+        return {
+            body: Lean(cocked, stacked, math.degrees(math.asin(min(1, math.hypot(*slope) / FINE))))
+            for body, (cocked, stacked, *slope) in zip(bodies, outputs.tolist(), strict=True)
+        }
 
     def _look(self, shots: Sequence[tuple[Face, Array]], mirrored: bool) -> Array:
         cut = [lean_crop(face.portrait, face.centre, face.span, face.frame, up, mirrored) for face, up in shots]

@@ -8,7 +8,7 @@ from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
-from vision.lean import LeanNet
+from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie
@@ -85,18 +85,28 @@ class Reader:
     ) -> list[Lie]:
         with self.stopwatch("judge bodies"):
             self._bodies.settle(bodies)
-            doubted = [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)]
-            for _ in range(_SECOND_THOUGHTS):
-                self._bodies.look(image, lens, doubted)
-            self._bodies.settle(doubted)
+            self._look_again(image, lens, [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)])
         with self.stopwatch("call fouls"):
             if self.rig and pose:
-                leans = self._leans.judge(bodies, pose.up) if self._leans else [None] * len(bodies)
-                return lies_in_box(bodies, leans, self.rig, pose, short)
+                return lies_in_box(bodies, self._judge_leans(image, lens, bodies, pose), self.rig, pose, short)
             return [Lie(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
 
     def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
         return bool(pose and not self._leans and body.tilt_deg(pose.up) > CLEARLY_FLAT_DEG)
+
+    def _look_again(self, image: Array, lens: Lens, bodies: Sequence[Body]) -> None:
+        for _ in range(_SECOND_THOUGHTS):
+            self._bodies.look(image, lens, bodies)
+        self._bodies.settle(bodies)
+
+    def _judge_leans(self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose) -> dict[Body, Lean]:
+        if not self._leans:
+            return {}
+        leans = self._leans.judge(bodies, pose.up)
+        if doubted := [body for body, lean in leans.items() if lean.in_doubt]:
+            self._look_again(image, lens, doubted)
+            leans |= self._leans.judge(doubted, pose.up)
+        return leans
 
     def _odds(self, bodies: Sequence[Body], lies: Sequence[Lie]) -> list[Array]:
         """For each die, the chance that it is the right kind of die with each value on top."""
@@ -119,5 +129,7 @@ class Reader:
 
 
 def _may_be_clutter(body: Body, die: SeenDie) -> bool:
-    """A tile or a square shadow can pass for a die's body, but has no face."""
+    """A tile or a square shadow can pass for a die's body, and a patterned table is full of such things."""
+    if die.status == "outside":
+        return die.confidence < LEAST_CONFIDENCE
     return body.presence < 0.99 and die.confidence < 0.5
