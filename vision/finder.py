@@ -11,6 +11,8 @@ MOST_CANDIDATES = 64
 _LEAST_LOGIT = -1.6
 _KEEN_LOGIT = -2.3  # when a die is known to be missing
 _BLOCK = 2 * FINDER_STRIDE
+_BAND_PIXELS = 300_000
+_OVERLAP = 4 * _BLOCK  # about as far as the net can see
 
 
 class Finder:
@@ -21,7 +23,7 @@ class Finder:
         """Rows of x, y, span and score for what looks like a die of about this span, likeliest first."""
         size = np.array(image.shape[1::-1])
         width, height = np.maximum(np.round(size * FINDER_SPAN / span / _BLOCK), 2).astype(int) * _BLOCK
-        heat, *maps = self._net(finder_input(shrunken(image, (width, height)))[None])[0]
+        heat, *maps = self._maps(finder_input(shrunken(image, (width, height))))
         least = _KEEN_LOGIT if keen else _LEAST_LOGIT
         rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
         best = np.argsort(-heat[rows, columns])[:MOST_CANDIDATES]
@@ -32,3 +34,13 @@ class Finder:
         return np.column_stack(
             [centres, FINDER_SPAN * zoom.mean() * np.exp(log_span / 3), sigmoid(heat[rows, columns])]
         )
+
+    def _maps(self, planes: Array) -> Array:
+        """The net's output. A large picture goes through in bands, to spare memory."""
+        _, height, width = planes.shape
+        band, parts = max(_BAND_PIXELS // width // _BLOCK, 1) * _BLOCK, []
+        for top in range(0, height, band):
+            above = min(top, _OVERLAP)
+            maps = self._net(np.ascontiguousarray(planes[None, :, top - above : top + band + _OVERLAP]))[0]
+            parts.append(maps[:, above // FINDER_STRIDE : (above + band) // FINDER_STRIDE])
+        return np.concatenate(parts, 1)

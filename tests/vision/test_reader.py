@@ -8,6 +8,7 @@ from support.stills import BOX, LIGHT, RIG, STAGE, STYLES, VIEW, nearest, photo,
 from calibration import RigError, calibrate
 from hardware import render
 from hardware.render.clutter import draw_clutter
+from vision.finder import Finder
 from vision.reader import Reader
 
 
@@ -148,3 +149,8 @@ def test_refuses_a_picture_from_another_camera():
 @pytest.mark.parametrize("shape", [(16, 16), (16, 3000), (2000, 17)])
 def test_a_sliver_of_a_picture_holds_no_dice(shape):
     assert reader("d6", None).read(np.full((*shape, 3), 90, np.uint8), 1).missing == 1
+
+
+def test_a_large_picture_read_in_bands_loses_no_die_at_a_seam():
+    image = cv2.resize(photo(throw("d6", "open", values=[5])), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    assert sum(Finder().find(np.tile(image, (6, 7, 1)), 13)[:, 3] > 0.4) == 42
