@@ -129,9 +129,9 @@ class Disturbances(Gestures):
         self._script.haze.move(self.t, self.t + seconds, lambda share: Haze(bands=0.15 * (share < 1)))
         self.wait(0 if meanwhile else seconds + REST_S)
 
-    def refocus(self) -> None:
+    def refocus(self, seconds: float = 0.8) -> None:
         most = self._scene.view.size[0] / 200
-        self._script.haze.move(*self._span(0.8), lambda share: Haze(blur_px=most * (1 - abs(1 - 2 * share))))
+        self._script.haze.move(*self._span(seconds), lambda share: Haze(blur_px=most * (1 - abs(1 - 2 * share))))
         self.wait(REST_S)
 
     def _any_die(self) -> Piece | None:

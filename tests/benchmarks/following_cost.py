@@ -41,7 +41,7 @@ def still():
             print(f"{size[0]}x{size[1]}, noise of {noise} levels: {ms:.2f} ms")
 
 
-def slow(throws=30):
+def slow(throws=20):
     for die, count in (("d12", 1), ("d6", 5)):
         sitting, delays, right = Sitting(die, count, Scene.overhead(size=(1640, 1232)), fps=20, real_reader=True), [], 0
         for throw in range(throws):

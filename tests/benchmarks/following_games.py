@@ -147,16 +147,16 @@ def main():
     parser.add_argument("--only", choices=["twelvz-up", "yardzee"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    for game in [options.only] if options.only else ["twelvz-up", "yardzee"]:
-        tally, start = Counter(), time.process_time()
-        for seed in range(options.first, options.first + options.games):
+    tallies = {game: Counter() for game in ([options.only] if options.only else ["twelvz-up", "yardzee"])}
+    for seed in range(options.first, options.first + options.games):
+        for game, tally in tallies.items():
             try:
                 Evening(game, seed, options.true_eyes, tally).play()
                 tally["sheets right"] += 1
             except SheetWrong as wrong:
                 tally["sheets WRONG"] += 1
-                print(f"  WRONG: {wrong}", flush=True)
-        print(f"{game}: {dict(tally)}, in {time.process_time() - start:.0f} s", flush=True)
+                print(f"  WRONG: {wrong}")
+            print(f"{game} up to seed {seed}: {dict(tally)}; {time.process_time():.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from vision.follow.change import Likeness, Point, Tones, likeness
+from vision.follow.change import Likeness, Point, Tones, foreignness, likeness, patch
 from vision.follow.glimpse import Glimpse
 from vision.follow.stage import Stage
 
@@ -88,6 +88,14 @@ class Episode:
         if frame is None or self.place(frame + 1, die) is not Place.THERE:
             return False
         return not any(self.after.near(each.hands, die, 1) for each in self.frames[frame : frame + 2])
+
+    def was_bare(self, die: Point) -> bool:
+        """Whether the last rest showed nothing where this die lies, rather than the die out of focus."""
+
+        def stands_out(plate: Tones) -> float:
+            return foreignness(*(patch(plate, die, widths * self.after.die).reshape(3, -1) for widths in (0.5, 3)))
+
+        return stands_out(self.before.plate) < stands_out(self.after.plate) / 4
 
     def strays(self, frame: int) -> list[Point]:
         """Where a frame shows loose things on the floor that are not there now."""

@@ -102,6 +102,7 @@ def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point
     """A short flight may fall between frames. A die that is new, and that no hand brought, was thrown."""
     arrivals = {index: frame for index, die in enumerate(now) if (frame := episode.arrival(die)) is not None}
     free = {index: frame for index, frame in arrivals.items() if _nothing_near(episode, frame, now[index])}
+    free = {index: frame for index, frame in free.items() if episode.was_bare(now[index])}
     if not free:
         return None
     first = min(free.values())

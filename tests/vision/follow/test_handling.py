@@ -4,6 +4,7 @@ import pytest
 from support.sitting import Sitting
 
 from calibration import RigError
+from vision.reading import Reading
 
 ACTS = {
     "a hand hovers": lambda player: player.hover(),
@@ -34,6 +35,14 @@ def test_a_disturbance_counts_nothing_and_the_next_throw_counts(thrown, act):
     ACTS[act](thrown.player)
     assert (thrown.watch(), thrown.notices) == ([], [])
     thrown.counted()
+
+
+def test_a_die_that_the_reader_loses_while_out_of_focus_was_not_thrown_when_it_is_found(thrown):
+    eyes = thrown.watcher._readers["d12"]
+    sharp_sighted = eyes.read
+    eyes.read = lambda *given: Reading("reroll", (), 1) if thrown.camera.moment.haze.blur_px else sharp_sighted(*given)
+    thrown.player.refocus(3)
+    assert thrown.watch() == []
 
 
 def test_an_empty_box_is_turned():
