@@ -2,6 +2,7 @@
 
 import secrets
 
+from station.games import MAX_PLAYERS
 from station.journal.entries import Attended, Entry, Joined
 from station.tournament import acts
 from station.tournament.acts import Act, Player, Status, Table, new_id
@@ -88,6 +89,8 @@ def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None
         leaver = event.players[replacing].name
         # The newcomer comes first if there is room, since a table whose last player leaves is over.
         leave = [] if leaver in match.withdrawn else [Attended(player=leaver, status="withdrawn")]
+        if has_scored(match, leaver) and len(match.seating) == MAX_PLAYERS:
+            raise Refused(f"the table is full and {leaver} has rolls on its sheet; seat the newcomer elsewhere")
         if has_scored(match, leaver) or len(match.players) == 1:
             entries = [Joined(player=player.name), *leave]
         else:

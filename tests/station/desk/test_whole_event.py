@@ -72,6 +72,9 @@ def test_an_event_runs_to_a_champion_and_its_standings_are_those_of_the_records(
     def rolls(table):
         return sum(link["data"]["type"] == "rolled" for link in get(f"tables/{table}/journal") or ())
 
+    def orders_have_arrived():
+        return not any("on its way" in chief.get(f"/tables/{table['id']}").text for table in get("tables"))
+
     with Browser(url) as chief:
         chief.sign_in().submit("/format", name="Cup", game="twelvz-up", **STAGES)
         chief.submit("/roster", files={"file": ("roster.csv", ROSTER)})
@@ -81,6 +84,7 @@ def test_an_event_runs_to_a_champion_and_its_standings_are_those_of_the_records(
 
         # A late entrant takes the seat of a no-show.
         chief.submit("/players/status", player=second["seats"][0], status="no-show")
+        eventually(orders_have_arrived)
         roll(stations, 30)
         chief.submit("/players", name="Latecomer", id="late")
         chief.submit("/players/seat", how="seat", player="late", table=second["id"], replacing=second["seats"][0])
@@ -95,7 +99,7 @@ def test_an_event_runs_to_a_champion_and_its_standings_are_those_of_the_records(
 
         # A withdrawal.
         chief.submit("/players/status", player=third["seats"][0], status="withdrawn")
-        eventually(lambda: "on its way" not in chief.get("/api/export/rulings.csv").text and rolls(third["id"]) == 35)
+        eventually(lambda: orders_have_arrived() and rolls(third["id"]) == 35)
 
         # The desk is killed and play goes on. Then a station is killed, with rolls that the desk never had.
         kill(desk)

@@ -137,3 +137,9 @@ def test_a_late_entrant_takes_a_no_shows_seat_at_a_full_table_and_catches_up():
     state = state.after(*seating.seat(state, "L", seat.table, seat.replacing))
     best = play(state, state.tables[0], dice=by_number).standings.overall[0]
     assert (best.player.name, best.games) == ("Late 12", (480,))
+
+
+def test_a_seat_that_has_rolls_cannot_be_taken_over_at_a_full_table():
+    state = with_late_entrant(play_stage(drawn(8), moves=30, dice=by_number))
+    with pytest.raises(Refused, match="Player 8 has rolls on its sheet"):
+        seating.seat(state, "L", state.tables[0].id, key(state, "Player 8"))
