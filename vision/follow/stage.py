@@ -51,7 +51,7 @@ class Stage:
 
     def shift(self, change: Mask) -> float:
         """The share of the landmarks that have changed."""
-        return cv2.countNonZero(change & self.landmarks) / max(1, cv2.countNonZero(self.landmarks))
+        return int(np.count_nonzero(change & self.landmarks)) / max(1, cv2.countNonZero(self.landmarks))
 
     def on_floor(self, point: Point, clear_by: float = 0) -> bool:
         """Whether a point is on the floor, and this many die widths from any wall."""
