@@ -129,6 +129,8 @@ class Ledger:
             entry.stands = die.status not in FOULS
         for entry, die in uncovered + [(entry, die) for entry, die in unmoved if not entry.sure and die.status == "ok"]:
             entry.value, entry.sure = die.value, die.status == "ok"
+        for entry, _ in turned + guessed:
+            entry.mixed_up |= self.owed > 0  # it may be a missing die, found under the one that was lifted
         for entry, die in carried:
             entry.mixed_up |= any(other.seen.value == die.value and other.value != entry.value for other in left)
         for entry, die in guessed:

@@ -102,3 +102,11 @@ def test_a_correction_sticks_to_the_die_that_was_misread():
     ledger.hold((4, 3))
     ledger.hold((3, 4))
     assert [entry.value for entry in entries] == [4, 3]
+
+
+def test_a_new_face_where_a_die_was_missing_may_be_the_die_that_lay_beneath():
+    top = Entry(SeenDie(6, "ok", 0, 0, 1.0, 10), 6, stands=True)
+    ledger = Ledger([top], shown=[top], in_game=True)
+    ledger.void((), count=2)
+    ledger.recognise([SeenDie(5, "ok", 1, 0, 1.0, 10)])
+    assert top.as_kept().status == "unsure"
