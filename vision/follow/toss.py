@@ -114,7 +114,9 @@ def _unseen_toss(episode: Episode, now: Sequence[Point], earlier: Sequence[Point
         if episode.stale or not far or (same_dice and not any(map(episode.after.on_floor, far))):
             return None
     landed = frozenset(index for index, frame in arrivals.items() if episode.time(frame) >= start - UNSEEN_S)
-    return Toss(start, end, landed, faint=same_dice)
+    # A die that shows up as the box comes to rest was more likely carried there.
+    carried = any(frame.upheaval and abs(frame.t - start) < CAUGHT_S for frame in episode.frames)
+    return Toss(start, end, landed, faint=same_dice or carried)
 
 
 def _nothing_near(episode: Episode, frame: int, die: Point) -> bool:

@@ -1,7 +1,8 @@
 """Nothing but a throw counts."""
 
+import numpy as np
 import pytest
-from support.sitting import Sitting
+from support.sitting import Sitting, random_table
 
 from calibration import RigError
 from vision.reading import Reading
@@ -101,3 +102,14 @@ def test_a_throw_during_a_pause_is_ignored_unless_asked_for(thrown):
 def test_frames_from_another_camera_are_refused(thrown):
     with pytest.raises(RigError, match="another camera"):
         thrown.watcher.see(thrown.camera.read().image[:400], 99)
+
+
+def test_a_die_that_shows_up_as_a_box_with_its_camera_stops_turning_is_not_thrown():
+    scene, style = random_table(np.random.default_rng([105, True]), "d6", (1280, 960))
+    sitting = Sitting("d6", 1, scene, 105, 12, real_reader=True)
+    sitting.player.styles["d6"], sitting.player.camera_on_box = style, True
+    sitting.player.roll("d6", 1)
+    assert len(sitting.watch()) == 1
+    sitting.player.bearing_deg = 90
+    sitting.player.turn_box()
+    assert sitting.watch() == []
