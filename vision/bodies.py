@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration import Lens
 from vision import orientation
-from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, SPAN_PER_SIZE, body_crop, spin, standardised
+from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, SPAN_PER_SIZE, body_crop, standardised
 from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
 from vision.portraits import Aim, take_portrait
 from vision.reading import Array, DieKind
@@ -19,8 +19,7 @@ _MOST_VIEWS = 12
 
 def _turning(number: int) -> Array:
     """Each view is turned, and every other one mirrored, so that the net's errors differ from view to view."""
-    turning = np.eye(3)
-    turning[:2, :2] = spin(2.4 * number) * (1, (-1) ** number)
+    turning: Array = orientation.spun(np.eye(3), 2.4 * number) * (1, (-1) ** number, 1)
     return turning
 
 

@@ -39,9 +39,7 @@ class Face:
 
     def crop(self, corners: int = 0, side: int = 0) -> Array:
         """The face flattened, and turned by so many of its corners. Its side is the net's unless one is given."""
-        angle = 2 * np.pi * corners / CORNERS[self.die]
-        cos, sin = np.cos(angle), np.sin(angle)
-        turned = self.frame @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        turned = orientation.spun(self.frame, 2 * np.pi * corners / CORNERS[self.die])
         return face_crop(self.portrait, self.die, self.centre, self.span, turned, side)
 
 

@@ -93,7 +93,11 @@ def face_frame(kind: DieKind, frame: Array, normal: Array) -> Array:
     edgeward = neighbour - normal * (neighbour @ normal)
     edgeward /= np.sqrt(edgeward @ edgeward)
     (x, y, z), (u, v, w) = normal.tolist(), edgeward.tolist()
-    angle = math.pi / (5 if kind == "d12" else 4)
-    cos, sin = math.cos(angle), math.sin(angle)
     frame = np.array([[u, y * w - z * v, x], [v, z * u - x * w, y], [w, x * v - y * u, z]])
+    return spun(frame, math.pi / (5 if kind == "d12" else 4))
+
+
+def spun(frame: Array, radians: float) -> Array:
+    """A frame turned about its own normal."""
+    cos, sin = math.cos(radians), math.sin(radians)
     return np.asarray(frame @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
