@@ -33,6 +33,10 @@ class Gestures:
         """When the acts so far will be over."""
         return max(self._t, self._script.now)
 
+    @property
+    def pieces(self) -> list[Piece]:
+        return self._script.dice
+
     def wait(self, seconds: float) -> None:
         self._t = self.t + seconds
 

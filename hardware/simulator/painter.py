@@ -34,7 +34,7 @@ class Painter:
                 self._streaks.draw(image, moment.scene, die, streak)
             for prop in moment.props:
                 draw_prop(image, moment.scene, prop)
-        image = self._hazed(image, moment.haze)
+        image = hazed(image, moment.haze, 1.3 * self._frames)
         image.flags.writeable = False
         return image
 
@@ -73,14 +73,15 @@ class Painter:
             image[windows[die]] = scene.expose(self._drawing, self._rng, windows[die])
         return image
 
-    def _hazed(self, image: Array, haze: Haze) -> Array:
-        if (side := 1 + 2 * round(haze.blur_px)) > 1:
-            image = cv2.blur(image, (side, side))
-        if haze.bands:
-            rows = haze.gain * (1 + haze.bands * np.sin(np.linspace(0, 25, len(image)) + 1.3 * self._frames))
-            gains = np.repeat((rows * 128).astype(np.uint8), image[0].size).reshape(image.shape)
-            return cv2.multiply(image, gains, scale=1 / 128)
-        return image if haze.gain == 1 else cv2.convertScaleAbs(image, alpha=haze.gain)
+
+def hazed(image: Array, haze: Haze, phase: float) -> Array:
+    if (side := 1 + 2 * round(haze.blur_px)) > 1:
+        image = cv2.blur(image, (side, side))
+    if haze.bands:
+        rows = haze.gain * (1 + haze.bands * np.sin(np.linspace(0, 25, len(image)) + phase))
+        gains = np.repeat((rows * 128).astype(np.uint8), image[0].size).reshape(image.shape)
+        return cv2.multiply(image, gains, scale=1 / 128)
+    return image if haze.gain == 1 else cv2.convertScaleAbs(image, alpha=haze.gain)
 
 
 def _window(scene: Scene, die: Die) -> Window:

@@ -20,7 +20,6 @@ Keeping = Literal["stay", "aside", "beside", "away"]
 # corner: a die lands in one. same: the values and spots of the last throw. spin, rock: a die is slow to settle.
 # knock: a keeper is hit and turns over. snatch: a die is taken as it stops. extra: one die too many is thrown.
 Twist = Literal["corner", "same", "spin", "rock", "knock", "snatch", "extra"]
-READ_S = 1.2  # the dice are left alone for this long
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,8 @@ class Player(Disturbances):
         super().__init__(script, rng)
         self.styles: dict[str, DieStyle] = {}  # by kind of die; plain ones unless set
         self.die_mm = 16.0
+        self.pause_s = 1.2  # the dice are left alone for this long after a throw
+        self.thrown: dict[Piece, float] = {}  # the dice of the last throw, and when each was let go
         self._kind = ""
         self._roll: dict[Piece, int] = {}  # the dice that stand, and what each was thrown as
         self._fouled: list[Piece] = []
@@ -65,8 +66,7 @@ class Player(Disturbances):
         same = self._dice(but=list(kept)) if twist == "same" and die == self._kind else []
         same = [die for die in same if die.tilt_deg < 1 and self._scene.box.holds(die.position)]
         self._set_aside(list(kept), keeping)
-        self._pick_up([piece for piece in self._in_view if piece not in kept])
-        self.wait(0 if at_once else self._rng.uniform(0.3, 0.7))
+        self._fetch([piece for piece in self._in_view if piece not in kept], at_once)
         self._kind, self._roll = die, kept
         thrown = [piece for piece in self._script.dice if piece not in kept][: count - len(keep)]
         return self._throw(thrown, values, foul, twist, by_hand, same)
@@ -75,8 +75,7 @@ class Player(Disturbances):
         """Throw only the die that fouled."""
         if not self._fouled:
             raise ValueError("no die has fouled")
-        self._pick_up(self._fouled)
-        self.wait(self._rng.uniform(0.3, 0.7))
+        self._fetch(self._fouled, at_once=False)
         return self._throw(self._fouled, values, foul)
 
     def topple(self) -> Outcome:
@@ -84,9 +83,10 @@ class Player(Disturbances):
         if not (self._fouled and (die := (piece := self._fouled.pop()).last)):
             raise ValueError("no die has fouled")
         flat = self._shifted(piece, 5, 9, resting(die.style, die.value, die.position, 0, die.size_mm))
+        self.thrown = {piece: self.t}
         piece.move(*self._span(0.15), paths.tumbling(self._rng, [die.position], flat))
         self._roll[piece], rest = flat.value, self.t
-        self.wait(READ_S)
+        self.wait(self.pause_s)
         return Outcome(rest, tuple(sorted(self._roll.values())))
 
     def place(self, die: str, values: Sequence[int]) -> None:
@@ -96,12 +96,17 @@ class Player(Disturbances):
         for piece, value in self._roll.items():
             self._carry(piece, self._landing(self._dice(), value, "open"), pinching=False)
         self._withdraw()
-        self.wait(READ_S)
+        self.wait(self.pause_s)
 
     def collect(self, pause_s: float = 0) -> None:
         """Take every die away: in one reach, or one by one with pauses."""
         self._pick_up(self._in_view, pause_s)
         self.wait(REST_S)
+
+    def _fetch(self, pieces: Sequence[Piece], at_once: bool) -> None:
+        """Pick up the dice that are to be thrown."""
+        self._pick_up(pieces)
+        self.wait(0 if at_once else self._rng.uniform(0.3, 0.7))
 
     def _set_aside(self, keepers: Sequence[Piece], keeping: Keeping) -> None:
         if keeping == "away":
@@ -169,6 +174,7 @@ class Player(Disturbances):
 
         mouth = self._tip(by_hand)
         start = rest = self.t
+        self.thrown = dict.fromkeys(ends, start)
         for piece, end in ends.items():
             if piece in self._fouled and foul in ("lost", "dropped"):
                 rest = max(rest, self._fly_out(piece, mouth, end) if foul == "lost" else start)
@@ -184,7 +190,7 @@ class Player(Disturbances):
         if twist == "snatch" and (die := pieces[0].last):
             self._reach(die.position, seconds=max(0.2, rest - self.t))
             self._pick_up(pieces[:1])
-        self._t = max(self.t, rest) + READ_S
+        self._t = max(self.t, rest) + self.pause_s
         return Outcome(rest, tuple(sorted(self._roll.values())), foul)
 
     def _tip(self, by_hand: bool) -> Array:

@@ -41,7 +41,7 @@ class Track(Generic[Value]):
     def at(self, t: float) -> Value:
         moving = self.moving(t)
         start, end, path, last = self._moves[0]
-        return path(max(0, t - start) / (end - start)) if moving else last
+        return path(max(0, t - start) / (end - start)) if moving and start < end else last
 
 
 @dataclass(frozen=True)
