@@ -18,6 +18,8 @@ FACE: dict[DieKind, int] = {"d6": 32, "d12": 40}
 LEAN = 56
 FINDER_STRIDE = 4
 FINDER_SPAN = 13.0  # the finder knows spans from about two thirds of this to five thirds
+DETECTOR_STRIDE = 4
+DETECTOR_DIE = 7.5  # the width that the detector knows best; it has seen 5 to 40 pixels
 
 FACE_REACH: dict[DieKind, float] = {"d6": 0.6, "d12": 0.43}  # half a face crop's side, in die sizes
 _LEAN_REACH = 1.0
@@ -93,5 +95,14 @@ def standardised(crops: Array) -> Array:
 
 def finder_input(image: Array) -> Array:
     """A picture as the finder's input (3, height, width). In logarithms, a die in shadow looks like one in light."""
-    logs = cv2.LUT(image, _LOGARITHM)
-    return np.array([plane - np.float32(cv2.mean(plane)[0]) for plane in cv2.split(logs)])
+    planes = np.empty((3, *image.shape[:2]), np.float32)
+    for plane, levels in zip(planes, cv2.split(image), strict=True):
+        cv2.LUT(levels, _LOGARITHM, plane)
+        plane -= cv2.mean(plane)[0]
+    return planes
+
+
+def detector_input(planes: Array, before: Array) -> Array:
+    """A frame's `finder_input`, and a fourth plane of how far it differs from that of the frame before."""
+    blue, green, red = map(cv2.absdiff, planes, before)
+    return np.concatenate([planes, [cv2.max(blue, cv2.max(green, red))]])

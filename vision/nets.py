@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.reading import Array, DieKind
 
-NetName = Literal["finder", "body", "lean", "d6", "d12"]
+NetName = Literal["finder", "body", "lean", "d6", "d12", "detector"]
 
 # The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
 # A face net gives a logit for "no such face", then one for each value.
@@ -23,6 +23,8 @@ COVERED = 8
 ORIENTATION: dict[DieKind, slice] = {"d6": slice(9, 18), "d12": slice(18, 31)}
 BODY_OUTPUTS = 31
 FINE = 5.0
+# The detector gives these maps, each as four planes that interleave. All but a die's offset and size are logits.
+DETECTOR_MAPS = ("die", "across", "down", "log_size", "rolling", "held", "hand", "cup")
 
 
 class Net:

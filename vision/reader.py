@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from calibration import BoxPose, Lens, Rig, find_box
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
@@ -10,8 +12,9 @@ from vision.faces import SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
 from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
+from vision.portraits import Aim
 from vision.profile import Profile
-from vision.reading import Array, DieKind, Reading, SeenDie
+from vision.reading import Array, DieKind, Reading, SeenDie, Spot
 from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces
@@ -41,10 +44,7 @@ class Reader:
         pose = pose or self._find_box(image)
         lens = self._lens(image)
         bodies = self._find_dice(image, lens, expect, pose)
-        lies = self._lies(image, lens, bodies, pose, not expect or len(bodies) < expect) if bodies else []
-        with self.stopwatch("read faces"):
-            odds = self._odds(bodies, lies) if bodies else []
-            seen = {body: self._seen(lens, body, lie, row) for body, lie, row in zip(bodies, lies, odds, strict=True)}
+        seen = self._read_bodies(image, lens, bodies, pose, short=not expect or len(bodies) < expect)
         if len(plain := {body: die for body, die in seen.items() if not _may_be_clutter(body, die)}) == expect:
             seen = plain
         dice = sorted(seen.values(), key=lambda die: die.x)
@@ -53,6 +53,15 @@ class Reader:
         doubted = [body for body, die in seen.items() if die.status == "unsure"]
         note = f"that does not look like a {self.die}" if any(body.right_kind < 0.5 for body in doubted) else ""
         return decide(dice, expect, pose, note)
+
+    def read_at(
+        self, image: Array, spots: Sequence[Spot], expect: int, pose: BoxPose | None, search: bool = False
+    ) -> list[SeenDie]:
+        """The dice at these spots. With `search`, others are looked for if those are fewer than `expect`."""
+        lens = self._lens(image)
+        aims = [Aim.at(lens, np.array([x, y]), size * SPAN_PER_SIZE[self.die]) for x, y, size in spots]
+        bodies = self._search.check(image, lens, aims, expect if search else 0, self._usual_span(pose))
+        return list(self._read_bodies(image, lens, bodies, pose, short=len(bodies) < expect).values())
 
     def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Lie]]:
         """Each die's top face as a picture, for teaching."""
@@ -77,8 +86,18 @@ class Reader:
         return pose
 
     def _find_dice(self, image: Array, lens: Lens, expect: int | None, pose: BoxPose | None) -> list[Body]:
-        usual_span = self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
-        return self._search.find(image, lens, expect, usual_span)
+        return self._search.find(image, lens, expect, self._usual_span(pose))
+
+    def _usual_span(self, pose: BoxPose | None) -> float | None:
+        return self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
+
+    def _read_bodies(
+        self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool
+    ) -> dict[Body, SeenDie]:
+        lies = self._lies(image, lens, bodies, pose, short) if bodies else []
+        with self.stopwatch("read faces"):
+            odds = self._odds(bodies, lies) if bodies else []
+            return {body: self._seen(lens, body, lie, row) for body, lie, row in zip(bodies, lies, odds, strict=True)}
 
     def _lies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool = False

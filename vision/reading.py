@@ -12,6 +12,7 @@ Array = NDArray[Any]
 DieKind = Literal["d6", "d12"]
 Verdict = Literal["ok", "reroll", "unsure"]
 Status = Literal["ok", "cocked", "stacked", "outside", "unsure"]
+Spot = tuple[float, float, float]  # where a die may be: x, y and its width, in pixels
 
 FACES: dict[DieKind, int] = {"d6": 6, "d12": 12}
 FOULS: frozenset[Status] = frozenset({"cocked", "stacked", "outside"})

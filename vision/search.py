@@ -42,13 +42,24 @@ class Search:
                 break
         return found[: max(sure, expect or len(found))]
 
+    def check(self, image: Array, lens: Lens, aims: Sequence[Aim], expect: int, usual_span: float | None) -> list[Body]:
+        """The dice among these candidates. If they are too few, the finder has one look for others of their size."""
+        found = _distinct(self._bodies(image, lens, aims))
+        span = statistics.median(body.aim.span_px(lens) for body in found) if found else usual_span
+        if len(found) >= expect or span is None:
+            return found
+        found = _distinct(found + self._candidates(image, lens, span, found, keen=True))
+        return found[: max(expect, sum(body.presence > _SURE for body in found))]
+
     def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool) -> list[Body]:
         with self._stopwatch("find dice"):
             aims = [Aim.at(lens, row[:2], row[2]) for row in self._finder.find(image, span, keen)]
+        known = [body.aim for body in found if body.presence > 0.99]
+        return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
+
+    def _bodies(self, image: Array, lens: Lens, aims: Sequence[Aim]) -> list[Body]:
         with self._stopwatch("judge bodies"):
-            known = [body.aim for body in found if body.presence > 0.99]
-            bodies = [Body(self._die, aim, aim) for aim in aims if not any(_is_twin(aim, other) for other in known)]
-            unsettled = bodies
+            unsettled = bodies = [Body(self._die, aim, aim) for aim in aims]
             for _ in range(4):
                 self._net.look(image, lens, unsettled)
                 unsettled = [body for body in unsettled if _wants_another_view(body)]

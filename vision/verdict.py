@@ -51,7 +51,7 @@ def vote(readings: Sequence[Reading], expect: int | None) -> Reading:
                 same.append(die)
             else:
                 sightings.append([die])
-    dice = [_joined(seen) for seen in sightings if 2 * len(seen) >= len(readings)]
+    dice = [joined(seen) for seen in sightings if 2 * len(seen) >= len(readings)]
     note = next((reading.note for reading in readings if len(reading.dice) == len(dice) == expect and reading.note), "")
     return decide(dice, expect, readings[-1].pose, note)
 
@@ -60,7 +60,7 @@ def _gap(die: SeenDie, other: SeenDie) -> float:
     return math.hypot(die.x - other.x, die.y - other.y)
 
 
-def _joined(seen: Sequence[SeenDie]) -> SeenDie:
+def joined(seen: Sequence[SeenDie]) -> SeenDie:
     """Frames of one scene err together, so their odds are averaged, never multiplied."""
     faces = max(max(len(die.odds), die.value) for die in seen)
     odds = np.mean([die.odds or np.eye(faces)[die.value - 1] * die.confidence for die in seen], 0)

@@ -61,7 +61,7 @@ class Lookout:
     def _news(self, sighting: Sighting, wanted: Wanted) -> News:
         if isinstance(sighting, Notice):
             if sighting.kind not in ("box-lost", "box-found"):
-                return Remark(sighting.text, sighting.values if sighting.kind == "placed" else ())
+                return Remark(sighting.text, sighting.values)
             self._area = Area()
             return BoxInView(sighting.kind == "box-found", sighting.text)
         self._area = area = Area.of_play(self._rig, sighting.reading)

@@ -98,7 +98,8 @@ class Table:
         if isinstance(sighting, Remark):
             if not self.query and not self.call.again:
                 self.offer = sighting.offer if len(sighting.offer) == Wanted.by(self.match).count else ()
-                self.call = Call(Cue.READY, "Nothing counted", sighting.text)
+                showing = f"The dice show {calls.spell(self.offer)}." if self.offer else ""
+                self.call = Call(Cue.READY, "Nothing counted", f"{sighting.text} {showing}".strip())
             return
         if self.query and self.query.kind in ("missing", "lying") and isinstance(sighting, Seen):
             self._first_try = self._first_try or self.query.seen

@@ -1,9 +1,8 @@
 """What following play costs, on the simulator with the real reader and one thread.
 
-python tests/benchmarks/following_cost.py still|slow|hour
+python tests/benchmarks/following_cost.py still|hour
 
 still   the CPU time of a frame in which nothing moves
-slow    the delay from rest to verdict when all the watcher's work takes ten times as long, and frames are dropped
 hour    memory over an hour of play
 """
 
@@ -18,41 +17,27 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.sitting import Sitting
 
+from hardware.physics import Habits
 from hardware.render import Sensor
 from hardware.simulator import Scene
 
-SLOWER = 10
-
 
 def timed_frame(sitting):
+    """The watcher is given the full picture alone, as by a webcam."""
     frame = sitting.camera.read()
-    start = time.thread_time()
-    sightings = sitting.watcher.see(frame.image, frame.t)
-    return frame.t, time.thread_time() - start, sightings
+    image, start = np.asarray(frame.image), time.thread_time()
+    sitting.watcher.see(image, frame.t)
+    return time.thread_time() - start
 
 
 def still():
     for size, height_mm in (((1640, 1232), 470), ((2304, 1296), 620)):
-        for noise in (2, 8):
+        for noise, sway in ((2, 0), (8, 0), (2, 0.0006)):
             scene = replace(Scene.overhead(height_mm, size), sensor=Sensor(noise=noise))
-            sitting = Sitting("d6", 5, scene, fps=20, real_reader=True)
+            sitting = Sitting("d6", 5, scene, real_reader=True, habits=Habits(20, sway=sway))
             sitting.roll()
-            ms = 1000 * np.mean([timed_frame(sitting)[1] for _ in range(500)])
-            print(f"{size[0]}x{size[1]}, noise of {noise} levels: {ms:.2f} ms")
-
-
-def slow(throws=20):
-    for die, count in (("d12", 1), ("d6", 5)):
-        sitting, delays, right = Sitting(die, count, Scene.overhead(size=(1640, 1232)), fps=20, real_reader=True), [], 0
-        for throw in range(throws):
-            truth, seen = sitting.player.roll(die, count, at_once=throw % 4 == 0, by_hand=throw % 3 == 0), []
-            while sitting.camera.busy or (not seen and sitting.camera.moment.t < truth.t + 3):
-                t, seconds, sightings = timed_frame(sitting)
-                sitting.camera.skip(SLOWER * seconds)
-                seen += [(t + SLOWER * seconds - truth.t, each) for each in sightings if hasattr(each, "reading")]
-            delays += [delay for delay, _ in seen]
-            right += [tuple(sorted(getattr(each, "values", ()))) for _, each in seen] == [truth.values]
-        print(f"{count} {die}: median {np.median(delays):.2f} s, worst {max(delays):.2f} s; {right}/{throws} right")
+            ms = 1000 * np.mean([timed_frame(sitting) for _ in range(100)])
+            print(f"{size[0]}x{size[1]}, noise of {noise} levels, sway of {sway * size[0]:.0f} pixels: {ms:.2f} ms")
 
 
 def resident_mb():
@@ -74,4 +59,4 @@ def hour():
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    {"still": still, "slow": slow, "hour": hour}.get(sys.argv[-1], lambda: sys.exit(__doc__))()
+    {"still": still, "hour": hour}.get(sys.argv[-1], lambda: sys.exit(__doc__))()

@@ -1,8 +1,10 @@
-"""Whole two-player games on random simulated tables, with every disturbance, through the station's own table.
+"""Whole two-player games on random tables with real physics and every disturbance, through the station's own table.
 
-python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-eyes] [--only GAME]
+python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-reader] [--only GAME]
 
-Questions are answered truthfully, and a needless re-roll call is overruled. Nothing else is corrected.
+Questions are answered truthfully, a needless re-roll call is overruled, and a throw that the screen offers is
+counted. Nothing else is corrected. A question is needless if it is not about a hard face, and the throw was an ordinary
+one: no die was snatched, knocked over, extra, dropped unseen or kept out of sight.
 """
 
 import argparse
@@ -15,16 +17,20 @@ import cv2
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from support.sitting import Sitting, random_table
+from support.sitting import Sitting
 
+from hardware.physics import Habits
 from hardware.render.arrays import pick
 from station.games import Fill, Match, Roll
-from station.journal import Filled, Opened, Sheet
+from station.journal import Filled, Opened, Rolled, Sheet
 from station.play.commands import Command
 from station.play.seen import Query, Seen, Wanted
 from station.play.table import Table
 from vision.follow import Question
+from vision.training.tables import random_table
 
+FIRST_UNFITTED_SEED = 100_000
+PATIENCE_S = 4  # players wait this long for the station to say something about a throw
 SEATS = {"Ann": 270, "Bob": 90}
 FOULS = [None] * 60 + ["cocked", "cocked", "stacked", "outside", "lost", "dropped"]
 TWISTS = [None] * 50 + ["same", "same", "corner", "corner", "spin", "rock", "knock", "snatch", "extra"]
@@ -36,13 +42,12 @@ class SheetWrong(Exception):
 
 
 class Evening:
-    def __init__(self, game, seed, true_eyes, tally):
-        self.rng = rng = np.random.default_rng([seed, game == "yardzee"])
+    def __init__(self, game, seed, true_reader, tally):
+        self.rng = rng = np.random.default_rng([FIRST_UNFITTED_SEED + seed, game == "yardzee"])
         die = "d6" if game == "yardzee" else "d12"
-        scene, style = random_table(rng, die, (640, 480) if true_eyes else (1280, 960))
-        fps = pick(rng, [8, 8, 10, 10, 10, 12, 15, 20])
-        self.sitting = Sitting(die, 1, scene, seed, fps, real_reader=not true_eyes)
-        self.player, self.tally, self.name = self.sitting.player, tally, f"{game} seed {seed}, {fps} fps"
+        (scene, style), habits = random_table(rng, die, unseen=True), Habits.random(rng)
+        self.sitting = Sitting(die, 1, scene, FIRST_UNFITTED_SEED + seed, real_reader=not true_reader, habits=habits)
+        self.player, self.tally, self.name = self.sitting.player, tally, f"{game} seed {seed}, {habits.fps} fps"
         self.player.styles[die], self.player.camera_on_box = style, rng.random() < 0.25
         sheet = Sheet.open(Opened(game=game, players=tuple(SEATS)))
         self.table = Table(sheet, lambda entry: self.table.sheet.after(entry), self)
@@ -85,24 +90,27 @@ class Evening:
         rng, player = self.rng, self.player
         if not wanted.held:
             self.disturb(lambda: player.collect(pause_s=0.3), chance=0.08)
+            self.disturb(lambda: player.place(wanted.die, rng.integers(1, 7, wanted.count).tolist()), chance=0.03)
         keep = [int(value) for value in rng.permutation(wanted.held)[: rng.integers(5)]] if wanted.held else []
         foul = pick(rng, FOULS)
         how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
         how |= {"at_once": rng.random() < 0.2, "by_hand": rng.random() < 0.35}
+        player.pause_s = pick(rng, [0.2, 0.4, 0.6, 0.8])
         truth = player.roll(wanted.die, wanted.count, keep, None, foul, **how)
         what = f"keep {keep} of {wanted.held}, {foul=}, {how}"
-        unknowable = how["twist"] in ("snatch", "extra", "knock") or truth.foul == "dropped"
+        unknowable = how["twist"] in ("snatch", "extra") or truth.foul == "dropped" or bool(player.knocked)
         unknowable |= len(keep) > 0 and len(player.showing) < len(truth.values)
         self.watch(what, truth, unknowable)
-        if truth.foul:
+        while truth.foul:
             self.check()
             truth = player.roll_again()
-            self.watch(f"again after {what}", truth, len(player.showing) < wanted.count)
+            self.watch(f"again after {what}", truth, bool(player.knocked) or len(player.showing) < wanted.count)
         self.truth = self.truth.after(Roll(name, truth.values))
 
     def fill(self, waiting):
         if not waiting.can_roll and self.rng.random() < 0.04:
             self.player.roll("d6", 5)
+            self.player.wait(1.5)
             self.watch("a fourth roll", None)
         box = max(waiting.choices, key=waiting.choices.get)
         self.table.do(Command("write", entry=Filled(box=box)))
@@ -112,7 +120,10 @@ class Evening:
 
     def watch(self, what, truth, unknowable=False):
         sightings, table = self.sitting.watch(), self.table
-        self.last = f"{what}: {truth}, seen as {[each.summary for each in sightings]}"
+        while truth and not (sightings or self.sitting.notices) and self.player.t < truth.t + PATIENCE_S:
+            self.player.wait(0.3)
+            sightings = self.sitting.watch()
+        self.last = f"{what}: {truth}, seen as {[each.summary for each in sightings + self.sitting.notices]}"
         self.tally["throws" if truth else "disturbances"] += 1
         due = len(table.match.history)
         for each in sightings:
@@ -128,6 +139,9 @@ class Evening:
         if truth and not truth.foul and len(table.match.history) == due and sightings and table.foul:
             self.note("needless re-roll")
             table.do(Command("overrule", truth.values))
+        if truth and not truth.foul and not sightings and self.sitting.notices:
+            self.note("offered only")
+            table.do(Command("write", entry=Rolled(dice=truth.values)))
 
     def note(self, kind):
         self.tally[kind] += 1
@@ -143,7 +157,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="?", type=int, default=50)
     parser.add_argument("first", nargs="?", type=int, default=0)
-    parser.add_argument("--true-eyes", action="store_true", help="test following alone, with a reader that cannot err")
+    parser.add_argument(
+        "--true-reader", action="store_true", help="test following alone, with a reader that cannot err"
+    )
     parser.add_argument("--only", choices=["twelvz-up", "yardzee"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -151,7 +167,7 @@ def main():
     for seed in range(options.first, options.first + options.games):
         for game, tally in tallies.items():
             try:
-                Evening(game, seed, options.true_eyes, tally).play()
+                Evening(game, seed, options.true_reader, tally).play()
                 tally["sheets right"] += 1
             except SheetWrong as wrong:
                 tally["sheets WRONG"] += 1

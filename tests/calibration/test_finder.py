@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.sitting import true_rig
 
 from calibration import RigError, calibrate, find_box
 from calibration.align import align
 from hardware.render import Sensor
+from vision.training.tables import true_rig
 
 
 def assert_found(scene, rig, pose):

@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from support.sitting import SMALL, true_rig
+from support.sitting import SMALL
 
 from hardware.footage import Recorder
 from hardware.simulator import Scene, SimulatedCamera
+from vision.training.tables import true_rig
 
 SCENE = Scene.overhead(height_mm=360, size=(960, 720))
 

@@ -121,7 +121,7 @@ def _find_the_way_on(sitter):
         if sitter.table.sheet.timeline is not before:
             return
         main = sitter.labels.get(CONFIRM)
-        if main in ("Pause", "Overrule", "Count it anyway"):
+        if main in ("Pause", "Overrule", "Count it anyway", "Count it"):
             sitter.throw(*[2] * Wanted.by(sitter.match).count)
         elif not main or "Don't count" in sitter.labels.values():
             sitter.press(UNDO)

@@ -1,7 +1,7 @@
 """Timed frames in; throws, questions and notices out.
 
-frame -> motion (has it settled?) -> look (read the dice) -> episode, toss (were they thrown?)
-      -> ledger, roll (which were kept?) -> Throw or Question
+frame -> motion, detector (what is where?) -> tracker (which dice are at rest?) -> rest (what do they show?)
+      -> features, judge, matching (how did each get there?) -> ledger, roll (what counts?) -> Throw or Question
 """
 
 from vision.follow.events import Notice, Question, Sighting, Throw

@@ -1,47 +1,70 @@
-"""Keeps the box in sight, and says when it is not."""
+"""Where the floor is. Without a rig it is the whole picture."""
 
 import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
 
 from calibration import BoxPose, Rig, find_box
 from vision.follow.events import Notice
-from vision.follow.glimpse import Glimpse
+from vision.follow.observation import Detection, Observation
+from vision.follow.thresholds import BOX_LOST_S, LEAST_SHOWN, SAME_VIEW
 from vision.reading import Array
-
-LOST_S = 1.0
-LEAST_SHOWN = 0.9  # of the floor that the picture showed at calibration
-MERELY_HIDDEN = 0.6  # the share of its edges that arms may cover
-BARELY_MOVED = 0.1  # the share of its floor that may change
 
 
 class BoxFollower:
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
-        self._last = rig.pose
-        self._missing_since = math.inf
+    def __init__(self, rig: Rig | None) -> None:
+        self.rig, self.pose = rig, rig.pose if rig else None
         self.lost = False
+        self._missing_since = math.inf
+        self._checked_at = -math.inf
+        self._view: Array | None = None  # the small frame in which the box was last found
 
-    def find(self, image: Array, glimpse: Glimpse) -> BoxPose | None:
-        rig, known = self._rig, None if self.lost else glimpse.stage.pose
-        pose = find_box(image, rig, self._last)
-        if pose is None and _still_there(glimpse):
-            pose = known
-        if pose and rig.in_view(pose) < LEAST_SHOWN * rig.in_view(rig.pose):
-            pose = None
-        self._last = pose or self._last
-        return pose
+    def find(self, image: Array, observation: Observation) -> bool:
+        """Bring the pose up to date. A box that cannot be made out is still there if the view is much as it was."""
+        if not (rig := self.rig):
+            return True
+        pose = find_box(np.asarray(image), rig, self.pose)
+        if pose and rig.in_view(pose) >= LEAST_SHOWN * rig.in_view(rig.pose):
+            self.pose, self._view = pose, observation.small
+            return True
+        return not pose and self._view is not None and _correlation(self._view, observation.small) > SAME_VIEW
 
-    def news(self, t: float, found: bool) -> list[Notice]:
-        self._missing_since = math.inf if found else min(self._missing_since, t)
-        was_lost, self.lost = self.lost, t - self._missing_since >= LOST_S
+    def check(self, image: Array, observation: Observation, changed_at: float) -> list[Notice]:
+        """Call this while hands are away. Says when the box has been out of sight for a while, and when it is back."""
+        t, missing = observation.t, self._missing_since < math.inf
+        if t - self._checked_at < BOX_LOST_S / 2 or not (missing or changed_at > self._checked_at):
+            return []
+        self._checked_at = t
+        self._missing_since = math.inf if self.find(image, observation) else min(self._missing_since, t)
+        was_lost, self.lost = self.lost, t - self._missing_since >= BOX_LOST_S
         if self.lost == was_lost:
             return []
         if self.lost:
             return [Notice(t, "box-lost", "I cannot see the whole box. Put it back under the camera.")]
         return [Notice(t, "box-found", "The box is back in view.")]
 
+    def floor(self, observation: Observation) -> Array:
+        """Which cells of the observation's maps show the floor."""
+        return _floor(self.rig, self.pose, observation.maps.shape[:2], observation.cell)
 
-def _still_there(glimpse: Glimpse) -> bool:
-    """Whether a box that cannot be made out, for the arms over it or the light, is about where it was."""
-    floor = glimpse.stage.floor
-    edges_stayed = glimpse.stage.landmarks.any() and glimpse.shift < MERELY_HIDDEN
-    return bool(edges_stayed or (glimpse.shade & floor).sum() < BARELY_MOVED * floor.sum())
+    def inside(self, die: Detection, observation: Observation) -> float:
+        """How many of its widths a die is inside the nearest wall; below 0 when outside."""
+        if self.rig and self.pose:
+            place = self.rig.to_box(die[:2], self.pose, self.rig.die_mm / 2)
+            return float(self.rig.inside_mm(place)) / self.rig.die_mm
+        width, height = np.multiply(observation.maps.shape[1::-1], observation.cell).tolist()
+        return float(min(die.x, die.y, width - die.x, height - die.y) / die.size)
+
+
+@lru_cache(maxsize=2)
+def _floor(rig: Rig | None, pose: BoxPose | None, shape: tuple[int, int], cell: tuple[float, float]) -> Array:
+    if not (rig and pose):
+        return np.ones(shape, bool)
+    outline = (rig.outline(pose) / cell - 0.5).round().astype(np.int32)
+    return np.asarray(cv2.fillConvexPoly(np.zeros(shape, np.uint8), outline, (1,)) > 0)
+
+
+def _correlation(one: Array, other: Array) -> float:
+    return float(cv2.matchTemplate(one, cv2.resize(other, one.shape[1::-1]), cv2.TM_CCOEFF_NORMED)[0, 0])

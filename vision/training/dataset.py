@@ -6,16 +6,18 @@ from typing import Literal, get_args
 import numpy as np
 
 from vision.reading import Array
+from vision.training.clips import clips
 from vision.training.examples import Studio
 
 CHUNK = 2000
-Subject = Literal["portrait", "decoy", "scene", "fine_print"]
+Subject = Literal["portrait", "decoy", "scene", "fine_print", "clip"]
 
 
 def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:
     path = folder / f"{subject}-{seed}-{number:03}.npy"
     if not path.exists():
-        render = getattr(Studio(np.random.default_rng([seed, number, get_args(Subject).index(subject)])), subject)
+        rng = np.random.default_rng([seed, number, get_args(Subject).index(subject)])
+        render = clips(rng).__next__ if subject == "clip" else getattr(Studio(rng), subject)
         partial = path.with_suffix(".part.npy")
         np.save(partial, np.stack([render() for _ in range(CHUNK)]))
         partial.replace(path)

@@ -70,7 +70,7 @@ def train_round(model: nn.Module, name: str, round_: Round, seed: int, effort: f
 
 def export(model: nn.Module, example: Tensor, path: Path) -> None:
     """Opset 13, the newest that OpenCV 4.6 reads correctly."""
-    free = {0: "batch", 2: "height", 3: "width"} if path.stem == "finder" else {0: "batch"}
+    free = {0: "batch", 2: "height", 3: "width"} if path.stem in ("finder", "detector") else {0: "batch"}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             model.eval(), (example.contiguous(),), path, input_names=["input"], dynamic_axes={"input": free},

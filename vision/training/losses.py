@@ -1,7 +1,7 @@
 """What each net is marked down for. Each loss comes in named parts, which the log shows."""
 
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pixel_shuffle, smooth_l1_loss
 
 from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
 
@@ -11,6 +11,17 @@ def finder_loss(output: Tensor, heat: Tensor, weight: Tensor, places: Tensor, pl
     focus = (output[:, 0].sigmoid() - heat).square()
     place = smooth_l1_loss(output[:, 1:], places, reduction="none", beta=0.1).sum(1)
     return {"heat": (miss * focus * weight).mean() * 600, "place": (place * placed).sum() / placed.sum()}
+
+
+def detector_loss(output: Tensor, targets: Tensor, weights: Tensor) -> dict[str, Tensor]:
+    """`targets` and `weights` have a plane for each of the detector's maps."""
+    maps = pixel_shuffle(output, 2)
+    miss = binary_cross_entropy_with_logits(maps, targets, reduction="none") * weights
+    focus = (maps[:, 0].sigmoid() - targets[:, 0]).square()
+    place = smooth_l1_loss(maps[:, 1:4], targets[:, 1:4], reduction="none", beta=0.1) * weights[:, 1:4]
+    means = miss.sum((0, 2, 3)) / (weights.sum((0, 2, 3)) + 1)
+    parts = {"heat": (miss[:, 0] * focus).mean() * 700, "place": place.sum() / (2 * weights[:, 1].sum() + 1)}
+    return parts | {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 0.5 * means[7]}
 
 
 def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tensor]:

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from vision.nets import BODY_OUTPUTS, NetName
+from vision.nets import BODY_OUTPUTS, DETECTOR_MAPS, NetName
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, *, side: int = 3, padded: bool = True) -> nn.Sequential:
@@ -27,6 +27,14 @@ def build(name: NetName) -> nn.Module:
                 nn.Upsample(scale_factor=2),
             )  # fmt: skip
             return nn.Sequential(_conv(3, 16, 2), _conv(16, 24, 2), context, _conv(24, 24), nn.Conv2d(24, 4, 1))
+        case "detector":
+            patches = nn.Sequential(nn.Conv2d(4, 24, 4, 4, bias=False), nn.BatchNorm2d(24), nn.ReLU(inplace=True))
+            context = Residual(
+                _conv(32, 56, 2), *(Residual(_conv(56, 56)) for _ in range(3)), _conv(56, 32, side=1),
+                nn.Upsample(scale_factor=2),
+            )  # fmt: skip
+            head = _conv(32, 40), nn.Conv2d(40, 4 * len(DETECTOR_MAPS), 1)
+            return nn.Sequential(patches, _conv(24, 32, 2), Residual(_conv(32, 32)), context, *head)
         case "body":
             return nn.Sequential(
                 _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2), Residual(_conv(64, 64)),

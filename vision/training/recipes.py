@@ -10,8 +10,9 @@ from hardware.render.arrays import Rng
 from vision.nets import KINDS, NetName
 from vision.reading import Array
 from vision.training.batches import Batch, body_batch, face_batch, finder_batch, lean_batch
+from vision.training.clips import detector_batch
 from vision.training.dataset import Subject
-from vision.training.losses import body_loss, face_loss, finder_loss, lean_loss
+from vision.training.losses import body_loss, detector_loss, face_loss, finder_loss, lean_loss
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ _D12 = Round(_PORTRAITS, 12_000, partial(face_batch, kind="d12"), face_loss, _mo
 
 RECIPES: dict[NetName, list[Round]] = {
     "finder": [Round({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
+    "detector": [Round({"clip": 26}, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7)],
     "body": [Round(_PORTRAITS, 11_000, body_batch, body_loss)],
     "lean": [Round({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
     "d6": [_D6, replace(_D6, steps=10_000, make_batch=partial(face_batch, kind="d6", glare=0.2), pace=0.6)],

@@ -15,7 +15,7 @@ from station.display.screens.base import AtTable
 from station.display.screens.sheet import GameSheet
 from station.display.sheets.twelvz_up import round_box
 from station.games import Roll, TwelvzUpCard
-from station.journal import Redone
+from station.journal import Redone, Rolled
 from station.play.station import Station
 
 CUES = {
@@ -40,6 +40,14 @@ class Rolling(AtTable):
     def entering(self) -> bool:
         """Whether the dice are being entered by button, for want of a camera."""
         return not (self.station.feed.working or self.table.handover or self.waiting.choices)
+
+    @property
+    def offered(self) -> bool:
+        """Whether dice that were not seen to be thrown may be counted with a press."""
+        return bool(self.table.offer and self.waiting.can_roll and not self.table.in_event)
+
+    def count_offer(self) -> None:
+        self.station.write(Rolled(dice=self.table.offer))
 
     def keys(self) -> Keys:
         station, table = self.station, self.table
@@ -91,8 +99,8 @@ class Rolling(AtTable):
             return Bind("Let me throw" if station.thrower.automatic else "Throw", self.throw)
         if table.foul and not table.in_event:
             return Bind("Overrule", lambda: self.open(by_hand.overrule(station, table)))
-        if table.offer and not table.in_event:
-            return Bind("Count it anyway", lambda: self.open(by_hand.enter_roll(station, table)))
+        if self.offered:
+            return Bind("Count it anyway", self.count_offer)
         return Bind("Pause", partial(station.do, "pause"))
 
 

@@ -20,8 +20,8 @@ from station.play.station import Station
 if TYPE_CHECKING:
     from station.insights.coach import Advice
 
-AGAIN, HINT = "Roll again", "Hint"
-ICONS = {AGAIN: "again", HINT: "star"}
+AGAIN, HINT, COUNT = "Roll again", "Hint", "Count it"
+ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm"}
 
 
 class FiveDice(Rolling):
@@ -35,6 +35,7 @@ class FiveDice(Rolling):
             self.choices, key=lambda box: min(self.choices[box], 0.5 if box == "chance" else 50), default=""
         )
         self.advice: Advice | None = None
+        self._offer: tuple[int, ...] = ()  # the last that the selection jumped to
         self._zero = ""  # the box that one more press fills with 0
 
     @property
@@ -47,11 +48,14 @@ class FiveDice(Rolling):
         needs_a_press = self.station.thrower or not self.station.feed.working
         again = self.waiting.can_roll and needs_a_press
         hint = self.station.settings.play.hints and not self.table.in_event
-        return [label for label, offered in ((AGAIN, again), (HINT, hint)) if offered and self.choosing]
+        buttons = {COUNT: self.offered, AGAIN: again, HINT: hint}
+        return [label for label, shown in buttons.items() if shown and self.choosing]
 
     def keys(self) -> Keys:
         if not self.choosing:
             return super().keys()
+        if self.offered and self._offer != self.table.offer:
+            self._offer, self.selected, self._zero = self.table.offer, COUNT, ""
         if self.selected not in (*self.choices, *self.extras):
             self.selected = next(iter(self.choices))
         points = self.choices.get(self.selected)
@@ -101,7 +105,7 @@ class FiveDice(Rolling):
     def _draw_message(self, canvas: Canvas, box: Box) -> None:
         if self._zero and self.choosing:
             widgets.callout(canvas, box, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
-        elif self.advice and self.choosing:
+        elif self.advice and self.choosing and self.selected != COUNT:
             expected = f"Best play from here averages {self.advice.expected_total:.0f}"
             widgets.callout(canvas, box, "star", theme.GOLD, self.advice.text, expected)
         else:
@@ -132,6 +136,8 @@ class FiveDice(Rolling):
     def _act(self, choice: str) -> None:
         if choice == HINT:
             self._advise()
+        elif choice == COUNT:
+            self.count_offer()
         elif choice == AGAIN and self.station.thrower and self.station.feed.working:
             self.throw()
         elif choice == AGAIN:

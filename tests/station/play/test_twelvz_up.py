@@ -102,7 +102,8 @@ def test_a_die_set_down_counts_only_if_the_table_says_so(sitter):
     sitter.start()
     sitter.see(Remark("That was not a throw.", (8,)))
     assert rolls(sitter) == []
-    sitter.press(CONFIRM, CONFIRM)
+    assert "The dice show 8." in sitter.table.call.detail
+    sitter.press(CONFIRM)
     assert rolls(sitter) == [8]
 
 

@@ -2,6 +2,8 @@
 
 from support.table import CONFIRM, DOWN, UNDO, UP, sitting
 
+from station.play.seen import Remark
+
 
 def begin(sitter, **more):
     sitter.start("yardzee", ("Red", "Blue"), **more)
@@ -17,6 +19,23 @@ def test_each_empty_box_shows_its_score_and_the_best_is_selected(sitter):
     assert "Fives | +10" in sitter.words and "63 to the bonus" in sitter.words
     sitter.press(CONFIRM)
     assert sitter.match.game.card("Red").boxes == {"small_straight": 30}
+
+
+def test_dice_that_changed_with_no_throw_seen_are_counted_by_one_press(sitter):
+    begin(sitter)
+    sitter.throw(2, 3, 4, 5, 5)
+    sitter.see(Remark("I did not see a throw.", (2, 3, 4, 5, 6)))
+    assert "Nothing counted" in sitter.words and sitter.labels[CONFIRM] == "Count it"
+    sitter.press(CONFIRM)
+    assert sitter.match.waiting.card.rolls == ((2, 3, 4, 5, 5), (2, 3, 4, 5, 6))
+
+
+def test_an_offer_is_no_fourth_roll(sitter):
+    begin(sitter)
+    for _ in range(3):
+        sitter.throw(2, 3, 4, 5, 5)
+    sitter.see(Remark("I did not see a throw.", (2, 3, 4, 5, 6)))
+    assert sitter.labels[CONFIRM] == "Score 30"
 
 
 def test_a_zero_takes_a_second_press(sitter):

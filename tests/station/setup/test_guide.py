@@ -1,17 +1,18 @@
 from dataclasses import replace
-from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from support.builder import building
-from support.sitting import TrueEyes, true_rig
 from support.table import CONFIRM, DOWN, MENU, UNDO, UP
 
 from calibration import Rig
 from hardware.render import Sensor
 from hardware.simulator import Scene, SimulatedCamera
 from station.play.inputs import Tap
+from vision.training.snapshots import snapshot, true_dice
+from vision.training.tables import true_rig
+from vision.verdict import decide
 
 GOOD = Scene.overhead()
 SMALL = Scene.overhead(300, (640, 480), aside_mm=(0, 0))  # quick, and good enough to pass
@@ -34,7 +35,12 @@ class Fogged(SimulatedCamera):
 @pytest.fixture
 def true_eyes(monkeypatch):
     def reader_for(host, rig, die):
-        return SimpleNamespace(read=partial(TrueEyes(host.camera, die).read, pose=rig.pose))
+        def read(image, expect):
+            camera = host.camera
+            dice = true_dice(camera.player.pieces, camera.moment.t, snapshot(camera))
+            return decide(list(dice.values()), expect, rig.pose)
+
+        return SimpleNamespace(read=read)
 
     monkeypatch.setattr("station.setup.rolls.reader_for", reader_for)
 

@@ -1,10 +1,10 @@
 import pytest
 from support.builder import building
-from support.sitting import true_rig
 from support.table import CONFIRM, MENU, UNDO, UP
 
 from hardware.simulator import Scene
 from station.taught import load_taught, taught_names
+from vision.training.tables import true_rig
 
 CLOSE = Scene.overhead(300, (960, 720))
 

@@ -1,0 +1,174 @@
+"""The evidence that the judge weighs, as numbers of about 0 to 1. Changing any of them calls for a new fit."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration import BoxPose, Rig
+from vision.follow.activity import Activity
+from vision.follow.box import BoxFollower
+from vision.follow.ledger import KnownDie
+from vision.follow.observation import Detection
+from vision.follow.rest import RestingDie
+from vision.follow.thresholds import COVERED, FREE
+from vision.follow.tracker import History, Track
+from vision.reading import SeenDie
+
+FASTEST = 45  # die widths a second, for a die that is near its end
+LONGEST_GAP_S = 0.45  # in a trail
+
+
+class Arrival(NamedTuple):
+    """How a die came to rest."""
+
+    features: list[float]
+    start: Detection  # of its trail
+    start_t: float
+
+
+def arrival(track: Track) -> Arrival:
+    """Of the times that the die came to rest, the one with the most free motion before it."""
+    arrivals = [_arrival(track, index, history[-1].observation.t) for index, history in enumerate(track.arrivals)]
+    return max(arrivals, key=lambda each: round(each.features[0], 1))
+
+
+@lru_cache(maxsize=32)
+def _arrival(track: Track, index: int, end: float) -> Arrival:
+    history, die = track.arrivals[index], track.die
+    trail = _trail(history, die)
+    free = sorted([0.0, 0.0, *(step.free for _, step, _ in trail)], reverse=True)
+    nearby = [(other.free, other.apart(die)) for moment in history for other in moment.loose]
+    start_t, start, _ = next((link for link in reversed(trail) if link[1].free > FREE), (end, die, 0))
+    motion = [
+        free[0],
+        free[1],
+        min(sum(free), 4) / 4,
+        max((step.free * (1 - hand) for _, step, hand in trail), default=0),
+        max((step.free * min(step.apart(die), 2) / 2 for _, step, _ in trail), default=0),
+        max((step.free for t, step, _ in trail if t > end - 0.35), default=0),
+        max((step.score * step.held for _, step, _ in trail), default=0),
+        max((step.score * step.held for _, step, _ in trail if step.apart(die) < 0.5), default=0),
+        _log(start.apart(die)),
+        max((chance for chance, distance in nearby if distance < 6), default=0),
+        max((chance for chance, _ in nearby), default=0),
+    ]
+    return Arrival([*motion, *_hands(history, die), track.born < history[0].observation.t], start, start_t)
+
+
+def _trail(history: History, die: Detection) -> list[tuple[float, Detection, float]]:
+    """Going back in time, the loose detections that lead to a die: when, what, and how much hand was round it."""
+    trail, last, last_t = [], die, history[-1].observation.t
+    for observation, loose in reversed(history):
+        gap, step = last_t - observation.t, min(loose, key=last.apart, default=None)
+        if gap > LONGEST_GAP_S:
+            break
+        if step and step.apart(last) < 1 + FASTEST * min(gap, 0.15):
+            trail.append((observation.t, step, observation.cover(step, 1.5).hand))
+            last, last_t = step, observation.t
+    return trail
+
+
+def _hands(history: History, die: Detection) -> list[float]:
+    """What hands did over and round the spot, before the die was seen to lie there."""
+    times = np.array([moment.observation.t for moment in history])
+    seconds, ago = np.diff(times, prepend=times[0]), times[-1] - times
+    over = np.array([moment.observation.cover(die).hand for moment in history])
+    near, cup, changed = np.array([moment.observation.cover(die, 3) for moment in history]).T
+    covered, lately = over > COVERED, ago < 0.7
+    return [
+        over @ seconds,
+        over[lately].max(),
+        ago[covered].min(initial=1.5),
+        ago[covered].max(initial=0),
+        near @ seconds,
+        near.max(),
+        near[lately].max(),
+        ago[near > COVERED].min(initial=1.5),
+        changed @ seconds,
+        cup.max(),
+        cup @ seconds / (near @ seconds + 0.01),
+        float((over < COVERED / 2)[ago > 0.3].any()),
+        min(ago[0], 1),
+        min(seconds.max(), 0.5),
+    ]
+
+
+def thrown(die: RestingDie, dice: Sequence[RestingDie]) -> list[float]:
+    """For telling a thrown die from one that was set down."""
+    fellows = [other for other in dice if other is not die and abs(other.track.born - die.track.born) < 0.5]
+    foul = die.seen.status in ("cocked", "stacked")
+    return [*arrival(die.track).features, min(len(fellows), 3) / 3, foul, die.seen.status == "outside"]
+
+
+def same(known: KnownDie, die: RestingDie, box: BoxFollower) -> list[float]:
+    """For telling whether a die is one of the last rest's, which has not been thrown since."""
+    old, new, came = known.track, die.track, arrival(die.track)
+    assert old
+    moved, box_moved = _distances(known, die.seen, box.rig, box.pose)
+    face = _chance_of(known.seen.value, die.seen) if known.value else 1.0
+    return [
+        *came.features,
+        old is new,
+        face,
+        1 - min(known.seen.confidence, die.seen.confidence),
+        len(die.seen.odds) / 12,
+        _log(moved),
+        moved < 0.5,
+        face * (moved < 0.5),
+        _log(box_moved),
+        _log(old.die.apart(came.start)),
+        min(old.covered_s, 1.5),
+        old.hidden,
+        old is not new and old.seen > new.born,  # the two were in view together
+        np.clip(came.start_t - old.seen, -0.5, 2) * (old is not new),
+        np.clip(came.start_t - old.bare_since, -0.3, 1),
+        min(new.reach - old.reach, 2) * old.ended,
+        known.seen.status == "cocked" and die.seen.status != "cocked",
+        known.seen.status == "outside",
+        die.seen.status == "outside",
+    ]
+
+
+def _distances(known: KnownDie, seen: SeenDie, rig: Rig | None, pose: BoxPose | None) -> tuple[float, float]:
+    """How far a die has moved, in the picture or else in the box; and how far the box has moved under it."""
+    assert known.track
+    in_picture = math.dist((known.seen.x, known.seen.y), (seen.x, seen.y)) / seen.size
+    if not (rig and pose and known.pose):
+        return in_picture, 0.0
+    was, now = rig.to_box((known.seen.x, known.seen.y), known.pose), rig.to_box((seen.x, seen.y), pose)
+    in_box = min(math.dist(was, now), math.dist(-was, now) + rig.die_mm / 4) / rig.die_mm  # a half turn looks the same
+    return min(in_picture, in_box), math.dist(now, rig.to_box((seen.x, seen.y), known.pose)) / rig.die_mm
+
+
+def _chance_of(value: int, seen: SeenDie) -> float:
+    return seen.odds[value - 1] / (sum(seen.odds) + 1e-9) if value <= len(seen.odds) else float(seen.value == value)
+
+
+def flight(activity: Activity, box: BoxFollower, landed: int) -> list[float]:
+    """For telling, when dice are missing, whether any were thrown and whether one went out."""
+    steps = [
+        (observation.t, die.free, box.inside(die, observation), observation.cover(die, 1.5).hand)
+        for observation, loose in activity.flight
+        for die in loose
+        if die.free > FREE / 3
+    ]
+    t, free, inside, hand = np.array([*steps, (-math.inf, 0, 0, 0), (-math.inf, 0, 0, 0)]).T
+    sure, alone = free > FREE, free * (1 - hand)
+    after_inside = t > t[sure & (inside > 0)].min(initial=math.inf)
+    last = t == t[sure].max(initial=math.inf if not sure.any() else -math.inf)
+    zones = inside > 0, abs(inside) < 1.5, inside < 0, inside < -2, (inside < 0) & after_inside, (inside < 1) & last
+    return [
+        *(best for zone in zones for best in (*np.sort(free * zone)[-2:], (alone * zone).max())),
+        _log(free.sum()),
+        min(landed, 2) / 2,
+        (hand * sure * last).max(),
+        np.clip(activity.hand_at - t.max(), -0.5, 1.5) if steps else 0,
+        box.rig is None,
+    ]
+
+
+def _log(widths: float) -> float:
+    return math.log1p(min(widths, 20)) / 3

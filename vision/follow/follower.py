@@ -1,0 +1,184 @@
+"""From observations to sightings: waits for a rest, has it read and judged, and says what happened."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.follow import handling
+from vision.follow.activity import Activity
+from vision.follow.box import BoxFollower
+from vision.follow.events import QUESTIONS, Image, Question, Sighting, Throw
+from vision.follow.judge import Flight, Judge
+from vision.follow.ledger import Ledger
+from vision.follow.matching import Match, match
+from vision.follow.observation import Observation
+from vision.follow.rest import Read, RestingDie, read_tracks, resting_dice, search
+from vision.follow.roll import Roll, make_roll
+from vision.follow.tally import tally
+from vision.follow.thresholds import ASK, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
+from vision.follow.tracker import Track, Tracker
+from vision.reading import Reading
+
+MOMENTS = 4
+MOST_DICE = 12  # of a tipped-out bag, only so many are accounted for
+
+
+class Follower:
+    def __init__(self, count: int, read: Read, box: BoxFollower, judge: Judge) -> None:
+        self.count, self.ledger, self.glancing = count, Ledger(), False
+        self._read, self._box, self._judge = read, box, judge
+        self.restart(1.0)
+
+    def restart(self, die_px: float) -> None:
+        """Begin from the next frame, knowing nothing of how its dice came there."""
+        for known in self.ledger.dice:
+            known.track = None
+        self._die_px, self._tracker, self._activity = die_px, Tracker(), Activity()
+        self._started, self._read_at, self._searched_at = math.inf, -math.inf, -math.inf
+        self.reconsider()
+
+    def reconsider(self) -> None:
+        """Forget the roll that was waiting to be called."""
+        self._roll: Roll | None = None
+        self._weighed: object = None
+
+    def await_roll(self, count: int, held: Sequence[int]) -> None:
+        self.count = count
+        self.ledger.hold(held)
+        self.reconsider()
+
+    def throw_again(self, dice: Sequence[int]) -> None:
+        self.ledger.void(dice, self.count)
+        self.reconsider()
+
+    def see(self, observation: Observation, image: Image) -> list[Sighting]:
+        activity, hands_were_away = self._activity, self._activity.hands_away
+        self._started, self._now = min(self._started, observation.t), (observation, image)
+        activity.update(self._tracker.update(observation, image), self._box.floor(observation), self._die_px)
+        self._tracker.reach += hands_were_away and not activity.hands_away
+        news: list[Sighting] = [*self._box.check(image, observation, activity.changed_at)] if activity.quiet else []
+        if self._box.lost:
+            self._close()
+            return news
+        if self._roll and _is_picked_up(self._roll):
+            return news + self._call(self._roll)
+        return news + self._weigh()
+
+    def finish(self) -> list[Sighting]:
+        """Call a whole roll that was only waiting to see that it stays."""
+        return self._call(self._roll) if self._roll and _is_in_view(self._roll) else []
+
+    def _weigh(self) -> list[Sighting]:
+        activity, tracks = self._activity, self._at_rest()
+        known = {die.track for die in self.ledger.dice}
+        whole = len(tracks) >= self.count and any(track.arrivals and track not in known for track in tracks)
+        disturbed = any(track.arrivals or not track.readings for track in tracks) or activity.flight or self.glancing
+        if not (whole or (activity.quiet and disturbed)):
+            return []
+        dice = self._look(tracks)
+        state = [(die.track, die.track.arrived, die.seen) for die in dice], activity.quiet, activity.rolled_at
+        if state != self._weighed:
+            self._weighed, self._matches = state, match(dice, self.ledger.dice, self._judge, self._box)
+            self._roll = self._propose(self._matches)
+        if self._roll:
+            return self._call(self._roll) if self._is_final(self._roll) else []
+        return self._take_stock(self._matches) if activity.quiet else []
+
+    def _at_rest(self) -> list[Track]:
+        """Those that have been seen lying still since the last die came. A hand may hide some of them now."""
+        tracks = [track for track in self._tracker.tracks if track.at_rest and track.bare_since == math.inf]
+        tracks = [track for track in tracks if track.die.held < 0.5 or self._activity.hands_away]
+        for track in tracks:
+            track.arrivals = track.arrivals if track.born > self._started else []
+        newest = max((track.born for track in tracks), default=0)
+        return [track for track in tracks if track.seen >= newest and track.readings[-2:] != [None, None]][:MOST_DICE]
+
+    def _look(self, tracks: list[Track]) -> list[RestingDie]:
+        """Read what is new, then what is in doubt. If a throw is short of dice, search once for more."""
+        activity, (observation, image) = self._activity, self._now
+        wanted = [track for track in tracks if not track.readings or (activity.quiet and track.readings == [None])]
+        if self._roll and activity.t - self._read_at >= LOOK_AGAIN_S:
+            wanted += [die.track for die in resting_dice(tracks) if die.in_doubt and die.track.arrivals]
+        if wanted:
+            self._read_at = activity.t
+            self._box.find(image, observation)
+            read_tracks(self._read, wanted, tracks, self.count)
+        elif self._roll and not _is_in_view(self._roll) and activity.quiet and self._searched_at < self._moved_at():
+            self._searched_at = activity.t
+            search(self._read, image, tracks, self._tracker, self.count)
+        dice = resting_dice(self._at_rest())
+        self._die_px = float(np.median([die.seen.size for die in dice])) if wanted and dice else self._die_px
+        return dice
+
+    def _propose(self, matches: Sequence[Match]) -> Roll | None:
+        activity, chance, flight = self._activity, max((die.thrown for die in matches), default=0), Flight()
+        found = tally(matches, self.ledger, self.count, went_out=False)
+        if (found.unexplained or found.hidden or found.unthrown) and activity.flight:
+            flight = self._judge.flight(activity, self._box, sum(die.thrown > ASK for die in matches))
+            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
+        chance = max(chance, flight.thrown, flight.out)
+        if chance < ASK:
+            return None
+        return make_roll(
+            matches, found, self.ledger, self.count, chance=chance, grabbed=flight.taken > 0.5, pose=self._box.pose
+        )
+
+    def _moved_at(self) -> float:
+        return max([self._activity.rolled_at, *(track.born for track in self._tracker.tracks if track.rested)])
+
+    def _is_final(self, roll: Roll) -> bool:
+        """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
+        activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.tally.thrown]
+        if roll.reading.verdict == "ok" and _is_in_view(roll):
+            waited = activity.t - max(die.track.since for die in thrown)
+            return not any(die.in_doubt for die in thrown) and (not activity.rolling or waited > STRAGGLER_S)
+        more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
+        patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
+        return activity.hands_away and activity.t - self._moved_at() >= patience
+
+    def _call(self, roll: Roll) -> list[Sighting]:
+        t, shown = self._activity.t, [die.track.image for die in roll.tally.thrown]
+        picture = np.asarray(next((image for image in shown if image is not None), self._now[1]))
+        evidence = picture, self._moments()
+        self.ledger = roll.ledger
+        self._close()
+        if roll.question:
+            return [Question(t, roll.question, roll.reading.note, roll.options, roll.reading, *evidence)]
+        return [Throw(t, roll.reading, *evidence)]
+
+    def _take_stock(self, matches: Sequence[Match]) -> list[Sighting]:
+        """Nothing was thrown: note where the dice have got to."""
+        t, glancing, dice = self._activity.t, self.glancing, handling.lying(matches)
+        notice = handling.notice(t, matches, self.count)
+        self.ledger = handling.handled(matches, self.ledger, self._box.pose)
+        self._close()
+        if glancing and len(dice) == self.count:
+            reading, values = Reading("unsure", dice, 0, self._box.pose), tuple(die.value for die in dice)
+            return [Question(t, "lying", QUESTIONS["lying"], (values,), reading, np.asarray(self._now[1]))]
+        return [notice] if notice else []
+
+    def _moments(self) -> tuple[Image, ...]:
+        """A few small frames of the flight, or of the time before the rest if it was hidden."""
+        flight = [moment for moment in self._activity.flight if any(die.free > FREE for die in moment.loose)]
+        moments = flight if len(flight) >= MOMENTS else list(self._tracker.history)
+        return tuple(moments[int(at)].observation.small for at in np.linspace(0, len(moments) - 1, MOMENTS))
+
+    def _close(self) -> None:
+        """Everything so far is accounted for."""
+        for track in self._tracker.tracks:
+            track.arrivals, track.covered_s = [], 0.0
+        self._activity.flight.clear()
+        self.glancing = False
+        self.reconsider()
+
+
+def _is_in_view(roll: Roll) -> bool:
+    tally = roll.tally
+    return bool(tally.thrown) and not (tally.hidden or tally.lost or tally.unthrown or tally.unexplained)
+
+
+def _is_picked_up(roll: Roll) -> bool:
+    """The players have seen the roll, so it has to be called now or never."""
+    taken = (die.track.hidden and (die.track.ended or die.track.covered_s > FOUL_S) for die in roll.tally.thrown)
+    return _is_in_view(roll) and any(taken)

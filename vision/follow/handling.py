@@ -1,0 +1,52 @@
+"""When dice have moved but none was thrown: what each now counts as, and what the table should be told."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calibration import BoxPose
+from vision.follow.events import Notice
+from vision.follow.ledger import UNREAD, KnownDie, Ledger
+from vision.follow.matching import Match
+from vision.follow.thresholds import LIKELY, MENTION, PROVEN
+from vision.reading import SeenDie
+
+
+def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
+    """A known die keeps its value, unless that was never surely read."""
+    seen, known = die.seen, die.known
+    read_well = seen.status == "ok"
+    if not known or not (known.stands and (ledger.in_game or die.same >= 0.5)):
+        return KnownDie(seen, seen.value, read_well and not ledger.in_game, read_well, die.track, pose)
+    now = replace(known, seen=seen, track=die.track, pose=pose, pocketed=False)
+    if known.value == UNREAD and seen.status == "stacked":
+        return now
+    if known.value == UNREAD or not (known.sure or die.turned or known.seen.status == "ok"):
+        return replace(now, value=seen.value, sure=read_well)
+    return replace(now, sure=known.sure and (die.same > PROVEN or seen.value == known.value))
+
+
+def handled(matches: Sequence[Match], ledger: Ledger, pose: BoxPose | None) -> Ledger:
+    """The ledger after hands have had their way. It keeps its order, and the standing dice that are out of sight."""
+    now = {die.known or die: carried_over(die, ledger, pose) for die in matches}
+    old = [now.pop(die, die) for die in ledger.dice if die in now or die.stands]
+    return replace(ledger, dice=[*old, *now.values()])
+
+
+def lying(matches: Sequence[Match]) -> tuple[SeenDie, ...]:
+    """The dice that lie fair in the box, and any keepers beside it."""
+    fair = [die for die in matches if die.seen.status in ("ok", "unsure")]
+    beside = [die for die in matches if die.seen.status == "outside" and die.known and die.known.stands]
+    return tuple(die.seen for die in fair + beside)
+
+
+def notice(t: float, matches: Sequence[Match], count: int) -> Notice | None:
+    """Whenever the dice are other than they were, the screen says that nothing was counted."""
+    dice = lying(matches)
+    values = tuple(die.value for die in dice) if len(dice) == count else ()
+    moved = [die for die in matches if die.track.arrivals and die.seen in dice and die.seen.confidence >= LIKELY]
+    for die in moved:
+        if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
+            return Notice(t, "turned", f"A die was turned over. It still counts as {die.known.value}.", values)
+    if any(not die.known or die.turned or die.thrown > MENTION for die in moved):
+        return Notice(t, "placed", "I did not see a throw.", values)
+    return None

@@ -1,0 +1,53 @@
+"""Three chances, each from a small model that `python -m vision.training.judge` fits on simulated play."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from vision.follow import features
+from vision.follow.activity import Activity
+from vision.follow.box import BoxFollower
+from vision.follow.ledger import KnownDie
+from vision.follow.rest import RestingDie
+from vision.nets import sigmoid
+from vision.reading import Array
+
+Model = Literal["thrown", "same", "flight"]
+LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
+
+
+class Flight(NamedTuple):
+    """The chances that something was thrown, that a die went out, and that a hand took one."""
+
+    thrown: float = 0.0
+    out: float = 0.0
+    taken: float = 0.0
+
+
+class Judge:
+    def thrown(self, die: RestingDie, dice: Sequence[RestingDie]) -> float:
+        """That a die which is new to the floor was thrown there, and not set down."""
+        return _chances("thrown", features.thrown(die, dice))[0]
+
+    def same(self, known: KnownDie, die: RestingDie, box: BoxFollower) -> float:
+        """That this is the known die: left alone, slid, carried, turned or knocked, but not thrown."""
+        return _chances("same", features.same(known, die, box))[0]
+
+    def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
+        return Flight(*_chances("flight", features.flight(activity, box, landed)))
+
+
+@cache
+def _weights() -> dict[str, Array]:
+    with files("vision").joinpath("weights", "judge.npz").open("rb") as file:
+        return dict(np.load(file))
+
+
+def _chances(model: Model, evidence: Sequence[float]) -> list[float]:
+    hidden, hidden_bias, output, output_bias = (_weights()[f"{model}_{layer}"] for layer in LAYERS)
+    units = np.maximum(np.array(evidence, float) @ hidden + hidden_bias, 0)
+    chances: list[float] = sigmoid(units @ output + output_bias).tolist()
+    return chances

@@ -1,0 +1,59 @@
+"""Which of the last rest's dice each die is, and the chance that it was thrown since."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vision.follow.assignment import assign
+from vision.follow.box import BoxFollower
+from vision.follow.judge import Judge
+from vision.follow.ledger import KnownDie
+from vision.follow.rest import RestingDie
+from vision.follow.thresholds import PLAIN
+from vision.follow.tracker import Track
+from vision.reading import SeenDie
+
+UNSEEN = 0.01  # the chance that a die is a known one, when nothing is known of how either moved
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """`known` is the likeliest die for this one to be, if any is left over, and `same` the chance that it is."""
+
+    track: Track
+    seen: SeenDie
+    known: KnownDie | None
+    same: float
+    thrown: float
+
+    @property
+    def turned(self) -> bool:
+        """Whether it plainly shows another face than the known die did."""
+        was = self.known.seen if self.known and self.known.value else self.seen
+        return was.value != self.seen.value and min(was.confidence, self.seen.confidence) > PLAIN
+
+
+def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, box: BoxFollower) -> list[Match]:
+    """A die whose track was never disturbed is the same die. The judge weighs every other pair."""
+    undisturbed = {die.track for die in dice if not die.track.arrivals} & {each.track for each in known}
+
+    def same(die: RestingDie, each: KnownDie) -> float:
+        if die.track in undisturbed or each.track in undisturbed:
+            return float(die.track is each.track)
+        if each.track and die.track.arrivals:
+            return judge.same(each, die, box)
+        return UNSEEN * (1 + (each.seen.value == die.seen.value))
+
+    chances = [[same(die, each) for each in known] for die in dice]
+    pairs = assign([[_gain(chance) for chance in row] for row in chances])
+    matches = []
+    for row, die in enumerate(dice):
+        partner, chance = (known[pairs[row]], chances[row][pairs[row]]) if row in pairs else (None, 0.0)
+        thrown = (1 - chance) * judge.thrown(die, dice) if die.track.arrivals else 0.0
+        matches.append(Match(die.track, die.seen, partner, chance, thrown))
+    return matches
+
+
+def _gain(chance: float) -> float:
+    """The log odds for a likely pair; next to nothing for an unlikely one, which so never displaces a likely one."""
+    return -math.log(1 - min(chance, 0.999))

@@ -1,0 +1,57 @@
+"""What the detector saw in one frame. Positions and sizes are in the full frame's pixels."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.reading import Array
+
+
+class Detection(NamedTuple):
+    """A die. All but its place and size are chances."""
+
+    x: float
+    y: float
+    size: float
+    score: float
+    rolling: float = 0.0
+    held: float = 0.0
+
+    @property
+    def free(self) -> float:
+        """The chance that it is a die which moves with nothing holding it."""
+        return self.score * self.rolling * (1 - self.held)
+
+    def apart(self, other: "Detection") -> float:
+        """In die widths."""
+        return 2 * math.hypot(self.x - other.x, self.y - other.y) / (self.size + other.size)
+
+
+class Cover(NamedTuple):
+    """The shares of a patch that a hand or cup covers, that a hand with a cup does, and that changed."""
+
+    hand: float
+    cup: float
+    changed: float
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    t: float
+    dice: tuple[Detection, ...]
+    maps: Array  # (rows, columns, 3): a `Cover` for each cell, from 0 to 255
+    cell: tuple[float, float]  # its width and height
+    shift: tuple[float, float] = (0.0, 0.0)  # of the camera, since the observation before
+    fresh: bool = True  # false if nothing had changed, so that the last observation stands
+    small: Array = field(default_factory=lambda: np.empty(0), repr=False)
+
+    def cover(self, die: Detection, reach: float = 0.4) -> Cover:
+        """Within so many die widths."""
+        columns, rows = (
+            slice(max(0, int((at - reach * die.size) / side)), max(1, int((at + reach * die.size) / side) + 1))
+            for at, side in zip(die[:2], self.cell, strict=True)
+        )
+        patch = self.maps[rows, columns].reshape(-1, 3)
+        return Cover(*(patch.sum(0) / (255 * max(1, len(patch)))).tolist())

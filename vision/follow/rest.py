@@ -1,0 +1,64 @@
+"""What the dice at rest show. Each is read from the frame that shows it best, which may be past."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from vision.follow.observation import Detection
+from vision.follow.thresholds import CERTAIN
+from vision.follow.tracker import Track, Tracker
+from vision.reading import Array, SeenDie
+from vision.verdict import joined
+
+# Reads a frame at these spots, given how many dice it should show and whether to search it for others.
+Read = Callable[[Array, Sequence[Detection], int, bool], Sequence[SeenDie]]
+VOTES = 2
+NEAR = 0.8  # die widths between a die's centre and its top face's, at the most
+
+
+class RestingDie(NamedTuple):
+    track: Track
+    seen: SeenDie
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether another frame may change what it counts as."""
+        return self.seen.status != "ok" or (self.seen.confidence < CERTAIN and len(self.track.readings) < VOTES)
+
+
+def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
+    """Those that the reader took for dice. The latest readings of each vote."""
+    votes = {track: [seen for seen in track.readings[-VOTES:] if seen] for track in tracks}
+    return [RestingDie(track, joined(readings)) for track, readings in votes.items() if readings]
+
+
+def read_tracks(read: Read, wanted: Sequence[Track], tracks: Sequence[Track], count: int) -> None:
+    """Adds a reading to each wanted track. Its neighbours are read with it, since a die may lean or lie on them."""
+    for image in {id(track.image): track.image for track in wanted}.values():
+        assert image is not None
+        shown = [track for track in tracks if track.image is image]
+        _share_out(read(image, [track.die for track in shown], count - len(tracks) + len(shown), False), shown)
+
+
+def search(read: Read, image: Array, tracks: Sequence[Track], tracker: Tracker, count: int) -> None:
+    """Let the reader look everywhere, for dice that the detector has missed."""
+    for seen in _share_out(read(image, [track.die for track in tracks], count, True), tracks):
+        if all(_spot(seen).apart(track.die) > NEAR / 2 for track in tracker.tracks if track not in tracks):
+            tracker.adopt(_spot(seen), image).readings.append(seen)
+
+
+def _share_out(dice: Sequence[SeenDie], tracks: Sequence[Track]) -> list[SeenDie]:
+    """Gives each track the nearest die. Returns those that are left over."""
+    left, unserved = list(dice), list(tracks)
+    pairs = [(_spot(seen).apart(track.die), seen, track) for seen in dice for track in tracks]
+    for distance, seen, track in sorted(pairs, key=lambda pair: pair[0]):
+        if distance < NEAR and seen in left and track in unserved:
+            track.readings = [*track.readings[-VOTES:], seen]
+            left.remove(seen)
+            unserved.remove(track)
+    for track in unserved:
+        track.readings = [*track.readings[-VOTES:], None]
+    return left
+
+
+def _spot(seen: SeenDie) -> Detection:
+    return Detection(seen.x, seen.y, seen.size, 1.0)

@@ -1,0 +1,69 @@
+"""After a throw, where every die of the roll is: thrown, kept, hidden, gone out, or not to be explained."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vision.follow.keepers import kept_unseen
+from vision.follow.ledger import KnownDie, Ledger
+from vision.follow.matching import Match
+from vision.follow.thresholds import ASK, LIKELY, PROVEN
+from vision.reading import FOULS
+
+
+@dataclass(frozen=True)
+class Tally:
+    thrown: list[Match]
+    kept: list[Match]
+    idle: list[Match]  # in the box, but neither thrown nor part of the roll
+    on_unseen: list[Match]  # thrown dice that lie on one which cannot be seen
+    hidden: list[KnownDie]  # kept out of sight
+    away: list[KnownDie]  # out of sight, and perhaps kept
+    lost: int  # seen to go out
+    unthrown: int
+    unexplained: int
+
+    @property
+    def fouls(self) -> int:
+        return sum(die.seen.status in FOULS for die in self.thrown) + self.lost + self.unthrown
+
+
+def tally(matches: Sequence[Match], ledger: Ledger, count: int, went_out: bool) -> Tally:
+    likeliest = max((die.thrown for die in matches), default=0)
+    new = [die for die in matches if _is_new(die) or die.thrown == likeliest >= ASK]
+    old = [die for die in matches if die not in new]
+    kept = [die for die in old if die.known and die.known.stands]
+    idle = [die for die in old if die not in kept and _is_in_play(die)]
+    # What is beside the box or hardly like a die, and was not seen to roll, only makes up the number.
+    new.sort(key=lambda die: (die.thrown < 0.5 and not _is_in_play(die), -die.thrown))
+    thrown = new[: max(sum(die.thrown >= 0.5 or _is_in_play(die) for die in new), count - len(kept))]
+    kept = [die for die in kept if len(thrown) < count or die.seen.status != "outside"]
+
+    short = max(0, count - len(thrown) - len(kept))
+    on_unseen = [die for die in thrown if _lies_on_unseen(die, matches)][:short]
+    short, landed = short - len(on_unseen), len(thrown) + len(on_unseen)
+    away = [die for die in ledger.dice if die.stands and all(each.known is not die for each in kept)]
+    if not (landed or went_out):
+        hidden = []
+    elif landed <= ledger.owed and ledger.owed and len(away) <= short:
+        hidden = away
+    else:
+        hidden = [] if kept else kept_unseen(away, landed + went_out, short - went_out)
+    short, away = short - len(hidden), [] if hidden else away
+    lost = min(short, 1 if away else short) * went_out
+    unthrown = 0 if away else min(short - lost, len(idle))
+    thrown.sort(key=lambda die: die.seen.x)
+    return Tally(thrown, kept, idle, on_unseen, hidden, away, lost, unthrown, short - lost - unthrown)
+
+
+def _is_new(die: Match) -> bool:
+    return not die.known or die.same < (0.5 if die.known.stands else PROVEN)
+
+
+def _is_in_play(die: Match) -> bool:
+    return die.seen.status != "outside" and die.seen.confidence >= LIKELY
+
+
+def _lies_on_unseen(top: Match, dice: Sequence[Match]) -> bool:
+    gaps = (math.hypot(die.seen.x - top.seen.x, die.seen.y - top.seen.y) for die in dice if die is not top)
+    return top.seen.status == "stacked" and min(gaps, default=math.inf) > 0.7 * top.seen.size

@@ -1,0 +1,122 @@
+"""Which dice are at rest. A track is a die that stays on one spot; a die that moves leaves a trail of detections."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from vision.follow.observation import Detection, Observation
+from vision.follow.thresholds import COVERED, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT
+from vision.reading import Array, SeenDie
+
+MOST_ARRIVALS = 3
+
+
+class Moment(NamedTuple):
+    """An observation, and those of its dice that were not lying still."""
+
+    observation: Observation
+    loose: tuple[Detection, ...]
+
+
+History = tuple[Moment, ...]
+
+
+@dataclass(eq=False)
+class Track:
+    die: Detection
+    born: float
+    since: float  # it has been in view and still from then,
+    seen: float  # to then
+    arrived: float = -math.inf  # `since`, as it was when the die last came to rest
+    arrivals: list[History] = field(default_factory=list)  # what led up to each rest since it was accounted for
+    covered_s: float = 0.0  # how long hands have hidden it since then
+    # Since it was last seen
+    stirred: bool = False  # its spot has changed
+    hidden: bool = False
+    reach: int = 0  # the last in which it was there
+    bare_since: float = math.inf
+    ended: bool = False
+    # For the reader
+    image: Array | None = None  # the full frame that shows it best,
+    cover: float = 1.0  # and how much of it a hand hides there
+    readings: list[SeenDie | None] = field(default_factory=list)  # since it last came to rest; None for no die
+
+    @property
+    def rested(self) -> bool:
+        """At any time."""
+        return self.arrived > -math.inf
+
+    @property
+    def at_rest(self) -> bool:
+        return self.seen - self.since >= REST_S
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self.history: deque[Moment] = deque()
+        self.reach = 0  # counts the times that hands have left the floor
+
+    def update(self, observation: Observation, image: Array) -> Moment:
+        t, (across, down) = observation.t, observation.shift
+        free, loose = list(observation.dice), []
+        for track in self.tracks:
+            track.die = track.die._replace(x=track.die.x + across, y=track.die.y + down)
+            die = min(free, key=track.die.apart, default=None)
+            if die and die.apart(track.die) < SAME_SPOT:
+                free.remove(die)
+                loose += [die] if _moves(die) or not track.rested else []
+                self._hit(track, die, observation, image)
+            else:
+                self._miss(track, observation, image)
+        self.tracks = [track for track in self.tracks if not track.ended]
+        self.tracks += [Track(die, t, t, t) for die in free if die.score > NEW_DIE]
+        self.history.append(Moment(observation, (*loose, *free)))
+        while self.history[0].observation.t < t - HISTORY_S:
+            self.history.popleft()
+        for track in self.tracks:
+            if track.at_rest and track.arrived < track.since:
+                self._arrive(track)
+        return self.history[-1]
+
+    def adopt(self, die: Detection, image: Array) -> Track:
+        """Begin a track for a die at rest that only the reader found."""
+        t = self.history[-1].observation.t
+        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, image=image, cover=0.0))
+        self._arrive(track)
+        return track
+
+    def _arrive(self, track: Track) -> None:
+        track.arrivals = [*track.arrivals[: MOST_ARRIVALS - 1], tuple(self.history)]
+        track.arrived, track.readings = track.since, []
+
+    def _hit(self, track: Track, die: Detection, observation: Observation, image: Array) -> None:
+        cover = observation.cover(die)
+        uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
+        if _moves(die) or uncovered:
+            track.since, track.cover = observation.t, 1.0
+        if cover.hand <= track.cover + 0.02:
+            track.image, track.cover = image, cover.hand
+        track.die, track.reach = die, self.reach
+        track.seen, track.hidden, track.stirred, track.bare_since = observation.t, False, False, math.inf
+
+    def _miss(self, track: Track, observation: Observation, image: Array) -> None:
+        """A die that the detector misses is still there if nothing has changed on its spot."""
+        cover = observation.cover(track.die)
+        track.stirred |= cover.changed > 0 and observation.fresh
+        track.reach = self.reach if track.bare_since == math.inf else track.reach
+        if not track.rested:
+            track.ended = True
+        elif not track.stirred:
+            self._hit(track, track.die._replace(rolling=0.0), observation, image)
+        elif cover.hand > COVERED:
+            track.hidden, track.bare_since = True, math.inf
+            track.covered_s += observation.t - self.history[-1].observation.t
+        else:
+            track.bare_since = min(track.bare_since, observation.t)
+            track.ended = observation.t - track.bare_since >= GONE_S
+
+
+def _moves(die: Detection) -> bool:
+    return die.rolling > 0.5

@@ -1,0 +1,141 @@
+"""`python -m vision.training.judge`: record simulated play, and fit the judge's three models on it.
+
+After training the detector anew, delete the `observed` files in the work folder and fit the judge again.
+"""
+
+import math
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import cv2
+import numpy as np
+import torch
+import typer
+from torch import nn
+
+from vision.follow import Notice, features
+from vision.follow.activity import Activity
+from vision.follow.box import BoxFollower
+from vision.follow.judge import LAYERS, Flight, Judge, Model
+from vision.follow.ledger import UNREAD, KnownDie
+from vision.follow.rest import RestingDie
+from vision.reading import Array
+from vision.training.recording import Act, Life, Recording, TrueDie, observe, record
+from vision.training.replay import Replay
+
+MEMBERS, UNITS, STEPS = 4, 16, 1200  # the members' logits are averaged
+NOISE = 0.06  # added to the features, so that no verdict hangs on a fine point of our own simulator
+Examples = dict[Model, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
+
+
+class Oracle(Judge):
+    """Answers from the truth, and notes each question's features with the answer."""
+
+    def __init__(self, examples: Examples) -> None:
+        self.examples = examples
+        self.throws: dict[Life, float] = {}  # when each die was thrown
+        self.told: set[Life] = set()  # those that the follower has called
+        self._acts: dict[Life, Act] = {}
+
+    def begin(self, act: Act) -> None:
+        self.throws |= act.thrown
+        self._acts |= dict.fromkeys(act.thrown, act)
+
+    def thrown(self, die: RestingDie, dice: Sequence[RestingDie]) -> float:
+        true = cast(TrueDie, die.seen)
+        if true.life not in self.told:
+            self.examples["thrown"][tuple(features.thrown(die, dice))] = (true.thrown,)
+        return true.thrown and true.life not in self.told
+
+    def same(self, known: KnownDie, die: RestingDie, box: BoxFollower) -> float:
+        was, now = cast(TrueDie, known.seen), cast(TrueDie, die.seen)
+        beneath = known.value == UNREAD and math.dist((was.x, was.y), (now.x, now.y)) < now.size
+        same = was.life == now.life or (beneath and now.life in self.told)
+        self.examples["same"][tuple(features.same(known, die, box))] = (same,)
+        return same
+
+    def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
+        since = activity.flight[0].observation.t - 2
+        acts = [self._acts[life] for life, t in self.throws.items() if since < t < activity.t and life not in self.told]
+        out = any(act.outcome and act.outcome.foul in ("lost", "outside") for act in acts)
+        thrown, taken = bool(acts), any("snatch" in act.name for act in acts)
+        self.examples["flight"][tuple(features.flight(activity, box, landed))] = thrown, out, taken
+        return Flight(thrown, out, taken)
+
+
+def _stored(path: Path, make: Callable[[], Recording]) -> Recording:
+    if not path.exists():
+        path.with_suffix(".part").write_bytes(pickle.dumps(make()))
+        path.with_suffix(".part").replace(path)
+    return cast(Recording, pickle.loads(path.read_bytes()))
+
+
+def filmed(work: Path, seed: int) -> Recording:
+    return _stored(work / f"filmed-{seed:04}.pickle", lambda: record(seed))
+
+
+def observed(work: Path, seed: int) -> Recording:
+    return _stored(work / f"observed-{seed:04}.pickle", lambda: observe(filmed(work, seed)))
+
+
+def gather(played: Recording, examples: Examples) -> None:
+    """Once as it was filmed, and once with frames dropped, doubtful readings, and perhaps no rig or game."""
+    rng = np.random.default_rng(played.seed)
+    rougher = {"rig": rng.random() < 0.6, "game": rng.random() < 0.5, "doubt": 0.1, "gap_s": rng.uniform(0.03, 0.12)}
+    for how in ({}, rougher):
+        oracle = Oracle(examples)
+        replay = Replay(played, oracle, rng, **how)  # type: ignore[arg-type]
+        for act in played.acts:
+            oracle.begin(act)
+            for sighting in replay.play(act):
+                if not isinstance(sighting, Notice):
+                    oracle.told |= {life for life, t in oracle.throws.items() if t < sighting.t}
+            oracle.told |= {cast(TrueDie, die.seen).life for die in replay.follower.ledger.dice if die.track}
+
+
+def fit(evidence: Array, labels: Array) -> list[Array]:
+    """The layers of one model."""
+    inputs, targets = torch.tensor(evidence, dtype=torch.float32), torch.tensor(labels, dtype=torch.float32)
+    members = []
+    for _ in range(MEMBERS):
+        model = nn.Sequential(nn.Linear(inputs.shape[1], UNITS), nn.ReLU(), nn.Linear(UNITS, targets.shape[1]))
+        optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
+        for step in range(STEPS):
+            optimiser.param_groups[0]["lr"] = 0.02 * (1 - step / STEPS)
+            batch = torch.randint(len(inputs), (1024,))
+            logits = model(inputs[batch] + NOISE * torch.randn(len(batch), inputs.shape[1]))
+            optimiser.zero_grad()
+            nn.functional.binary_cross_entropy_with_logits(logits, targets[batch]).backward()
+            optimiser.step()
+        members.append([weight.detach().numpy().T for weight in model.parameters()])
+    hidden, hidden_bias, output, output_bias = zip(*members, strict=True)
+    return [np.hstack(hidden), np.hstack(hidden_bias), np.vstack(output) / MEMBERS, np.mean(output_bias, 0)]
+
+
+def main(
+    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 10 MB each.")],
+    out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
+    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 200,
+) -> None:
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    cv2.setNumThreads(1)
+    work.mkdir(parents=True, exist_ok=True)
+    examples: Examples = defaultdict(dict)
+    for seed in range(tables):
+        gather(observed(work, seed), examples)
+    weights: dict[str, Any] = {}
+    for model, rows in examples.items():
+        labels = np.array(list(rows.values()))
+        print(f"{model}: {len(rows)} examples, {labels.sum(0)} of them true")
+        weights |= {
+            f"{model}_{name}": layer for name, layer in zip(LAYERS, fit(np.array(list(rows)), labels), strict=True)
+        }
+    np.savez(out / "judge.npz", **weights)
+
+
+if __name__ == "__main__":
+    typer.run(main)
