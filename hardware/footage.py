@@ -9,6 +9,7 @@ The log is `VIDEO.jsonl`, one JSON object a line, in time order:
 
 import codecs
 import json
+import logging
 import math
 import queue
 import threading
@@ -30,6 +31,7 @@ MAX_LINE = 100_000
 BACKLOG = 16
 # Motion JPEG in AVI is larger, but stays readable if the power is cut.
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+log = logging.getLogger(__name__)
 
 
 class FootageError(ValueError):
@@ -85,7 +87,8 @@ class Recorder:
             try:
                 if not self.fault:
                     self._save(item)
-            except (OSError, FootageError, cv2.error) as error:
+            except Exception as error:
+                log.exception("recording stopped")
                 self.fault = f"Recording to {self.path} stopped: {getattr(error, 'strerror', None) or error}"
         if self._video:
             self._video.release()
@@ -120,8 +123,8 @@ class Footage:
         self.path, self._log = path, log_of(path)
         self.notes: dict[str, Any] = {}
         if self._log.exists():
-            with self._open() as log:
-                self.notes = self._header(next(self._lines(log), (1, {}))[1])
+            with self._open() as file:
+                self.notes = self._header(next(self._lines(file), (1, {}))[1])
         with closing(VideoCamera(path)) as video:
             self.frame_count = video.frame_count  # 0 if the file does not say
 
@@ -129,8 +132,8 @@ class Footage:
         if not self._log.exists():
             yield from VideoCamera(self.path)
             return
-        with self._open() as log, closing(VideoCamera(self.path)) as video:
-            for number, line in self._lines(log):
+        with self._open() as file, closing(VideoCamera(self.path)) as video:
+            for number, line in self._lines(file):
                 if _is_time(line.get("frame")):
                     if not (frame := video.read()):
                         raise FootageError(f"{self.path}: the video ends before line {number} of {self._log.name}")
@@ -141,12 +144,12 @@ class Footage:
                     raise FootageError(f"{self._log}: line {number}: neither a frame's time nor an event")
 
     def _open(self) -> TextIO:
-        with self._log.open("rb") as log:
-            wide = log.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        with self._log.open("rb") as file:
+            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         return self._log.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
 
-    def _lines(self, log: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, text in enumerate(iter(lambda: log.readline(MAX_LINE), ""), 1):
+    def _lines(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             try:
                 line = json.loads(text)
             except (ValueError, RecursionError):

@@ -57,3 +57,5 @@ class Worker(Generic[Job]):
                 if str(error) != logged:
                     logged = str(error)
                     log.warning("%s: %s", self._thread.name, error)
+                    if not isinstance(error, OSError):
+                        log.exception("the %s thread's job failed", self._thread.name)

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from hardware.stick import new_file_on_stick, numbered_files, usb_stick
+from station.errors import StationError
 from station.files import replacing, sync_folder
 from station.home import home
 
@@ -24,7 +25,7 @@ TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".part")
 COMPRESSED = (".jpg", ".png", ".mp4", ".zip")
 
 
-class BackupError(ValueError):
+class BackupError(StationError):
     """A backup that cannot be made or restored."""
 
 

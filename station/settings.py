@@ -10,6 +10,7 @@ from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from station.errors import StationError
 from station.files import write_durably
 from station.home import home
 from station.text import decode
@@ -20,7 +21,7 @@ HOUSE_RULES = ("hundred-once", "free-jokers", "forced-jokers")
 Value = TypeVar("Value")
 
 
-class SettingsError(ValueError):
+class SettingsError(StationError):
     """A settings file that cannot be used."""
 
 
@@ -189,7 +190,7 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or settings_path()
     try:
         return _parse(_read(path))
-    except ValueError as error:
+    except StationError as error:
         raise SettingsError(f"{path}: {error}") from error
     except RecursionError:
         raise SettingsError(f"{path}: its brackets are nested too deeply") from None
@@ -247,9 +248,12 @@ def _read(path: Path) -> str:
 
 def _parse(text: str) -> Settings:
     try:
-        changes = _flatten(tomllib.loads(text))
+        document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(_explain(error, text.splitlines())) from None
+    except ValueError:
+        raise SettingsError("a number in it is far too long") from None
+    changes = _flatten(document)
     version = _tidy(changes.pop("version", VERSION))
     if type(version) is not int or not 1 <= version <= VERSION:
         raise SettingsError(f"version: this release reads version {VERSION}, not {_as_toml(version)}; upgrade it")

@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from station.errors import StationError
 from station.files import write_durably
 from station.home import home
 
@@ -18,7 +19,7 @@ def taught_path(name: str) -> Path:
     """Where the die of this name is kept. Letter case does not matter."""
     plain = unicodedata.normalize("NFC", name.strip()).lower()
     if not _NAME.fullmatch(plain):
-        raise ValueError(f"a taught die's name is up to 40 letters, digits, spaces and hyphens, not {name!r}")
+        raise StationError(f"a taught die's name is up to 40 letters, digits, spaces and hyphens, not {name!r}")
     return home() / "dice" / f"{plain}.npz"
 
 
@@ -34,5 +35,5 @@ def load_taught(name: str) -> "Profile":
     from vision.profile import Profile
 
     if not taught_path(name).exists():
-        raise ValueError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
+        raise StationError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
     return Profile.load(taught_path(name))

@@ -16,13 +16,17 @@ FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM")
 _TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_BYTES // 10**6} MB"
 
 
+class PictureError(ValueError):
+    """A file that is not a whole picture."""
+
+
 def load_picture(path: Path | str) -> Array:
     """A BGR picture, turned the way up that its camera noted."""
     if fault := _fault(Path(path)):
-        raise ValueError(f"{path}: {fault}")
+        raise PictureError(f"{path}: {fault}")
     image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     if image is None:
-        raise ValueError(f"{path}: the picture is damaged")
+        raise PictureError(f"{path}: the picture is damaged")
     return image
 
 

@@ -34,6 +34,10 @@ _WINDOWS = {  # a face without its edges, which are the same on all
 _SHIFTS = [np.array([x, y]) for x in (-1.6, 0, 1.6) for y in (-1.6, 0, 1.6)]  # in a portrait's pixels
 
 
+class ProfileError(ValueError):
+    """A taught die that cannot be used."""
+
+
 def pattern(face: Face, corner: int = 0) -> Array:
     """A face's markings as a unit vector, with its colour and the slope of the light taken out."""
     small = cv2.resize(face.crop(corner).astype(np.float32), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
@@ -107,8 +111,8 @@ class Profile:
             if (version := int(stored["version"])) <= VERSION:
                 return cls._from(stored)
         except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-            raise ValueError(f"{path}: damaged, or not a taught die; teach it again") from None
-        raise ValueError(f"{path}: the taught die has version {version}, from a newer Dice Station; upgrade")
+            raise ProfileError(f"{path}: damaged, or not a taught die; teach it again") from None
+        raise ProfileError(f"{path}: the taught die has version {version}, from a newer Dice Station; upgrade")
 
     @classmethod
     def _from(cls, stored: dict[str, Array]) -> "Profile":

@@ -9,6 +9,10 @@ from hardware.camera.live import Driver, LiveCamera
 from hardware.pins import pi_model
 
 
+class UnknownCameraError(ValueError):
+    """A name that is neither a camera's nor a file's."""
+
+
 def open_camera(source: str, options: CameraOptions | None = None) -> Camera:
     """`auto`, `pi`, `usb`, `usb:N`, or the path of a video, which then plays in real time.
 
@@ -22,7 +26,7 @@ def open_camera(source: str, options: CameraOptions | None = None) -> Camera:
     if usb := re.fullmatch(r"usb(?::([0-9]{1,3}))?", name):
         return LiveCamera(partial(_usb_camera, options, int(usb[1] or 0)))
     if not Path(source).exists():
-        raise ValueError(f"{source}: no such video; a camera is auto, pi, usb:N, sim, none or a video file")
+        raise UnknownCameraError(f"{source}: no such video; a camera is auto, pi, usb:N, sim, none or a video file")
     from hardware.camera.video import VideoCamera
 
     return VideoCamera(Path(source), real_time=True)

@@ -1,6 +1,7 @@
 """Keeps a camera running on a thread of its own, so that no driver can hang the station."""
 
 import contextlib
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from hardware.camera.frame import CameraFault, CameraInfo, Frame
 STOPPED = "The camera has stopped sending pictures."
 BUSY = ("Another program is using the camera.", "Close it, or run: sudo systemctl stop dice-station")
 FORBIDDEN = ("This user may not use the camera.", "Run: sudo adduser $USER video, then log in again.")
+log = logging.getLogger(__name__)
 
 
 class Driver(Protocol):
@@ -89,6 +91,7 @@ class LiveCamera:
             except CameraFault as fault:
                 self._publish(None, fault)
             except Exception as error:  # drivers raise all sorts, and play must go on by buttons
+                log.exception("the camera's driver failed")
                 self._publish(None, CameraFault(f"The camera failed: {error}.", "Check its cable."))
             if driver:  # only after the fault is out, because closing is what hangs
                 with contextlib.suppress(Exception):

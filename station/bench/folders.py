@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from calibration import Rig, RigError, calibrate
 from station.bench.trial import Trial, TrueDie
+from station.errors import StationError
 from station.text import decode
 from vision.pictures import load_picture
 from vision.reading import FACES, DieKind
@@ -29,10 +30,10 @@ class Label(BaseModel):
     @model_validator(mode="after")
     def _is_whole(self) -> "Label":
         if not (self.values if self.verdict == "ok" else self.expect or self.values):
-            raise ValueError('a fair throw needs "values", and a foul "expect"')
+            raise StationError('a fair throw needs "values", and a foul "expect"')
         values = [*(self.values or ()), *(die.value for die in self.dice)]
         if self.verdict == "ok" and not all(1 <= value <= FACES[self.die] for value in values):
-            raise ValueError(f"a {self.die} has values from 1 to {FACES[self.die]}")
+            raise StationError(f"a {self.die} has values from 1 to {FACES[self.die]}")
         return self
 
 
@@ -62,7 +63,7 @@ class LabelledFolder:
         try:
             return calibrate(load_picture(empty), setup.box_mm, setup.fov_deg, setup.die_mm)
         except RigError as error:
-            raise ValueError(f"{empty}: {error}") from None
+            raise StationError(f"{empty}: {error}") from None
 
 
 def labelled_folders(top: Path, die: DieKind | None) -> list[LabelledFolder]:
@@ -74,7 +75,7 @@ def labelled_folders(top: Path, die: DieKind | None) -> list[LabelledFolder]:
         if wanted := [label for label in labels if die in (None, label.die)]:
             folders.append(LabelledFolder(path.parent, wanted))
     if not folders:
-        raise ValueError(
+        raise StationError(
             f"{top}: there is no labels.jsonl here or below that lists {f'a {die}' if die else 'a picture'}"
         )
     return folders
@@ -83,10 +84,10 @@ def labelled_folders(top: Path, die: DieKind | None) -> list[LabelledFolder]:
 def _text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"the file is over {MAX_BYTES // 10**6} MB")
+            raise StationError(f"the file is over {MAX_BYTES // 10**6} MB")
         return decode(path.read_bytes())
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    except StationError as error:
+        raise StationError(f"{path}: {error}") from None
 
 
 def _parse(model: type[_Model], text: str, where: str) -> _Model:
@@ -95,4 +96,4 @@ def _parse(model: type[_Model], text: str, where: str) -> _Model:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        raise ValueError(f"{where}: {key}{': ' * bool(key)}{first['msg'].removeprefix('Value error, ')}") from None
+        raise StationError(f"{where}: {key}{': ' * bool(key)}{first['msg'].removeprefix('Value error, ')}") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from calibration import RigError
 from station.bench.score import Score
 from station.bench.trial import Trial
+from station.errors import StationError
 from vision.annotate import annotate
 from vision.pictures import save_picture
 from vision.profile import Profile
@@ -29,7 +30,7 @@ class Bench:
         try:
             reading = reader.read(trial.image, trial.expect)
         except RigError as error:
-            raise ValueError(f"{trial.name}: {error}") from None
+            raise StationError(f"{trial.name}: {error}") from None
         ms = (time.perf_counter() - start) * 1000
         outcome = self.scores.setdefault(trial.die, Score(trial.die)).add(trial, reading, ms, reader.stopwatch.seconds)
         if self._misses and outcome not in ("right", "foul caught", "not marked"):

@@ -1,10 +1,15 @@
 """The `dice-station` command. Each command's module imports its heavy dependencies only when it runs."""
 
 import importlib
+import io
+import logging
 import os
 import sys
 
 import typer
+
+from station.errors import explain, is_expected
+from station.logs import logging_to
 
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
@@ -30,6 +35,8 @@ COMMANDS: dict[str, str] = {
     "backup": "care:backup",
     "restore": "care:restore",
 }
+LASTING = ("play", "desk")  # nobody may be watching these, so why they ended is always logged
+log = logging.getLogger(__name__)
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
@@ -42,23 +49,20 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
-def describe(error: Exception) -> str:
-    """An error in a line that names the file, if it has one, and the cause."""
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
-
-
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command. Bad input ends with a message and status 2; only DICE_STATION_DEBUG=1 shows a traceback."""
+    """Run a command. Bad input ends with a message and status 2, and a bug with status 1 and a traceback in the log."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    try:
-        build_app(next(iter(arguments), None))(arguments, prog_name="dice-station")
-    except Exception as error:
-        if os.environ.get("DICE_STATION_DEBUG"):
-            raise
-        if isinstance(error, ValueError | OSError):
-            print(f"dice-station: {describe(error)}", file=sys.stderr)
-            sys.exit(2)
-        print(f"dice-station: internal fault ({error!r}); DICE_STATION_DEBUG=1 shows where", file=sys.stderr)
-        sys.exit(1)
+    wanted = next(iter(arguments), "")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # redirected on Windows, it has only the local code page
+    with logging_to(wanted if wanted in COMMANDS else "help"):
+        try:
+            build_app(wanted)(arguments, prog_name="dice-station")
+        except Exception as error:
+            if os.environ.get("DICE_STATION_DEBUG"):
+                raise
+            if wanted in LASTING:
+                log.error(explain(error))
+            else:
+                print(f"dice-station: {explain(error)}", file=sys.stderr)
+            sys.exit(2 if is_expected(error) else 1)

@@ -12,6 +12,7 @@ from rich.progress import track
 from rich.table import Column, Table
 
 from station.cli.read import Die, JsonOption, RigOption, TaughtOption
+from station.errors import StationError
 
 if TYPE_CHECKING:
     from station.bench.trial import Trial
@@ -36,9 +37,9 @@ def bench(
     from station.taught import load_taught
 
     if rig and not folder:
-        raise ValueError("--rig is for a folder of pictures; the simulator calibrates its own rigs")
+        raise StationError("--rig is for a folder of pictures; the simulator calibrates its own rigs")
     if not confusion.parent.is_dir():
-        raise ValueError(f"{confusion}: there is no such folder")
+        raise StationError(f"{confusion}: there is no such folder")
     if misses:
         misses.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from station.errors import StationError
+
 if TYPE_CHECKING:
     from calibration import Rig
 
@@ -30,14 +32,14 @@ def calibrate(
 
     box_mm, by_hand = parse_box(box), None if corners is None else parse_corners(corners)
     if fov is not None and height is not None:
-        raise ValueError("give --fov or --height, not both: each fixes the other")
+        raise StationError("give --fov or --height, not both: each fixes the other")
     if out.exists() and source.exists() and out.samefile(source):
-        raise ValueError(f"{out}: --out would overwrite the picture")
+        raise StationError(f"{out}: --out would overwrite the picture")
     image = load_picture(source)
     try:
         rig = calibration.calibrate(image, box_mm, fov, die_mm, corners=by_hand, height_mm=height)
     except calibration.RigError as error:
-        raise ValueError(f"{source}: {error}") from None
+        raise StationError(f"{source}: {error}") from None
     rig.save(out)
     advice = [check.advice for check in judge(image, rig) if check.advice]
     if rig.fov_doubt_deg > SURE_FOV_DEG:
@@ -53,7 +55,7 @@ def parse_box(text: str) -> tuple[float, float]:
         rf"\s*({NUMBER})\s*(?:mm)?\s*[x*\N{{MULTIPLICATION SIGN}}]\s*({NUMBER})\s*(?:mm)?\s*", text, re.I
     )
     if not found:
-        raise ValueError(f"--box must be two lengths in millimetres, like 305x229, not {text!r}")
+        raise StationError(f"--box must be two lengths in millimetres, like 305x229, not {text!r}")
     return float(found[1].replace(",", ".")), float(found[2].replace(",", "."))
 
 
@@ -63,7 +65,7 @@ def parse_corners(text: str) -> list[tuple[float, float]]:
     except ValueError:
         numbers = []
     if len(numbers) != 8:
-        raise ValueError(
+        raise StationError(
             f"--corners must be four points in pixels, like '90,80 1500,85 1510,1100 95,1090', not {text!r}"
         )
     return list(zip(numbers[::2], numbers[1::2], strict=True))

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from station.errors import StationError
+
 
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object for each check.")] = False,
@@ -57,7 +59,7 @@ def backup(
     if file is None:
         print(f"Saved {to_usb().name} on the USB stick, which can be pulled out now.")
     elif file.exists():
-        raise ValueError(f"{file}: already exists; name a new file")
+        raise StationError(f"{file}: already exists; name a new file")
     else:
         print(f"Saved {back_up(file):,} files in {file}.")
 

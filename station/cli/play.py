@@ -1,5 +1,6 @@
 """`dice-station play`, `replay` and `demo`: the one loop on three kinds of source."""
 
+import logging
 import re
 import threading
 import time
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.read import JsonOption, RigOption
+from station.errors import StationError, is_expected
 
 if TYPE_CHECKING:
     from station.devices import Devices
@@ -27,6 +29,7 @@ GameOption = Annotated[str | None, typer.Option(metavar="twelvz-up|yardzee", hel
 PlayersOption = Annotated[str | None, typer.Option(metavar="A,B", help="The seating, clockwise.")]
 GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a Twelvz Up match.")]
 RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="YARDzee house rules; else the settings'.")]
+log = logging.getLogger(__name__)
 
 
 def play(
@@ -48,7 +51,7 @@ def play(
     opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
     camera = camera or settings.camera.source
     if record and camera.strip().lower() == "none":
-        raise ValueError("--record needs a camera; games entered by button are kept in the journal anyway")
+        raise StationError("--record needs a camera; games entered by button are kept in the journal anyway")
     woken = threading.Event()
     with Journal() as journal:
         source = open_source(camera, rig, settings, journal.folder)
@@ -80,7 +83,6 @@ def replay(
     from hardware.footage import Footage
     from station.exports import print_result
     from station.play.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
-    from station.play.notices import log
     from station.play.recording import NOTES, rig_beside
     from station.play.replay import Replay
 
@@ -89,11 +91,11 @@ def replay(
     footage = Footage(video)
     version = footage.notes.get("presses")
     if version and version != NOTES["presses"]:
-        raise ValueError(f"{video}: its presses were recorded by a newer Dice Station; upgrade to replay them")
+        raise StationError(f"{video}: its presses were recorded by a newer Dice Station; upgrade to replay them")
     if not version and not (game and players):
-        raise ValueError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
+        raise StationError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
     if not version and opened.game == "yardzee":
-        log("YARDzee needs the presses that `play --record` saves; without them no box is filled")
+        log.warning("YARDzee needs the presses that `play --record` saves; without them no box is filled")
     rig = rig or (rig_beside(video) if rig_beside(video).exists() else None)
     source = Source(rig=load_rig(rig) if rig else None)
     with scratch_journal() as journal, open_station(journal, settings, source) as station:
@@ -102,9 +104,11 @@ def replay(
         try:
             sheets = Replay(station, pressed=bool(version)).run(footage)
         except ValueError as error:
-            raise ValueError(str(error) if str(video) in str(error) else f"{video}: {error}") from error
+            if not is_expected(error):
+                raise
+            raise StationError(str(error) if str(video) in str(error) else f"{video}: {error}") from error
     if not sheets:
-        raise ValueError(f"{video}: no game was played in this recording")
+        raise StationError(f"{video}: no game was played in this recording")
     for sheet in sheets:
         print_result(sheet.match, as_json)
 
@@ -120,14 +124,13 @@ def demo(
     from station.display.window import NoDisplay, Window
     from station.exports import print_result
     from station.play.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
-    from station.play.notices import log
 
     settings = settings_or_defaults()[0].changed({"desk.share": False})
     opened = _opened(game or "twelvz-up", players or DEMO_PLAYERS, 1, None, settings)
     try:
         window = None if headless else Window(settings.display, for_eyes=True)
     except NoDisplay as fault:
-        log(f"{fault.problem} The game is played without one.")
+        log.warning(f"{fault.problem} The game is played without one.")
         window = None
     source, woken = simulator(seed, real_time=bool(window), automatic=True), threading.Event()
     settings = settings if window else unwired(settings)
@@ -144,7 +147,7 @@ def demo(
 
 
 def _opened(game: str, players: str, games: int, rules: str | None, settings: "Settings") -> "Opened":
-    """A match as the options describe it, or a ValueError that says what is wrong with them."""
+    """A match as the options describe it, or an error that says what is wrong with them."""
     from station.games import GAMES, Setup
     from station.journal import Opened
 
@@ -153,7 +156,7 @@ def _opened(game: str, players: str, games: int, rules: str | None, settings: "S
     chosen = usual if rules is None else tuple(_listed(rules.lower()))
     setup = Setup(key, tuple(_listed(players)), frozenset(chosen), games)
     if games > 1 and not setup.card.WIN_BONUS:
-        raise ValueError(f"{setup.card.TITLE} is played one game at a time")
+        raise StationError(f"{setup.card.TITLE} is played one game at a time")
     return Opened(game=key, players=setup.players, rules=chosen, games=games)
 
 
@@ -190,7 +193,7 @@ def _run_unseen(station: "Station", narrate: bool) -> None:
     assert table and camera
     while not table.match.finished and (frame := camera.read()):
         if frame.t > DEMO_MOST_S:
-            raise ValueError("the simulated game does not end; `dice-station doctor` checks the reader")
+            raise StationError("the simulated game does not end; `dice-station doctor` checks the reader")
         station.feed.take(frame)
         loop.step(frame.t)
         if narrate and call is not table.call:

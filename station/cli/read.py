@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from station.cli import describe
+from station.errors import explain, is_expected
 
 if TYPE_CHECKING:
     from vision.reader import Reader
@@ -59,7 +59,9 @@ def read(
             if annotate:
                 _draw(image, reading, reader, _unused(annotate, Path(name).stem, drawn))
         except (ValueError, OSError) as error:
-            failed, cause = True, f"{name}: {error}" if isinstance(error, RigError) else describe(error)
+            if not is_expected(error):
+                raise
+            failed, cause = True, f"{name}: {error}" if isinstance(error, RigError) else explain(error)
             print(f"dice-station: {cause}", file=sys.stderr)
             if as_json:
                 print(json.dumps({"image": name, "error": cause}), flush=True)

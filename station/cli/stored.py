@@ -12,6 +12,7 @@ import typer
 
 from station import exports
 from station.cli.read import JsonOption
+from station.errors import StationError
 from station.exports.tables import Row, Table
 from station.exports.terminal import table_text
 from station.files import write_durably
@@ -65,10 +66,10 @@ def export(
     with _journal() as journal:
         sheet = journal.find(game)
         if out and any(out.resolve() == own.resolve() for own in journal.folder.glob("journal*")):
-            raise ValueError(f"{out}: that would overwrite the journal; choose another name")
+            raise StationError(f"{out}: that would overwrite the journal; choose another name")
     content = exports.export(sheet, format)
     if not out and format == "pdf" and sys.stdout.isatty():
-        raise ValueError("a PDF cannot be shown here; give --out FILE")
+        raise StationError("a PDF cannot be shown here; give --out FILE")
     if not out:
         sys.stdout.buffer.write(content)
     elif out.exists() and not out.is_file():
@@ -85,7 +86,7 @@ def stats(
     with _journal() as journal:
         players, dice = careers(journal.outcomes()), [] if player else check_dice(journal.tallies())
     if player and not (players := [career for career in players if name_key(career.name) == name_key(player)]):
-        raise ValueError(f"nobody called {player!r} has finished a game; `dice-station stats` lists those who have")
+        raise StationError(f"nobody called {player!r} has finished a game; `dice-station stats` lists those who have")
     if as_json:
         for career in players:
             print(json.dumps({"kind": "player"} | asdict(career)))

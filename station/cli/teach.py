@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.read import DieOption, RigOption
+from station.errors import StationError
 
 if TYPE_CHECKING:
     from vision.teach import Lesson
@@ -31,7 +32,7 @@ def teach(
     from vision.teach import Lesson
 
     if taught_path(name).exists() and not replace:
-        raise ValueError(f"a die has been taught as {name!r} already; choose another name, or give --replace")
+        raise StationError(f"a die has been taught as {name!r} already; choose another name, or give --replace")
     lesson = Lesson(die.kind, Rig.load(rig) if rig else None)
     if source:
         _from_pictures(lesson, source)
@@ -43,19 +44,21 @@ def teach(
 
 
 def _from_pictures(lesson: "Lesson", folder: Path) -> None:
+    from calibration import RigError
     from vision.pictures import load_picture
+    from vision.teach import LessonError
 
     paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in _PICTURES and path.name[0] != ".")
     if not paths:
-        raise ValueError(f"{folder}: there are no pictures here")
+        raise StationError(f"{folder}: there are no pictures here")
     for path in paths:
         if not (value := re.match(r"\d+", path.relative_to(folder).parts[0])):
-            raise ValueError(f"{path}: its name, or its folder's, must start with the value on top, like 7-a.jpg")
+            raise StationError(f"{path}: its name, or its folder's, must start with the value on top, like 7-a.jpg")
         image = load_picture(path)
         try:
             lesson.show(image, int(value[0]))
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+        except (LessonError, RigError) as error:
+            raise StationError(f"{path}: {error}") from None
 
 
 def _from_camera(lesson: "Lesson", source: str | None) -> None:
@@ -75,7 +78,7 @@ def _from_camera(lesson: "Lesson", source: str | None) -> None:
                 continue
             try:
                 if not (frame := camera.read()):
-                    raise ValueError("the video ended before every face was taught")
+                    raise StationError("the video ended before every face was taught")
                 lesson.show(frame.image)
             except (LessonError, CameraFault) as error:
                 print(error)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from station.desk.allowance import Guesses
 from station.desk.store import Store
+from station.errors import StationError
 from station.tournament.acts import new_id
 from station.tournament.event import Refused, Unknown
 from station.tournament.messages import CODE_DIGITS, Joining, Report
@@ -18,7 +19,7 @@ MAX_STATIONS = 200
 ONLINE_S = 8  # a station reports every two seconds
 
 
-class Forbidden(ValueError):
+class Forbidden(StationError):
     """The caller is not who this takes."""
 
 

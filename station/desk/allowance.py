@@ -5,10 +5,12 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 
+from station.errors import StationError
+
 REMEMBERED_CALLERS = 10_000
 
 
-class TooOften(ValueError):
+class TooOften(StationError):
     """The caller has used up an allowance."""
 
 

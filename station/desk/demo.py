@@ -10,6 +10,8 @@ from itertools import cycle, product
 from pathlib import Path
 
 from station.desk.desk import Desk
+from station.errors import StationError
+from station.games import RuleError
 from station.journal import Attested, Entry, Filled, Journal, Rolled, Sheet
 from station.link import client
 from station.link.uplink import Uplink
@@ -126,7 +128,7 @@ class Demo:
         for table in cycle(tables):
             if self._stopping.wait(ROLL_S / len(tables)):
                 break
-            with suppress(ValueError):  # the person at the desk may have done anything meanwhile
+            with suppress(StationError, RuleError):  # the person at the desk may have done anything meanwhile
                 if (sheet := table.play()) and table is tables[1] and sheet.seq == DISPUTED_ENTRY:
                     table.write(disputes.call(sheet))
                 self._referee()

@@ -11,6 +11,7 @@ from pathlib import Path
 from station.desk.access import Access, Forbidden, Station
 from station.desk.conflicts import Conflict, Conflicts
 from station.desk.store import FILE, Store
+from station.errors import StationError
 from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock, outcomes
 from station.tournament import acts, archive, orders, rulings, seating
 from station.tournament.acts import Act
@@ -242,7 +243,7 @@ class Desk:
         try:
             state = Tournament.fold(chains.pop(event, []), chains)
         except ChainError as error:
-            raise ValueError(f"{self.store.folder / FILE} is damaged: {error}; restore a backup") from None
+            raise StationError(f"{self.store.folder / FILE} is damaged: {error}; restore a backup") from None
         self.store.keep("present", event)
         self.earlier = {key: summary for key, summary in self.store.facts("event").items() if key != event}
         self._conflicts = Conflicts(self.store, event)

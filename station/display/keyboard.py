@@ -8,6 +8,7 @@ from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas
 from station.display.screen import Bind, Keys, Screen
+from station.errors import explain
 
 LETTERS = ("abcdefghijklm", "nopqrstuvwxyz", "áàâäãåæçéèêëí", "îïñóôöõøßúüýł", "1234567890-'.")
 SPACE, DONE = "Space", "Done"
@@ -68,7 +69,7 @@ class Keyboard(Screen):
         try:
             self.done(self.text.strip())
         except ValueError as error:
-            self.complaint = str(error)
+            self.complaint = explain(error)
         else:
             self.close()
 

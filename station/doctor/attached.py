@@ -10,6 +10,7 @@ from hardware.fault import DeviceFault
 from hardware.pins import pi_model
 from station.devices import Devices, camera_options, voice_for
 from station.doctor.finding import Finding, last_line
+from station.errors import explain
 from station.settings import Settings
 
 CAMERA_FRAMES = 60  # long enough for the camera to lock, and to say what it makes of the light
@@ -37,7 +38,7 @@ def check_camera(settings: Settings, source: str) -> str | Finding:
                 last, seen = frame, seen + 1
             info = camera.info if isinstance(camera, Adjustable) else None
     except ValueError as error:
-        raise DeviceFault(str(error), "Name auto, pi, usb:N or a video.") from error
+        raise DeviceFault(explain(error), "Name auto, pi, usb:N or a video.") from error
     assert first and last
     height, width = last.image.shape[:2]
     rate = seen / max(last.t - first.t, 1e-3)

@@ -1,5 +1,6 @@
 """Runs the checks in turn. Each returns what it found, or raises a `DeviceFault` with the cause and the fix."""
 
+import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -9,6 +10,7 @@ from station.doctor.finding import REINSTALL, Finding
 from station.settings import Settings, SettingsError, load_settings, settings_path
 
 Check = Callable[[], str | Finding]
+log = logging.getLogger(__name__)
 
 
 def examine(camera: str | None = None, from_station: bool = False) -> Iterator[Finding]:
@@ -45,5 +47,6 @@ def _run(name: str, check: Check) -> Finding:
     except DeviceFault as fault:
         return Finding(name, False, fault.problem, fault.fix)
     except Exception as error:  # one broken part must not hide the state of the rest
+        log.exception("the %s check failed", name)
         return Finding(name, False, f"{type(error).__name__}: {error}", REINSTALL)
     return found if isinstance(found, Finding) else Finding(name, True, found)

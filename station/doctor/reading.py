@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from hardware.fault import DeviceFault
 from station.doctor.finding import REINSTALL
+from station.errors import explain
 from station.home import home
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def check_rig() -> str:
     try:
         rig = Rig.load(path)
     except (ValueError, OSError) as error:
-        raise DeviceFault(str(error), "Redo the set-up from the station's settings.") from error
+        raise DeviceFault(explain(error), "Redo the set-up from the station's settings.") from error
     return "A {:.0f}x{:.0f} mm box in {}x{} pictures".format(*rig.box_mm, *rig.lens.size) + (
         f"; a die is {rig.die_pixels(rig.pose):.0f} pixels across."
     )

@@ -14,6 +14,7 @@ from station.doctor.checks import examine
 from station.doctor.finding import Finding
 from station.files import replacing
 from station.home import home
+from station.logs import log_files
 
 ENCLOSED = ("settings.toml", "rig.json")
 
@@ -27,9 +28,9 @@ def write_report(target: Path, findings: Iterable[Finding]) -> None:
         for finding in findings:
             if finding.jpeg:
                 report.writestr(f"{finding.check}.jpg", finding.jpeg)
-        for name in ENCLOSED:
+        for path in (*(home() / name for name in ENCLOSED), *log_files()):
             with suppress(OSError):
-                report.write(home() / name, name)
+                report.write(path, path.relative_to(home()))
 
 
 def report_to_usb() -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from station.errors import StationError
 from station.exports.spreadsheet import sheet_csv
 from station.exports.terminal import sheet_text
 from station.games import Match
@@ -42,7 +43,7 @@ def export(sheet: "Sheet", format: str) -> bytes:
             from station.exports.pdf import sheet_pdf
 
             return sheet_pdf(sheet)
-    raise ValueError(f"there is no format called {format!r}; choose from {', '.join(FORMATS)}")
+    raise StationError(f"there is no format called {format!r}; choose from {', '.join(FORMATS)}")
 
 
 def result(matches: Sequence[Match]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from station.errors import StationError
 from station.games import MAX_PLAYERS, Game, Heat, Match, Roll, Round, TwelvzUpCard
 
 FACES = range(1, TwelvzUpCard.FACES + 1)
@@ -95,7 +96,7 @@ def percent(chance: float) -> str:
 
 def _game(match: Match, number: int | None) -> Game:
     if match.setup.card is not TwelvzUpCard:
-        raise ValueError(f"odds are worked out for Twelvz Up, not {match.setup.card.TITLE}")
+        raise StationError(f"odds are worked out for Twelvz Up, not {match.setup.card.TITLE}")
     return match.games[number - 1] if number else match.games_begun[-1]
 
 

@@ -10,13 +10,14 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from station.errors import StationError
 from station.journal.entries import Entry, entry_as_json, entry_from_json
 
 VERSION = 1
 MAX_ENTRY_BYTES = 16_384
 
 
-class ChainError(ValueError):
+class ChainError(StationError):
     """An entry that is altered, out of place or unreadable."""
 
     def __init__(self, seq: int, cause: str) -> None:
@@ -24,7 +25,7 @@ class ChainError(ValueError):
         self.seq = seq
 
 
-class NewerFormatError(ValueError):
+class NewerFormatError(StationError):
     """What a later release wrote is not damage, and must be left alone."""
 
     def __init__(self, what: object, version: int) -> None:
@@ -68,7 +69,7 @@ class Link:
         try:
             return _LINK.validate_python(data)
         except ValidationError as error:
-            raise ValueError(f"not a journal entry ({first_fault(error)})") from None
+            raise StationError(f"not a journal entry ({first_fault(error)})") from None
 
     def seal(self, previous: "Link | None") -> str:
         """The hash that this link should have."""

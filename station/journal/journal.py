@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
+from station.errors import StationError
 from station.games import check_players, name_key
 from station.home import home
 from station.journal.anonymous import without_player
@@ -78,7 +79,7 @@ class Journal:
     def start(self, opened: Opened, match_id: str | None = None) -> Sheet:
         with self._guard:
             if match_id and match_id in self:
-                raise ValueError(f"there is already a game with the id {match_id}")
+                raise StationError(f"there is already a game with the id {match_id}")
             return self._keep(Sheet.open(opened, match_id, self._now()))
 
     def append(self, match_id: str, entry: Entry) -> Sheet:
@@ -142,7 +143,7 @@ class Journal:
             if sheet := self._unsaved.get(match_id) or self._sheets.get(match_id):
                 return sheet
             if match_id not in self:
-                raise ValueError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
+                raise StationError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
             return self._remember(self._read(lambda db: db.sheet(match_id)))
 
     def find(self, wanted: str) -> Sheet:
@@ -150,7 +151,7 @@ class Journal:
         ids = list(self.lengths())
         found = ids[-1:] if wanted == "last" else [match for match in ids if wanted and match.startswith(wanted)]
         if wanted not in ids and len(found) > 1:
-            raise ValueError(f"{len(found)} games have an id that starts with {wanted!r}; give more of it")
+            raise StationError(f"{len(found)} games have an id that starts with {wanted!r}; give more of it")
         return self.sheet(found[0] if len(found) == 1 else wanted)
 
     def unfinished(self) -> Sheet | None:
@@ -189,7 +190,7 @@ class Journal:
             self.flush()
             theirs = [match for match in self.listings() if key in map(name_key, match.players)]
             if pinned := {match.event for match in theirs} - {"", *self._released()}:
-                raise ValueError(f"{name} is playing in {pinned.pop()}, which is still open")
+                raise StationError(f"{name} is playing in {pinned.pop()}, which is still open")
             for match in theirs:
                 if len(match.players) == 1:
                     self.delete(match.id)
@@ -228,7 +229,7 @@ class Journal:
 
     def _keep(self, sheet: Sheet) -> Sheet:
         if not self._storage.write:
-            raise ValueError(f"{self.folder / MAIN} is open for reading only")
+            raise StationError(f"{self.folder / MAIN} is open for reading only")
         self._unsaved[sheet.id] = self._remember(sheet)
         self.flush()
         return sheet

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Interface
 from urllib.parse import urlsplit
 
+from station.errors import StationError
 from station.tournament.messages import CODE_DIGITS
 
 ADDRESS_DIGITS = 5
@@ -43,15 +44,15 @@ def desk_for(code: str, port: int, own: Sequence[IPv4Interface]) -> str:
     """The desk that a code stands for, as seen from a machine with these addresses."""
     digits = "".join(letter for letter in code if letter not in " -")
     if len(digits) != LENGTH or not (digits.isascii() and digits.isdigit()):
-        raise ValueError(f"a join code has {LENGTH} digits")
+        raise StationError(f"a join code has {LENGTH} digits")
     if (end := int(digits[:ADDRESS_DIGITS])) == SAME_MACHINE:
         return f"http://{LOOPBACK}:{port}"
     if not own:
-        raise ValueError("this station is not on a network; connect it to the desk's")
+        raise StationError("this station is not on a network; connect it to the desk's")
     for each in own:
         if end <= 0xFFFF and (address := IPv4Address(int(each.ip) & ~0xFFFF | end)) in each.network:
             return f"http://{address}:{port}"
-    raise ValueError("that code names no desk on this station's network; check it, or give the desk's address")
+    raise StationError("that code names no desk on this station's network; check it, or give the desk's address")
 
 
 def desk_at(typed: str, port: int) -> str:
@@ -63,4 +64,4 @@ def desk_at(typed: str, port: int) -> str:
             return f"{parts.scheme}://{parts.netloc}{'' if plain else f':{port}'}"
     except ValueError:
         pass
-    raise ValueError(f"{typed!r} is not an address such as 192.168.1.20:{port}")
+    raise StationError(f"{typed!r} is not an address such as 192.168.1.20:{port}")

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx
 
+from station.errors import StationError
 from station.journal import Link
 from station.link import address
 from station.link.membership import Membership
@@ -19,7 +20,7 @@ class Unreachable(OSError):
     """The desk did not answer, or could not just now. The same request will do later."""
 
 
-class Declined(ValueError):
+class Declined(StationError):
     """The desk answered no."""
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from station.errors import StationError
 from station.files import write_durably
 from station.journal import NewerFormatError
 from station.link import MEMBERSHIP_FILE as FILE
@@ -34,7 +35,7 @@ class Membership(Frozen):
         except FileNotFoundError:
             return None
         except ValidationError:
-            raise ValueError(f"{folder / FILE} is damaged; join the desk again") from None
+            raise StationError(f"{folder / FILE} is damaged; join the desk again") from None
         if found.version > VERSION:
             raise NewerFormatError(folder / FILE, found.version)
         return found

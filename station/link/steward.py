@@ -1,5 +1,6 @@
 """Looks after the table for an event and for phones. The play loop calls `tick`; all else happens by itself."""
 
+import logging
 import socket
 import threading
 from collections import deque
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from station.display.menu import Dialog
 from station.display.screen import Screen, Stack
+from station.errors import explain
 from station.journal import Entry, Journal, Rejected, Sheet
 from station.link import MEMBERSHIP_FILE
 from station.play.commands import Command
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 TAKING_SEATS, MOVED = "The players are taking their seats", "This match is no longer played at this station"
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 class Steward:
@@ -113,7 +116,7 @@ class Steward:
                 try:
                     if not self._closed:
                         self._results.append(partial(done, job()))
-                except (OSError, ValueError) as error:
+                except Exception as error:
                     self._results.append(partial(self._complain, error))
 
         threading.Thread(target=work, name="steward", daemon=True).start()
@@ -236,4 +239,5 @@ class Steward:
         self._show("news", Dialog(headline, text, icon="confirm"))
 
     def _complain(self, error: Exception) -> None:
-        self._show("fault", Dialog("That did not work", f"{str(error)[:1].upper()}{str(error)[1:]}.", icon="warning"))
+        log.warning(cause := explain(error))
+        self._show("fault", Dialog("That did not work", f"{cause[:1].upper()}{cause[1:]}.", icon="warning"))

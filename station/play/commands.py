@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from station.errors import StationError
 from station.games import Dice
 from station.journal.entries import Entry, entry_as_json, entry_from_json
 
@@ -37,5 +38,5 @@ class Command:
         verb, dice, entry = data.get("verb", ""), data.get("dice", []), data.get("entry")
         sound = isinstance(dice, list) and all(type(value) is int for value in dice)
         if verb not in get_args(Verb) or not sound or (verb == "write") != bool(entry):
-            raise ValueError(f"not a button press that this release knows: {str(data)[:80]}")
+            raise StationError(f"not a button press that this release knows: {str(data)[:80]}")
         return cls(verb, tuple(dice), entry_from_json(entry) if entry else None)

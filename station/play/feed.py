@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
+from station.errors import explain
 from station.play.seen import BoxInView, News, Order, View, Wanted
 
 if TYPE_CHECKING:
@@ -112,15 +113,18 @@ class Feed:
     def _run(self, camera: Camera, wake: Callable[[], object]) -> None:
         with suppress(Exception):  # any fault comes again with the first frame
             self._instructed()  # a video starts with its first read, and does not wait for the nets to load
+        try:
+            self._read(camera, wake)
+        except Exception as error:
+            self.trouble = explain(error)
+
+    def _read(self, camera: Camera, wake: Callable[[], object]) -> None:
         while not self._closing.is_set():
             try:
                 frame = camera.read()
             except CameraFault as fault:
                 self._fail(str(fault))
                 self._closing.wait(0.1)
-            except (ValueError, OSError) as error:
-                self.trouble = str(error)
-                return
             else:
                 if frame is None:
                     self.finish()
@@ -133,8 +137,7 @@ class Feed:
         try:
             self.take(frame)
         except Exception as error:  # whatever goes wrong in the reader, play must go on by buttons
-            known = isinstance(error, ValueError | OSError)
-            self._fail(f"The dice cannot be read: {error if known else repr(error)}.")
+            self._fail(f"The dice cannot be read: {explain(error)}.")
             self._closing.wait(RETRY_S)
         else:
             self.trouble = ""

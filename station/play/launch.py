@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hardware.camera import Adjustable, Camera, open_camera
 from station.devices import Devices, camera_options
+from station.errors import explain
 from station.journal import Journal
 from station.play.feed import Feed
 from station.play.recording import NOTES, rig_beside
@@ -34,7 +35,7 @@ def settings_or_defaults() -> tuple[Settings, str]:
     try:
         return load_settings(), ""
     except (OSError, ValueError) as error:
-        return Settings(), f"The default settings are in use. {error}"
+        return Settings(), f"The default settings are in use. {explain(error)}"
 
 
 def unwired(settings: Settings) -> Settings:
@@ -75,7 +76,7 @@ def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Pa
     try:
         return Source(camera, rig or (load_rig(stored) if stored.exists() else None))
     except (OSError, ValueError) as error:
-        return Source(camera, fault=str(error))
+        return Source(camera, fault=explain(error))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The one loop. `play`, `replay` and `demo` differ only in where its frames and presses come from."""
 
 import gc
+import logging
 import math
 import threading
 import time
@@ -17,16 +18,17 @@ from station.display.screens.home import leave_dialog
 from station.display.screens.settings import set_up_camera
 from station.display.shell import Banner, draw_screen
 from station.display.window import Window
+from station.errors import explain
 from station.games import Match, Setup, YardzeeCard
 from station.play.announcer import Announcer
 from station.play.inputs import DrumGuard, Input, Quit, Tap, Typed
-from station.play.notices import log
 from station.play.seen import BoxInView, Query, Remark, Seen, View
 from station.play.station import Station
 from station.play.table import Table
 
 POLL_S = 0.012  # how long a key or a touch may wait to be noticed; buttons and the camera wake the loop at once
 CHECKUP_S = 5.0
+log = logging.getLogger(__name__)
 
 
 class Loop:
@@ -83,7 +85,7 @@ class Loop:
         try:
             action()
         except (ValueError, OSError) as error:
-            self.station.complain(str(error))
+            self.station.complain(explain(error))
         self._dirty = True
         self._follow_table()
 
@@ -152,7 +154,7 @@ class Loop:
         if trouble or not station.table:
             notices.report("box", "")
         if told := " ".join(station.journal.take_notices()):
-            log(told)
+            log.warning(told)
             station.stack.push(Dialog("About the stored games", told, icon="warning"))
         if self.window and self._now - self._checked_at >= CHECKUP_S:
             self._checked_at = self._now
@@ -161,7 +163,7 @@ class Loop:
             info = station.camera.info if isinstance(station.camera, Adjustable) else None
             for warning in set(info.warnings if info else ()) - self._warned:
                 self._warned.add(warning)
-                log(warning)
+                log.warning(warning)
                 notices.tell(warning, fault=True)
 
     def _show(self, window: Window) -> None:

@@ -1,11 +1,12 @@
 """The line at the top of the screen: faults for as long as they last, and news for a moment."""
 
-import sys
+import logging
 
 from station.display.shell import Banner
 
 NEWS_S = 5.0
 TURN_S = 4.0  # several faults take turns
+log = logging.getLogger(__name__)
 
 
 class Notices:
@@ -20,7 +21,7 @@ class Notices:
             self.faults.pop(topic, None)
         elif fault != self.faults.get(topic):
             self.faults[topic] = fault
-            log(fault)
+            log.warning(fault)
 
     def tell(self, news: str, fault: bool = False) -> None:
         self._news, self._news_until = Banner(news, fault), None
@@ -36,10 +37,3 @@ class Notices:
             self._news = None
         faults = list(self.faults.values())
         return Banner(faults[int(now / TURN_S) % len(faults)], fault=True) if faults else None
-
-
-def log(message: str) -> None:
-    try:
-        print(f"dice-station: {message}", file=sys.stderr, flush=True)
-    except OSError:  # the log may be on the disk that is full
-        return

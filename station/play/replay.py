@@ -1,19 +1,23 @@
 """Filmed play through the loop. Recorded presses are pressed again; any other question gets the best guess."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
+from pydantic import ValidationError
+
 from hardware.camera import Frame
 from hardware.footage import Event
+from station.errors import StationError
 from station.games import RuleError
 from station.journal import Filled, Opened, Sheet, entry_from_json
 from station.play.calls import spell
 from station.play.commands import Command
 from station.play.loop import Loop
-from station.play.notices import log
 from station.play.station import Station
 
 PATIENCE = 3  # a recorded table that throws this often with a question open was never asked it
+log = logging.getLogger(__name__)
 
 
 class Replay:
@@ -31,8 +35,8 @@ class Replay:
             if isinstance(item, Event):
                 try:
                     self._happen(item.data)
-                except ValueError as error:
-                    raise ValueError(f"a damaged press at {item.t:.1f} s: {str(item.data)[:80]}") from error
+                except (StationError, RuleError, ValidationError) as error:
+                    raise StationError(f"a damaged press at {item.t:.1f} s: {str(item.data)[:80]}") from error
             else:
                 station.feed.take(item)
             self._loop.step(item.t)
@@ -50,7 +54,7 @@ class Replay:
         if "stored" in event:
             entry = entry_from_json(event["stored"])
             if not (isinstance(entry, Opened) or self._stored):
-                raise ValueError("a recorded match does not begin with its players")
+                raise StationError("a recorded match does not begin with its players")
             self._stored = (
                 Sheet.open(entry) if isinstance(entry, Opened) else self._stored and self._stored.after(entry)
             )
@@ -79,8 +83,9 @@ class Replay:
                 answer, words = Command("count", query.options[0]), f"counted {spell(query.options[0])}"
             else:
                 answer, words = Command("dismiss"), "not counted"
-            self._say(f"{query.text} With nobody to ask, the best guess is taken: {words}.")
+            sentence = query.text if query.text.endswith((".", "?", "!")) else f"{query.text}."
+            self._say(f"{sentence} With nobody to ask, the best guess is taken: {words}.")
             table.do(answer)
 
     def _say(self, message: str) -> None:
-        log(f"at {self._station.feed.t:.1f} s: {message}")
+        log.warning(f"at {self._station.feed.t:.1f} s: {message}")

@@ -1,5 +1,6 @@
 """Everything that the screens may look at and ask for. It belongs to the loop's thread."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -10,12 +11,13 @@ from hardware.camera import Adjustable, Camera
 from station.devices import Devices
 from station.display.menu import Dialog
 from station.display.screen import Screen, Stack
+from station.errors import explain, is_expected
 from station.games import Dice
 from station.journal import Entry, Journal, Opened, Sheet
 from station.link.steward import Steward
 from station.play.commands import Command, Verb
 from station.play.feed import Feed
-from station.play.notices import Notices, log
+from station.play.notices import Notices
 from station.play.recording import Minutes
 from station.play.table import Table
 from station.settings import Settings, save_settings
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1_000_000
 TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never shared with the simulator
+log = logging.getLogger(__name__)
 
 
 class Station:
@@ -102,7 +105,7 @@ class Station:
         try:
             save_settings(self.settings, self.journal.folder / "settings.toml", only=lasting)
         except (OSError, ValueError) as error:
-            self.complain(f"The settings could not be saved: {error}")
+            self.complain(f"The settings could not be saved: {explain(error)}")
 
     def use_rig(self, rig: "Rig") -> None:
         self.rig = rig
@@ -117,7 +120,7 @@ class Station:
         return {"camera": camera, "rig": "" if self.rig else "not calibrated"}
 
     def complain(self, message: str) -> None:
-        log(message)
+        log.warning(message)
         self.stack.push(Dialog("That did not work", message[:1].upper() + message[1:], icon="warning"))
 
     def work(self, job: Callable[[], Any], done: Callable[[Any], object]) -> None:
@@ -128,6 +131,8 @@ class Station:
                 outcome = job()
             except Exception as error:
                 outcome = error
+                if not is_expected(error):
+                    log.exception("an errand failed")
             self.inbox.append(partial(done, outcome))
 
         threading.Thread(target=run, name="errand").start()
@@ -140,7 +145,7 @@ class Station:
             if isinstance(outcome, str):
                 self.stack.push(Dialog("Done", outcome, icon="confirm"))
             else:
-                self.complain(str(outcome))
+                self.complain(explain(outcome))
 
         self.notices.tell("One moment…")
         self.work(job, done)

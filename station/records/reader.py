@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from station.games import GAMES, Fill, Match, Order, Roll, Setup, Waiting, check_players, name_key
+from station.errors import StationError
+from station.games import GAMES, Fill, Match, Order, Roll, RuleError, Setup, Waiting, check_players, name_key
 from station.games.setup import MATCH_GAMES
 from station.records import spelling
 from station.text import decode
@@ -17,7 +18,7 @@ MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
 
 
-class RecordError(ValueError):
+class RecordError(StationError):
     """What is wrong with a record, and on which line if it is on one."""
 
     def __init__(self, cause: str, line: int | None = None, file: Path | None = None) -> None:
@@ -53,7 +54,7 @@ def read_record(path: Path) -> list[Match]:
         return parse_record(decode(data))
     except RecordError as error:
         raise RecordError(error.cause, error.line, path) from None
-    except ValueError as error:
+    except StationError as error:
         raise RecordError(str(error), file=path) from None
 
 
@@ -88,7 +89,7 @@ def _at(line: _Line) -> Iterator[str]:
     """The line's text, and its number on any fault that the block finds."""
     try:
         yield line.text
-    except ValueError as error:
+    except (StationError, RuleError) as error:
         raise RecordError(str(error), line.number) from None
 
 
@@ -135,11 +136,11 @@ def _goes_on(match: Match, number: int, section: _Section) -> bool:
     """Whether the section is the match's next game. What came before must be finished either way."""
     with _at(section.headers["game"]):
         if match.waiting and match.waiting.game == number:
-            raise ValueError(f"the game before this one is not finished: {_due(match.waiting)}")
+            raise StationError(f"the game before this one is not finished: {_due(match.waiting)}")
         if number == MATCH_GAMES and section.game == match.setup.game and "games" not in section.headers:
-            raise ValueError(f"a match has {MATCH_GAMES} games; to start another, put `games: 3` under this line")
+            raise StationError(f"a match has {MATCH_GAMES} games; to start another, put `games: 3` under this line")
         if match.waiting and section.game != match.setup.game:
-            raise ValueError(f"the match is not finished, and its next game is {match.setup.game}")
+            raise StationError(f"the match is not finished, and its next game is {match.setup.game}")
     return match.waiting is not None
 
 
@@ -148,7 +149,7 @@ def _first_game(section: _Section, following: _Section | None, previous: Match |
     with _at(headers["game"]):
         setup = Setup(section.game, previous.seating if previous else ("nobody yet",), roll_off=False)
         if "players" not in headers and not previous:
-            raise ValueError("a line such as `players: Denise, Larry` must follow this one")
+            raise StationError("a line such as `players: Denise, Larry` must follow this one")
     if "players" in headers:
         with _at(headers["players"]) as text:
             setup = replace(setup, players=spelling.names(text))
@@ -158,7 +159,7 @@ def _first_game(section: _Section, following: _Section | None, previous: Match |
     if "games" in headers:
         with _at(headers["games"]) as text:
             if not text.isdecimal():
-                raise ValueError(f"`games:` takes the number of games in the match, not {text!r}")
+                raise StationError(f"`games:` takes the number of games in the match, not {text!r}")
             setup = replace(setup, games=int(text))
     elif setup.card.WIN_BONUS and following and following.game == setup.game:
         setup = replace(setup, games=MATCH_GAMES)
@@ -179,7 +180,7 @@ def _next_game(match: Match, section: _Section) -> Match:
         check_players(order)
         match = match.after(Order(order))
         if missing := [name for name in match.players if name not in order]:
-            raise ValueError(f"{missing[0]} is in this match, but not in this game's `players:` line")
+            raise StationError(f"{missing[0]} is in this match, but not in this game's `players:` line")
     return match
 
 
@@ -188,7 +189,7 @@ def _play(match: Match, number: int, turns: list[_Line]) -> Match:
     for line in turns:
         with _at(line) as text:
             if not (said := spelling.speaker(text, match.seating)):
-                raise ValueError(f"{text[:60]!r} is not a turn: it needs a player's name, a colon and the dice")
+                raise StationError(f"{text[:60]!r} is not a turn: it needs a player's name, a colon and the dice")
             player, words = said
             if move := spelling.coming_or_going(player, words, match.seating):
                 match, unfinished = match.after(move), None
@@ -207,16 +208,16 @@ def _take_turn(match: Match, number: int, player: str, words: str) -> tuple[Matc
     """The match after one line, and what its turn still waits for, if anything."""
     start = match.waiting
     if player not in match.seating:
-        raise ValueError(f"{player!r} is not playing; the players are {', '.join(map(repr, match.seating))}")
+        raise StationError(f"{player!r} is not playing; the players are {', '.join(map(repr, match.seating))}")
     if not start or start.game != number:
-        raise ValueError(f"the game is already over, so {player} has no further turn")
+        raise StationError(f"the game is already over, so {player} has no further turn")
     if player != start.player:
-        raise ValueError(f"{player} is out of turn: {_due(start)}")
+        raise StationError(f"{player} is out of turn: {_due(start)}")
     turn = spelling.turn(words, start.dice)
     if (rolls := len(start.card.rolls) + len(turn.rolls)) > start.card.ROLLS:
-        raise ValueError(f"a turn has {'at most ' if start.dice > 1 else ''}{start.card.ROLLS} rolls, not {rolls}")
+        raise StationError(f"a turn has {'at most ' if start.dice > 1 else ''}{start.card.ROLLS} rolls, not {rolls}")
     if turn.box and start.dice == 1:
-        raise ValueError(f"{start.card.TITLE} has no boxes to choose")
+        raise StationError(f"{start.card.TITLE} has no boxes to choose")
     for dice in turn.rolls:
         match = match.after(Roll(player, dice))
     if turn.box:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from station.errors import StationError
 from station.games import BOX_NAMES, GAMES, UPPER, Attend, Attending, Dice, Join, name_key
 from station.games.yardzee import YardzeeCard
 
@@ -122,7 +123,7 @@ def _dice(text: str, dice_in_a_roll: int) -> Dice:
     for word in words:
         if not word.isdecimal():
             hint = "; put > before the box" if dice_in_a_roll > 1 and word.isalpha() else ""
-            raise ValueError(f"{word!r} is not the number on a die{hint}")
+            raise StationError(f"{word!r} is not the number on a die{hint}")
     if dice_in_a_roll > 1 and len(words) == 1:
         words = list(words[0])  # 12346
     return tuple(map(int, words))

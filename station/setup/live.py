@@ -9,6 +9,7 @@ from station.display import theme
 from station.display.box import Box
 from station.display.canvas import Canvas, Placed
 from station.display.screen import Screen
+from station.errors import explain
 from station.setup.host import Host
 
 Finding = TypeVar("Finding")
@@ -85,5 +86,5 @@ class Live(Viewfinder, Generic[Finding]):
 
 def sentence(error: Exception) -> str:
     """An error's message, as the screen shows it."""
-    text = str(error).strip() or type(error).__name__
+    text = explain(error).strip() or type(error).__name__
     return text[0].upper() + text[1:].rstrip(".") + "."

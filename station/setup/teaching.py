@@ -16,6 +16,7 @@ from station.display.canvas import Canvas
 from station.display.keyboard import Keyboard
 from station.display.menu import Dialog, Item, Menu, confirm
 from station.display.screen import Bind, Keys, Screen
+from station.errors import StationError
 from station.setup import parts
 from station.setup.host import Host, simulated_hand, taught_name
 from station.setup.live import Viewfinder, sentence
@@ -76,7 +77,7 @@ class Teach(Menu):
 
     def _save(self, profile: Profile, name: str) -> None:
         if name.lower() in taught_names():
-            raise ValueError("A die has that name already.")
+            raise StationError("A die has that name already.")
         save_taught(name, profile)
         self.close()
         self._use(profile.die, name.lower())

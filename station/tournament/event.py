@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
+from station.errors import StationError
 from station.games import Setup
 from station.tournament import acts
 from station.tournament.acts import Act, Order, Player, Table
 from station.tournament.plan import Plan
 
 
-class Refused(ValueError):
+class Refused(StationError):
     """Something that the event, as it stands, does not allow."""
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from station.errors import StationError
 from station.games import GAMES, MAX_PLAYERS, Setup
 
 
@@ -41,10 +42,10 @@ class Plan(Frozen):
         for stage in range(len(self.stages)):
             self.setup(stage, ("Red",))
         if self.stages[0].places or self.stages[0].carry:
-            raise ValueError("everyone plays the first stage, and starts it from nothing")
+            raise StationError("everyone plays the first stage, and starts it from nothing")
         cuts = [stage.places for stage in self.stages if stage.places]
         if cuts != sorted(cuts, reverse=True):
-            raise ValueError("a stage cannot have more places than the one before it")
+            raise StationError("a stage cannot have more places than the one before it")
         return self
 
     @property

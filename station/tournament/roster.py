@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from station.errors import StationError
 from station.text import decode
 
 MAX_BYTES = 2_000_000
@@ -33,7 +34,7 @@ NAME_COLUMNS = {"name", "player", "first", "last"}
 Row = tuple[int, list[str]]  # the line as an editor or spreadsheet numbers it, and its cells
 
 
-class RosterError(ValueError):
+class RosterError(StationError):
     """The roster cannot be read without guessing."""
 
 
@@ -54,7 +55,7 @@ def read_roster(content: bytes, source: str = "roster") -> list[Entrant]:
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise RosterError("this is an old .xls or a locked workbook; save it as .xlsx or CSV")
         return _entrants(_workbook_rows(content) if content.startswith(b"PK\x03\x04") else _text_rows(content))
-    except (ValueError, csv.Error) as error:
+    except (StationError, csv.Error) as error:
         raise RosterError(f"{source}: {error}") from error
 
 

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from pydantic import BaseModel, ValidationError
 
+from station.errors import StationError
 from station.journal import ChainError, Link, NewerFormatError, Sheet
 from station.journal.chain import first_fault
 from station.text import decode
@@ -37,15 +38,15 @@ class Exported(BaseModel):
     def read(cls, content: bytes, source: object) -> "Exported":
         try:
             exported = cls.model_validate_json(decode(content))
-        except ValueError as error:
+        except (StationError, ValidationError) as error:
             cause = first_fault(error) if isinstance(error, ValidationError) else error
-            raise ValueError(f"{source}: not an export of Dice Station's, or a damaged one ({cause})") from None
+            raise StationError(f"{source}: not an export of Dice Station's, or a damaged one ({cause})") from None
         if exported.version > VERSION:
             raise NewerFormatError(source, exported.version)
         if exported.journal:
             exported.journals = {exported.journal[0].match: exported.journal}
         elif exported.format not in (FORMAT, JOURNALS_FORMAT):
-            raise ValueError(f"{source}: not an event or a match that Dice Station exported")
+            raise StationError(f"{source}: not an event or a match that Dice Station exported")
         return exported
 
 
@@ -67,7 +68,7 @@ def verify(path: Path, fingerprint: str = "") -> Findings:
         with zipfile.ZipFile(path) as archive:
             names = [PurePosixPath(name) for name in archive.namelist() if not name.startswith("__MACOSX/")]
             if not (logs := next((name for name in names if name.name == EVENT_FILE), None)):
-                raise ValueError(f"{path}: this zip file holds no {EVENT_FILE}")
+                raise StationError(f"{path}: this zip file holds no {EVENT_FILE}")
             with archive.open(str(logs)) as file:
                 findings = _check(_read(file, path), fingerprint)
             for name in (name for name in names if name.suffix == ".jpg"):
@@ -77,12 +78,12 @@ def verify(path: Path, fingerprint: str = "") -> Findings:
                         findings.faults.append(f"{name} has been altered")
             return findings
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise ValueError(f"{path}: this zip file is damaged ({error})") from None
+        raise StationError(f"{path}: this zip file is damaged ({error})") from None
 
 
 def _read(file: IO[bytes], path: Path) -> Exported:
     if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-        raise ValueError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
+        raise StationError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
     return Exported.read(content, path)
 
 
@@ -105,7 +106,7 @@ def _check(exported: Exported, fingerprint: str) -> Findings:
         if fingerprint and fingerprint.strip().lower() != state.fingerprint:
             found.faults.append(f"The fingerprint is {state.fingerprint}, not the {fingerprint} that you gave")
     elif fingerprint and exported.format != FORMAT:
-        raise ValueError("only a whole event has a fingerprint")
+        raise StationError("only a whole event has a fingerprint")
     return found
 
 

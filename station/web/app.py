@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 from station.desk.access import Forbidden
 from station.desk.allowance import TooOften
 from station.desk.desk import News
+from station.errors import explain, is_expected
 from station.games import RuleError
 from station.journal import ChainError
 from station.tournament.event import Refused, Unknown
@@ -50,7 +51,7 @@ def create_app(site: Site) -> FastAPI:
         beating.cancel()
         site.desk.watchers.remove(watcher)
 
-    async def explain(request: Request, error: Exception) -> Response:
+    async def refuse(request: Request, error: Exception) -> Response:
         status, detail = _status_and_cause(error)
         if "text/html" in request.headers.get("accept", ""):
             return site.page(request, "error.html", status, detail=detail)
@@ -69,8 +70,8 @@ def create_app(site: Site) -> FastAPI:
     for router in (api.router, stations.router, referee.router, pages.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("station.web", "static")]))
-    for kind in (ValueError, OSError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, explain)
+    for kind in (ValueError, OSError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, refuse)
     app.add_middleware(GZipMiddleware, compresslevel=1, minimum_size=4000)
     app.add_middleware(Guard, access=site.desk.access, shared=site.shared)
     return app
@@ -83,4 +84,6 @@ def _status_and_cause(error: Exception) -> tuple[int, str]:
         fault = error.errors()[0]
         where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"] if part != "body")
         return 422, f"{where}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": ")[:300]
+    if not is_expected(error):
+        return 500, explain(error)
     return next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 400), str(error)

@@ -1,17 +1,20 @@
 """Pages that keep themselves up to date. Each is drawn once for all its viewers, who get only the changed lines."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from station.errors import StationError
 from station.web.hub import RETRY, Hub, Message
 
 LEAST_GAP_S = 0.05
 REST = 4  # times as long as a drawing took, so that one large page cannot keep the desk busy
 LOOK_S = 1.0  # for what changes without any news, such as a station falling silent
 Patch = list[str | list[int]]
+log = logging.getLogger(__name__)
 
 
 def patch(old: Sequence[str], new: Sequence[str]) -> Patch:
@@ -62,7 +65,7 @@ class LivePages:
     async def _keep_current(self, topic: Hashable, page: _Page) -> None:
         drawn: object = self
         try:
-            with suppress(ValueError, OSError):  # the page is gone; its viewers find that out when they reconnect
+            with suppress(StationError, OSError):  # the page is gone; its viewers find that out when they reconnect
                 while self._hub.heard(topic):
                     page.changed.clear()
                     if drawn != (version := page.version()):
@@ -75,6 +78,8 @@ class LivePages:
                     with suppress(TimeoutError):
                         async with asyncio.timeout(LOOK_S):
                             await page.changed.wait()
+        except Exception:
+            log.exception("a live page could not be drawn")
         finally:
             del self._pages[topic]
             self._hub.end(topic)

@@ -27,6 +27,7 @@ class Server:
         self.site = Site(desk, host, self.port)
         config = uvicorn.Config(
             create_app(self.site),
+            log_config=None,  # its records go where ours do
             log_level="error",
             access_log=False,
             proxy_headers=False,

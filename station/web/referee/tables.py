@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 
 from station.desk.access import Forbidden
+from station.errors import explain
 from station.games import BOX_NAMES
 from station.journal import Link, Sheet
 from station.tournament import acts, disputes, paper, rulings, seating
@@ -86,7 +87,7 @@ def ruling_page(
             ordered = rulings.rule(state, table, _ruling(sheet, decision, throw, dice, box, referee.name, reason[:300]))
             effect = rulings.preview(state, ordered)
         except ValueError as error:
-            fault = str(error)
+            fault = explain(error)
     store, picture = site.desk.store, getattr(link and link.entry, "picture", "")
     return site.page(
         request,

@@ -59,7 +59,7 @@ def test_field_fault_1_a_silent_camera_is_reported_and_the_game_goes_on():
 
 
 @pytest.mark.parametrize("error", [IndexError, RuntimeError])
-def test_field_fault_2_a_camera_that_will_not_open_is_tried_again(error, capsys):
+def test_field_fault_2_a_camera_that_will_not_open_is_tried_again(error, caplog):
     ribbon, failing = Ribbon(), [True]
 
     def open_driver():
@@ -74,7 +74,7 @@ def test_field_fault_2_a_camera_that_will_not_open_is_tried_again(error, capsys)
         wait_for(sitter, lambda: sitter.station.stack.top.wants_frames or sitter.station.stack.covered)
         assert "Check its cable" not in sitter.words  # and with no rig yet, the guided set-up has opened
     ribbon.over.set()
-    assert "Check its cable" in capsys.readouterr().err
+    assert "Check its cable" in caplog.text
 
 
 def test_a_fault_in_the_reader_leaves_the_buttons_working(monkeypatch):

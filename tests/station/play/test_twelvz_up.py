@@ -116,10 +116,10 @@ def test_pause_ignores_the_dice(sitter):
     assert rolls(sitter) == [3]
 
 
-def test_the_screen_says_when_the_box_is_out_of_view(sitter, capsys):
+def test_the_screen_says_when_the_box_is_out_of_view(sitter, caplog):
     sitter.start()
     sitter.see(BoxInView(False, "I cannot see the box."))
-    assert "I cannot see the box." in sitter.words and "I cannot see the box." in capsys.readouterr().err
+    assert "I cannot see the box." in sitter.words and "I cannot see the box." in caplog.text
     sitter.see(BoxInView(True, ""))
     assert "cannot see" not in sitter.words
 

@@ -1,0 +1,28 @@
+"""Telling what a person can put right from a bug of ours."""
+
+import logging
+
+PACKAGES = ("calibration", "hardware", "station", "vision")
+log = logging.getLogger(__name__)
+
+
+class StationError(ValueError):
+    """Bad input, or something that cannot be done now. The message is written for people."""
+
+
+def is_expected(error: BaseException) -> bool:
+    """Whether the system refused, or the error's type is one of ours. A plain ValueError, or a library's, is a bug.
+
+    The rules, `hardware`, `calibration` and `vision` cannot import StationError, so their types are known by module.
+    """
+    return isinstance(error, OSError) or type(error).__module__.partition(".")[0] in PACKAGES
+
+
+def explain(error: BaseException) -> str:
+    """An error in a line that names the file, if it has one, and the cause. A bug's traceback goes to the log."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    if is_expected(error):
+        return str(error)
+    log.error("internal fault", exc_info=error)
+    return f"internal fault ({repr(error)[:200]}); `dice-station doctor --report FILE.zip` saves the details"
