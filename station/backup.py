@@ -7,11 +7,13 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from hardware.stick import new_file_on_stick, numbered_files, usb_stick
+from station import logs
+from station.databases import connect_to_read, is_damage, size_of
 from station.errors import StationError
 from station.files import replacing, sync_folder
 from station.home import home
@@ -32,14 +34,13 @@ class BackupError(StationError):
 def back_up(target: Path) -> int:
     """Writes the backup, and says how many files it holds. A game may be going on meanwhile."""
     folder = home()
-    stored = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(TRANSIENT))
-    paths = sorted(path for path in stored if path.resolve() != target.resolve())
+    paths = [path for path in _stored(folder) if path.resolve() != target.resolve()]
     if not paths:
         raise BackupError(f"{folder}: there is nothing to back up yet")
     with replacing(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
         for path in paths:
-            with suppress(FileNotFoundError):  # a picture pruned a moment ago
+            with suppress(FileNotFoundError):  # a picture pruned a moment ago, or a log that is not there
                 _add(archive, path, f"home/{path.relative_to(folder).as_posix()}")
         return len(archive.infolist()) - 1
 
@@ -61,53 +62,65 @@ def from_usb() -> tuple[Path, Path | None]:
 def restore(source: Path) -> Path | None:
     """Replaces what the station stores. What was there is moved aside, to the folder that this returns."""
     folder = home().resolve()
-    _refuse_if_in_use(folder)  # before the slow part, and again after it
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        fresh = Path(scratch, "home")
-        _unpack(source, fresh)
-        _refuse_if_in_use(folder)
-        aside = None
-        if any(not path.name.endswith(TRANSIENT) for path in folder.iterdir()):
+    with ExitStack() as locks:
+        _keep_others_out(folder, locks)
+        with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+            fresh = Path(scratch, "home")
+            _unpack(source, fresh)
             names = (folder.with_name(f"{folder.name}-before-restore-{number}") for number in count(1))
-            aside = next(name for name in names if not name.exists())
-        folder.rename(aside or Path(scratch, "empty"))
-        fresh.rename(folder)
-        sync_folder(folder.parent)
+            aside = next(name for name in names if not name.exists()) if _stored(folder) else None
+            if os.name == "nt":
+                locks.close()  # Windows renames no folder that has a file open, which keeps the others out as well
+            old = folder.rename(aside or Path(scratch, "empty"))
+            try:
+                fresh.rename(folder)
+            except OSError:
+                old.rename(folder)
+                raise
+            sync_folder(folder.parent)
     return aside
 
 
-def _refuse_if_in_use(folder: Path) -> None:
+def _keep_others_out(folder: Path, locks: ExitStack) -> None:
+    from station.desk.store import FOLDER as DESK
     from station.journal import AlreadyRunningError, lock
 
-    try:
-        lock(folder).release()
-    except AlreadyRunningError:
-        raise BackupError(
-            "the station is running; close it first (on a Pi: sudo systemctl stop dice-station)"
-        ) from None
+    for place, refusal in (
+        (folder, "the station is running; close it first (on a Pi: sudo systemctl stop dice-station)"),
+        (folder / DESK, "a desk is running; stop it first"),
+    ):
+        try:
+            locks.callback(lock(place).release)
+        except AlreadyRunningError:
+            raise BackupError(refusal) from None
+
+
+def _stored(folder: Path) -> list[Path]:
+    files = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(TRANSIENT))
+    return sorted(path for path in files if path.parent != folder / logs.FOLDER)
 
 
 def _add(archive: zipfile.ZipFile, path: Path, name: str) -> None:
     compression = zipfile.ZIP_STORED if path.suffix in COMPRESSED else zipfile.ZIP_DEFLATED
     # A database is known by its name: merely opening and closing its file would drop this process's locks on it.
-    if path.suffix not in DATABASES:
-        archive.write(path, name, compression)
+    if path.suffix in DATABASES and (snapshot := _snapshot(path)):
+        archive.writestr(zipfile.ZipInfo.from_file(path, name, strict_timestamps=False), snapshot, compression)
         return
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, path.name)
-        try:
-            with (
-                closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as original,
-                closing(sqlite3.connect(copy)) as snapshot,
-            ):
-                original.backup(snapshot)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise BackupError(f"{path}: {error}") from error
-            copy = path  # damaged, but part of it may yet be saved
-        else:
-            shutil.copymode(path, copy)
-        archive.write(copy, name, compression)
+    archive.write(path, name, compression)
+    if path.suffix in DATABASES:  # damaged, but part of it may yet be saved, with the help of its write-ahead log
+        archive.write(f"{path}-wal", f"{name}-wal", compression)
+
+
+def _snapshot(path: Path) -> bytes | None:
+    """A database as it is now, or None if it is empty or damaged. It is made in memory, since the disk may be full."""
+    try:
+        with closing(connect_to_read(path)) as original, closing(sqlite3.connect(":memory:")) as copy:
+            original.backup(copy)
+            return copy.serialize() if size_of(path) else None
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise BackupError(f"{path}: {error}") from error
+        return None
 
 
 def _unpack(source: Path, folder: Path) -> None:

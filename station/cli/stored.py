@@ -17,6 +17,7 @@ from station.exports.tables import Row, Table
 from station.exports.terminal import table_text
 from station.files import write_durably
 from station.games import GAMES, name_key
+from station.games.setup import title_of
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Journal, Listing
@@ -48,7 +49,7 @@ def games(as_json: JsonOption = False) -> None:
 
 def _listed(listing: Listing) -> Row:
     state = "finished" if listing.finished else "given up" if listing.closed else "unfinished"
-    game = GAMES[listing.game].TITLE + " match" * (listing.games > 1)
+    game = title_of(listing.game) + " match" * (listing.games > 1)
     scores = ", ".join(
         f"{name} {listing.totals[name]}{' (won)' * (name == listing.winner)}" for name in listing.players
     )

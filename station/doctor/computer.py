@@ -9,6 +9,7 @@ from contextlib import closing
 from hardware import system
 from hardware.fault import DeviceFault
 from hardware.pins import pi_model
+from station.databases import connect_to_read
 from station.doctor.finding import last_line
 from station.home import home
 
@@ -31,7 +32,7 @@ def check_storage() -> str:
         raise DeviceFault(f"Only {free_mb:.0f} MB are free.", "Lower play.evidence_mb, or delete old recordings.")
     for path in sorted(folder.glob("*.sqlite")):
         try:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            with closing(connect_to_read(path)) as database:
                 (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
         except sqlite3.DatabaseError as error:
             verdict = str(error)

@@ -14,6 +14,11 @@ MAX_PLAYERS = 8
 MAX_NAME_LENGTH = 60
 
 
+def title_of(game: str) -> str:
+    """A stored game may be one that only a later release knows."""
+    return GAMES[game].TITLE if game in GAMES else game
+
+
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing, the style of apostrophe or how an accent is encoded are one name."""
     return " ".join(

@@ -40,6 +40,8 @@ def careers(outcomes: Iterable[Outcome]) -> list[Career]:
     spelled: dict[str, str] = {}
     played: dict[tuple[str, str], list[tuple[str, Outcome]]] = {}
     for outcome in outcomes:
+        if outcome.game not in GAMES:  # stored by a later release
+            continue
         for name in outcome.totals:
             spelled[key(name)] = name
             played.setdefault((key(name), outcome.game), []).append((name, outcome))

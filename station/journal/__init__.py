@@ -27,8 +27,8 @@ from station.journal.entries import (
     entry_from_json,
 )
 from station.journal.journal import Journal
+from station.journal.locking import AlreadyRunningError, lock
 from station.journal.sheet import Sheet
-from station.journal.storage import AlreadyRunningError, lock
 from station.journal.summary import Listing, Outcome, Tally, outcomes, tallies
 from station.journal.timeline import Counted, Item
 from station.journal.wording import describe_item, describe_place

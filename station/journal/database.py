@@ -1,19 +1,20 @@
 """The journal's tables in one SQLite file."""
 
 import json
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
+from station.databases import DamageError, connect, connect_to_read, error_code
+from station.errors import explain
+from station.files import sync_folder
 from station.journal.chain import Link, NewerFormatError, canonical
-from station.journal.faults import DamagedMatchError, is_damage
+from station.journal.faults import DamagedMatchError, PartedError, UnscorableError
 from station.journal.sheet import Sheet
-from station.journal.summary import Listing, Outcome, Tally, listing, outcomes, tallies
+from station.journal.summary import stored_summary
 
 VERSION = 1
 NAME_TABLES = ("players", "released_events")
@@ -34,36 +35,31 @@ CREATE TABLE IF NOT EXISTS released_events (name TEXT PRIMARY KEY);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-_LISTING, _OUTCOMES, _TALLIES = TypeAdapter(Listing), TypeAdapter(list[Outcome]), TypeAdapter(list[Tally])
-T = TypeVar("T")
+ENTRY, SUMMARY = "seq, at, data, hash, version", "resumable, listing, outcomes, tallies"
+NO_SUMMARY = (True, "", "", "")
+log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, path: Path | None, *, write: bool, synchronous: str = "FULL") -> None:
-        """With no path, an empty journal in memory."""
+    def __init__(self, path: Path | None, *, write: bool, synchronous: str = "FULL", damaged: bool = False) -> None:
+        """With no path, an empty journal in memory. One that is known to be `damaged` need not have all its tables."""
         self.path = path
-        try:
-            self._connect("rwc" if write else "ro", "NORMAL", synchronous if write else None)
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE):
-                raise
-            # A full disk has no room for the index that connections share. One that shares nothing needs none.
-            self._connect("rw", "EXCLUSIVE", synchronous if write else None)
-
-    def _connect(self, mode: str, locking: str, synchronous: str | None) -> None:
-        address = f"{self.path.resolve().as_uri()}?mode={mode}" if self.path else ":memory:"
-        self.connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        if path:
+            self.connection = connect(path, "mode=rwc") if write else connect_to_read(path)
+        else:
+            self.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.connection.text_factory = lambda raw: raw.decode(errors="replace")  # damage is for the hashes to find
         try:
-            self.rows(f"PRAGMA locking_mode = {locking}")
-            version = self.value("PRAGMA user_version")
-            if version > VERSION:
-                raise NewerFormatError(self.path, version)
-            if synchronous:
+            self.version = self.value("PRAGMA user_version")
+            if self.version > VERSION:
+                raise NewerFormatError(path, self.version)
+            if self.version and not damaged:
+                self._check_tables()
+            if write:
                 self.connection.executescript(
                     f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;"
                 )
-                if version == 0:
+                if not self.version:
                     self.connection.executescript(SCHEMA)
         except BaseException:
             self.close()
@@ -83,122 +79,162 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Every write below belongs inside one."""
         self.connection.execute("BEGIN IMMEDIATE")
         with self.connection:
             yield
 
-    def save(self, sheet: Sheet, *, rewrite: bool = False) -> None:
-        """Store those of the sheet's entries that are not here yet, in one transaction."""
-        row = (
-            sheet.id,
-            sheet.seq,
-            not (sheet.match.finished or sheet.closed),
-            sheet.opened.event,
-            json.dumps(vars(listing(sheet))),
-            json.dumps([vars(outcome) for outcome in outcomes(sheet)]),
-            json.dumps([vars(tally) for tally in tallies(sheet)]),
+    # Writing.
+
+    def save(self, sheet: Sheet) -> None:
+        """Store those of the sheet's entries that are not here yet."""
+        last = self.rows("SELECT seq, hash FROM entries WHERE match = ? ORDER BY seq DESC LIMIT 1", sheet.id)
+        if last and last[0] not in ((link.seq, link.hash) for link in reversed(sheet.links)):
+            raise PartedError(f"game {sheet.id} is stored with other entries")
+        self._insert(sheet.links[last[0][0] if last else 0 :])
+        self.summarise(sheet.links, sheet=sheet)
+
+    def put(self, links: Sequence[Link], touched: int | None = None) -> None:
+        """Store a chain in place of what is here of its match, which keeps its place in the order unless given one."""
+        match = links[0].match
+        touched = touched or self.touched(match)
+        self.delete(match)
+        self._insert(links)
+        self.summarise(links, touched)
+
+    def summarise(self, links: Sequence[Link], touched: int | None = None, sheet: Sheet | None = None) -> None:
+        """Entries are stored even if the rules fail on them. The summary is then left for a reader to work out."""
+        try:
+            summary = stored_summary(sheet or Sheet.fold(links))
+        except Exception:
+            log.exception("game %s cannot be summarised", links[0].match)
+            summary = NO_SUMMARY
+        self.rows(
+            f"REPLACE INTO matches (id, length, event, touched, {SUMMARY})"
+            " VALUES (?, ?, ?, coalesce(?, (SELECT max(touched) + 1 FROM matches), 1), ?, ?, ?, ?)",
+            *(links[0].match, len(links), links[0].data.get("event", ""), touched, *summary),
         )
-        with self.transaction():
-            if rewrite:
-                self.rows("DELETE FROM entries WHERE match = ?", sheet.id)
-            stored = self.value("SELECT max(seq) FROM entries WHERE match = ?", sheet.id) or 0
-            self.connection.executemany(
-                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    (new.match, new.seq, new.at, canonical(new.data), new.hash, new.version)
-                    for new in sheet.links[stored:]
-                ],
-            )
-            touched = self.value("SELECT touched FROM matches WHERE id = ?", sheet.id) if rewrite else None
-            self.rows(
-                "REPLACE INTO matches (touched, id, length, resumable, event, listing, outcomes, tallies)"
-                " VALUES (coalesce(?, (SELECT max(touched) + 1 FROM matches), 1), ?, ?, ?, ?, ?, ?, ?)",
-                touched,
-                *row,
-            )
 
     def delete(self, match: str) -> None:
-        with self.transaction():
-            self.rows("DELETE FROM entries WHERE match = ?", match)
-            self.rows("DELETE FROM matches WHERE id = ?", match)
+        self.rows("DELETE FROM entries WHERE match = ?", match)
+        self.rows("DELETE FROM matches WHERE id = ?", match)
+
+    def set_names(self, table: str, add: Iterable[str] = (), remove: Sequence[str] = ()) -> None:
+        self.connection.executemany(f"DELETE FROM {table} WHERE name = ?", [(name,) for name in remove])
+        self.connection.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?)", [(name,) for name in add])
+
+    def count_erasure(self) -> None:
+        self.rows("CREATE TABLE IF NOT EXISTS erasures (number INTEGER PRIMARY KEY)")
+        self.rows("INSERT INTO erasures DEFAULT VALUES")
+
+    def _insert(self, links: Sequence[Link]) -> None:
+        rows = [(link.match, link.seq, link.at, canonical(link.data), link.hash, link.version) for link in links]
+        self.connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    # Reading.
 
     def sheet(self, match: str) -> Sheet:
-        sheet = self.sound_part(match)
-        if not sheet or sheet.seq != self.value("SELECT length FROM matches WHERE id = ?", match):
-            raise DamagedMatchError(match)
-        return sheet
-
-    def sound_part(self, match: str) -> Sheet | None:
-        """The match up to its first entry that is missing, unreadable or altered."""
-        sheet = None
-        query = "SELECT seq, at, data, hash, version FROM entries WHERE match = ? ORDER BY seq"
+        links = self.chain(match)
         try:
-            for seq, at, data, digest, version in self.connection.execute(query, (match,)):
-                link = Link(match, seq, at, json.loads(data), digest, version)
-                sheet = sheet.extended([link]) if sheet else Sheet.fold([link])
+            return Sheet.fold(links)
         except NewerFormatError:
             raise
-        except (ValueError, TypeError, sqlite3.DatabaseError) as error:
-            if not is_damage(error):
-                raise
-        return sheet
+        except Exception as error:
+            raise UnscorableError(match, explain(error)) from error
+
+    def chain(self, match: str) -> list[Link]:
+        links = list(self.sound_links(match))
+        if not links or len(links) != self.value("SELECT length FROM matches WHERE id = ?", match):
+            raise DamagedMatchError(match)
+        return links
+
+    def sound_links(self, match: str) -> Iterator[Link]:
+        """A match's entries, up to the first that is missing or altered. The rules have no say in this."""
+        previous = None
+        with closing(
+            self.connection.execute(f"SELECT {ENTRY} FROM entries WHERE match = ? ORDER BY seq", (match,))
+        ) as rows:
+            for seq, at, data, digest, version in rows:
+                try:
+                    link = Link(match, seq, at, json.loads(data), digest, version)
+                    if link.hash != link.seal(previous):
+                        return
+                except (ValueError, TypeError):  # no longer JSON
+                    return
+                yield link
+                previous = link
+
+    def digest(self, match: str) -> int:
+        """Differs between two files if anything that they hold of the match does."""
+        entries = "SELECT group_concat(seq || at || data || hash || version) FROM entries WHERE match = ?"
+        summary = self.rows(f"SELECT length, event, {SUMMARY} FROM matches WHERE id = ?", match)
+        return hash((self.value(entries, match), *summary))
 
     def lengths(self) -> dict[str, int]:
         """How many entries each match has, the least recently played first."""
         rows = self.rows("SELECT id, length FROM matches ORDER BY touched")
         if not all(isinstance(match, str) and isinstance(length, int) for match, length in rows):
-            raise sqlite3.DatabaseError("the list of games is unreadable")
+            raise DamageError("the list of games is unreadable")
         return dict(rows)
+
+    def holds(self, match: str) -> bool:
+        return bool(self.value("SELECT 1 FROM matches WHERE id = ?", match))
+
+    def touched(self, match: str) -> int | None:
+        touched = self.value("SELECT touched FROM matches WHERE id = ?", match)
+        return touched if isinstance(touched, int) else None
+
+    def erasures(self) -> int:
+        """How often something has been deleted or rewritten."""
+        counted = self.value("SELECT 1 FROM sqlite_master WHERE name = 'erasures'")
+        return int(self.value("SELECT count(*) FROM erasures")) if counted else 0
 
     def last_written(self) -> str | None:
         """What the clock said at the latest entry."""
         at = self.value("SELECT at FROM entries ORDER BY rowid DESC LIMIT 1")
         return at if isinstance(at, str) else None
 
-    def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
-        query = "SELECT id, listing FROM matches ORDER BY touched DESC LIMIT ? OFFSET ?"
-        return list(self._summaries(_LISTING, query, limit, offset))
-
-    def outcomes(self) -> list[Outcome]:
-        return list(chain(*self._summaries(_OUTCOMES, "SELECT id, outcomes FROM matches ORDER BY touched")))
-
-    def tallies(self) -> list[Tally]:
-        return list(chain(*self._summaries(_TALLIES, "SELECT id, tallies FROM matches ORDER BY touched")))
-
     def names(self, table: str) -> list[str]:
         return self.column(f"SELECT name FROM {table} ORDER BY rowid")
 
-    def set_names(self, table: str, add: Iterable[str] = (), remove: Sequence[str] = ()) -> None:
-        with self.transaction():
-            self.connection.executemany(f"DELETE FROM {table} WHERE name = ?", [(name,) for name in remove])
-            self.connection.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?)", [(name,) for name in add])
+    # The file as a whole.
 
     def check(self) -> None:
-        """Read the whole file, and raise DatabaseError if it is damaged."""
-        if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
-            raise sqlite3.DatabaseError(verdict)
+        """Read the whole file, and raise DamageError if SQLite finds fault with it."""
+        if (verdict := self.value("PRAGMA integrity_check(1)")) != "ok":
+            raise DamageError(verdict)
 
     def empty_log(self) -> None:
-        """Leave no trace of deleted rows in the write-ahead log."""
+        """Sync the file, and leave no trace of deleted rows in the write-ahead log."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy that appears whole or not at all."""
-        partial = path.with_name(f"{path.name}.partial")
+        partial = path.with_name(f"{path.name}.part")
         try:
-            partial.unlink(missing_ok=True)
-            copy = sqlite3.connect(partial)
-            try:
+            remove(partial)
+            with closing(sqlite3.connect(partial)) as copy:
                 self.connection.backup(copy)
-            finally:
-                copy.close()
+            remove(path)
             partial.replace(path)
+            sync_folder(path.parent)
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                remove(partial)
 
-    def _summaries(self, kind: TypeAdapter[T], query: str, *values: object) -> Iterator[T]:
-        for match, text in self.rows(query, *values):
-            try:
-                yield kind.validate_json(text)
-            except ValidationError:
-                raise DamagedMatchError(match) from None
+    def _check_tables(self) -> None:
+        """A damaged schema may still parse, and SQLite then only finds that a table or a column is missing."""
+        try:
+            self.rows(f"SELECT match, {ENTRY} FROM entries LIMIT 0")
+            self.rows(f"SELECT id, touched, length, event, {SUMMARY} FROM matches LIMIT 0")
+            self.rows("SELECT players.name, released_events.name FROM players, released_events LIMIT 0")
+        except (sqlite3.OperationalError, UnicodeDecodeError) as error:
+            if isinstance(error, UnicodeDecodeError) or error_code(error) == sqlite3.SQLITE_ERROR:
+                raise DamageError(str(error)) from error
+            raise
+
+
+def remove(path: Path) -> None:
+    """A database, and then its write-ahead log, which must not be applied to another file of that name."""
+    for ending in ("", "-wal", "-shm", "-journal"):
+        Path(f"{path}{ending}").unlink(missing_ok=True)

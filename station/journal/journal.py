@@ -4,10 +4,14 @@ import json
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Self, TypeVar
 
+from pydantic import TypeAdapter, ValidationError
+
 from station.errors import StationError
+from station.files import write_durably
 from station.games import check_players, name_key
 from station.home import home
 from station.journal.anonymous import without_player
@@ -16,14 +20,16 @@ from station.journal.clock import Clock
 from station.journal.database import Database
 from station.journal.entries import Entry, Opened
 from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
-from station.journal.faults import FAULTS, is_full
+from station.journal.faults import FAULTS, PartedError, is_full
+from station.journal.locking import AlreadyRunningError
 from station.journal.sheet import Sheet
-from station.journal.storage import MAIN, AlreadyRunningError, Storage
-from station.journal.summary import Listing, Outcome, Tally
+from station.journal.storage import MAIN, Storage
+from station.journal.summary import Listing, Outcome, Tally, listing, outcomes, tallies
 
 SHEETS_IN_MEMORY = 8
 LATE_CHECK_SECONDS = 20
 ROOM_TO_MAKE_BYTES = 10_000_000
+_LISTING, _OUTCOMES, _TALLIES = TypeAdapter(Listing), TypeAdapter(list[Outcome]), TypeAdapter(list[Tally])
 T = TypeVar("T")
 
 
@@ -42,6 +48,7 @@ class Journal:
         self._storage = Storage(self.folder, write=write)
         self._sheets: dict[str, Sheet] = {}
         self._unsaved: dict[str, Sheet] = {}
+        self._unscorable: set[str] = set()  # the matches that the table has been told of
         self._guard = threading.RLock()
         self._late_check = threading.Timer(LATE_CHECK_SECONDS, self._check_late)
         self._late_check.daemon = True
@@ -109,11 +116,8 @@ class Journal:
                 return self._keep(theirs) if theirs.seq > ours.seq else ours
             if not replace:
                 raise ChainError(parted, "differs from this station's copy of the match")
-            kept = self.folder / "superseded" / f"{ours.id}-{ours.links[-1].hash[:8]}.json"
-            kept.parent.mkdir(exist_ok=True)
-            kept.write_text(json.dumps(ours.as_json()), encoding="utf-8")
-            self._rewrite(theirs)
-            return theirs
+            self._supersede(ours, theirs)
+            return self._remember(theirs)
 
     def flush(self) -> bool:
         """Try again to write whatever is waiting in memory. True if nothing is left."""
@@ -127,13 +131,12 @@ class Journal:
                         self._warn(error)
                         return False
                 else:
-                    del self._unsaved[sheet.id]
+                    self._unsaved.pop(sheet.id, None)
                     self.warning = ""
             return True
 
     def __contains__(self, match_id: str) -> bool:
-        query = "SELECT 1 FROM matches WHERE id = ?"
-        return match_id in self._unsaved or bool(self._read(lambda db: db.value(query, match_id)))
+        return match_id in self._unsaved or self._read(lambda db: db.holds(match_id))
 
     def __len__(self) -> int:
         return int(self._read(lambda db: db.value("SELECT count(*) FROM matches")))
@@ -142,8 +145,7 @@ class Journal:
         with self._guard:
             if sheet := self._unsaved.get(match_id) or self._sheets.get(match_id):
                 return sheet
-            if match_id not in self:
-                raise StationError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
+            self._check_stored(match_id)
             return self._remember(self._read(lambda db: db.sheet(match_id)))
 
     def find(self, wanted: str) -> Sheet:
@@ -155,9 +157,14 @@ class Journal:
         return self.sheet(found[0] if len(found) == 1 else wanted)
 
     def unfinished(self) -> Sheet | None:
-        """The most recently played match that is neither finished nor given up."""
-        match_id = self._read(lambda db: db.value("SELECT id FROM matches WHERE resumable ORDER BY touched DESC"))
-        return self.sheet(match_id) if match_id else None
+        """The most recently played match that is neither finished nor given up, and that can be opened."""
+        query = "SELECT id FROM matches WHERE resumable ORDER BY touched DESC"
+        with self._guard:
+            for match_id in [*reversed(self._unsaved), *self._read(lambda db: db.column(query))]:
+                sheet = self._scorable(match_id)
+                if sheet and not (sheet.match.finished or sheet.closed):
+                    return sheet
+            return None
 
     def lengths(self) -> dict[str, int]:
         """Every match's id and number of entries, the least recently played first."""
@@ -166,13 +173,13 @@ class Journal:
 
     def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
         """The most recently played first."""
-        return self._read(lambda db: db.listings(limit, offset))
+        return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
 
     def outcomes(self) -> list[Outcome]:
-        return self._read(Database.outcomes)
+        return list(chain(*self._summaries("outcomes", _OUTCOMES, outcomes)))
 
     def tallies(self) -> list[Tally]:
-        return self._read(Database.tallies)
+        return list(chain(*self._summaries("tallies", _TALLIES, tallies)))
 
     def players(self) -> list[str]:
         """The saved names."""
@@ -184,41 +191,53 @@ class Journal:
             self._change(lambda db: db.set_names("players", [name]))
 
     def forget_player(self, name: str) -> None:
-        """Delete a player and their history. Games shared with others stay, with the name taken out."""
+        """Delete a player and their history, all at once. Games shared with others stay, with the name taken out."""
         key = name_key(name)
         with self._guard:
-            self.flush()
-            theirs = [match for match in self.listings() if key in map(name_key, match.players)]
-            if pinned := {match.event for match in theirs} - {"", *self._released()}:
+            if not self.flush():
+                raise OSError(self.warning)
+            listings = self.listings()
+            if len(listings) < len(self):
+                raise StationError(f"{name} may be in a game that this release cannot score")
+            theirs = [match for match in listings if key in map(name_key, match.players)]
+            if pinned := {match.event for match in theirs} - {"", *self.released_events()}:
                 raise StationError(f"{name} is playing in {pinned.pop()}, which is still open")
-            for match in theirs:
-                if len(match.players) == 1:
-                    self.delete(match.id)
-                else:
-                    self._rewrite(without_player(self.sheet(match.id), name))
+            alone = [match.id for match in theirs if len(match.players) == 1]
+            shared = [without_player(self.sheet(match.id), name) for match in theirs if match.id not in alone]
             saved = [other for other in self.players() if name_key(other) == key]
-            self._change(lambda db: db.set_names("players", remove=saved))
-            self._change(Database.empty_log)
+
+            def forget(database: Database) -> None:
+                for match_id in alone:
+                    database.delete(match_id)
+                for sheet in shared:
+                    database.put(sheet.links)
+                database.set_names("players", remove=saved)
+
+            self._erase(forget)
+            for match_id in alone:
+                self.evidence.forget(match_id)
 
     def delete(self, match_id: str) -> None:
         """Delete a match and its pictures for good."""
         with self._guard:
-            sheet = self.sheet(match_id)
-            self._change(lambda db: db.delete(sheet.id))
-            self._sheets.pop(sheet.id, None)
-            self._unsaved.pop(sheet.id, None)
-            self.evidence.forget(sheet.id)
+            self._check_stored(match_id)
+            self._erase(lambda db: db.delete(match_id))
+            self._unsaved.pop(match_id, None)
+            self.evidence.forget(match_id)
+
+    def released_events(self) -> list[str]:
+        return self._read(lambda db: db.names("released_events"))
 
     def release_event(self, event: str) -> None:
         """The event is over, so its pictures may be pruned like any others."""
         self._change(lambda db: db.set_names("released_events", [event]))
 
     def check(self) -> None:
-        """Read the whole file. A writer repairs any damage, and `take_notices` then says what was done."""
-        self._read(Database.check)
+        """Read the whole file. A writer mends it and its backup, and `take_notices` then says what was done."""
+        self._read(self._storage.check)
 
     def _check_late(self) -> None:
-        if self._storage.looks_damaged():
+        if not self._storage.looks_sound():
             with suppress(OSError):
                 self.check()
 
@@ -227,20 +246,55 @@ class Journal:
             self._storage.notices.append(jump)
         return self.clock.stamp()
 
-    def _keep(self, sheet: Sheet) -> Sheet:
+    def _check_stored(self, match_id: str) -> None:
+        if match_id not in self:
+            raise StationError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
+
+    def _check_writer(self) -> None:
         if not self._storage.write:
             raise StationError(f"{self.folder / MAIN} is open for reading only")
+
+    def _scorable(self, match_id: str) -> Sheet | None:
+        """A match, or else a notice of why it is passed over."""
+        try:
+            return self.sheet(match_id)
+        except (StationError, OSError) as error:
+            if match_id not in self._unscorable:
+                self._unscorable.add(match_id)
+                self._storage.notices.append(f"A game is passed over: {error}.")
+            return None
+
+    def _summaries(
+        self, column: str, kind: TypeAdapter[T], work_out: Callable[[Sheet], T], order: str = "", *values: int
+    ) -> list[T]:
+        """Each match's stored summary, worked out afresh where it cannot be read."""
+        found, query = [], f"SELECT id, {column} FROM matches ORDER BY touched {order}"
+        with self._guard:
+            for match_id, text in self._read(lambda db: db.rows(query, *values)):
+                try:
+                    found.append(kind.validate_json(text))
+                except ValidationError:
+                    if sheet := self._scorable(match_id):
+                        found.append(work_out(sheet))
+        return found
+
+    def _keep(self, sheet: Sheet) -> Sheet:
+        self._check_writer()
         self._unsaved[sheet.id] = self._remember(sheet)
         self.flush()
         return sheet
 
     def _save(self, sheet: Sheet) -> None:
-        self._storage.change(lambda db: db.save(sheet))
+        try:
+            self._storage.change(lambda db: db.save(sheet))
+        except PartedError:  # it was played on while the file was out of reach, and what was shown last stands
+            self._supersede(self._read(lambda db: db.sheet(sheet.id)), sheet)
 
-    def _rewrite(self, sheet: Sheet) -> None:
-        self._change(lambda db: db.save(sheet, rewrite=True))
-        self._unsaved.pop(sheet.id, None)
-        self._remember(sheet)
+    def _supersede(self, old: Sheet, new: Sheet) -> None:
+        kept = self.folder / "superseded" / f"{old.id}-{old.links[-1].hash[:8]}.json"
+        write_durably(kept, json.dumps(old.as_json()).encode())
+        self._erase(lambda db: db.put(new.links))
+        self._unsaved.pop(new.id, None)
 
     def _remember(self, sheet: Sheet) -> Sheet:
         if self._storage.write:
@@ -249,9 +303,6 @@ class Journal:
             if len(self._sheets) > SHEETS_IN_MEMORY:
                 del self._sheets[next(iter(self._sheets))]
         return sheet
-
-    def _released(self) -> list[str]:
-        return self._read(lambda db: db.names("released_events"))
 
     def _prunable(self) -> list[str]:
         query = "SELECT id FROM matches WHERE event = '' OR event IN released_events ORDER BY touched"
@@ -269,8 +320,15 @@ class Journal:
             return self._storage.run(action)
 
     def _change(self, action: Callable[[Database], None]) -> None:
+        self._check_writer()
         with self._guard, self._plain_errors():
             self._storage.change(action)
+
+    def _erase(self, action: Callable[[Database], None]) -> None:
+        self._check_writer()
+        with self._guard, self._plain_errors():
+            self._sheets.clear()  # first, since an error does not mean that nothing was erased
+            self._storage.erase(action)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """What lists and statistics need of a match, stored beside its entries so that nothing has to be folded again."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 
@@ -93,3 +94,13 @@ def tallies(sheet: Sheet) -> list[Tally]:
         Tally(die, by_hand, tuple(counts[face] for face in range(1, faces + 1)))
         for (die, by_hand), counts in seen.items()
     ]
+
+
+def stored_summary(sheet: Sheet) -> tuple[bool, str, str, str]:
+    """Whether the match can be resumed, and its listing, outcomes and tallies as JSON."""
+    return (
+        not (sheet.match.finished or sheet.closed),
+        json.dumps(vars(listing(sheet))),
+        json.dumps([vars(outcome) for outcome in outcomes(sheet)]),
+        json.dumps([vars(tally) for tally in tallies(sheet)]),
+    )

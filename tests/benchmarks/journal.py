@@ -34,17 +34,14 @@ def stock(folder, games):
     while sheet.match.waiting:
         sheet = sheet.after(random_play(sheet, rng))
     folder.mkdir()
-    with closing(Database(folder / "journal.sqlite", write=True)) as database:
+    with closing(Database(folder / "journal.sqlite", write=True)) as database, database.transaction():
         database.save(sheet)
-        with database.transaction():
-            for number in range(1, games):
-                name = f"{rng.getrandbits(48):012x}"
-                copy = "SELECT ?, seq, at, data, hash, version FROM entries WHERE match = 'test'"
-                database.rows(f"INSERT INTO entries {copy}", name)
-                copy = (
-                    "SELECT ?, ?, length, resumable, event, listing, outcomes, tallies FROM matches WHERE id = 'test'"
-                )
-                database.rows(f"INSERT INTO matches {copy}", name, -number)
+        for number in range(1, games):
+            name = f"{rng.getrandbits(48):012x}"
+            copy = "SELECT ?, seq, at, data, hash, version FROM entries WHERE match = 'test'"
+            database.rows(f"INSERT INTO entries {copy}", name)
+            copy = "SELECT ?, ?, length, resumable, event, listing, outcomes, tallies FROM matches WHERE id = 'test'"
+            database.rows(f"INSERT INTO matches {copy}", name, -number)
     Journal(folder).close()  # makes the backup
 
 

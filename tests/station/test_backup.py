@@ -1,12 +1,15 @@
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from support.programs import stand_in
 from support.stick import plug_in_stick
 
+from station import backup
 from station.backup import MANIFEST
-from station.journal import Journal, Opened, Rolled
+from station.desk.desk import Desk
+from station.journal import AlreadyRunningError, Journal, Opened, Rolled
 from station.settings import load_settings
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures/backup-1.zip"
@@ -97,3 +100,25 @@ def test_a_bad_backup_changes_nothing(command, home, tmp_path, members, cause):
     status, _, err = command("restore", source)
     assert status == 2 and cause in err and "bad.zip" in err
     assert (home / "settings.toml").exists() and sorted(tmp_path.iterdir()) == [source, home]
+
+
+def test_nothing_is_restored_under_a_desk_and_none_can_start_meanwhile(command, home, monkeypatch):
+    with closing(Desk(home / "desk")):
+        status, _, err = command("restore", VERSION_1)
+    assert (status, "a desk is running" in err, (home / "journal.sqlite").exists()) == (2, True, False)
+
+    def unpack(*arguments, unpack=backup._unpack):
+        for start in (Journal, lambda: Desk(home / "desk")):
+            with pytest.raises(AlreadyRunningError):
+                start()
+        unpack(*arguments)
+
+    monkeypatch.setattr(backup, "_unpack", unpack)
+    assert (command("restore", VERSION_1).status, latest_rolls(home)) == (0, [4, 11])
+
+
+def test_a_damaged_journal_is_backed_up_as_it_is(command, home, tmp_path):
+    home.mkdir()
+    (home / "journal.sqlite").write_bytes(b"junk" * 2000)
+    assert command("backup", tmp_path / "b.zip").status == 0
+    assert zipfile.ZipFile(tmp_path / "b.zip").read("home/journal.sqlite") == b"junk" * 2000

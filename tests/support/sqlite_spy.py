@@ -23,7 +23,14 @@ class Methods(Structure):
 
 
 class FileLayer(Structure):
-    _fields_ = (("sizes", c_int * 3), ("next_name_and_data", c_void_p * 3), ("open", c_void_p))
+    _fields_ = (
+        ("sizes", c_int * 3),
+        ("next_name_and_data", c_void_p * 3),
+        ("open", c_void_p),
+        ("other_methods", c_void_p * 12),
+        ("set_system_call", c_void_p),
+        ("get_system_call", c_void_p),
+    )
 
 
 def file_layer():

@@ -12,6 +12,7 @@ from station.display.parts.charts import face_counts
 from station.display.screen import Bind, Keys
 from station.display.screens.waiting import open_when_ready
 from station.games import GAMES, name_key
+from station.games.setup import title_of
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
@@ -112,7 +113,7 @@ class Games(Browser):
 
     def _row(self, listing: Listing) -> Item:
         label, verb = (
-            GAMES[listing.game].TITLE + " match" * (listing.games > 1),
+            title_of(listing.game) + " match" * (listing.games > 1),
             "Open" if listing.finished else "Carry on",
         )
         return Item(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
