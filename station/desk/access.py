@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -55,6 +56,7 @@ def _stretched(password: str, salt: str) -> str:
 class Access:
     def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         self._store, self.clock = store, clock
+        self._guard = threading.Lock()  # for changing `stations`, which any thread may read
         self._logins, self._joins = Guesses(clock), Guesses(clock)
         self.stations = {key: Station(key, **facts) for key, facts in store.facts("station").items()}
         self.code: str = store.fact("code") or self.new_code()
@@ -113,6 +115,10 @@ class Access:
         typed = "".join(filter(str.isdigit, joining.code))[-CODE_DIGITS:].encode()
         if not self._joins.check(address, lambda: secrets.compare_digest(typed, self.code.encode())):
             raise Forbidden("that is not the desk's code")
+        with self._guard:
+            return self._admit(joining)
+
+    def _admit(self, joining: Joining) -> str:
         known = self.station(joining.token)
         if not known and len(self.stations) >= MAX_STATIONS:
             raise Refused(f"a desk takes {MAX_STATIONS} stations at most")
@@ -134,8 +140,9 @@ class Access:
         return self.stations[station_id]
 
     def remove(self, station_id: str) -> None:
-        self._store.forget("station", self.named(station_id).id)
-        self.stations = {key: station for key, station in self.stations.items() if key != station_id}
+        with self._guard:
+            self._store.forget("station", self.named(station_id).id)
+            self.stations = {key: station for key, station in self.stations.items() if key != station_id}
 
     def online(self, station: Station) -> bool:
         return station.heard is not None and self.clock() - station.heard < ONLINE_S

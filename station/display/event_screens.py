@@ -161,7 +161,8 @@ class Frozen(Screen):
         if self._unheard:
             about = "The referee cannot be reached. The roll stays marked, and is ruled on later."
             items.append(Item("Play on under protest", play_on(disputes.PROTEST), about=about))
-        items.append(Item("We called by mistake", play_on(disputes.MISTAKE), about="The call stays on the record."))
+        if not disputes.throw_set_aside(self.table.sheet):
+            items.append(Item("We called by mistake", play_on(disputes.MISTAKE), about="The call stays on the record."))
         return [*items, Item("Tournament and phones", lambda: self.open(self.steward.menu()))]
 
     def _other_throws(self) -> Menu:

@@ -11,8 +11,8 @@ from station.display.event_screens import Digits, Poster
 from station.display.keyboard import Keyboard
 from station.display.menu import Dialog, Item, Menu, confirm
 from station.files import write_durably
-from station.games import MAX_PLAYERS, Setup
-from station.journal import Journal
+from station.games import BOX_NAMES, MAX_PLAYERS, Dice, Setup
+from station.journal import Filled, Journal, Sheet
 from station.link import address
 from station.tournament import disputes, rulings
 
@@ -175,6 +175,24 @@ def _ask_password(steward: "Steward", host: "Host") -> None:
     steward.stack.push(Digits("Referee", "Enter the referee's password.", 8, entered, secret=True))
 
 
+def _what_instead(sheet: Sheet, throw: int, change: Callable[..., object]) -> Menu | Digits:
+    """Asks for the dice of a disputed roll, or for another of the boxes that were open."""
+    entry, card = sheet.entry(throw), sheet.match.setup.card
+    if not isinstance(entry, Filled):
+        count = len(getattr(entry, "dice", ())) or card.DICE
+        return Digits("Change the roll", "What did the dice show?", count, change, range(1, card.FACES + 1))
+
+    def choose(box: str) -> None:
+        menu.close()
+        change(box=box)
+
+    choices = next((move.place.choices for move in sheet.moves if move.item.seq == throw), {})
+    menu = Menu(
+        "Change the box", [Item(BOX_NAMES[box], partial(choose, box), str(points)) for box, points in choices.items()]
+    )
+    return menu
+
+
 def _referee_menu(steward: "Steward", host: "Host") -> Menu:
     """Each choice closes it, so the password is needed for the next."""
 
@@ -185,8 +203,8 @@ def _referee_menu(steward: "Steward", host: "Host") -> Menu:
 
         return act
 
-    def rule(table: str, throw: int | None, decision: rulings.Decision, dice: tuple[int, ...] = ()) -> None:
-        ruling = rulings.Ruling(decision, throw, dice, reason="Seen at the table")
+    def rule(table: str, throw: int | None, decision: rulings.Decision, dice: Dice = (), box: str = "") -> None:
+        ruling = rulings.Ruling(decision, throw, dice, box, reason="Seen at the table")
         effect = rulings.preview(host.desk.present, ordered := rulings.rule(host.desk.present, table, ruling))
         changes = (f"{name} goes from {old} to {new}." for name, (old, new) in effect.totals.items())
         text = " ".join((*changes, *effect.consequences)) or "No total changes."
@@ -196,14 +214,14 @@ def _referee_menu(steward: "Steward", host: "Host") -> Menu:
 
     items, state = [], host.desk.present
     if (table := steward.table) and table.sheet.dispute:
-        throw, card = disputes.disputed_throw(table.sheet), table.match.setup.card
+        throw = disputes.disputed_throw(table.sheet)
         decide = partial(rule, table.sheet.id, throw)
         items.append(Item("Uphold", once(partial(decide, "uphold"))))
         if throw:
-            count, faces = len(getattr(table.sheet.entry(throw), "dice", ())) or card.DICE, range(1, card.FACES + 1)
-            ask = Digits("Change the roll", "What did the dice show?", count, partial(decide, "change"), faces)
-            items.append(Item("Change the roll", once(partial(steward.stack.push, ask))))
-            items.append(Item("Order a re-roll", once(partial(decide, "reroll"))))
+            change = _what_instead(table.sheet, throw, partial(decide, "change"))
+            again = "Have it chosen again" if isinstance(table.sheet.entry(throw), Filled) else "Order a re-roll"
+            items.append(Item(change.title, once(partial(steward.stack.push, change))))
+            items.append(Item(again, once(partial(decide, "reroll"))))
     stages = state.event.plan.stages[state.event.stage + 1 :]
     if stages and not state.event.closed:
         items.append(Item(f"Draw: {stages[0].name}", once(host.draw_next)))

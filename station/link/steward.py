@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from station.display.menu import Dialog
 from station.display.screen import Screen, Stack
 from station.errors import explain
-from station.journal import Entry, Journal, Rejected, Sheet
+from station.journal import Entry, Journal, Sheet
 from station.link import MEMBERSHIP_FILE
 from station.play.commands import Command
 from station.settings import Settings
@@ -93,10 +93,9 @@ class Steward:
         if table.sheet.match.finished and table.sheet.attested_by:
             self._tell("The sheet is attested", "Only the referee can open it again, from the desk.")
         elif not table.frozen:
-            asking = table.query
             table.do(Command("write", entry=disputes.call(table.sheet)))
-            if asking and isinstance(table.sheet.links[-1].entry, Rejected):  # stopping has put that throw on record
-                table.do(Command("write", entry=disputes.mark(table.sheet.seq)))
+            if unsettled := disputes.throw_set_aside(table.sheet):
+                table.do(Command("write", entry=disputes.mark(unsettled)))
 
     def write(self, entry: Entry) -> None:
         if self.table:

@@ -4,6 +4,7 @@ Play never waits for it. The journal is the queue: whatever lies beyond the desk
 `sync` talks to the desk, on a thread of its own. Only `apply` writes to the journal, on the thread that plays.
 """
 
+import logging
 import shutil
 import threading
 import time
@@ -13,8 +14,10 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import NamedTuple
 
+from station.errors import explain
 from station.journal import Closed, Journal, Link, Noted, Sheet
-from station.link.client import Client, Declined, Forgotten
+from station.journal.anonymous import is_former
+from station.link.client import Client, Declined, Forgotten, Unreachable
 from station.link.membership import Membership
 from station.tournament import dice, disputes, orders
 from station.tournament.acts import Order
@@ -24,6 +27,7 @@ from station.tournament.messages import MOST_LINKS, Brief, Report, Tip
 REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
 OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
 REFUSED = "The desk refused some of this station's entries"
+log = logging.getLogger(__name__)
 
 
 class Arrival(NamedTuple):
@@ -100,6 +104,7 @@ class Uplink:
 
     def sync(self, *, report: bool = True) -> None:
         """One round with the desk. What goes wrong is left in `trouble`, and tried again in the next."""
+        before = self.trouble
         try:
             if report := report or not self.brief or bool(self.trouble):
                 self._hear(self._client.report(self._report()))
@@ -109,10 +114,16 @@ class Uplink:
             self._send_picture()
         except Forgotten:
             self.trouble = "The desk no longer knows this station. Join it again."
-        except (OSError, ValueError):
+        except Unreachable:
             self.trouble = OUT_OF_REACH
+        except Declined as refusal:
+            self.trouble = f"The desk refuses this station: {refusal}. Play on, and tell the referee."
+        except Exception as error:
+            self.trouble = f"Nothing is reaching the desk: {explain(error)}. Play on, and tell the referee."
         else:
             self.trouble = ""
+        if self.trouble not in ("", before):
+            log.warning(self.trouble)
 
     @property
     def pictures_waiting(self) -> int:
@@ -157,6 +168,9 @@ class Uplink:
     def _reconcile(self, table: str, *, just_briefed: bool) -> None:
         assert self.brief
         tip, sheet, ours = self._tips[table], self._sheet(table), table == self.brief.table
+        if not ours and self._erased(sheet):
+            self._settled[table] = tip
+            return
         end = sheet.links[-1].hash if sheet else None
         agrees = sheet is not None and sheet.seq >= tip.length and sheet.links[tip.length - 1].hash == tip.hash
         refused = False
@@ -175,6 +189,12 @@ class Uplink:
             self.seat = table
         else:
             self._settled[table] = tip
+
+    def _erased(self, sheet: Sheet | None) -> bool:
+        """Whether a player was deleted from it after the event. The desk's copy would bring the name back."""
+        assert self.brief
+        changed = sheet is None or any(map(is_former, sheet.match.seating))
+        return changed and self.brief.event in self.journal.released_events()
 
     def _deliver(self, sheet: Sheet, after: int) -> bool:
         """False if the desk refuses."""

@@ -76,6 +76,11 @@ class Table:
         """In a tournament, players may pause and dispute, but only the referee changes a score."""
         return bool(self.sheet.opened.event)
 
+    @property
+    def bound_by_throw(self) -> bool:
+        """In a tournament, players who have seen the dice may say what they show, but not set them aside."""
+        return self.in_event and self.query is not None and self.query.kind not in ("missing", "lying")
+
     def freeze(self, reason: str) -> None:
         if reason != self._frozen:
             self._frozen = reason
@@ -103,6 +108,7 @@ class Table:
         if self.query and self.query.kind in ("missing", "lying") and isinstance(sighting, Seen):
             self._first_try = self._first_try or self.query.seen
             self._drop(self.query, "Thrown again")  # the new throw is the answer
+            self._reject_waiting()  # they came before it, so they are nobody's later roll
         if not self.query:
             self._judge(sighting)
         elif len(self._waiting) < MOST_WAITING:
@@ -181,7 +187,8 @@ class Table:
             said = "A fourth roll does not count. The third stands."
             self.call = Call(Cue.CHECK, "No fourth roll", "The third stands: choose a box", said)
         self._reject(seen, "Thrown before the turn was passed on" if self.handover else "A fourth roll")
-        self._stray = seen if seen.complete and not seen.kept and seen.reading.verdict == "ok" else None
+        whole = seen.complete and not seen.kept and seen.reading.verdict == "ok"
+        self._stray = seen if whole and not self.in_event else None  # there, nobody may take or leave a roll on sight
         self._look()
 
     def _offer_stray(self) -> None:
@@ -223,6 +230,7 @@ class Table:
         self._look()
         if isinstance(entry, Filled):
             self._offer_stray()
+        self._stray = None
 
     def _write(self, entry: Entry) -> None:
         if isinstance(entry, Rolled | Filled):
@@ -250,7 +258,10 @@ class Table:
 
     def _pause(self, paused: bool) -> None:
         self.paused = paused
-        self._start_afresh()
+        if self.bound_by_throw:
+            self._look()
+        else:
+            self._start_afresh()
         if self._resumed and not paused:
             self._resumed = False
             self._eyes.glance()
@@ -259,15 +270,18 @@ class Table:
         """Forget the throws that were pending, since they were made for another state of play."""
         if self.query:
             self._drop(self.query, "Left unanswered")
-        while self._waiting:
-            self._reject(_seen(self._waiting.popleft()), "Thrown while a question was open")
+        self._reject_waiting()
         self.handover, self.result_of, self.offer = False, None, ()
         self.foul = self.seen = self._stray = self._first_try = None
         self.call = calls.ready(self.match, news)
         self._look()
 
+    def _reject_waiting(self) -> None:
+        while self._waiting:
+            self._reject(_seen(self._waiting.popleft()), "Thrown while a question was open")
+
     def _drop(self, query: Query, outcome: str) -> None:
-        if query.kind not in ("lying", "stray"):
+        if self.in_event or query.kind not in ("lying", "stray"):
             self._reject(query.seen, f"{outcome}: {query.text}")
         self.query = None
 

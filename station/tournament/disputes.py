@@ -47,6 +47,12 @@ def disputed_throw(sheet: Sheet) -> int | None:
     return _marked(sheet, sheet.seq) if sheet.dispute else None
 
 
+def throw_set_aside(sheet: Sheet) -> int | None:
+    """The throw that was in question when the open dispute stopped play. Dropping the call would give a re-roll."""
+    since = sheet.links[open_dispute(sheet) or sheet.seq :]
+    return next((link.seq for link in since if isinstance(link.entry, Rejected)), None)
+
+
 def protests(sheet: Sheet) -> list[int | None]:
     """The throws that the table disputed and then played on from, and that no referee has ruled on since."""
     waiting: list[int | None] = []

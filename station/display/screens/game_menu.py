@@ -93,7 +93,7 @@ class GameMenu(AtTable, Menu):
             yield "Match sheet", partial(MatchSheet, station)
         if match.games[0].finished and not (table.sheet.attested_by or table.frozen):
             yield "Attest", partial(attest, station)
-        if not (match.finished or table.frozen):
+        if not (match.finished or table.frozen or table.bound_by_throw):
             yield "Players", partial(Attendance, station)
         yield "Save as PDF", partial(station.in_background, partial(_save_sheet, table.sheet, station.journal.folder))
 
@@ -106,7 +106,8 @@ class GameMenu(AtTable, Menu):
             yield "Let the simulator play", partial(setattr, station.thrower, "automatic", True)
         yield "Tournament and phones", station.steward.menu
         yield "Settings", partial(settings_menu, station)
-        yield "Home", station.put_away
+        if not self.table.bound_by_throw:
+            yield "Home", station.put_away
         if not self.table.in_event:
             over = self.match.finished
             label, end = ("Delete this game", self._delete) if over else ("Give up this game", self._give_up)

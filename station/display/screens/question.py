@@ -61,6 +61,9 @@ class Question(AtTable, Menu):
             "It went out" if query.kind == "missing" else "Roll again", partial(self._answer, "again"), icon="again"
         )
         nothing = Item("It was not a throw", partial(self._answer, "dismiss"), icon="cross")
+        if self.table.in_event and query.kind != "lying":
+            referee = Item("Call the referee", partial(station.steward.call_referee, self.table), icon="people")
+            return [*counts, enter, referee] if self.table.bound_by_throw else [again, *counts, enter, referee]
         if query.kind == "lying":
             counted = last and isinstance(last.item.move, Roll) and sorted(last.item.move.dice)
             old = nothing._replace(label="No, it is not new")

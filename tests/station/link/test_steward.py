@@ -11,6 +11,7 @@ from support.table import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, sitting
 
 from hardware.buttons import Press
 from station.desk.alerts import alerts
+from station.journal import Filled
 from station.link import address, uplink
 from station.tournament import disputes, rulings, seating
 
@@ -152,3 +153,70 @@ def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
         }
         assert "Larry is to play" in phone.get("/", follow_redirects=True).text
         assert phone.post("/referee/login", data={"password": "12345678"}).status_code == 403
+
+
+def test_the_buttons_change_a_disputed_box():
+    with sitting(settings=on_port(free_port())) as sitter:
+        for name in ("Red", "Blue"):
+            sitter.station.journal.save_player(name)
+        sitter.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
+        until(sitter, "Write down")
+        password, desk = sitter.top.large, sitter.station.steward.host.desk
+        sitter.press(CONFIRM)
+        until(sitter, "Sit clockwise")
+        sitter.press(CONFIRM)
+        sitter.roll(6, 1)
+        player = sitter.match.waiting.player
+        sitter.throw(2, 3, 4, 5, 6)
+        sitter.station.write(Filled(box="chance"))
+        sitter.press(UNDO)
+        eventually(lambda: desk.state.sheet(sitter.table.sheet.id).dispute)
+        sitter.press(MENU)
+        sitter.choose("Tournament and phones", "Referee")
+        sitter.type(password)
+        sitter.choose("Change the box", "Large Straight", "Rule so")
+        until(sitter, "From the referee")
+        assert sitter.match.totals[player] == 40
+
+
+@pytest.fixture
+def seated(hall):
+    with sitting(settings=on_port(hall.port)) as sitter:
+        sitter.station.steward.join(hall.server.site.join_code)
+        hall.open(["Red", "Blue"])
+        until(sitter, "Sit clockwise")
+        sitter.press(CONFIRM)
+        sitter.roll(9, 2)
+        yield sitter
+
+
+def offered(sitter):
+    return [item.label for item in sitter.top.items()]
+
+
+def test_in_an_event_only_the_referee_sets_aside_a_die_that_the_player_has_seen(seated, hall):
+    seated.throw(1, status="unsure")
+    question = seated.table.query
+    seated.press(UNDO)  # "None of these"
+    assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
+    seated.press(UNDO)
+    seated.station.do("pause")
+    seated.station.do("resume")
+    seated.roll(12)
+    assert (seated.table.query, len(seated.table.sheet.moves)) == (question, 2)
+    seated.press(UNDO)
+    seated.choose("Call the referee")
+    until(seated, "wait for the referee")
+    assert seated.table.sheet.entry(disputes.disputed_throw(seated.table.sheet)).reading["dice"][0]["value"] == 1
+    seated.press(MENU)
+    assert offered(seated) == ["Keep waiting", "Tournament and phones"]
+
+
+def test_in_an_event_no_question_is_a_way_out_of_a_roll(seated):
+    seated.ask("handled", 1)
+    assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
+    seated.press(MENU)
+    assert not {"Home", "Players"} & set(offered(seated))
+    seated.press(MENU, CONFIRM)
+    seated.ask("missing", options=())
+    assert offered(seated) == ["It went out", "Enter the dice", "Call the referee"]

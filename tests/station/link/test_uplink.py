@@ -1,8 +1,10 @@
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Interface
 
 import pytest
-from support.event import play_on, sync
+from support.event import eventually, play_on, sync
 
 from station.desk.alerts import alerts
 from station.desk.demo import SimulatedTable
@@ -11,6 +13,7 @@ from station.link import address, client
 from station.link.membership import Membership
 from station.link.uplink import OUT_OF_REACH, Uplink
 from station.tournament import archive, disputes, rulings, seating
+from station.tournament.messages import Joining
 
 HOME_NETWORK = [IPv4Interface("10.8.0.2/24"), IPv4Interface("192.168.5.9/22")]
 
@@ -178,3 +181,43 @@ def test_a_desk_whose_disk_fails_loses_nothing(hall, monkeypatch):
         broken.setattr(hall.desk.store, "append", fail)
         assert sync(play_on(north, 3)).uplink.trouble and not hall.state.sheet(north.sheet.id).moves
     assert sync(north).sheet.links == hall.state.sheet(north.sheet.id).links and len(north.sheet.moves) == 3
+
+
+@pytest.mark.parametrize("players", [1, 2], ids=["alone", "shared"])
+@pytest.mark.parametrize("reopened", [False, True])
+def test_a_player_deleted_after_the_event_does_not_come_back_from_the_desk(hall, players, reopened):
+    hall.open(players)
+    north = sync(play_on(hall.station("North")))
+    hall.desk.set_closed(True)
+    sync(north).journal.forget_player("Player 1")
+    hall.desk.set_closed(not reopened)
+    again = sync(SimulatedTable(Uplink(north.journal, Membership.load(north.journal.folder)), 1))
+    again.uplink.close()
+    assert "Player 1" not in [name for match in north.journal.listings() for name in match.players]
+    assert (len(north.journal), hall.desk.conflicts, again.uplink.trouble) == (players - 1, {}, "")
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [(KeyError("slip"), "internal fault"), (client.Declined("version: too long"), "version: too long")],
+)
+def test_a_bug_or_a_refusal_is_shown_as_that_and_the_link_lives_on(hall, monkeypatch, error, said):
+    def fail(*_):
+        raise error
+
+    hall.open(2)
+    north = play_on(hall.station("North"), 3)
+    monkeypatch.setattr("station.link.uplink.REPORT_S", 0.05)
+    with monkeypatch.context() as broken:
+        broken.setattr(client.Client, "report", fail)
+        north.uplink.start()
+        eventually(lambda: said in north.uplink.trouble)
+    eventually(lambda: len(hall.state.sheet(north.sheet.id).moves) == 3 and not north.uplink.trouble)
+
+
+def test_stations_that_join_at_once_get_names_of_their_own(hall, monkeypatch):
+    access, keep = hall.desk.access, hall.desk.store.keep
+    monkeypatch.setattr(hall.desk.store, "keep", lambda *fact: time.sleep(0.02) or keep(*fact))  # a slow card
+    with ThreadPoolExecutor(4) as pool:
+        tokens = list(pool.map(access.join, [Joining(code=access.code, name="raspberrypi")] * 4, "abcd"))
+    assert len({access.station(token).name for token in tokens}) == 4

@@ -3,7 +3,7 @@
 import pytest
 from support.table import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, sitting
 
-from station.journal import Rejected
+from station.journal import Rejected, Rolled
 from station.play.seen import BoxInView, Remark
 
 DENISE = (4, 11, 6, 7, 9, 2, 8, 12, 2, 4, 8, 3, 4, 9, 12, 12)
@@ -196,3 +196,13 @@ def test_odds_can_be_switched_off(sitter):
     sitter.choose("Settings", "Twelvz Up odds")
     sitter.press(UNDO)
     assert "to win" not in sitter.words
+
+
+def test_a_throw_made_too_early_is_not_offered_turns_later(sitter):
+    sitter.start()
+    sitter.station.do("confirm-turns")
+    sitter.roll(4, 11, 12)  # the 12 comes before the turn is passed on
+    for value in (1, 2):
+        sitter.station.write(Rolled(dice=(value,)))
+    sitter.station.do("next")
+    assert (sitter.match.waiting.player, sitter.table.query) == ("Denise", None)

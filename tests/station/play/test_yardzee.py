@@ -2,6 +2,8 @@
 
 from support.table import CONFIRM, DOWN, UNDO, UP, sitting
 
+from station.journal import Filled
+
 
 def begin(sitter, **more):
     sitter.start("yardzee", ("Red", "Blue"), **more)
@@ -108,3 +110,14 @@ def test_a_mistaken_call_to_roll_again_can_be_set_aside(sitter):
     sitter.throw(1, 2, 3, 4, missing=1)
     sitter.press(DOWN, CONFIRM)
     assert sitter.match.game.card("Red").boxes == {"large_straight": 40}
+
+
+def test_a_throw_that_waited_behind_a_question_is_not_offered_to_the_next_player(sitter):
+    sitter.start("yardzee")
+    sitter.ask("missing", 1, 2, 3, 4, options=())
+    sitter.ask("handled", 6, 6, 6, 6, 6)
+    sitter.throw(1, 2, 3, 4, 6)
+    sitter.station.write(Filled(box="chance"))
+    sitter.step()
+    assert (sitter.match.waiting.player, sitter.table.query, sitter.table.backlog) == ("Larry", None, 0)
+    assert [link.entry.player for link in sitter.table.sheet.rejected] == ["Denise", "Denise"]
