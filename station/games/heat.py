@@ -1,9 +1,10 @@
 """Players taking turns: a roll-off, the game itself and a tie-breaker all work this way."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from station.games.card import Card
+from station.games.trail import Trail, without_last
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def leaders(totals: Mapping[str, int]) -> list[str]:
 class Playoff:
     """One-turn heats among those still level, until one of them leads."""
 
-    heats: tuple[Heat, ...] = ()
+    heats: Sequence[Heat] = ()
     decided: bool = False
     winner: str | None = None  # None in a decided playoff means that nobody was left
 
@@ -51,8 +52,8 @@ class Playoff:
                 return self
             level = leaders(totals) or level
         if len(level) > 1:
-            return Playoff((*self.heats, Heat(tuple(map(blank, level)))))
+            return Playoff(Trail(self.heats, Heat(tuple(map(blank, level)))))
         return Playoff(self.heats, decided=True, winner=next(iter(level), None))
 
     def with_card(self, card: Card) -> "Playoff":
-        return Playoff((*self.heats[:-1], self.heats[-1].with_card(card)))
+        return Playoff(Trail(without_last(self.heats), self.heats[-1].with_card(card)))

@@ -1,6 +1,6 @@
 """A sitting of one to three games, as a pure fold of moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from station.games.game import Game
 from station.games.heat import Playoff, leaders
 from station.games.moves import Attend, Attending, Fill, Join, Move, Order, Roll, RuleError, Start
 from station.games.setup import Setup, check_players
+from station.games.trail import Trail
 
 Phase = Literal["roll-off", "play", "tie-break", "match-tie-break"]
 
@@ -62,7 +63,7 @@ class Match:
     away: frozenset[str] = frozenset()
     withdrawn: frozenset[str] = frozenset()
     tie_break: Playoff = field(default_factory=Playoff)
-    history: tuple[tuple[Waiting, Move], ...] = field(default=(), compare=False, repr=False)
+    history: Sequence[tuple[Waiting, Move]] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def start(cls, setup: Setup, moves: Iterable[Move] = ()) -> "Match":
@@ -149,7 +150,7 @@ class Match:
                 if waiting.phase not in ("roll-off", "play"):
                     raise RuleError("nobody can join during a tie-break")
                 moved = self._replaced(replacing, player) if replacing else self._joined(player)
-        return replace(moved._settle(), history=(*self.history, (waiting, move)))
+        return replace(moved._settle(), history=Trail(self.history, (waiting, move)))
 
     def as_json(self) -> dict[str, Any]:
         """The result as `score --json` prints it."""

@@ -1,3 +1,6 @@
+import copy
+import tracemalloc
+
 import pytest
 from support.games import PAIR, rolled, twelvz_up
 
@@ -111,3 +114,18 @@ def test_a_late_player_takes_the_last_seat_or_a_no_shows():
 def test_a_bad_setup_names_its_fault(arguments, cause):
     with pytest.raises(RuleError, match=cause):
         Setup(*arguments)
+
+
+def test_a_move_late_in_a_long_tie_copies_no_more_than_an_early_one():
+    def bytes_for_a_heat(match):
+        tracemalloc.start()
+        rolled(match, 1, 1, 1, 1)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return peak
+
+    early = twelvz_up(*[1] * 40)
+    late = rolled(early, *[1] * 4000)
+    assert bytes_for_a_heat(late) < 1.5 * bytes_for_a_heat(early)
+    assert (len(late.history), late.history[:40], late.waiting.round) == (4040, early.history, 1003)
+    assert copy.deepcopy(late) == late
