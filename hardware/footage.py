@@ -7,7 +7,6 @@ The log is `VIDEO.jsonl`, one JSON object a line, in time order:
     {"t": 1.25, "event": {...}}
 """
 
-import codecs
 import json
 import logging
 import math
@@ -145,8 +144,7 @@ class Footage:
 
     def _open(self) -> TextIO:
         with self._log.open("rb") as file:
-            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return self._log.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
+            return self._log.open(encoding=json.detect_encoding(file.read(4)), errors="replace")
 
     def _lines(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
         for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):

@@ -13,6 +13,7 @@ MAX_BYTES = 200_000_000
 MAX_PIXELS = 65_000_000  # the largest camera made for a Pi has 64 million
 MIN_SIDE = 16
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM")
+_PHONE_FORMATS = dict.fromkeys((b"heic", b"heix", b"hevc", b"mif1", b"msf1"), "HEIC") | {b"avif": "AVIF"}  # by brand
 _TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_BYTES // 10**6} MB"
 
 
@@ -52,9 +53,16 @@ def _fault(path: Path) -> str | None:
                 picture.draft("L", (1, 1))
                 picture.load()
         except UnidentifiedImageError:
-            return f"not a picture, or not one of {', '.join(FORMATS)}"
+            file.seek(0)
+            return _unknown_format(file.read(12))
         except Image.DecompressionBombError:
             return _TOO_LARGE
         except (OSError, SyntaxError, ValueError, EOFError):
             return "the picture is cut off or damaged"
     return None
+
+
+def _unknown_format(head: bytes) -> str:
+    if head[4:8] == b"ftyp" and (name := _PHONE_FORMATS.get(head[8:12])):
+        return f"{name} pictures cannot be read; save it as JPEG, or set an iPhone's camera to Most Compatible"
+    return f"not a picture, or not one of {', '.join(FORMATS)}"

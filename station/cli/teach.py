@@ -13,7 +13,7 @@ from station.errors import StationError
 if TYPE_CHECKING:
     from vision.teach import Lesson
 
-_PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".ppm"}
+_PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".ppm", ".heic", ".heif", ".avif"}
 
 
 def teach(

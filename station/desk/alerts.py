@@ -33,7 +33,10 @@ class Alert:
 
 
 def alerts(desk: Desk) -> list[Alert]:
-    if not (state := desk.state) or state.event.closed:
+    if not (state := desk.state):
+        warning = desk.store.warning
+        return [Alert("warning", "The desk's file was empty", warning, "/referee/desk")] if warning else []
+    if state.event.closed:
         return []
     found = [alert for table in state.event.tables.values() for alert in _at_table(desk, state, table)]
     if shutil.disk_usage(desk.store.folder).free < LEAST_FREE_MB * 1_000_000:

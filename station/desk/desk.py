@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import date
 from pathlib import Path
 
@@ -27,22 +27,24 @@ class Desk:
     """`state` is replaced and never changed, so it can be read from any thread without a lock."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._folder_lock, self._guard = lock(folder), threading.RLock()
-        self.store = Store(folder)
-        self.access = Access(self.store, clock)
+        self._guard = threading.RLock()
         self.state: Tournament | None = None
-        self._conflicts = Conflicts(self.store, "")
-        self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
         self.journal: Journal | None = None  # of the station that this desk runs inside, if it does
         self.local: Sheet | None = None  # the match on that station's table
         self.watchers: list[Callable[[News], None]] = []
-        if event := self.store.fact("present"):
-            self._load(event)
+        with ExitStack() as parts:
+            parts.callback(lock(folder).release)
+            self.store = parts.enter_context(closing(Store(folder)))
+            self.access = Access(self.store, clock)
+            self._conflicts = Conflicts(self.store, "")
+            self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
+            if event := self.store.fact("present"):
+                self._load(event)
+            self._parts = parts.pop_all()
 
     def close(self) -> None:
         with self._guard:
-            self.store.close()
-            self._folder_lock.release()
+            self._parts.close()
 
     @property
     def present(self) -> Tournament:
@@ -241,9 +243,10 @@ class Desk:
     def _load(self, event: str) -> None:
         chains = self.store.chains(event)
         try:
-            state = Tournament.fold(chains.pop(event, []), chains)
+            state = Tournament.fold(chains.pop(event), chains)
         except ChainError as error:
-            raise StationError(f"{self.store.folder / FILE} is damaged: {error}; restore a backup") from None
+            cause = f"its entries fit their hashes, but this release cannot follow them ({error})"
+            raise StationError(f"{self.store.folder / FILE}: {cause}; upgrade, or restore a backup") from None
         self.store.keep("present", event)
         self.earlier = {key: summary for key, summary in self.store.facts("event").items() if key != event}
         self._conflicts = Conflicts(self.store, event)

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import logging
 import shutil
 import sqlite3
 import threading
@@ -10,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from station.databases import is_damage, size_of
+from station.desk.soundness import unsound_fact, unsound_link
 from station.files import write_durably
 from station.journal import Link, NewerFormatError
 
@@ -28,6 +31,8 @@ CREATE TABLE IF NOT EXISTS facts (kind TEXT NOT NULL, key TEXT NOT NULL, value T
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+COLUMNS = {"links": {"cursor", "event", "chain", "seq", "link"}, "facts": {"kind", "key", "value"}}
+log = logging.getLogger(__name__)
 
 
 class Store:
@@ -36,14 +41,43 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self._guard = folder, threading.RLock()
         folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / FILE).exists():
-            (folder / FILE).touch(0o600)
+        path, used = folder / FILE, (folder / FILE).exists() or (folder / "pictures").exists()
+        self.warning = ""
+        if used and not size_of(path):
+            self.warning = f"{path} is empty or missing, so this is a new desk. If it held an event, restore a backup."
+            log.warning(self.warning)
+        if not path.exists():
+            path.touch(0o600)
         with self._plain_errors():
-            self._connection = sqlite3.connect(folder / FILE, isolation_level=None, check_same_thread=False)
-            ((version,),) = self._rows("PRAGMA user_version")
-            if version > VERSION:
-                raise NewerFormatError(folder / FILE, version)
+            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._connection.text_factory = lambda raw: raw.decode(errors="replace")  # damage is for the checks to find
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def damaged(self, cause: object) -> OSError:
+        return OSError(f"{self.folder / FILE} is damaged: {cause}; restore a backup")
+
+    def _prepare(self) -> None:
+        ((version,),) = self._rows("PRAGMA user_version")
+        if version > VERSION:
+            raise NewerFormatError(self.folder / FILE, version)
+        if version:
+            self._check()
+        with self._plain_errors():
             self._connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {SCHEMA}")
+
+    def _check(self) -> None:
+        ((verdict,),) = self._rows("PRAGMA integrity_check(1)")
+        if verdict != "ok":
+            raise self.damaged(verdict.splitlines()[-1])
+        for table, columns in COLUMNS.items():
+            if {name for _, name, *_ in self._rows(f"PRAGMA table_info({table})")} != columns:
+                raise self.damaged(f"its table of {table} cannot be read")
+        if kind := unsound_fact(self._rows("SELECT kind, value FROM facts")):
+            raise self.damaged(f"a stored {kind} cannot be read")
 
     def close(self) -> None:
         with self._guard:
@@ -63,7 +97,14 @@ class Store:
         """The event's log, under the event's own id, and each table's journal."""
         found: dict[str, list[Link]] = {}
         for chain, link in self._rows("SELECT chain, link FROM links WHERE event = ? ORDER BY cursor", event):
-            found.setdefault(chain, []).append(Link.from_json(json.loads(link)))
+            try:
+                found.setdefault(chain, []).append(Link.from_json(json.loads(link)))
+            except (ValueError, TypeError):
+                raise self.damaged(f"an entry of {chain} cannot be read") from None
+        if fault := unsound_link(found):
+            raise self.damaged(fault)
+        if event not in found:
+            raise self.damaged(f"the log of event {event} is missing")
         return found
 
     def since(self, event: str, cursor: int, most: int) -> list[tuple[int, Link]]:
@@ -115,5 +156,9 @@ class Store:
         try:
             with self._guard:
                 yield
+        except UnicodeDecodeError:  # SQLite's message quotes a damaged schema
+            raise self.damaged("its tables cannot be read") from None
         except sqlite3.Error as error:
+            if is_damage(error):
+                raise self.damaged(error) from error
             raise OSError(f"{self.folder / FILE}: {error}") from error

@@ -13,7 +13,6 @@ APT = (
 )
 # Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen.
 LEFT_TO_APT = frozenset({"numpy", "opencv-python-headless", "pygame", "pygame-ce"})
-GPIOZERO = "gpiozero>=2.0.1.post3"  # earlier ones ignore the GPIO chip that they are told to open
 
 # Programs for the new environment's Python.
 PRINT_CONSTRAINTS = """
@@ -39,4 +38,4 @@ def pip_requirements(project: Path, *extras: str) -> list[str]:
     dependencies = declared["dependencies"] + [
         line for name in extras for line in declared["optional-dependencies"][name]
     ]
-    return [*(line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT), GPIOZERO]
+    return [line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT]

@@ -1,5 +1,6 @@
 """From a record's lines to the matches that they tell of."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ FORMAT = 1
 MAX_BYTES = 1_000_000
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
+RULES_HINT = "for a house rule, write a line such as `rules: free-jokers`"
+log = logging.getLogger(__name__)
 
 
 class RecordError(StationError):
@@ -78,6 +81,10 @@ def parse_record(text: str) -> list[Match]:
             match = _first_game(section, following, previous)
         matches.append(_play(match, number, section.turns))
     for line in titles:
+        if spelling.speaks_of_other_rules(line.text, matches[0].setup.rules):
+            log.warning(
+                "line %s: %r is taken as a title, and sets no rule; %s", line.number, line.text[:60], RULES_HINT
+            )
         said = spelling.speaker(line.text, matches[0].seating)
         if said and said[0] in matches[0].seating and re.fullmatch(r"\d[\d\s,/]*(>.*)?", said[1]):
             raise RecordError("this turn comes before the `game:` and `players:` lines", line.number)

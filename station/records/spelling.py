@@ -14,6 +14,8 @@ JOINS, REPLACES = "joins", "replaces"
 
 _QUOTED = r'"((?:[^"]|"")*)"'
 _COLON = ":\N{FULLWIDTH COLON}"
+# A word processor's quotes round a whole name. Those round a nickname inside one are part of the name.
+_CURLED = re.compile(r"(^|[:=,;\t]|replaces)(\s*)[“„«]([^“”„«»]*)[”“»](?=\s*(?:[:,;#\d]|$))")
 _KEYWORD = r"games|game(?: ?\d+(?= ?:))?|players?|(?:house[ -])?rules?|format"
 _HEADER = re.compile(rf"({_KEYWORD})(?:\s*[{_COLON}=]|[\s,;](?![^#]*[{_COLON}]))[\s,;]*(.*)", re.IGNORECASE)
 _DECORATION = r"[-=*_~.:\s\[\]\N{EN DASH}\N{EM DASH}]*+"
@@ -46,6 +48,8 @@ class Turn:
 def tidy(line: str) -> str:
     """A line without its margins, or the quotes and empty cells that a spreadsheet adds. "" if it says nothing."""
     line = line.strip("\ufeff\u200b\x1a").strip().strip(",;\t ")
+    if '"' not in line:
+        line = _CURLED.sub(r'\1\2"\3"', line)
     if (whole := re.fullmatch(_QUOTED, line)) and ":" in line:
         line = whole[1].replace('""', '"').strip()
     return "" if _HEADING.fullmatch(line) else line
@@ -54,10 +58,17 @@ def tidy(line: str) -> str:
 def header(line: str) -> tuple[str, str] | None:
     """The keyword and the value of a line such as `game: yardzee`."""
     if not (found := _HEADER.fullmatch(line)):
-        return None
+        return _rules_in_other_words(line)
     word = found[1].lower()
     keyword = "players" if "player" in word else "rules" if "rule" in word else word.rstrip(" 0123456789")
     return keyword, found[2] if keyword == "players" else _uncommented(found[2])
+
+
+def _rules_in_other_words(line: str) -> tuple[str, str] | None:
+    """`Rules used: free jokers`, as long as what follows the colon is nothing but house rules."""
+    label, _, value = _uncommented(line).partition(":")
+    named = rules(value) if re.search(r"\brules?\b", label, re.IGNORECASE) else frozenset()
+    return ("rules", value) if named and named <= set(_RULES.values()) else None
 
 
 def speaker(line: str, players: Sequence[str]) -> tuple[str, str] | None:
@@ -97,6 +108,14 @@ def rules(text: str) -> frozenset[str]:
     if re.sub("|".join([*(f"{spelling}s?" for spelling in _RULES), "and", "none", "standard"]), "", squeezed):
         return frozenset({text})  # for the rules to refuse
     return found
+
+
+def speaks_of_other_rules(title: str, in_force: frozenset[str]) -> bool:
+    """Whether a title seems to choose house rules, other than those that are being played."""
+    squeezed = _squeezed(_uncommented(title))
+    if named := {rule for spelling, rule in _RULES.items() if spelling in squeezed}:
+        return not named <= in_force
+    return not in_force and bool(re.search(r"\b(?:rules?|jokers?)\b", _uncommented(title), re.IGNORECASE))
 
 
 def coming_or_going(player: str, text: str, players: Sequence[str]) -> Attend | Join | None:

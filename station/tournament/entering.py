@@ -64,3 +64,19 @@ def strike(state: Tournament, player_id: str) -> list[Act]:
     if any(player.id in table.seats for table in state.event.tables.values()):
         raise Refused(f"{player.name} has been drawn, so mark them as a no-show or withdrawn instead")
     return [acts.Struck(player=player.id)]
+
+
+def latest_entries(state: Tournament) -> list[Player]:
+    """Those who were entered last, together and in the order given, as long as none of them has been drawn."""
+    link = next((link for link in reversed(state.log) if link.data["act"] == "entered"), None)
+    keys = [player["id"] for player in link.data["players"]] if link else []
+    drawn = {seat for table in state.event.tables.values() for seat in table.seats}
+    return [state.event.players[key] for key in keys if key in state.event.players] if drawn.isdisjoint(keys) else []
+
+
+def take_back(state: Tournament, first: str) -> list[Act]:
+    """Strikes the latest entries. `first` is the ID that they begin with, in case others have been made since."""
+    players = latest_entries(state)
+    if not players or players[0].id != first:
+        raise Refused("those are no longer the latest entries, or have been drawn; load the page again")
+    return [acts.Struck(player=player.id) for player in players]

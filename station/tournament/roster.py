@@ -11,6 +11,7 @@ from itertools import islice
 
 from station.errors import StationError
 from station.text import decode
+from station.tournament.headings import NAME_COLUMNS, columns_of, meaning, squeezed
 
 MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 30_000_000
@@ -21,15 +22,13 @@ MAX_CELL = 80
 TITLE_ROWS = 30
 END = "\0"  # put after the last line, where only a quote left open can take it in
 
-HEADINGS = {
-    "name": {"name", "names", "fullname", "playername", "displayname", "entrantname", "participantname"},
-    "player": {"player", "players", "entrant", "participant", "competitor"},
-    "first": {"first", "firstname", "givenname", "forename"},
-    "last": {"last", "lastname", "surname", "familyname"},
-    "id": {"id", "playerid", "memberid", "membernumber", "memberno", "playernumber", "playerno"},
-    "club": {"club", "team", "school", "town", "city"},
-}
-NAME_COLUMNS = {"name", "player", "first", "last"}
+# Polish, Russian or Greek that was saved in its own code page, and read as Windows-1252.
+GARBLED = re.compile(
+    r"[\x80-\x9f\xa3\xa5\xaf\xb3\xb9\xbc\xbe\xbf][^\W\d]|[^\W\d][\x80-\x9f\xb3\xb9\xbe\xbf]|[\xc0-\xff]{4}"
+)
+TITLE = re.compile(
+    r":$|\b(?:(?:19|20)\d\d|list|roster|players|entries|names|cup|tournament|championship|league)\b", re.IGNORECASE
+)
 
 Row = tuple[int, list[str]]  # the line as an editor or spreadsheet numbers it, and its cells
 
@@ -77,8 +76,6 @@ def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
 
 def _text_rows(content: bytes) -> list[Row]:
     text = decode(content)
-    if "\0" in text:
-        raise RosterError("this is neither CSV nor an xlsx workbook")
     lines = io.StringIO(text, newline=None).readlines()
     if len(lines) > MAX_ROWS:
         raise RosterError(f"a roster may have {MAX_ROWS} lines at most")
@@ -86,7 +83,7 @@ def _text_rows(content: bytes) -> list[Row]:
     def split(delimiter: str) -> Iterator[tuple[int, list[str]]]:
         reader, line = csv.reader([*lines, END], delimiter=delimiter, skipinitialspace=True), 1
         for cells in reader:
-            if line <= len(lines) and not re.fullmatch(r"sep=.\s*|#\s.*\s*", lines[line - 1]):
+            if line <= len(lines) and not _is_remark(lines[line - 1], cells):
                 yield line, cells
             line = reader.line_num + 1
 
@@ -98,6 +95,12 @@ def _text_rows(content: bytes) -> list[Row]:
     if rows and rows[-1][1][-1].endswith(END):
         raise RosterError(f"line {rows[-1][0]}: a quote is left open")
     return rows
+
+
+def _is_remark(line: str, cells: list[str]) -> bool:
+    """A `#` starts a comment, unless it heads or fills a column of numbers."""
+    numbering = len(cells) > 1 and (re.fullmatch(r"#\s+\d+", cells[0]) or columns_of(cells[1:]))
+    return bool(re.fullmatch(r"sep=.\s*", line) or (re.match(r"#\s", line) and not numbering))
 
 
 def _workbook_rows(content: bytes) -> list[Row]:
@@ -126,40 +129,71 @@ def _workbook_rows(content: bytes) -> list[Row]:
     return sheets[titles[0]] if titles else []
 
 
-def _columns(cells: list[str]) -> dict[str, list[int]]:
-    words = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
-    found = {key: [i for i, word in enumerate(words) if word in names] for key, names in HEADINGS.items()}
-    return {key: places for key, places in found.items() if places}
-
-
 def _heading(rows: list[Row]) -> tuple[Row, dict[str, list[int]]] | None:
     """The row near the top that names most columns, a name among them. Of equals the last: the first is a title."""
-    named = [(row, columns) for row in rows[:TITLE_ROWS] if NAME_COLUMNS & (columns := _columns(row[1])).keys()]
+    named = [(row, columns) for row in rows[:TITLE_ROWS] if (columns := columns_of(row[1])).keys() & NAME_COLUMNS]
     if not named:
         return None
     best = max(reversed(named), key=lambda found: len(found[1]))
     return next(found for found in named if found[0][1] == best[0][1])  # a heading may be repeated further down
 
 
+def _bare_list(rows: list[Row]) -> list[Row]:
+    """One name a line, with no heading."""
+    for line, cells in rows:
+        if sum(map(bool, cells)) > 1:
+            raise RosterError(f"line {line} has several columns; put a heading 'Name' above the players' names")
+    rows = [(line, ["".join(cells)]) for line, cells in rows]
+    set_apart = len(rows) > 2 and rows[0][0] + 1 < rows[1][0] == rows[2][0] - 1
+    if set_apart or (rows and TITLE.search(rows[0][1][0])):
+        raise RosterError(f"line {rows[0][0]} could be a title or a player; put a heading 'Name' above the names")
+    return rows
+
+
+def _name_parts(heading: Row, columns: dict[str, list[int]], rows: list[Row]) -> list[str]:
+    """Which columns make up a name. Where that would be a guess, the column in doubt is named."""
+    top, titles = heading
+
+    def holds_words(place: int) -> bool:
+        cells = [cells[place] for _, cells in rows if place < len(cells) and cells[place]]
+        return 2 * sum(not re.search(r"[\d@]", cell) for cell in cells) > len(cells)
+
+    def holds_only_numbers(key: str) -> bool:
+        place = columns[key][0]
+        return bool(rows) and not any(
+            re.search(r"[^\W\d]", cell) for _, cells in rows for cell in cells[place : place + 1]
+        )
+
+    keys = [key for key in NAME_COLUMNS if key in columns and not holds_only_numbers(key)]
+    if not keys:
+        raise RosterError(f"line {top}: no column that is headed as a name holds names; head the right one 'Name'")
+    if "name" in keys and "player" in keys:
+        keys.remove("player")
+    if {"first", "last"} <= {*keys}:
+        return ["name"] if "name" in keys else ["first", "last"]
+    sure = keys == ["name"] or (keys == ["player"] and len(columns) > 1) or len(keys) > 1
+    for place, title in enumerate(titles):
+        might_be_a_name = not sure or (keys == ["player"] and "name" in squeezed(title))
+        if might_be_a_name and not meaning(title) and holds_words(place):
+            fix = "put a heading 'Name' above whole names, or 'First name' and 'Surname'"
+            raise RosterError(f"line {top}: the column {title or place + 1!r} could hold part of the names; {fix}")
+    return keys
+
+
+def _joined(parts: list[str]) -> str:
+    """A name from its parts, one of which may be the whole name already."""
+    longest = max(parts, key=len)
+    whole = " " in longest and all(f" {part} " in f" {longest} " for part in parts if part)
+    return longest if whole else tidy(" ".join(parts))
+
+
 def _entrants(rows: list[Row]) -> list[Entrant]:
     if heading := _heading(rows):
         (top, titles), columns = heading
         rows = [(line, cells) for line, cells in rows if line > top and cells != titles]
-        width = len(titles)
+        width, parts = len(titles), _name_parts(heading[0], columns, rows)
     else:
-        for line, cells in rows:
-            if sum(map(bool, cells)) > 1:
-                raise RosterError(f"line {line} has several columns; put a heading 'Name' above the players' names")
-        if len(rows) > 2 and rows[0][0] + 1 < rows[1][0] == rows[2][0] - 1:
-            raise RosterError(f"line {rows[0][0]} could be a title or a player; put a heading 'Name' above the names")
-        rows = [(line, ["".join(cells)]) for line, cells in rows]
-        top, width, columns = 0, 1, {"name": [0]}
-    if {"first", "last"} <= columns.keys() and "name" not in columns:
-        parts = ["first", "last"]
-    elif "last" in columns and "first" not in columns and "name" in columns:
-        parts = ["name", "last"]
-    else:
-        parts = [next(key for key in HEADINGS if key in columns)]
+        rows, top, width, columns, parts = _bare_list(rows), 0, 1, {"name": [0]}, ["name"]
     for key in {*parts, "id"} & columns.keys():
         if len(columns[key]) > 1:
             raise RosterError(f"line {top}: more than one column could be the {key}; rename all but one")
@@ -171,12 +205,16 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
             raise RosterError(f"line {line} has more columns than the heading; put quotes round a name with a comma")
         value = {key: "".join(cells[places[0] : places[0] + 1]) for key, places in columns.items()}
         entrant = Entrant(
-            tidy(" ".join(value[part] for part in parts)),
+            _joined([value[part] for part in parts]),
             re.sub(r"^(\d+)\.0+$", r"\1", value.get("id", "")),
             value.get("club", ""),
         )
         if not entrant.name:
             raise RosterError(f"line {line} has no name; fill it in or delete the line")
+        if GARBLED.search(entrant.name):
+            raise RosterError(
+                f"line {line}: {entrant.name!r} seems to be in another code page; save it as CSV UTF-8 or xlsx"
+            )
         if max(map(len, (entrant.name, entrant.id, entrant.club))) > MAX_CELL:
             raise RosterError(f"line {line}: a cell is longer than {MAX_CELL} characters; is a quote left open?")
         if entrant.id and (first := lines_by_id.setdefault(entrant.id.casefold(), line)) != line:

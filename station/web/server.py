@@ -9,9 +9,8 @@ import uvicorn
 
 from station.desk.desk import Desk
 from station.web.app import create_app
+from station.web.connections import MAX_CONNECTIONS, Connection
 from station.web.site import Site
-
-MAX_CONNECTIONS = 1000
 
 
 class Server:
@@ -31,6 +30,7 @@ class Server:
             log_level="error",
             access_log=False,
             proxy_headers=False,
+            http=Connection,
             ws="none",
             limit_concurrency=MAX_CONNECTIONS,
             timeout_keep_alive=30,

@@ -48,3 +48,9 @@ def test_refuses_what_is_not_a_picture(tmp_path, content, cause):
     (tmp_path / "a.jpg").write_bytes(content)
     with pytest.raises(ValueError, match=cause):
         load_picture(tmp_path / "a.jpg")
+
+
+def test_an_iphones_picture_is_named_with_what_to_do(tmp_path):
+    (tmp_path / "photo.jpg").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic".ljust(200, b"\0"))
+    with pytest.raises(ValueError, match=r"HEIC pictures cannot be read; save it as JPEG"):
+        load_picture(tmp_path / "photo.jpg")

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import Annotated, Literal
 
@@ -129,11 +130,14 @@ def carry_in(site: TheSite, file: UploadFile) -> Response:
 def export_all(site: TheSite) -> Response:
     """Logs, standings, rulings, sheets and pictures."""
     state = site.desk.present
+    with ExitStack() as unless_sent:  # it is written first, so that a failure can still be answered with its cause
+        file = unless_sent.enter_context(tempfile.TemporaryFile(dir=site.desk.store.folder))
+        archive.write_zip(state, file, site.desk.store.picture)
+        file.seek(0)
+        unless_sent.pop_all()
 
     def parts() -> Iterator[bytes]:
-        with tempfile.TemporaryFile(dir=site.desk.store.folder) as file:
-            archive.write_zip(state, file, site.desk.store.picture)
-            file.seek(0)
+        with file:
             yield from iter(partial(file.read, 1 << 20), b"")
 
     headers = {

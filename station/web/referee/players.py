@@ -16,7 +16,8 @@ router = APIRouter(prefix="/referee")
 
 @router.get("/players", include_in_schema=False)
 def roster_page(request: Request, site: TheSite) -> Response:
-    return site.page(request, "referee/players.html") if site.desk.state else go("/format")
+    state = site.desk.state
+    return site.page(request, "referee/players.html", latest=entering.latest_entries(state)) if state else go("/format")
 
 
 @router.get("/player", include_in_schema=False)
@@ -35,6 +36,13 @@ def upload_roster(site: TheSite, file: UploadFile) -> Response:
     """CSV or xlsx. Players who are in already are passed over."""
     entrants = read_roster(file.file.read(MAX_BYTES + 1), (file.filename or "roster")[:100])
     site.desk.decide(lambda state: entering.enter(state, entrants))
+    return go("/players")
+
+
+@router.post("/roster/take-back")
+def take_back(site: TheSite, first: Text) -> Response:
+    """Takes the latest upload off the roster. `first` is the ID of its first player."""
+    site.desk.decide(lambda state: entering.take_back(state, first))
     return go("/players")
 
 

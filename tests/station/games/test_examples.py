@@ -3,7 +3,8 @@ import importlib
 
 import pytest
 
-MODULES = "games.match games.twelvz_up games.yardzee insights.coach.advice insights.odds journal.sheet records.reader"
+MODULES = """games.match games.trail games.twelvz_up games.yardzee insights.coach.advice insights.odds journal.sheet
+link.address records.reader tournament.headings"""
 
 
 @pytest.mark.parametrize("name", MODULES.split())

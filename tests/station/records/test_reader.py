@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -177,3 +178,37 @@ def test_score_names_the_file_and_the_cause(command, tmp_path, content, said):
 def test_score_loads_nothing_heavy():
     script = "import sys, station.cli.score; print({'cv2', 'numpy', 'pygame', 'pydantic', 'fpdf'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+JOKERS = "game: yardzee\nplayers: Ann\n" + "".join(
+    f"Ann: 66666 > {box}\n" for box in ("yardzee", "sixes", "large straight")
+)
+
+
+@pytest.mark.parametrize("line", ["Rules used: free jokers", "Our house rules tonight: Free Jokers # as ever"])
+def test_house_rules_in_other_words_are_played(line):
+    assert parse_record(f"{line}\n{JOKERS}")[0].totals == {"Ann": 320}
+
+
+@pytest.mark.parametrize(
+    ("title", "warned"),
+    [("Friday, with free jokers", True), ("Rules as played: Gran's", True), ("Jokers on", True), ("Friday", False)],
+)
+def test_a_title_that_seems_to_choose_rules_is_not_dropped_in_silence(command, tmp_path, title, warned):
+    (tmp_path / "game.txt").write_text(f"{title}\n{JOKERS}")
+    status, _, err = command("score", tmp_path / "game.txt")
+    assert (status, f"line 1: {title!r} is taken as a title" in err) == (0, warned)
+
+
+@pytest.mark.parametrize("quotes", ["“”", "„“", "«»"])
+def test_a_word_processors_quotes_serve_as_straight_ones(quotes):
+    name = "Smith, J.".join(quotes)
+    (match,) = parse_record(f"game: twelvz-up\nplayers: {name}, Ann “Al” Lee\n{name}: 4 11\nAnn “Al” Lee: 1 2")
+    assert match.totals == {"Smith, J.": 27, "Ann “Al” Lee": 3}
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_cost_the_sheet(tmp_path):
+    (tmp_path / "game.txt").write_text("game: twelvz-up\nplayers: Łukasz\nŁukasz: 4 11", "utf-8")
+    command = [sys.executable, "-m", "station", "score", tmp_path / "game.txt"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, b"?ukasz" in done.stdout) == (0, True)

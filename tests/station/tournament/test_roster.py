@@ -43,6 +43,28 @@ def test_a_roster_reads_the_same_however_it_was_saved(content):
     assert read_roster(content) == PLAYERS
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            f"{first},Surname,Club\nAnn,Lee,North\nBob,Ray,South"
+            for first in ("First name(s)", "Given names", "Forenames")
+        ),
+        *(f"First name,{last}\nAnn,Lee\nBob,Ray" for last in ("Second name", "Family name(s)", "Last Name *", "Name")),
+        *(f"{heading}\nAnn Lee\nBob Ray" for heading in ("Participants", "Entrants", "Player's name", "Sign-ups:")),
+        "Player,Your name\n1,Ann Lee\n2,Bob Ray",
+        "# of entry,Name\n1,Ann Lee\n# 2,Bob Ray\n# paid, both",
+        "Prénom;Nom\nAnn;Lee\nBob;Ray",
+        "Name,Surname\nAnn Lee,Lee\nBob,Ray",
+        "First name,Name,Surname\nAnn,Ann Lee,Lee\nBob,Bob Ray,Ray",
+        "Timestamp,Email address,Name (as it is to be shown),Team name\n1,a@b.c,Ann Lee,X\n2,c@d.e,Bob Ray,Y",
+        "Player,Country,Rating\nAnn Lee,Wales,1500\nBob Ray,Peru,1400",
+    ],
+)
+def test_headings_as_people_write_them_give_whole_names(content):
+    assert [entrant.name for entrant in read_roster(content.encode())] == ["Ann Lee", "Bob Ray"]
+
+
 def test_a_bare_list_of_names_is_a_roster():
     assert read_roster(b"Red\n\nBlue\n") == [Entrant("Red"), Entrant("Blue")]
 
@@ -57,6 +79,16 @@ def test_a_bare_list_of_names_is_a_roster():
         (b"Spring cup\n\nRed\nBlue\n", "line 1 could be a title"),
         (b"Name\nFox, Red\n", "line 2 has more columns"),
         (b'Name\n"Red\nBlue\n', "line 2: a quote is left open"),
+        (b"Ann,Lee\nGary,Player\nCy,Fox\n", "line 2: the column 'Gary' could hold part"),
+        (b"Gary,Player\nCy,Fox\n", "line 1: the column 'Gary' could hold part"),
+        (b"Known as,Surname,Club\nAnn,Lee,North\n", "the column 'Known as' could hold part"),
+        (b"First name,Efternamn\nAnn,Lee\n", "the column 'Efternamn' could hold part"),
+        (b"Player,Name on badge,Club\nP1,Ann Lee,North\n", "the column 'Name on badge' could hold part"),
+        (b"Player,Called\n1,Ann Lee\n", "no column that is headed as a name holds names"),
+        (b"Spring Cup 2026\nRed\nBlue\n", "line 1 could be a title"),
+        (b"Name\n" + "Иван".encode("cp1251"), "line 2: .* another code page"),
+        ("Name\nAnn\nPaweł\n".encode("cp1250"), "line 3: .* another code page"),
+        (b"Name\n" + "Νίκος".encode("cp1253"), "line 2: .* another code page"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
         (b"PK\x03\x04 cut off", "damaged"),
         (workbook([["Name"], ["Red"]], [["Name"], ["Blue"]]), "could each be the roster"),
