@@ -5,6 +5,8 @@ import re
 import shlex
 import shutil
 import subprocess
+import time
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -15,7 +17,8 @@ from station.install.mains import likely_mains_hz
 
 SERVICE = "dice-station.service"
 SYSTEM_PYTHON = "/usr/bin/python3"
-APT_GET = ("apt-get", "-o", "DPkg::Lock::Timeout=300")  # a new Pi may still be busy with its own updates
+APT_PATIENCE_S = 300  # a new Pi may still be busy with its own updates
+APT_GET = ("apt-get", "-o", f"DPkg::Lock::Timeout={APT_PATIENCE_S}")
 GROUPS = ("audio", "gpio", "input", "render", "video")
 FIRST_USER_ID = 1000
 WRITE_SETTINGS = """
@@ -47,6 +50,7 @@ class Installer:
         umask = os.umask(0o022)  # the station's user must be able to read what root installs
         try:
             _say("Installing system packages")
+            _wait_for_lock(self._root / "var/lib/apt/lists/lock")  # which apt's own timeout does not cover
             self._change_system(*APT_GET, "update")
             self._change_system(*APT_GET, "install", "--yes", "--no-install-recommends", *packages.APT)
             _say("Installing Dice Station")
@@ -84,9 +88,10 @@ class Installer:
         return environment
 
     def pip_install(self, environment: Path, *arguments: str | Path) -> None:
-        """Under constraints that keep apt's NumPy, OpenCV and pygame in place."""
+        """At the versions that were tested, and with apt's NumPy, OpenCV and pygame kept in place."""
         python, constraints = environment / "bin/python", environment / "constraints.txt"
-        constraints.write_text(self._run(python, "-I", "-c", packages.PRINT_CONSTRAINTS, capture=True))
+        tested = files(__package__).joinpath("constraints.txt").read_text("utf-8")
+        constraints.write_text(tested + self._run(python, "-I", "-c", packages.PRINT_CONSTRAINTS, capture=True))
         options = ("--quiet", "--disable-pip-version-check", "--prefer-binary", "--constraint", constraints)
         self._run(python, "-s", "-m", "pip", "install", *options, *arguments)
 
@@ -145,6 +150,16 @@ def _account(user: str | None) -> Any:
     if not re.fullmatch(r"[\w.-]+:/[\w./ -]*", f"{account.pw_name}:{account.pw_dir}"):
         raise InstallError(f"A service cannot use the name or home folder of {account.pw_name}; try another --user.")
     return account
+
+
+def _wait_for_lock(path: Path) -> None:
+    import fcntl
+
+    for _ in range(APT_PATIENCE_S if path.exists() else 0):
+        with suppress(BlockingIOError), path.open("ab") as file:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        time.sleep(1)
 
 
 def _link(path: Path, target: Path) -> None:

@@ -157,3 +157,26 @@ def test_field_fault_5_pip_is_not_asked_for_what_apt_gives():
 def test_the_installer_needs_nothing_but_python():
     command = [sys.executable, "-S", PROJECT / "start.py", "install", "--help"]
     assert "--prefix" in subprocess.check_output(command, text=True)
+
+
+def test_pip_is_held_to_the_tested_versions(installed):
+    constraints = (installed.current / "constraints.txt").read_text()
+    assert constraints.startswith((PROJECT / "station/install/constraints.txt").read_text())
+
+
+def test_it_waits_while_the_pi_updates_its_own_package_lists(tmp_path, monkeypatch, capsys):
+    (lock := tmp_path / "var/lib/apt/lists/lock").parent.mkdir(parents=True)
+    hold = (
+        "import fcntl, sys; file = open(sys.argv[1], 'w'); fcntl.lockf(file, fcntl.LOCK_EX); print(flush=True); input()"
+    )
+    said_meanwhile = []
+    with subprocess.Popen([sys.executable, "-c", hold, lock], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as apt:
+        apt.stdout.readline()
+
+        def let_apt_finish(_):
+            said_meanwhile.append(capsys.readouterr().out)
+            apt.communicate(b"\n")
+
+        monkeypatch.setattr("station.install.installer.time.sleep", let_apt_finish)
+        Rehearsal(PROJECT, tmp_path).install("root")
+    assert said_meanwhile == ["==> Installing system packages\n"] and " update" in capsys.readouterr().out
