@@ -1,19 +1,23 @@
 """The two offline speech engines: espeak-ng, and Piper where the owner has set a voice for it."""
 
+import io
 import json
 import os
 import re
 import select
 import shutil
 import subprocess
+import wave
 from pathlib import Path
 from typing import IO, Protocol
 
 from hardware.fault import DeviceFault
+from hardware.pins import pi_model
+from hardware.speaker import NO_OUTPUT, Speaker, aplay
+from hardware.system import kiosk
 
 MAX_SECONDS = 20
 PIPER_QUIET_S = 0.1  # Piper writes a sentence in one go, and marks no end
-NO_OUTPUT = ("There is no sound output.", "Connect a speaker and choose it as the output, or set sound.voice = false.")
 NO_PIPER = (
     "Piper cannot speak.",
     "Check that sound.piper_model is a voice's .onnx file, with its .onnx.json beside it.",
@@ -34,50 +38,61 @@ class Voice(Protocol):
 
 def find_voice(accent: str = "en", piper_model: Path | None = None) -> Voice | None:
     """The best voice that is installed."""
+    speaker = Speaker() if (kiosk() or pi_model()) and shutil.which("aplay") else None
     if piper_model and piper_model.is_file() and shutil.which("piper") and shutil.which("aplay"):
-        return Piper(piper_model)
-    return Espeak(accent) if shutil.which("espeak-ng") else None
+        return Piper(piper_model, speaker)
+    return Espeak(accent, speaker) if shutil.which("espeak-ng") else None
 
 
 class _Sounding:
-    """Makes each sound with a program of its own, which hushing ends."""
+    """Makes each sound with a program of its own, which hushing ends. Any lasting `speaker` plays it."""
 
-    _process: subprocess.Popen[bytes] | None = None
-    _hushed = False
+    def __init__(self, speaker: Speaker | None) -> None:
+        self._speaker = speaker
+        self._process: subprocess.Popen[bytes] | None = None
+        self._hushed = False
 
     def hush(self) -> None:
         self._hushed = True
         if self._process:
             self._process.kill()
+        if self._speaker:
+            self._speaker.hush()
 
     def close(self) -> None:
         self.hush()
+        if self._speaker:
+            self._speaker.close()
 
-    def _sound(self, command: list[str], feed: bytes) -> tuple[bool, str]:
-        """Whether the program failed, and the last line that it complained with."""
+    def _sound(self, command: list[str], feed: bytes) -> tuple[bool, bytes, str]:
+        """Whether the program failed, what it wrote, and the last line that it complained with."""
         pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe) as process:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
             self._process = process
             try:
-                errors = b"" if self._hushed else process.communicate(feed, MAX_SECONDS)[1]
+                output, errors = (b"", b"") if self._hushed else process.communicate(feed, MAX_SECONDS)
             finally:
                 process.kill()
-        return process.returncode > 0, errors.decode(errors="replace").strip().rpartition("\n")[2]
+        return process.returncode > 0, output, errors.decode(errors="replace").strip().rpartition("\n")[2]
 
 
 class Espeak(_Sounding):
     name = "espeak-ng"
 
-    def __init__(self, accent: str) -> None:
-        self._command = ["espeak-ng", "-v", accent, "-b", "1", "--stdin"]
+    def __init__(self, accent: str, speaker: Speaker | None = None) -> None:
+        super().__init__(speaker)
+        self._command = ["espeak-ng", "-v", accent, "-b", "1", "--stdin", *(["--stdout"] if speaker else [])]
 
     def speak(self, text: str) -> None:
         self._hushed = False
-        failed, complaint = self._sound(self._command, text.encode())
+        failed, wav, complaint = self._sound(self._command, text.encode())
         if failed:
             raise DeviceFault(f"espeak-ng cannot speak. {complaint}", "Check sound.accent in the settings.")
         if complaint.startswith("error:"):  # with nothing to play on, it still ends with status 0
             raise DeviceFault(*NO_OUTPUT)
+        if self._speaker and wav and not self._hushed:
+            with wave.open(io.BytesIO(wav)) as sound:
+                self._speaker.play(sound.readframes(len(wav)), sound.getframerate())
 
 
 class Piper(_Sounding):
@@ -85,7 +100,8 @@ class Piper(_Sounding):
 
     name = "Piper"
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, speaker: Speaker | None = None) -> None:
+        super().__init__(speaker)
         self._model = model
         self._piper: subprocess.Popen[bytes] | None = None
 
@@ -99,7 +115,10 @@ class Piper(_Sounding):
             if self._hushed:
                 return
             raise DeviceFault(*NO_PIPER) from error
-        failed, _ = self._sound(["aplay", "-q", "-t", "raw", "-f", "S16_LE", "-c", "1", "-r", str(rate)], samples)
+        if self._speaker:
+            self._speaker.play(b"" if self._hushed else samples, rate)
+            return
+        failed, _, _ = self._sound(aplay(rate), samples)
         if failed:
             raise DeviceFault(*NO_OUTPUT)
 

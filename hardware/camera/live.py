@@ -69,6 +69,8 @@ class LiveCamera:
             frame, self._frame = self._frame, None
             if frame or self._closing.is_set():
                 return frame
+            if not (self._info or self._fault):  # loading the libraries, or a webcam's own start, can take this long
+                raise CameraFault("The camera is slow to start.", "If this lasts, switch off and check its cable.")
             if time.monotonic() - self._heard_at > self._patience.hung:
                 raise CameraFault("The camera's driver has hung.", "Switch off, check the cable, and switch on again.")
             if self._fault:

@@ -64,7 +64,8 @@ class Lock:
     def follow(self, metadata: Mapping[str, Any], level: float, t: float) -> Controls:
         """The controls to set after a frame of this brightness; usually none."""
         if self._drift:
-            return self.release(refocus=False) if self._drift.lasting(level, t) else {}
+            unfocused = bool(self._warnings.get("focus"))  # perhaps for want of light
+            return self.release(refocus=unfocused) if self._drift.lasting(level, t) else {}
         gain = metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0)
         self._lights.append(metadata["ExposureTime"] * gain)
         if not self._settled(metadata):

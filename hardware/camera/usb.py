@@ -20,6 +20,7 @@ WANTED_SIZE = (1920, 1080)  # the driver gives its nearest
 SETTLE_FRAMES = 45
 PROOF_FRAMES = 10
 UNLOCKED = "This camera's exposure cannot be locked, so the picture may brighten and dim as hands come and go."
+PERMISSION = "Plug it in, close other programs that use it, and give camera permission in the privacy settings."
 
 # From Video4Linux.
 MANUAL_EXPOSURE, AUTO_EXPOSURE = 1, 3
@@ -54,6 +55,7 @@ class UsbDriver:
         self._capture.set(cv2.CAP_PROP_FPS, options.fps)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
         self._size = (0, 0)
+        self._lockable = sys.platform == "linux"  # elsewhere the same numbers mean other things, or nothing
         self._warnings: tuple[str, ...] = ()
         self.adjust()
 
@@ -67,12 +69,14 @@ class UsbDriver:
             raise CameraFault(STOPPED, "Plug it in again.")
         frame = Frame(image, time.monotonic())
         self._size = (image.shape[1], image.shape[0])
-        self._follow(brightness(image), frame.t)
+        if self._lockable:
+            self._follow(brightness(image), frame.t)
         return frame
 
     def adjust(self) -> None:
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-        self._release()
+        if self._lockable:
+            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+            self._release()
 
     def close(self) -> None:
         self.adjust()  # the camera would keep our locks for the next program
@@ -110,15 +114,14 @@ class UsbDriver:
 
 
 def _open(number: int, mains_hz: int) -> tuple[cv2.VideoCapture, str]:
-    absent = NoUsbCamera(f"USB camera {number} was not found.", "Plug it in. The first one is usb:0.")
     if sys.platform != "linux":
         capture = open_capture(number, cv2.CAP_ANY)
         if not capture.isOpened():
-            raise absent
+            raise CameraFault(f"Camera {number} was not found, or may not be used.", PERMISSION)
         return capture, f"Camera {number}"
     cameras = usb_cameras()
     if number >= len(cameras):
-        raise absent
+        raise NoUsbCamera(f"USB camera {number} was not found.", "Plug it in. The first one is usb:0.")
     device, name = cameras[number]
     if not os.access(device, os.R_OK | os.W_OK):
         raise CameraFault(*FORBIDDEN)

@@ -1,5 +1,6 @@
 """A video file as a camera."""
 
+import logging
 import math
 import os
 import time
@@ -9,11 +10,15 @@ from pathlib import Path
 import cv2
 
 from hardware.camera.capture import open_capture
+from hardware.camera.container import is_cut_off, quarter_turns
 from hardware.camera.frame import Frame
 
 MAX_PIXELS = 7680 * 4320
 FALLBACK_FPS = 30.0
+TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+SHORT_BUT_WHOLE = "as they do in a video that was trimmed, or whose sound is longer"
 TEXT_CODECS = {b"ansi", b"bint", b"xbin"}  # FFmpeg will film a text file scrolling by
+log = logging.getLogger(__name__)
 
 
 class VideoError(ValueError):
@@ -36,6 +41,8 @@ class VideoCamera:
         self.path = path
         self._real_time, self._clock, self._sleep = real_time, clock, sleep
         self._capture = _open(path)
+        self._turns = quarter_turns(path)  # some releases of OpenCV turn it the wrong way, and some not at all
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0 if self._turns else 1)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if 0 < fps <= 1000 else FALLBACK_FPS
         self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # 0 if the file does not say
@@ -49,7 +56,7 @@ class VideoCamera:
                 continue
             decoded, image = self._capture.retrieve()
             if decoded:
-                return Frame(image, self._t)
+                return Frame(cv2.rotate(image, TURNS[self._turns]) if self._turns else image, self._t)
         self._check_whole()
         return None
 
@@ -88,8 +95,11 @@ class VideoCamera:
         if not self._grabbed:
             raise VideoError(f"{self.path}: the video is cut off or damaged: it has no frame that can be read")
         seconds, promised = self._t + 1 / self.fps, self.frame_count / self.fps
-        if seconds < promised - 0.5:  # some containers only estimate their length
+        if seconds >= promised - 0.5:  # some containers only estimate their length
+            return
+        if is_cut_off(self.path):
             raise VideoError(f"{self.path}: the video is cut off or damaged after {seconds:.1f} of {promised:.1f} s")
+        log.warning(f"{self.path}: the pictures end after {seconds:.1f} of {promised:.1f} s, {SHORT_BUT_WHOLE}")
 
 
 def _open(path: Path) -> cv2.VideoCapture:

@@ -55,6 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
     wanted = next(iter(arguments), "")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # redirected on Windows, it has only the local code page
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or a webcam on Windows is slow to open
     with logging_to(wanted if wanted in COMMANDS else "help"):
         try:
             build_app(wanted)(arguments, prog_name="dice-station")

@@ -70,9 +70,10 @@ def _welcome(server: "Server", password: str) -> str:
         else "as it was set; `dice-station desk --new-password` makes another"
     )
     private = "Only this machine can reach it. Start it with --share to let stations and phones in.\n"
+    others = "".join(f"Also at     {url} with the code {code}\n" for url, code in site.other_ways)
     return (
         f"Spectators  {site.url}\nHall screen {site.url}hall\nReferee     {site.url}referee\n"
-        f"Password    {told}\nJoin code   {site.join_code}\n{'' if site.shared else private}Ctrl+C stops the desk."
+        f"Password    {told}\nJoin code   {site.join_code}\n{others if site.shared else private}Ctrl+C stops the desk."
     )
 
 

@@ -7,6 +7,7 @@ import pygame
 
 from hardware.buttons import Button, Press
 from hardware.fault import DeviceFault
+from hardware.screen import kmsdrm_hints, on_pi_console
 from hardware.system import kiosk
 from station.display.canvas import Canvas
 from station.play.inputs import Input, Quit, Redraw, Tap, Typed
@@ -24,6 +25,7 @@ KEYS = {
 }
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
 DESKTOP_WINDOW = (1280, 720)
+MOST_PIXELS = 1920 * 1200
 
 
 class NoDisplay(DeviceFault):
@@ -35,12 +37,16 @@ class Window:
         """A window that is `for_eyes` refuses to draw unseen even if SDL_VIDEODRIVER asks for that."""
         self.options = options
         fullscreen = kiosk() or options.fullscreen
+        if os.environ.get("SDL_VIDEODRIVER", "kmsdrm" if on_pi_console() else "").lower() == "kmsdrm":
+            os.environ.update(kmsdrm_hints() | os.environ)
         try:
             pygame.display.init()
             _check_driver(pygame.display.get_driver(), for_eyes or kiosk())
             if pygame.display.get_driver() == "x11":  # which needs no OpenGL, whose drivers can take 100 MB
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             desktop = pygame.display.get_desktop_sizes()[0]
+            if pygame.display.get_driver().lower() == "kmsdrm":
+                desktop = modest_mode(desktop, pygame.display.list_modes())
             roomy = desktop[0] > DESKTOP_WINDOW[0] and desktop[1] > DESKTOP_WINDOW[1]
             size = size or (DESKTOP_WINDOW if roomy and not fullscreen else desktop)
             pygame.display.set_mode(size, pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
@@ -101,6 +107,12 @@ class Window:
         for _ in range(self.rotation // 90):
             across, down = down, 1 - across
         return Tap(across, down)
+
+
+def modest_mode(own: tuple[int, int], modes: list[tuple[int, int]]) -> tuple[int, int]:
+    """The largest mode of the screen's own shape that a Pi can draw briskly. A 4K television scales it up."""
+    alike = [(w, h) for w, h in (own, *modes) if w * own[1] == h * own[0] and w <= own[0] and w * h <= MOST_PIXELS]
+    return max(alike, default=own)
 
 
 def _check_driver(driver: str, for_eyes: bool) -> None:

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from hardware.camera import Adjustable, open_camera
 from hardware.fault import DeviceFault
-from hardware.pins import pi_model
+from hardware.screen import kmsdrm_hints, on_pi_console
 from station.devices import Devices, camera_options, voice_for
 from station.doctor.finding import Finding, last_line
 from station.errors import explain
@@ -65,8 +65,8 @@ def check_pins(settings: Settings) -> str:
 
 def check_display() -> str:
     """Asks in a process of its own, since a graphics driver can crash or hang."""
-    console = pi_model() and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    environment = {"SDL_VIDEODRIVER": "kmsdrm"} if console else {}
+    console = on_pi_console()
+    environment = kmsdrm_hints() | ({"SDL_VIDEODRIVER": "kmsdrm"} if console else {})
     environment |= os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     fix = (
         "Plug the screen in before switching on, and boot to the console, not to a desktop."

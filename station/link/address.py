@@ -1,7 +1,8 @@
 """Join codes. The first five digits give the end of the desk's address, so nothing has to search the network."""
 
+import re
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Interface
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 from urllib.parse import urlsplit
 
 from station.errors import StationError
@@ -11,16 +12,32 @@ ADDRESS_DIGITS = 5
 LENGTH = ADDRESS_DIGITS + CODE_DIGITS
 SAME_MACHINE = 99999
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+CARRIER_RANGE = IPv4Network("100.64.0.0/10")  # which Tailscale uses
+VIRTUAL = re.compile(
+    r"^(?:u?tun|tap|wg|zt|ppp|ipsec|docker|br-|veth|virbr|vbox|vmnet|lx[cd]br)"
+    r"|vpn|tailscale|wireguard|wintun|zerotier|virtualbox|vmware|hyper-v|anyconnect",
+    re.IGNORECASE,
+)
 
 
 def networks() -> list[IPv4Interface]:
-    """This machine's addresses on its local networks, those of the usual home and hotspot ranges first."""
+    """This machine's addresses, those that a phone or a station is likeliest to reach first."""
     import ifaddr
 
-    every = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
-    found = [IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in every]
-    usable = (each for each in found if not each.ip.is_loopback)
-    return sorted(usable, key=lambda each: (each.ip.is_link_local, each.ip.packed[0] == 172))
+    found = [
+        (IPv4Interface(f"{ip.ip}/{ip.network_prefix}"), adapter.nice_name)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    return [address for address, _ in sorted(found, key=lambda each: _doubts(*each)) if not address.is_loopback]
+
+
+def _doubts(address: IPv4Interface, adapter: str) -> tuple[bool, ...]:
+    """The gravest first. The default route is no guide: a VPN takes it over, and a hall's network may have none."""
+    tunnel = address.network.prefixlen == 32 or address.ip in CARRIER_RANGE or bool(VIRTUAL.search(adapter))
+    own_network = int(address.ip) == int(address.network.network_address) + 1  # as that of a virtual machine is
+    return tunnel, address.is_link_local, own_network, address.ip.packed[0] != 192
 
 
 def reachable_at(host: str) -> str:

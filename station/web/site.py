@@ -39,6 +39,12 @@ class Site:
         return f"{self._url(address.reachable_at(self.host))}/"
 
     @property
+    def other_ways(self) -> list[tuple[str, str]]:
+        """The address and the join code on each of this machine's other networks."""
+        others = [str(each.ip) for each in address.networks()[1:]] if self.host in (address.EVERYWHERE, "::") else []
+        return [(f"{self._url(host)}/", address.join_code(host, self.desk.access.code)) for host in others]
+
+    @property
     def own_url(self) -> str:
         """The address for a station on this very machine."""
         return self._url({address.EVERYWHERE: address.LOOPBACK, "::": "::1"}.get(self.host, self.host))

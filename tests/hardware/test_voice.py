@@ -3,7 +3,9 @@ import wave
 from contextlib import closing
 from functools import partial
 
+import numpy as np
 import pytest
+from support.event import eventually
 from support.programs import need, stand_in
 
 from hardware.fault import DeviceFault
@@ -117,3 +119,38 @@ def test_a_broken_piper_is_named(program, model):
     program("piper", "exit 1")
     with closing(find_voice(piper_model=model)) as voice, pytest.raises(DeviceFault, match="piper_model"):
         voice.speak("Four.")
+
+
+@pytest.fixture
+def on_a_pi(monkeypatch):
+    monkeypatch.setenv("DICE_STATION_KIOSK", "1")
+    monkeypatch.setattr("hardware.speaker.LEAD_IN_S", 0.5)
+
+
+def test_on_a_pi_every_call_goes_into_one_stream_that_silence_keeps_awake(program, on_a_pi, tmp_path):
+    need("espeak-ng")
+    program("aplay", "echo started >>starts; exec cat >>played")
+
+    def seconds_of_sound():
+        samples = np.frombuffer((tmp_path / "played").read_bytes(), np.uint8)
+        return np.flatnonzero(samples) / 2 / 22050, len(samples) / 2 / 22050
+
+    with closing(find_voice()) as voice:
+        voice.speak("7.")
+        eventually(lambda: seconds_of_sound()[1] > 2)
+        voice.hush()
+        voice.speak("12.")
+        heard = eventually(lambda: (sound := seconds_of_sound()[0])[-1] > 2 and [sound])[0]
+    assert (tmp_path / "starts").read_text() == "started\n"
+    assert 0.5 <= heard[0] < 0.6 and np.diff(heard).max() > 0.5
+
+
+def test_a_stream_that_ends_is_a_fault_and_is_started_again(program, on_a_pi, tmp_path):
+    need("espeak-ng")
+    program("aplay", "[ -e plugged ] && exec cat >played")
+    with closing(find_voice()) as voice:
+        with pytest.raises(DeviceFault, match="no sound output"):
+            voice.speak("7.")
+        (tmp_path / "plugged").touch()
+        voice.speak("7.")
+        assert eventually(lambda: (tmp_path / "played").read_bytes().strip(b"\0"))

@@ -55,3 +55,12 @@ def test_any_error_of_a_driver_becomes_a_fault():
 def test_an_unknown_source_lists_the_known_ones():
     with pytest.raises(ValueError, match="webcam: no such video; a camera is auto, pi, usb:N"):
         open_camera("webcam")
+
+
+def test_a_slow_first_open_is_not_called_a_hang():
+    driver, opened = Driver(), threading.Event()
+    with closing(LiveCamera(lambda: opened.wait(10) and driver, Patience(start=0.02, hung=0.01, close=0))) as camera:
+        assert next_fault(camera).problem == "The camera is slow to start."
+        driver.allowed.release()
+        opened.set()
+        assert next_frame(camera).t == 1

@@ -1,5 +1,6 @@
 """The Pi camera, through the real picamera2."""
 
+import itertools
 import os
 from contextlib import closing
 from functools import partial
@@ -217,3 +218,19 @@ def test_auto_takes_the_ribbon_camera(plug):
         assert next_frame(camera).small is not None
         assert isinstance(camera, Adjustable)
         assert camera.info.name == "Camera Module 1"
+
+
+def test_a_focus_that_failed_in_the_dark_is_found_once_the_lamp_is_lit():
+    names = ("ExposureTime", "AnalogueGain", "AfMode", "AfRange", "AfTrigger", "LensPosition")
+    limits = dict.fromkeys(names, (1.0, 16.0, 1.0)) | {"ScalerCrop": (None, (0, 0, 4608, 2592), None)}
+    lock, seconds = pi_lock.Lock(CameraOptions(), limits), itertools.count(step=0.05)
+
+    def film(level, state):
+        metadata = {"ExposureTime": 20_000, "AnalogueGain": 2.0, "AfState": state, "LensPosition": 3.0}
+        sent = [lock.follow(metadata, level, next(seconds)) for _ in range(300)]
+        return [controls["LensPosition"] for controls in sent if "LensPosition" in controls]
+
+    lock.release()
+    assert (film(6, pi_lock.AF_FAILED), lock.warnings) == ([1000 / 480], (pi_lock.NO_FOCUS,))
+    assert (film(110, 2), lock.warnings) == ([3.0], ())
+    assert film(30, 2) == []  # a focus that was found is kept through later changes of light

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -104,4 +105,16 @@ def test_missing_busy_and_unplugged_are_told_apart(webcam):
         driver.capture()
     webcam.free = False
     with pytest.raises(CameraFault, match="Another program"):
+        usb.UsbDriver(CameraOptions(), 0)
+
+
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+def test_off_linux_the_automatics_are_left_alone_and_the_permission_is_named(webcam, monkeypatch, platform):
+    monkeypatch.setattr(usb, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(Webcam, "locked", False)
+    with settled() as driver:
+        assert driver.info.warnings == ()
+    assert not {cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE} & set(webcam.set_to)
+    webcam.free = False
+    with pytest.raises(CameraFault, match="camera permission"):
         usb.UsbDriver(CameraOptions(), 0)

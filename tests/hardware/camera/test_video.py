@@ -1,8 +1,11 @@
+import struct
+
 import cv2
 import numpy as np
 import pytest
 from support.pins import Clock
 
+from hardware.camera.container import is_cut_off
 from hardware.camera.video import VideoCamera, VideoError
 
 
@@ -33,10 +36,45 @@ def test_in_real_time_it_waits_when_early_and_drops_when_late(tmp_path):
     assert camera.read().t == pytest.approx(1.2)
 
 
-def test_a_cut_off_video_gives_what_it_has_and_then_says_so(tmp_path):
-    path, seen = film(tmp_path / "a.avi", "MJPG"), []
+def edited(path, kind, offset, *numbers):
+    """An MP4 with other 32-bit numbers in one of its boxes."""
+    content = bytearray(path.read_bytes())
+    struct.pack_into(f">{len(numbers)}i", content, content.rindex(kind) + 4 + offset, *numbers)
+    path.write_bytes(content)
+    return path
+
+
+def test_a_video_that_was_trimmed_without_encoding_it_again_is_whole(tmp_path, caplog):
+    path = edited(film(tmp_path / "a.mp4", "mp4v"), b"elst", 8, 2000, 10240)  # its edit list: 2 s, from 1 s on
+    assert len(list(VideoCamera(path))) == 20 and "end after 2.0 of 3.0 s" in caplog.text
+
+
+def test_a_video_whose_sound_outlasts_its_pictures_is_whole(tmp_path, caplog):
+    path = film(tmp_path / "a.mkv", "MJPG")
+    path.write_bytes(path.read_bytes().replace(struct.pack(">d", 3000), struct.pack(">d", 4000)))  # its duration
+    assert len(list(VideoCamera(path))) == 30 and "end after 3.0 of 4.0 s" in caplog.text
+
+
+@pytest.mark.parametrize(("cos", "sin", "turns"), [(0, 1, 1), (-1, 0, 2), (0, -1, 3)])
+def test_a_phones_video_is_turned_as_it_says(tmp_path, cos, sin, turns):
+    path = film(tmp_path / "a.mp4", "mp4v")
+    level = VideoCamera(path).read().image
+    edited(path, b"tkhd", 40, cos << 16, sin << 16, 0, -sin << 16, cos << 16)
+    assert np.array_equal(VideoCamera(path).read().image, np.rot90(level, -turns))
+
+
+def test_an_mp4_with_its_index_in_front_is_known_to_be_cut_off(tmp_path):
+    whole = b"\0\0\0\x0cftypisom" + b"\0\0\0\x08moov" + b"\0\0\0\x01mdat" + (116).to_bytes(8) + bytes(100)
+    for content in (whole, whole + b"a phone's trailer", whole[:-1]):
+        (tmp_path / "a.mp4").write_bytes(content)
+        assert is_cut_off(tmp_path / "a.mp4") == (len(content) < len(whole))
+
+
+@pytest.mark.parametrize("name", ["a.avi", "a.mkv"])
+def test_a_cut_off_video_gives_what_it_has_and_then_says_so(tmp_path, name):
+    path, seen = film(tmp_path / name, "MJPG"), []
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.raises(VideoError, match=r"a\.avi: the video is cut off or damaged after 1\.\d of 3\.0 s"):
+    with pytest.raises(VideoError, match=rf"{name}: the video is cut off or damaged after 1\.\d of 3\.0 s"):
         seen.extend(frame.t for frame in VideoCamera(path))
     assert len(seen) >= 10
 

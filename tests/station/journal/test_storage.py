@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -233,3 +234,18 @@ def test_a_clock_that_jumps_is_mentioned_and_changes_no_order():
         assert [notice.split(".")[0] for notice in journal.take_notices()] == ["The clock jumped 3 days back"]
         assert (journal.unfinished(), journal.find("last")) == (sheet, sheet)
     assert "days earlier than at the last roll" in reopened()[1]
+
+
+def test_a_pi_that_boots_with_a_stale_clock_and_then_learns_the_time_says_nothing():
+    wall = [time.time() + 3000]
+    with Journal() as journal:  # it was last played on, and the plug pulled, after the time that it now starts from
+        journal.clock = Clock(lambda: wall[0], lambda: 0.0)
+        journal.start(opened(), "g")
+    with Journal() as journal:
+        journal.clock = Clock(lambda: wall[0], lambda: 0.0)
+        wall[0] += 20 * 3600
+        journal.extend("g", entries(4))
+        assert journal.take_notices() == []
+        wall[0] += 20 * 3600
+        journal.extend("g", entries(4))
+        assert "jumped 20 hours forward" in journal.take_notices()[0]
