@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -145,7 +146,7 @@ def _bare_list(rows: list[Row]) -> list[Row]:
             raise RosterError(f"line {line} has several columns; put a heading 'Name' above the players' names")
     rows = [(line, ["".join(cells)]) for line, cells in rows]
     set_apart = len(rows) > 2 and rows[0][0] + 1 < rows[1][0] == rows[2][0] - 1
-    if set_apart or (rows and TITLE.search(rows[0][1][0])):
+    if set_apart or (rows and (TITLE.search(rows[0][1][0]) or meaning(rows[0][1][0]) in ("id", "club"))):
         raise RosterError(f"line {rows[0][0]} could be a title or a player; put a heading 'Name' above the names")
     return rows
 
@@ -209,7 +210,7 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
             re.sub(r"^(\d+)\.0+$", r"\1", value.get("id", "")),
             value.get("club", ""),
         )
-        if not entrant.name:
+        if not entrant.name.strip(string.punctuation):
             raise RosterError(f"line {line} has no name; fill it in or delete the line")
         if GARBLED.search(entrant.name):
             raise RosterError(

@@ -65,6 +65,8 @@ def speed(folder, games=10_000):
             journal.listings(20)
         with timed("every player's history and every die's check"):
             careers(journal.outcomes()), check_dice(journal.tallies())
+        with timed("checking and comparing both files"):
+            journal.check()
 
 
 def cuts(folder):

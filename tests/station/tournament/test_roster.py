@@ -85,6 +85,8 @@ def test_a_bare_list_of_names_is_a_roster():
         (b"First name,Efternamn\nAnn,Lee\n", "the column 'Efternamn' could hold part"),
         (b"Player,Name on badge,Club\nP1,Ann Lee,North\n", "the column 'Name on badge' could hold part"),
         (b"Player,Called\n1,Ann Lee\n", "no column that is headed as a name holds names"),
+        (b"Club\nNorth\nSouth\n", "line 1 could be a title"),
+        (b"Name\nRed\n---\n", "line 3 has no name"),
         (b"Spring Cup 2026\nRed\nBlue\n", "line 1 could be a title"),
         (b"Name\n" + "Иван".encode("cp1251"), "line 2: .* another code page"),
         ("Name\nAnn\nPaweł\n".encode("cp1250"), "line 3: .* another code page"),
