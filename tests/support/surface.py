@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from pkgutil import resolve_name
 
 import typer
+from pydantic import BaseModel
 
 from station.cli import build_app
 
@@ -25,6 +26,8 @@ def shape(name):
     if owner and member in fields_of(resolve_name(owner)):
         return None
     thing = resolve_name(name)
+    if inspect.isclass(thing) and issubclass(thing, BaseModel):  # whose signature is made only on its first use
+        return [f"*{name}{'=' * (not field.is_required())}" for name, field in thing.model_fields.items()]
     makes = inspect.isclass(thing) and not issubclass(thing, Exception)
     return parameters(thing) if makes or inspect.isfunction(thing) or inspect.ismethod(thing) else None
 
