@@ -33,7 +33,10 @@ class NewerFormatError(StationError):
 
 
 def canonical(data: object) -> str:
-    return json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False)
+    try:
+        return json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        raise StationError("an entry holds a number that is not finite") from None
 
 
 def first_fault(error: ValidationError) -> str:

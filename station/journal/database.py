@@ -201,9 +201,8 @@ class Database:
 
     def check(self) -> None:
         """Read the whole file, and raise DamageError if SQLite finds fault with it."""
-        for check in ("quick_check(1)", *(f"integrity_check({table})" for table in NAME_TABLES)):  # names have no hash
-            if (verdict := self.value(f"PRAGMA {check}")) != "ok":
-                raise DamageError(verdict)
+        if (verdict := self.value("PRAGMA integrity_check(1)")) != "ok":  # the quick check misses a damaged index
+            raise DamageError(verdict)
 
     def empty_log(self) -> None:
         """Sync the file, and leave no trace of deleted rows in the write-ahead log."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from station.databases import DamageError, is_damage, size_of
 from station.files import sync_folder
+from station.journal.chain import NewerFormatError
 from station.journal.database import NAME_TABLES, Database, remove
 from station.journal.faults import FAULTS, DamagedMatchError, PartedError
 
@@ -88,6 +89,8 @@ class Mirror:
             for match in differences(main, backup, deep=deep):
                 _copy_match(main, backup, match)
             _copy_names(main, backup)
+        except NewerFormatError:  # which it cannot be, since the main file is not
+            return False
         except FAULTS as error:
             if not is_damage(error) or isinstance(error, DamagedMatchError | LostEntriesError):
                 raise

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support.games import SAMPLE_ROLLS, entries, opened, sample_sheet, sheet_of
 
+from station.errors import StationError
 from station.games import RuleError
 from station.journal import (
     ChainError,
@@ -162,3 +163,9 @@ def test_a_version_1_journal_opens_whole(home):
         assert [len(found) for found in (journal.listings(), journal.outcomes(), journal.tallies())] == [2, 1, 3]
     for sheet in exported:
         assert Sheet.fold(map(Link.from_json, sheet["journal"])).as_json() == sheet
+
+
+def test_an_entry_from_elsewhere_that_holds_no_real_number_is_bad_input_and_not_a_bug():
+    first = sheet_of().links[0]
+    with pytest.raises(StationError, match="not finite"):
+        Sheet.fold([replace(first, data=first.data | {"games": float("nan")})])

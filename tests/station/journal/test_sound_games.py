@@ -197,3 +197,24 @@ def test_a_replaced_match_is_synced_before_the_original_goes(home, played, monke
         monkeypatch.setattr("os.fsync", lambda _: seen.append(len(rows(home / MAIN))))
         journal.adopt(rival.links, replace=True)
     assert seen[:1] == [14] and len(rows(home / MAIN)) == 7
+
+
+@pytest.mark.parametrize("name", [MAIN, BACKUP])
+def test_a_flipped_bit_in_either_files_index_costs_nothing(home, played, tmp_path, name):
+    ((page,),) = rows(home / name, "SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_entries_1'")
+    for back in range(1, 13):
+        folder = shutil.copytree(home, tmp_path / str(back))
+        content = bytearray((folder / name).read_bytes())
+        content[4096 * page - back] ^= 4
+        (folder / name).write_bytes(content)
+        for _ in range(2):
+            with Journal(folder) as journal:
+                assert (journal.sheet("alone").seq, journal.sheet("g")) == (3, played)
+            (folder / MAIN).unlink()
+
+
+def test_a_backup_whose_version_has_rotted_does_not_stop_the_station(home, played):
+    rows(home / BACKUP, "PRAGMA user_version = 33")
+    with Journal() as journal:
+        assert journal.unfinished() == played
+    assert rows(home / BACKUP, "PRAGMA user_version") == [(1,)]
