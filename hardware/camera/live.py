@@ -49,7 +49,7 @@ class LiveCamera:
         self._frame: Frame | None = None
         self._fault: CameraFault | None = None
         self._info: CameraInfo | None = None
-        self._heard_at = time.monotonic()
+        self._heard_at: float | None = None
         self._adjust, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
@@ -69,7 +69,7 @@ class LiveCamera:
             frame, self._frame = self._frame, None
             if frame or self._closing.is_set():
                 return frame
-            if not (self._info or self._fault):  # loading the libraries, or a webcam's own start, can take this long
+            if self._heard_at is None:  # loading the libraries, or a webcam's own start, can take this long
                 raise CameraFault("The camera is slow to start.", "If this lasts, switch off and check its cable.")
             if time.monotonic() - self._heard_at > self._patience.hung:
                 raise CameraFault("The camera's driver has hung.", "Switch off, check the cable, and switch on again.")

@@ -4,6 +4,7 @@ import errno
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 from support import failing_disk
@@ -38,6 +39,10 @@ def raising(error):
     return slip
 
 
+def without_the_game():
+    return patch.dict(GAMES, {"yardzee": GAMES["yardzee"]}, clear=True)
+
+
 def on_backup(call, path):
     return errno.EIO if BACKUP in path and call == "write" else 0
 
@@ -56,27 +61,25 @@ def test_a_slip_in_the_rules_is_reported_and_costs_no_entry(home, played, monkey
         assert journal.unfinished() == played
 
 
-def test_a_game_that_this_release_lacks_outlasts_a_repair(home, played, monkeypatch):
+def test_a_game_that_this_release_lacks_outlasts_a_repair(home, played):
     with Journal() as journal:
         journal.extend("g", entries(*SAMPLE_ROLLS[10:]))
     before = rows(home / MAIN)
     (home / BACKUP).unlink()
     rows(home / MAIN, "DROP TABLE players")
-    with monkeypatch.context() as release:
-        release.delitem(GAMES, "twelvz-up")
-        with sitting() as sitter:
-            assert "cannot score it" in sitter.words.replace(" | ", " ")
+    with without_the_game(), sitting() as sitter:
+        assert "cannot score it" in sitter.words.replace(" | ", " ")
     assert rows(home / MAIN) == before
     with Journal() as journal:
         assert [each.winner for each in journal.listings()] == ["Denise", None]
 
 
-def test_the_commands_list_a_game_that_this_release_lacks(played, command, monkeypatch):
+def test_the_commands_list_a_game_that_this_release_lacks(played, command):
     with Journal() as journal:
         journal.extend("g", entries(*SAMPLE_ROLLS[10:]))
-    monkeypatch.delitem(GAMES, "twelvz-up")
-    assert ("Denise 209 (won)" in command("games").out, command("stats").status) == (True, 0)
-    status, _, err = command("export", "g")
+    with without_the_game():
+        assert ("Denise 209 (won)" in command("games").out, command("stats").status) == (True, 0)
+        status, _, err = command("export", "g")
     assert (status, "there is no game called 'twelvz-up'" in err) == (2, True)
 
 
