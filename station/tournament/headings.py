@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
-_PERSON = "(?:player|entrant|participant|competitor|member|attendee|contestant|student|pupil|guest)"
-_WHOSE = f"(?:{_PERSON}s?|your|whatisyour)?"
+_PERSON = "(?:player|entrant|participant|competitor|member|attendee|contestant|registrant|student|pupil|child)"
+_WHOSE = f"(?:{_PERSON}s?|guests?|your|whatisyour)?"
 # Each is matched whole against a heading's letters, without accents and with any plural "s" allowed.
 MEANINGS = {
-    "name": rf"{_WHOSE}(?:full|display)?name|nameof(?:the)?{_PERSON}|naam|nombre|nome?",
+    "name": rf"{_WHOSE}(?:full|display|(?:first|name)(?:and)?(?:last|sur))?name|nameof(?:the)?{_PERSON}"
+    r"|naam|nombre|nome?",
     "player": rf"(?:listof|registered)?{_PERSON}s?(?:list)?|entry|entrie|entrylist|roster|people|person|who|signup"
-    r"|spieler|teilnehmer|joueur|jugador|jugadore|deelnemer",
+    r"|children|kids|guests|guestlist|registration|spieler|teilnehmer|joueur|jugador|jugadore|deelnemer",
     "first": rf"{_WHOSE}(?:first|(?:first|given|christian|fore)name)|vorname|voornaam|prenom",
     "last": rf"{_WHOSE}(?:last|(?:last|second|family|sur)name)|nachname|familienname|achternaam|apellido|cognome",
     "id": rf"{_PERSON}?id|{_PERSON}(?:ship)?(?:number|no)",
@@ -19,6 +20,12 @@ MEANINGS = {
     r"|paid|note|comment|remark|status|category|class|group|division|level|title|role|address|table|seat",
 }
 NAME_COLUMNS: tuple[str, ...] = ("first", "name", "player", "last")  # in the order in which they make up a name
+NAME_LIKE = re.compile("name|first|given|last|family|initial")
+TITLE = re.compile(
+    rf"[:?]$|\(\d+\)|\b(?:(?:19|20)\d\d|{_PERSON}s|names?|list|roster|entries|who|confirmed|registered|attending"
+    r"|cup|tournament|championship|league)\b",
+    re.IGNORECASE,
+)
 
 
 def squeezed(heading: str) -> str:

@@ -12,7 +12,7 @@ from itertools import islice
 
 from station.errors import StationError
 from station.text import decode
-from station.tournament.headings import NAME_COLUMNS, columns_of, meaning, squeezed
+from station.tournament.headings import NAME_COLUMNS, NAME_LIKE, TITLE, columns_of, meaning, squeezed
 
 MAX_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 30_000_000
@@ -27,9 +27,9 @@ END = "\0"  # put after the last line, where only a quote left open can take it 
 GARBLED = re.compile(
     r"[\x80-\x9f\xa3\xa5\xaf\xb3\xb9\xbc\xbe\xbf][^\W\d]|[^\W\d][\x80-\x9f\xb3\xb9\xbe\xbf]|[\xc0-\xff]{4}"
 )
-TITLE = re.compile(
-    r":$|\b(?:(?:19|20)\d\d|list|roster|players|entries|names|cup|tournament|championship|league)\b", re.IGNORECASE
-)
+NOT_A_PLAYER = re.compile(r"(?:(?:grand |sub)?totals?|reserves|wait(?:ing)? ?list)[\W\d]*", re.IGNORECASE)
+WORDS = r"[^\d@]+"
+LIST_MARK = re.compile(r"^(?:\d+[.)]|[-*•])\s+")
 
 Row = tuple[int, list[str]]  # the line as an editor or spreadsheet numbers it, and its cells
 
@@ -131,12 +131,28 @@ def _workbook_rows(content: bytes) -> list[Row]:
 
 
 def _heading(rows: list[Row]) -> tuple[Row, dict[str, list[int]]] | None:
-    """The row near the top that names most columns, a name among them. Of equals the last: the first is a title."""
+    """The row near the top that names most columns, a name among them.
+
+    Of equals, `Name` comes before `Player`, and otherwise the last is taken, since the first is a title.
+    """
     named = [(row, columns) for row in rows[:TITLE_ROWS] if (columns := columns_of(row[1])).keys() & NAME_COLUMNS]
     if not named:
         return None
-    best = max(reversed(named), key=lambda found: len(found[1]))
+    best = max(reversed(named), key=lambda found: (len(found[1]), not _is_weak(found[1])))
     return next(found for found in named if found[0][1] == best[0][1])  # a heading may be repeated further down
+
+
+def _is_weak(columns: dict[str, list[int]]) -> bool:
+    """Whether a heading rests on a word such as `Player`, which can also be somebody's name."""
+    return columns.keys() & NAME_COLUMNS == {"player"}
+
+
+def _check_nobody_above(heading: Row, rows: list[Row]) -> None:
+    """A weak heading is not believed directly under a row of its own shape, unless that is plainly a title."""
+    top, titles = heading
+    above = [cell for line, cells in rows if line == top - 1 for cell in cells if cell]
+    if len(above) == sum(map(bool, titles)) and not (TITLE.search(above[0]) or meaning(above[0]) == "player"):
+        raise RosterError(f"line {top} could be a heading or a player; put a heading 'Name' above the names")
 
 
 def _bare_list(rows: list[Row]) -> list[Row]:
@@ -155,9 +171,9 @@ def _name_parts(heading: Row, columns: dict[str, list[int]], rows: list[Row]) ->
     """Which columns make up a name. Where that would be a guess, the column in doubt is named."""
     top, titles = heading
 
-    def holds_words(place: int) -> bool:
+    def mostly(pattern: str, place: int) -> bool:
         cells = [cells[place] for _, cells in rows if place < len(cells) and cells[place]]
-        return 2 * sum(not re.search(r"[\d@]", cell) for cell in cells) > len(cells)
+        return 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > len(cells)
 
     def holds_only_numbers(key: str) -> bool:
         place = columns[key][0]
@@ -172,10 +188,12 @@ def _name_parts(heading: Row, columns: dict[str, list[int]], rows: list[Row]) ->
         keys.remove("player")
     if {"first", "last"} <= {*keys}:
         return ["name"] if "name" in keys else ["first", "last"]
-    sure = keys == ["name"] or (keys == ["player"] and len(columns) > 1) or len(keys) > 1
+    chosen = columns[keys[0]][0]
+    sure = keys == ["name"] or (keys == ["player"] and len(columns) > 1 and mostly(WORDS, chosen)) or len(keys) > 1
+    maybe_a_part = keys == ["player"] or (keys == ["name"] and mostly(r"\S+", chosen))
     for place, title in enumerate(titles):
-        might_be_a_name = not sure or (keys == ["player"] and "name" in squeezed(title))
-        if might_be_a_name and not meaning(title) and holds_words(place):
+        might_be_a_name = not sure or (maybe_a_part and NAME_LIKE.search(squeezed(title)))
+        if might_be_a_name and not meaning(title) and mostly(WORDS, place):
             fix = "put a heading 'Name' above whole names, or 'First name' and 'Surname'"
             raise RosterError(f"line {top}: the column {title or place + 1!r} could hold part of the names; {fix}")
     return keys
@@ -191,8 +209,11 @@ def _joined(parts: list[str]) -> str:
 def _entrants(rows: list[Row]) -> list[Entrant]:
     if heading := _heading(rows):
         (top, titles), columns = heading
-        rows = [(line, cells) for line, cells in rows if line > top and cells != titles]
-        width, parts = len(titles), _name_parts(heading[0], columns, rows)
+        below = [(line, cells) for line, cells in rows if line > top and cells != titles]
+        width, parts = len(titles), _name_parts(heading[0], columns, below)
+        if _is_weak(columns):
+            _check_nobody_above(heading[0], rows)
+        rows = below
     else:
         rows, top, width, columns, parts = _bare_list(rows), 0, 1, {"name": [0]}, ["name"]
     for key in {*parts, "id"} & columns.keys():
@@ -206,12 +227,14 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
             raise RosterError(f"line {line} has more columns than the heading; put quotes round a name with a comma")
         value = {key: "".join(cells[places[0] : places[0] + 1]) for key, places in columns.items()}
         entrant = Entrant(
-            _joined([value[part] for part in parts]),
+            LIST_MARK.sub("", _joined([value[part] for part in parts])),
             re.sub(r"^(\d+)\.0+$", r"\1", value.get("id", "")),
             value.get("club", ""),
         )
         if not entrant.name.strip(string.punctuation):
             raise RosterError(f"line {line} has no name; fill it in or delete the line")
+        if NOT_A_PLAYER.fullmatch(entrant.name):
+            raise RosterError(f"line {line}: {entrant.name!r} seems not to be a player; delete the line")
         if GARBLED.search(entrant.name):
             raise RosterError(
                 f"line {line}: {entrant.name!r} seems to be in another code page; save it as CSV UTF-8 or xlsx"

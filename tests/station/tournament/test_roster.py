@@ -52,6 +52,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(content):
         ),
         *(f"First name,{last}\nAnn,Lee\nBob,Ray" for last in ("Second name", "Family name(s)", "Last Name *", "Name")),
         *(f"{heading}\nAnn Lee\nBob Ray" for heading in ("Participants", "Entrants", "Player's name", "Sign-ups:")),
+        *(f"{heading}\nAnn Lee\nBob Ray" for heading in ("Registrations", "Child's name", "Name & surname")),
+        "Spring Cup\nPlayer\nAnn Lee\nBob Ray",
+        "1. Ann Lee\n2. Bob Ray",
+        "Name,Last seen\nAnn Lee,May\nBob Ray,June",
         "Player,Your name\n1,Ann Lee\n2,Bob Ray",
         "# of entry,Name\n1,Ann Lee\n# 2,Bob Ray\n# paid, both",
         "Prénom;Nom\nAnn;Lee\nBob;Ray",
@@ -63,6 +67,11 @@ def test_a_roster_reads_the_same_however_it_was_saved(content):
 )
 def test_headings_as_people_write_them_give_whole_names(content):
     assert [entrant.name for entrant in read_roster(content.encode())] == ["Ann Lee", "Bob Ray"]
+
+
+@pytest.mark.parametrize("content", [b"Red\nGuest\nBlue", b"Guest\nRed\nBlue", b"Name\nRed\nPlayer\nBlue"])
+def test_a_name_that_looks_like_a_heading_costs_no_player(content):
+    assert [entrant.name for entrant in read_roster(content)] == content.decode().removeprefix("Name").split()
 
 
 def test_a_bare_list_of_names_is_a_roster():
@@ -85,6 +94,14 @@ def test_a_bare_list_of_names_is_a_roster():
         (b"First name,Efternamn\nAnn,Lee\n", "the column 'Efternamn' could hold part"),
         (b"Player,Name on badge,Club\nP1,Ann Lee,North\n", "the column 'Name on badge' could hold part"),
         (b"Player,Called\n1,Ann Lee\n", "no column that is headed as a name holds names"),
+        (b"Red\nBlue\nPlayer\nGreen\n", "line 3 could be a heading or a player"),
+        (b"Ann,Lee\nNick,Player\nCy,Fox\n", "line 2 could be a heading or a player"),
+        (b"1st name,Name\nAnn,Lee\n", "the column '1st name' could hold part"),
+        (b"Name,Family\nAnn,Lee\n", "the column 'Family' could hold part"),
+        (b"Player,Called,Club\nP1,Ann Lee,North\n", "the column 'Called' could hold part"),
+        (b"Name,Paid\nRed,5\nTotal,5\n", "line 3: 'Total' seems not to be a player"),
+        (b"Entrants for Friday\nRed\n", "line 1 could be a title"),
+        (b"Who's playing\nRed\n", "line 1 could be a title"),
         (b"Club\nNorth\nSouth\n", "line 1 could be a title"),
         (b"Name\nRed\n---\n", "line 3 has no name"),
         (b"Spring Cup 2026\nRed\nBlue\n", "line 1 could be a title"),
