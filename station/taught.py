@@ -11,6 +11,7 @@ from station.home import home
 
 if TYPE_CHECKING:
     from vision.profile import Profile
+    from vision.reading import DieKind
 
 _NAME = re.compile(r"\w[\w '-]{0,39}")
 
@@ -31,9 +32,13 @@ def save_taught(name: str, profile: "Profile") -> None:
     write_durably(taught_path(name), profile.to_bytes())
 
 
-def load_taught(name: str) -> "Profile":
+def load_taught(name: str, die: "DieKind | None" = None) -> "Profile":
+    """With `die`, a taught die of the other kind is refused."""
     from vision.profile import Profile
 
     if not taught_path(name).exists():
         raise StationError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
-    return Profile.load(taught_path(name))
+    profile = Profile.load(taught_path(name))
+    if die and profile.die != die:
+        raise StationError(f"the taught die {name!r} is a {profile.die}, not a {die}")
+    return profile

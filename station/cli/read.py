@@ -77,7 +77,7 @@ def make_reader(die: Die, rig: Path | None, taught: str | None) -> "Reader":
     from station.taught import load_taught
     from vision.reader import Reader
 
-    return Reader(die.kind, Rig.load(rig) if rig else None, load_taught(taught) if taught else None)
+    return Reader(die.kind, Rig.load(rig) if rig else None, load_taught(taught, die.kind) if taught else None)
 
 
 def _unused(folder: Path, stem: str, drawn: set[Path]) -> Path:

@@ -49,7 +49,7 @@ REASONS = {"cocked": "not flat", "stacked": "on another die", "outside": "out of
 
 def reader_for(host: Host, rig: Rig, die: DieKind) -> Reader:
     name = taught_name(host, die)
-    return Reader(die, rig, load_taught(name) if name else None)
+    return Reader(die, rig, load_taught(name, die) if name else None)
 
 
 def unmoved(one: Reading, other: Reading) -> bool:

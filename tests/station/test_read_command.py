@@ -60,6 +60,8 @@ def test_teaches_from_pictures_and_reads_by_name(command, folder):
     (line,) = lines(command("read", "a.jpg", "--die", "d6", "--taught", "GRAN'S DICE", "--json"))
     assert sorted(die["value"] for die in line["dice"]) == [1, 5]
     assert "--replace" in command(*teach).err
+    status, _, err = command("read", "a.jpg", "--die", "d12", "--taught", "Gran's dice")
+    assert (status, "is a d6, not a d12" in err) == (2, True)
 
 
 def test_teaches_from_a_camera(command, monkeypatch):
