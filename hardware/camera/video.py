@@ -16,7 +16,7 @@ from hardware.camera.frame import Frame
 MAX_PIXELS = 7680 * 4320
 FALLBACK_FPS = 30.0
 TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
-SHORT_BUT_WHOLE = "as they do in a video that was trimmed, or whose sound is longer"
+SHORT_BUT_WHOLE = "so it was trimmed, or its sound is longer, or it is damaged from there on"
 TEXT_CODECS = {b"ansi", b"bint", b"xbin"}  # FFmpeg will film a text file scrolling by
 log = logging.getLogger(__name__)
 

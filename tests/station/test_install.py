@@ -65,7 +65,7 @@ def test_field_fault_7_the_service_works_in_its_owners_data_folder(installed):
 def test_the_service_is_a_watched_kiosk(installed):
     unit = service(installed)
     assert (unit["Type"], unit["Restart"], unit["WatchdogSec"]) == ("notify", "always", "30")
-    assert {"SDL_VIDEODRIVER=kmsdrm", "DICE_STATION_KIOSK=1"} < set(unit["Environment"].split())
+    assert {"SDL_VIDEODRIVER=kmsdrm", "SDL_RENDER_VSYNC=1", "DICE_STATION_KIOSK=1"} < set(unit["Environment"].split())
 
 
 def test_upgrading_and_uninstalling_keep_what_is_stored(installed, capsys):

@@ -1,5 +1,6 @@
 """A USB camera, over a made-up /sys and a stand-in for OpenCV's capture."""
 
+import os
 import sys
 from contextlib import closing
 from types import SimpleNamespace
@@ -118,3 +119,9 @@ def test_off_linux_the_automatics_are_left_alone_and_the_permission_is_named(web
     webcam.free = False
     with pytest.raises(CameraFault, match="camera permission"):
         usb.UsbDriver(CameraOptions(), 0)
+
+
+def test_a_command_spares_a_windows_webcam_its_slow_hardware_transforms(command, monkeypatch):
+    monkeypatch.delenv("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", raising=False)
+    command("play", "--help")
+    assert os.environ["OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"] == "0"

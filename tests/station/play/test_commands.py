@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.table import sitting
 
 from hardware.camera import Frame
 from hardware.footage import Recorder, log_of
 from station.journal import Journal
+from station.play.replay import Replay
 
 PRESSES_1 = Path(__file__).parents[2] / "fixtures" / "presses-1.jsonl"
 
@@ -55,6 +57,15 @@ def test_replay_takes_names_as_people_type_them_and_stores_nothing(command, vide
     status, out, _ = command("replay", video, "--game", "Twelvz Up", "--players", " Zoë ; Larry,", "--json")
     assert status == 0 and [player["name"] for player in json.loads(out)["games"][0]["players"]] == ["Zoë", "Larry"]
     assert not home.exists()
+
+
+@pytest.mark.parametrize(("text", "said"), [("That is no d12", "That is no d12."), ("Is it a 5?", "Is it a 5?")])
+def test_replay_tells_of_a_guess_in_whole_sentences(caplog, text, said):
+    with sitting(size=None) as sitter:
+        sitter.start()
+        sitter.ask("unsure", 5, text=text)
+        Replay(sitter.station, pressed=False).run([])
+    assert f"{said} With nobody to ask, the best guess is taken: counted 5." in caplog.text
 
 
 def test_presses_of_version_1_replay(command, video):
