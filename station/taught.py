@@ -5,11 +5,13 @@ import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from station.errors import StationError
 from station.files import write_durably
 from station.home import home
 
 if TYPE_CHECKING:
     from vision.profile import Profile
+    from vision.reading import DieKind
 
 _NAME = re.compile(r"\w[\w '-]{0,39}")
 
@@ -18,7 +20,7 @@ def taught_path(name: str) -> Path:
     """Where the die of this name is kept. Letter case does not matter."""
     plain = unicodedata.normalize("NFC", name.strip()).lower()
     if not _NAME.fullmatch(plain):
-        raise ValueError(f"a taught die's name is up to 40 letters, digits, spaces and hyphens, not {name!r}")
+        raise StationError(f"a taught die's name is up to 40 letters, digits, spaces and hyphens, not {name!r}")
     return home() / "dice" / f"{plain}.npz"
 
 
@@ -30,9 +32,13 @@ def save_taught(name: str, profile: "Profile") -> None:
     write_durably(taught_path(name), profile.to_bytes())
 
 
-def load_taught(name: str) -> "Profile":
+def load_taught(name: str, die: "DieKind | None" = None) -> "Profile":
+    """With `die`, a taught die of the other kind is refused."""
     from vision.profile import Profile
 
     if not taught_path(name).exists():
-        raise ValueError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
-    return Profile.load(taught_path(name))
+        raise StationError(f"no die has been taught as {name!r}; taught so far: {', '.join(taught_names()) or 'none'}")
+    profile = Profile.load(taught_path(name))
+    if die and profile.die != die:
+        raise StationError(f"the taught die {name!r} is a {profile.die}, not a {die}")
+    return profile

@@ -13,16 +13,21 @@ MAX_BYTES = 200_000_000
 MAX_PIXELS = 65_000_000  # the largest camera made for a Pi has 64 million
 MIN_SIDE = 16
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "PPM")
+_PHONE_FORMATS = dict.fromkeys((b"heic", b"heix", b"hevc", b"mif1", b"msf1"), "HEIC") | {b"avif": "AVIF"}  # by brand
 _TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_BYTES // 10**6} MB"
+
+
+class PictureError(ValueError):
+    """A file that is not a whole picture."""
 
 
 def load_picture(path: Path | str) -> Array:
     """A BGR picture, turned the way up that its camera noted."""
     if fault := _fault(Path(path)):
-        raise ValueError(f"{path}: {fault}")
+        raise PictureError(f"{path}: {fault}")
     image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     if image is None:
-        raise ValueError(f"{path}: the picture is damaged")
+        raise PictureError(f"{path}: the picture is damaged")
     return image
 
 
@@ -48,9 +53,16 @@ def _fault(path: Path) -> str | None:
                 picture.draft("L", (1, 1))
                 picture.load()
         except UnidentifiedImageError:
-            return f"not a picture, or not one of {', '.join(FORMATS)}"
+            file.seek(0)
+            return _unknown_format(file.read(12))
         except Image.DecompressionBombError:
             return _TOO_LARGE
         except (OSError, SyntaxError, ValueError, EOFError):
             return "the picture is cut off or damaged"
     return None
+
+
+def _unknown_format(head: bytes) -> str:
+    if head[4:8] == b"ftyp" and (name := _PHONE_FORMATS.get(head[8:12])):
+        return f"{name} pictures cannot be read; save it as JPEG, or set an iPhone's camera to Most Compatible"
+    return f"not a picture, or not one of {', '.join(FORMATS)}"

@@ -1,6 +1,7 @@
 """Keeps a camera running on a thread of its own, so that no driver can hang the station."""
 
 import contextlib
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from hardware.camera.frame import CameraFault, CameraInfo, Frame
 STOPPED = "The camera has stopped sending pictures."
 BUSY = ("Another program is using the camera.", "Close it, or run: sudo systemctl stop dice-station")
 FORBIDDEN = ("This user may not use the camera.", "Run: sudo adduser $USER video, then log in again.")
+log = logging.getLogger(__name__)
 
 
 class Driver(Protocol):
@@ -47,7 +49,7 @@ class LiveCamera:
         self._frame: Frame | None = None
         self._fault: CameraFault | None = None
         self._info: CameraInfo | None = None
-        self._heard_at = time.monotonic()
+        self._heard_at: float | None = None
         self._adjust, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
@@ -67,6 +69,8 @@ class LiveCamera:
             frame, self._frame = self._frame, None
             if frame or self._closing.is_set():
                 return frame
+            if self._heard_at is None:  # loading the libraries, or a webcam's own start, can take this long
+                raise CameraFault("The camera is slow to start.", "If this lasts, switch off and check its cable.")
             if time.monotonic() - self._heard_at > self._patience.hung:
                 raise CameraFault("The camera's driver has hung.", "Switch off, check the cable, and switch on again.")
             if self._fault:
@@ -89,6 +93,7 @@ class LiveCamera:
             except CameraFault as fault:
                 self._publish(None, fault)
             except Exception as error:  # drivers raise all sorts, and play must go on by buttons
+                log.exception("the camera's driver failed")
                 self._publish(None, CameraFault(f"The camera failed: {error}.", "Check its cable."))
             if driver:  # only after the fault is out, because closing is what hangs
                 with contextlib.suppress(Exception):

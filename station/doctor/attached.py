@@ -7,9 +7,10 @@ from contextlib import closing
 
 from hardware.camera import Adjustable, open_camera
 from hardware.fault import DeviceFault
-from hardware.pins import pi_model
+from hardware.screen import kmsdrm_hints, on_pi_console
 from station.devices import Devices, camera_options, voice_for
 from station.doctor.finding import Finding, last_line
+from station.errors import explain
 from station.settings import Settings
 
 CAMERA_FRAMES = 60  # long enough for the camera to lock, and to say what it makes of the light
@@ -37,7 +38,7 @@ def check_camera(settings: Settings, source: str) -> str | Finding:
                 last, seen = frame, seen + 1
             info = camera.info if isinstance(camera, Adjustable) else None
     except ValueError as error:
-        raise DeviceFault(str(error), "Name auto, pi, usb:N or a video.") from error
+        raise DeviceFault(explain(error), "Name auto, pi, usb:N or a video.") from error
     assert first and last
     height, width = last.image.shape[:2]
     rate = seen / max(last.t - first.t, 1e-3)
@@ -64,8 +65,8 @@ def check_pins(settings: Settings) -> str:
 
 def check_display() -> str:
     """Asks in a process of its own, since a graphics driver can crash or hang."""
-    console = pi_model() and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    environment = {"SDL_VIDEODRIVER": "kmsdrm"} if console else {}
+    console = on_pi_console()
+    environment = kmsdrm_hints() | ({"SDL_VIDEODRIVER": "kmsdrm"} if console else {})
     environment |= os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     fix = (
         "Plug the screen in before switching on, and boot to the console, not to a desktop."

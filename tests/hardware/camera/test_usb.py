@@ -1,7 +1,9 @@
 """A USB camera, over a made-up /sys and a stand-in for OpenCV's capture."""
 
+import os
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -105,3 +107,21 @@ def test_missing_busy_and_unplugged_are_told_apart(webcam):
     webcam.free = False
     with pytest.raises(CameraFault, match="Another program"):
         usb.UsbDriver(CameraOptions(), 0)
+
+
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+def test_off_linux_the_automatics_are_left_alone_and_the_permission_is_named(webcam, monkeypatch, platform):
+    monkeypatch.setattr(usb, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(Webcam, "locked", False)
+    with settled() as driver:
+        assert driver.info.warnings == ()
+    assert not {cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE} & set(webcam.set_to)
+    webcam.free = False
+    with pytest.raises(CameraFault, match="camera permission"):
+        usb.UsbDriver(CameraOptions(), 0)
+
+
+def test_a_command_spares_a_windows_webcam_its_slow_hardware_transforms(command, monkeypatch):
+    monkeypatch.delenv("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", raising=False)
+    command("play", "--help")
+    assert os.environ["OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"] == "0"
