@@ -56,7 +56,7 @@ class Lookout:
         return None if image is None else View(image, frame.t)
 
     def _reader(self, die: DieKind) -> Reader:
-        return Reader(die, self._rig, load_taught(self._taught[die]) if self._taught.get(die) else None)
+        return Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)
 
     def _news(self, sighting: Sighting, wanted: Wanted) -> News:
         if isinstance(sighting, Notice):
