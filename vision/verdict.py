@@ -1,6 +1,5 @@
 """From dice to a verdict, for one picture or for several of the same throw."""
 
-import math
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -37,27 +36,6 @@ def doubt_surplus(reading: Reading, expect: int | None) -> Reading:
     return replace(
         reading, dice=tuple(replace(die, status="unsure") if die in surplus else die for die in reading.dice)
     )
-
-
-def vote(readings: Sequence[Reading], expect: int | None) -> Reading:
-    """The joint reading of frames that show the same dice at rest. A die must be seen in half of them."""
-    sightings: list[list[SeenDie]] = []
-    for reading in readings:
-        unmatched = list(sightings)
-        for die in reading.dice:
-            same = min(unmatched, key=lambda seen: _gap(seen[0], die), default=None)
-            if same is not None and _gap(same[0], die) <= die.size / 2:
-                unmatched.remove(same)
-                same.append(die)
-            else:
-                sightings.append([die])
-    dice = [joined(seen) for seen in sightings if 2 * len(seen) >= len(readings)]
-    note = next((reading.note for reading in readings if len(reading.dice) == len(dice) == expect and reading.note), "")
-    return decide(dice, expect, readings[-1].pose, note)
-
-
-def _gap(die: SeenDie, other: SeenDie) -> float:
-    return math.hypot(die.x - other.x, die.y - other.y)
 
 
 def joined(seen: Sequence[SeenDie]) -> SeenDie:

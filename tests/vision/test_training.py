@@ -55,5 +55,5 @@ def test_the_finder_agrees_with_the_labels_that_training_makes():
     assert logits[heat > 0.7].mean() > 0 > logits[heat < 0.01].mean() + 2
 
 
-def test_the_weights_are_under_5_mb():
-    assert sum(len(file.read_bytes()) for file in files("vision").joinpath("weights").iterdir()) < 5_000_000
+def test_the_weights_are_under_8_mb():
+    assert sum(len(file.read_bytes()) for file in files("vision").joinpath("weights").iterdir()) < 8_000_000

@@ -1,8 +1,9 @@
 """The evidence that the judge weighs, as numbers of about 0 to 1. Changing any of them calls for a new fit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from vision.follow.ledger import KnownDie
 from vision.follow.observation import Detection
 from vision.follow.rest import RestingDie
 from vision.follow.thresholds import COVERED, FREE
-from vision.follow.tracker import History, Track
+from vision.follow.tracker import History, Moment, Track
 from vision.reading import SeenDie
 
 FASTEST = 45  # die widths a second, for a die that is near its end
@@ -77,6 +78,7 @@ def _hands(history: History, die: Detection) -> list[float]:
     seconds, ago = np.diff(times, prepend=times[0]), times[-1] - times
     over = np.array([moment.observation.cover(die).hand for moment in history])
     near, cup, changed = np.array([moment.observation.cover(die, 3) for moment in history]).T
+    wide = np.array([moment.observation.cover(die, 7).hand for moment in history])  # a raised hand looks larger
     covered, lately = over > COVERED, ago < 0.7
     return [
         over @ seconds,
@@ -86,6 +88,9 @@ def _hands(history: History, die: Detection) -> list[float]:
         near @ seconds,
         near.max(),
         near[lately].max(),
+        2 * wide.max(),
+        2 * wide @ (over * seconds) / (over @ seconds + 0.01),
+        near @ (over * seconds) / (over @ seconds + 0.01),
         ago[near > COVERED].min(initial=1.5),
         changed @ seconds,
         cup.max(),
@@ -162,12 +167,27 @@ def flight(activity: Activity, box: BoxFollower, landed: int) -> list[float]:
     zones = inside > 0, abs(inside) < 1.5, inside < 0, inside < -2, (inside < 0) & after_inside, (inside < 1) & last
     return [
         *(best for zone in zones for best in (*np.sort(free * zone)[-2:], (alone * zone).max())),
+        *_strides(activity.flight, box),
         _log(free.sum()),
         min(landed, 2) / 2,
         (hand * sure * last).max(),
         np.clip(activity.hand_at - t.max(), -0.5, 1.5) if steps else 0,
+        max(observation.maps[..., 2].mean() for observation, _ in activity.flight) / 100,  # a box or camera that moved
         box.rig is None,
     ]
+
+
+def _strides(flight: Iterable[Moment], box: BoxFollower) -> list[float]:
+    """The surest step of one die from a frame to the next: anywhere, over the floor, and heading out of the box."""
+    strides = [(0.0, 0.0, 0.0)]
+    for (before, starts), (after, ends) in pairwise(flight):
+        for start, end in product(starts, ends):
+            sureness = min(start.free, end.free)
+            if sureness > FREE / 3 and after.t - before.t < 0.2 and 0.5 < start.apart(end) < 12:
+                onward = end._replace(x=2 * end.x - start.x, y=2 * end.y - start.y)
+                was_inside, will_be = box.inside(start, before), box.inside(onward, after)
+                strides.append((sureness, sureness * (was_inside > 0), sureness * (will_be < min(-1, was_inside - 1))))
+    return [max(column) for column in zip(*strides, strict=True)]
 
 
 def _log(widths: float) -> float:

@@ -13,10 +13,10 @@ from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
 from vision.follow.matching import Match, match
 from vision.follow.observation import Observation
-from vision.follow.rest import Read, RestingDie, read_tracks, resting_dice, search
+from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, search
 from vision.follow.roll import Roll, make_roll
 from vision.follow.tally import tally
-from vision.follow.thresholds import ASK, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
+from vision.follow.thresholds import ASK, ASK_SHORT, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Reading
 
@@ -74,7 +74,7 @@ class Follower:
         known = {die.track for die in self.ledger.dice}
         whole = len(tracks) >= self.count and any(track.arrivals and track not in known for track in tracks)
         disturbed = any(track.arrivals or not track.readings for track in tracks) or activity.flight or self.glancing
-        if not (whole or (activity.quiet and disturbed)):
+        if not (whole or (activity.quiet and (disturbed or self._may_have_missed(tracks)))):
             return []
         dice = self._look(tracks)
         state = [(die.track, die.track.arrived, die.seen) for die in dice], activity.quiet, activity.rolled_at
@@ -95,21 +95,29 @@ class Follower:
         return [track for track in tracks if track.seen >= newest and track.readings[-2:] != [None, None]][:MOST_DICE]
 
     def _look(self, tracks: list[Track]) -> list[RestingDie]:
-        """Read what is new, then what is in doubt. If a throw is short of dice, search once for more."""
+        """Read what is new, then what is in doubt. If dice are missing, search for more."""
         activity, (observation, image) = self._activity, self._now
         wanted = [track for track in tracks if not track.readings or (activity.quiet and track.readings == [None])]
         if self._roll and activity.t - self._read_at >= LOOK_AGAIN_S:
             wanted += [die.track for die in resting_dice(tracks) if die.in_doubt and die.track.arrivals]
-        if wanted:
+        if [track for track in wanted if not check_still(track)]:
+            activity.rolled_at = activity.t
+        elif wanted:
             self._read_at = activity.t
             self._box.find(image, observation)
             read_tracks(self._read, wanted, tracks, self.count)
-        elif self._roll and not _is_in_view(self._roll) and activity.quiet and self._searched_at < self._moved_at():
+        elif activity.quiet and self._may_have_missed(tracks):
             self._searched_at = activity.t
             search(self._read, image, tracks, self._tracker, self.count)
         dice = resting_dice(self._at_rest())
         self._die_px = float(np.median([die.seen.size for die in dice])) if wanted and dice else self._die_px
         return dice
+
+    def _may_have_missed(self, tracks: Sequence[Track]) -> bool:
+        """Once after each reach or throw that leaves too few dice: at once if a roll waits for them, else when idle."""
+        stirred_at = max(self._activity.hand_at, self._moved_at())
+        due = self._roll or self._activity.t - stirred_at >= FOUL_S
+        return bool(due) and self._searched_at < stirred_at and len(resting_dice(tracks)) < self.count
 
     def _propose(self, matches: Sequence[Match]) -> Roll | None:
         activity, chance, flight = self._activity, max((die.thrown for die in matches), default=0), Flight()
@@ -118,7 +126,7 @@ class Follower:
             flight = self._judge.flight(activity, self._box, sum(die.thrown > ASK for die in matches))
             found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
         chance = max(chance, flight.thrown, flight.out)
-        if chance < ASK:
+        if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
         return make_roll(
             matches, found, self.ledger, self.count, chance=chance, grabbed=flight.taken > 0.5, pose=self._box.pose

@@ -8,7 +8,7 @@ from vision.follow.events import Notice
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Match
 from vision.follow.thresholds import LIKELY, MENTION, PROVEN
-from vision.reading import SeenDie
+from vision.reading import FOULS, SeenDie
 
 
 def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
@@ -47,6 +47,6 @@ def notice(t: float, matches: Sequence[Match], count: int) -> Notice | None:
     for die in moved:
         if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
             return Notice(t, "turned", f"A die was turned over. It still counts as {die.known.value}.", values)
-    if any(not die.known or die.turned or die.thrown > MENTION for die in moved):
+    if any(not die.known or die.known.seen.status in FOULS or die.turned or die.thrown > MENTION for die in moved):
         return Notice(t, "placed", "I did not see a throw.", values)
     return None

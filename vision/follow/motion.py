@@ -1,9 +1,10 @@
-"""The cheap questions about a frame: has anything changed, and has the camera moved?"""
+"""The cheap questions about a frame: has anything changed, has the camera moved, and does a die lie still?"""
 
 import cv2
 import numpy as np
 
-from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS
+from vision.follow.observation import Detection
+from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, SAME_FACE
 from vision.reading import Array
 
 _GRID = np.mgrid[0.08:0.92:6j, 0.08:0.92:5j].reshape(2, -1).T
@@ -39,6 +40,16 @@ def camera_shift(before: Array, now: Array) -> Array:
     shift = np.median(flows, 0) if len(flows) >= 5 else np.zeros(2)
     agreeing = np.count_nonzero(np.hypot(*(flows - shift).T) < AGREED_PX)
     return np.asarray(shift * (2 * agreeing > len(flows)))
+
+
+def has_turned(before: Array, now: Array, die: Detection) -> bool:
+    """Whether a die's marks differ between two full frames. The detector's frame is too small to show them."""
+    side = max(4, round(die.size))
+    crops = (cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y)) for image in (before, now))
+    around, face = (cv2.resize(crop, (24, 24), interpolation=cv2.INTER_AREA) for crop in crops)
+    face = face[4:-4, 4:-4]
+    plain = cv2.meanStdDev(face)[1].max() < NOISE_LEVELS
+    return not plain and bool(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max() < SAME_FACE)
 
 
 def aligned(planes: Array, shift: Array) -> Array:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from vision.follow.motion import has_turned
 from vision.follow.observation import Detection
-from vision.follow.thresholds import CERTAIN
+from vision.follow.thresholds import CERTAIN, SAME_SPOT
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.verdict import joined
@@ -26,9 +27,21 @@ class RestingDie(NamedTuple):
 
 
 def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
-    """Those that the reader took for dice. The latest readings of each vote."""
-    votes = {track: [seen for seen in track.readings[-VOTES:] if seen] for track in tracks}
-    return [RestingDie(track, joined(readings)) for track, readings in votes.items() if readings]
+    """Those that the reader took for dice, each die once. The latest readings of each vote."""
+    dice: list[RestingDie] = []
+    for track in tracks:
+        votes = [seen for seen in track.readings[-VOTES:] if seen]
+        if votes and all(_spot(votes[-1]).apart(_spot(die.seen)) > SAME_SPOT for die in dice):
+            dice.append(RestingDie(track, joined(votes)))
+    return dice
+
+
+def check_still(track: Track) -> bool:
+    """A die that has turned on its spot since the last check begins its rest anew."""
+    earlier, track.earlier = track.earlier, track.image
+    if earlier is not None and track.image is not None and has_turned(earlier, track.image, track.die):
+        track.since = track.seen
+    return track.at_rest
 
 
 def read_tracks(read: Read, wanted: Sequence[Track], tracks: Sequence[Track], count: int) -> None:

@@ -40,6 +40,7 @@ class Track:
     # For the reader
     image: Array | None = None  # the full frame that shows it best,
     cover: float = 1.0  # and how much of it a hand hides there
+    earlier: Array | None = None  # a frame since it last moved, to compare with
     readings: list[SeenDie | None] = field(default_factory=list)  # since it last came to rest; None for no die
 
     @property
@@ -71,7 +72,7 @@ class Tracker:
             else:
                 self._miss(track, observation, image)
         self.tracks = [track for track in self.tracks if not track.ended]
-        self.tracks += [Track(die, t, t, t) for die in free if die.score > NEW_DIE]
+        self.tracks += [Track(die, t, t, t, earlier=image) for die in free if die.score > NEW_DIE]
         self.history.append(Moment(observation, (*loose, *free)))
         while self.history[0].observation.t < t - HISTORY_S:
             self.history.popleft()
@@ -95,7 +96,7 @@ class Tracker:
         cover = observation.cover(die)
         uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
         if _moves(die) or uncovered:
-            track.since, track.cover = observation.t, 1.0
+            track.since, track.cover, track.earlier = observation.t, 1.0, image
         if cover.hand <= track.cover + 0.02:
             track.image, track.cover = image, cover.hand
         track.die, track.reach = die, self.reach

@@ -25,10 +25,13 @@ class _TrueBox(BoxFollower):
 
 
 class _Frame:
-    """Stands in for a picture."""
+    """Stands in for a picture, and is blank."""
 
     def __init__(self, truth: Truth) -> None:
         self.truth = truth
+
+    def __array__(self, *_: object, **__: object) -> Array:
+        return np.zeros((2, 2, 3), np.uint8)
 
 
 def _truth(image: Array) -> Truth:

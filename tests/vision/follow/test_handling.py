@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from support.sitting import Sitting, random_table
+from support.sitting import Sitting
 
 from calibration import RigError
-from vision.reading import Reading
+from vision.training.tables import random_table
 
 ACTS = {
     "a hand hovers": lambda player: player.hover(),
@@ -39,9 +39,8 @@ def test_a_disturbance_counts_nothing_and_the_next_throw_counts(thrown, act):
 
 
 def test_a_die_that_the_reader_loses_while_out_of_focus_was_not_thrown_when_it_is_found(thrown):
-    eyes = thrown.watcher._readers["d12"]
-    sharp_sighted = eyes.read
-    eyes.read = lambda *given: Reading("reroll", (), 1) if thrown.camera.moment.haze.blur_px else sharp_sighted(*given)
+    sharp_sighted = thrown.reader.read_at
+    thrown.reader.read_at = lambda *given: [] if thrown.camera.moment.haze.blur_px else sharp_sighted(*given)
     thrown.player.refocus(3)
     assert thrown.watch() == []
 
@@ -105,7 +104,7 @@ def test_frames_from_another_camera_are_refused(thrown):
 
 
 def test_a_die_that_shows_up_as_a_box_with_its_camera_stops_turning_is_not_thrown():
-    scene, style = random_table(np.random.default_rng([105, True]), "d6", (1280, 960))
+    scene, style = random_table(np.random.default_rng([105, True]), "d6")
     sitting = Sitting("d6", 1, scene, 105, 12, real_reader=True)
     sitting.player.styles["d6"], sitting.player.camera_on_box = style, True
     sitting.player.roll("d6", 1)

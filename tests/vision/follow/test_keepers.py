@@ -6,7 +6,7 @@ import pytest
 from support.sitting import Sitting
 
 from vision.follow import Question
-from vision.follow.ledger import Entry, Ledger
+from vision.follow.ledger import KnownDie, Ledger
 from vision.reading import SeenDie
 
 FIRST = (2, 2, 3, 5, 6)
@@ -97,16 +97,27 @@ def test_a_sixth_die_is_asked_about_even_with_keepers_beside_the_box(turn):
 
 
 def test_a_correction_sticks_to_the_die_that_was_misread():
-    entries = [Entry(SeenDie(3, "ok", x, 0, 1.0, 10), 3, stands=True) for x in (0, 50)]
-    ledger = Ledger(list(entries), shown=entries)
+    dice = [KnownDie(SeenDie(3, "ok", x, 0, 1.0, 10), 3, stands=True) for x in (0, 50)]
+    ledger = Ledger(list(dice))
     ledger.hold((4, 3))
     ledger.hold((3, 4))
-    assert [entry.value for entry in entries] == [4, 3]
+    assert [die.value for die in dice] == [4, 3]
 
 
-def test_a_new_face_where_a_die_was_missing_may_be_the_die_that_lay_beneath():
-    top = Entry(SeenDie(6, "ok", 0, 0, 1.0, 10), 6, stands=True)
-    ledger = Ledger([top], shown=[top], in_game=True)
-    ledger.void((), count=2)
-    ledger.recognise([SeenDie(5, "ok", 1, 0, 1.0, 10)])
-    assert top.as_kept().status == "unsure"
+def test_the_die_beneath_a_stacked_one_is_read_once_it_shows():
+    sitting = Sitting("d6", 2)
+    sitting.watcher.await_roll("d6", 2)
+    assert [call.reading.verdict for call in sitting.roll(foul="stacked")[1]] == ["reroll"]
+    assert len(kept(sitting.check(sitting.player.roll_again(), sitting.watch()))) == 1
+
+
+def test_the_next_throw_counts_after_a_single_die_has_dropped_unseen(turn):
+    turn.roll((2, 2, 3, 5), foul="dropped")
+    turn.watcher.throw_again()
+    assert kept(turn.check(turn.player.roll_again(), turn.watch())) == [2, 2, 3, 5]
+
+
+@pytest.mark.parametrize("keep", [(2,), (2, 2, 3), (2, 2, 3, 5)])
+def test_an_extra_die_among_keepers_is_asked_about(turn, keep):
+    truth, (question,) = turn.roll(keep, twist="extra")
+    assert question.kind == "extra" and truth.values in [tuple(sorted(roll)) for roll in question.options]

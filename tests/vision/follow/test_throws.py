@@ -72,18 +72,16 @@ def test_a_throw_straight_after_the_box_is_turned(d12, camera_on_box):
 
 
 def test_frames_vote(d12):
-    eyes, reads = d12.watcher._readers["d12"], []
-    truthful = eyes.read
+    truthful, reads = d12.reader.read_at, []
 
     def misread_at_first(*arguments):
-        reading = truthful(*arguments)
-        reads.extend(reading.dice)
-        blurred = [replace(die, value=1, confidence=0.6, odds=(0.6, 0.4) + (0,) * 10) for die in reading.dice]
-        return replace(reading, dice=tuple(blurred)) if len(reads) == 1 else reading
+        reads.extend(dice := truthful(*arguments))
+        blurred = [replace(die, value=1, confidence=0.6, odds=(0.6, 0.4) + (0,) * 10) for die in dice]
+        return blurred if len(reads) == 1 else dice
 
-    eyes.read = misread_at_first
+    d12.reader.read_at = misread_at_first
     _, (throw,) = d12.roll(values=[2])
-    assert (throw.values, throw.reading.verdict, len(reads) >= 3) == ((2,), "unsure", True)
+    assert (throw.values, throw.reading.verdict, len(reads) >= 2) == ((2,), "unsure", True)
 
 
 @pytest.mark.parametrize(("foul", "status"), [("cocked", "cocked"), ("outside", "outside"), ("lost", None)])
@@ -117,10 +115,10 @@ def test_a_throw_keeps_its_picture_and_the_moments_before(d12):
 
 
 def test_a_throw_at_the_very_end_of_footage_is_not_lost(d12):
-    truth = d12.player.roll("d12", 1)
-    while (frame := d12.camera.read()).t < truth.t + 0.2:
-        assert d12.watcher.see(frame.image, frame.t) == []
-    assert [throw.values for throw in d12.watcher.finish()] == [truth.values]
+    truth = d12.player.roll("d12", 1, foul="cocked")
+    while d12.camera.moment.t < truth.t + 0.5:
+        assert d12.see() == []
+    assert [throw.reading.verdict for throw in d12.watcher.finish()] == ["reroll"]
 
 
 def test_field_fault_6_banded_still_dice_settle(d12):

@@ -1,0 +1,106 @@
+"""What real hands and cheap cameras do, on the table with real physics."""
+
+import pytest
+from support.sitting import SMALL, Sitting
+
+from hardware.physics import Habits, PhysicsCamera
+from hardware.simulator import Scene
+from vision.follow import Throw
+
+STEADY = Habits(fps=12)
+SHAKY = Habits(fps=12, unevenness=0.5, sway=0.004, auto_exposure=True)
+
+
+def fair(sitting, keep=(), **how):
+    """Throw, and again after any foul that physics brings. Checks that the fair throw counts."""
+    truth, sightings = sitting.roll(keep, **how)
+    while truth.foul:
+        sitting.player.wait(1.5)
+        sitting.watch()
+        truth, sightings = sitting.player.roll_again(), sitting.watch()
+    sitting.player.wait(0.6)
+    return sitting.check(truth, sightings + sitting.watch(), within=1.5)
+
+
+@pytest.mark.parametrize("style", ["drop", "toss", "lob", "dribble", "cup"])
+def test_every_way_of_throwing_counts_under_a_shaky_camera(style):
+    sitting = Sitting("d6", 5, habits=SHAKY)
+    sitting.player.style = style
+    fair(sitting)
+
+
+@pytest.mark.parametrize("rig", [True, False])
+def test_a_swaying_camera_throws_nothing(rig):
+    sitting = Sitting("d6", 5, rig=rig, habits=SHAKY)
+    fair(sitting)
+    sitting.player.wait(4)
+    assert (sitting.watch(), sitting.notices) == ([], [])
+
+
+def test_one_die_is_thrown_among_four_keepers():
+    sitting = Sitting("d6", 5, habits=STEADY)
+    first = fair(sitting).values
+    sitting.watcher.await_roll("d6", 5, first)
+    assert sum(die.kept for die in fair(sitting, first[:4], at_once=True).reading.dice) == 4
+
+
+def test_a_hand_that_is_back_in_a_fifth_of_a_second_loses_nothing():
+    sitting = Sitting("d6", 5, habits=STEADY)
+    sitting.player.style, sitting.player.pause_s = "toss", 0
+    truth = sitting.player.roll("d6", 5)
+    sitting.player.collect()
+    sitting.check(truth, sitting.watch(), within=1)
+
+
+def test_a_hand_in_the_first_frame_leaves_no_ghost():
+    sitting = Sitting("d12", 1, habits=STEADY)
+    sitting.watcher.pause()
+    sitting.player.hover()
+    sitting.camera.skip(0.6)
+    sitting.see()
+    assert sitting.camera.cover.any()
+    sitting.watcher.resume()
+    fair(sitting)
+
+
+def test_a_hand_that_rests_in_view_holds_nothing_up():
+    sitting = Sitting("d12", 1, rig=False, habits=STEADY)
+    sitting.player.rest_hand()
+    fair(sitting)
+
+
+def test_a_die_at_the_edge_of_the_picture_counts():
+    sitting = Sitting("d6", 2, Scene.overhead(height_mm=290, size=(640, 480)), rig=False)
+    throw = sitting.counted(twist="corner")
+    assert min(min(die.x, 640 - die.x, die.y, 480 - die.y) / die.size for die in throw.reading.dice) < 2.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_die_that_is_set_down_is_offered_or_asked_about_but_never_counted(seed):
+    sitting = Sitting("d12", 1, seed=seed, habits=STEADY)
+    sitting.player.place("d12", [12])
+    sitting.player.wait(1)
+    questions = sitting.watch()
+    assert not any(isinstance(each, Throw) for each in questions)
+    assert [each.options[0] for each in questions] + [each.values for each in sitting.notices] == [(12,)]
+
+
+def test_a_flight_that_the_cup_hides_counts():
+    sitting = Sitting("d6", 5, habits=Habits(fps=2))
+    sitting.player.style = "cup"
+    fair(sitting)
+
+
+def test_a_die_that_flies_out_in_view_is_called_for_a_re_roll():
+    sitting = Sitting("d12", 1, habits=Habits(fps=20))
+    truth = sitting.player.roll("d12", 1, foul="lost")
+    sitting.player.wait(1)
+    assert truth.foul == "lost"
+    assert [(type(each), each.reading.verdict) for each in sitting.watch()] == [(Throw, "reroll")]
+
+
+def test_a_seed_fixes_a_throw_and_the_dice_show_what_it_says():
+    cameras = [PhysicsCamera(SMALL, seed) for seed in (1, 1, 2)]
+    first, again, other = (camera.player.roll("d6", 5) for camera in cameras)
+    assert first == again != other
+    assert tuple(sorted(die.value for die in cameras[0].player.showing)) == first.values
