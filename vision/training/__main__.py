@@ -12,13 +12,13 @@ from vision.training.recipes import RECIPES
 
 
 def train(
-    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 8 GB.")],
+    work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 24 GB.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
     net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(RECIPES)}.")] = None,
     seed: int = 1,
     effort: Annotated[float, typer.Option(min=0, help="Scales the examples and steps; 0.1 makes a quick trial.")] = 1,
 ) -> None:
-    """Train the reader's nets on renders. Each net takes one core, so several can be trained side by side."""
+    """Train the nets on renders. Each net takes one core, so several can be trained side by side."""
     if unknown := set(net or ()) - set(RECIPES):
         raise typer.BadParameter(f"there is no net called {unknown.pop()}")
     torch.set_num_threads(1)
