@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.reading import Array
@@ -49,9 +50,9 @@ class Observation:
 
     def cover(self, die: Detection, reach: float = 0.4) -> Cover:
         """Within so many die widths."""
-        columns, rows = (
-            slice(max(0, int((at - reach * die.size) / side)), max(1, int((at + reach * die.size) / side) + 1))
-            for at, side in zip(die[:2], self.cell, strict=True)
-        )
-        patch = self.maps[rows, columns].reshape(-1, 3)
-        return Cover(*(patch.sum(0) / (255 * max(1, len(patch)))).tolist())
+        (width, height), half = self.cell, reach * die.size
+        columns = slice(max(0, int((die.x - half) / width)), max(1, int((die.x + half) / width) + 1))
+        rows = slice(max(0, int((die.y - half) / height)), max(1, int((die.y + half) / height) + 1))
+        patch = self.maps[rows, columns]
+        hand, cup, changed, _ = cv2.mean(patch) if patch.size else (0, 0, 0, 0)
+        return Cover(hand / 255, cup / 255, changed / 255)

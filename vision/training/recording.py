@@ -143,7 +143,8 @@ def _play(rng: Rng, player: Player, die: str, count: int, lives: Lives) -> Itera
             )
             yield thrown(f"roll {keeping} {twist}", held, outcome)
             while outcome.foul:
-                topples = outcome.foul == "cocked" and len(outcome.values) == count - 1 and rng.random() < 0.5
+                alone = len(outcome.values) == count - 1 and len(player.showing) == count
+                topples = outcome.foul == "cocked" and alone and rng.random() < 0.5
                 outcome = player.topple() if topples else player.roll_again()
                 yield thrown("topple" if topples else "again", None, outcome)
             rolls = (rolls + 1) % 3
