@@ -22,7 +22,7 @@ class Activity:
     def update(self, moment: Moment, floor: Array, die_px: float) -> None:
         """`floor` says which cells of the observation's maps show the floor."""
         observation = moment.observation
-        self.t, free = observation.t, max((die.free for die in moment.loose), default=0)
+        self.t = observation.t
         if self._stirred_at.shape != floor.shape:
             self._stirred_at = np.full(floor.shape, -math.inf)
         if observation.fresh:
@@ -30,8 +30,9 @@ class Activity:
         hand = floor & (observation.maps[..., 0] > 127) & (self._stirred_at > self.t - PARKED_S)
         present = np.count_nonzero(hand) * math.prod(observation.cell) > HAND_AREA * die_px**2
         self.hand_at = math.inf if present else min(self.hand_at, self.t)
-        self.rolled_at = self.t if free > FREE else self.rolled_at
-        if free > FREE / 3:
+        if any(die.moves and die.free > FREE for die in observation.dice):
+            self.rolled_at = self.t
+        if any(die.free > FREE / 3 for die in moment.loose):
             self.flight.append(moment)
 
     @property

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +43,13 @@ def _arrival(track: Track, index: int, end: float) -> Arrival:
     free = sorted([0.0, 0.0, *(step.free for _, step, _ in trail)], reverse=True)
     nearby = [(other.free, other.apart(die)) for moment in history for other in moment.loose]
     start_t, start, _ = next((link for link in reversed(trail) if link[1].free > FREE), (end, die, 0))
+    strides = [
+        min(step.free, earlier.free) * min(step.apart(earlier), 1) for (_, step, _), (_, earlier, _) in pairwise(trail)
+    ]
     motion = [
         free[0],
+        max(strides, default=0),
+        min(sum(strides), 3) / 3,
         free[1],
         min(sum(free), 4) / 4,
         max((step.free * (1 - hand) for _, step, hand in trail), default=0),
@@ -55,6 +60,8 @@ def _arrival(track: Track, index: int, end: float) -> Arrival:
         _log(start.apart(die)),
         max((chance for chance, distance in nearby if distance < 6), default=0),
         max((chance for chance, _ in nearby), default=0),
+        max((step.free for _, step, _ in takewhile(lambda link: link[1].held < 0.5, trail)), default=0),
+        max(observation.maps[..., 2].mean() for observation, _ in history[::2]) / 100,  # a box or camera that moved
     ]
     return Arrival([*motion, *_hands(history, die), track.born < history[0].observation.t], start, start_t)
 
@@ -105,7 +112,8 @@ def thrown(die: RestingDie, dice: Sequence[RestingDie]) -> list[float]:
     """For telling a thrown die from one that was set down."""
     fellows = [other for other in dice if other is not die and abs(other.track.born - die.track.born) < 0.5]
     foul = die.seen.status in ("cocked", "stacked")
-    return [*arrival(die.track).features, min(len(fellows), 3) / 3, foul, die.seen.status == "outside"]
+    theirs = np.max([[0, 0, 0], *(arrival(other.track).features[:3] for other in fellows if other.track.arrivals)], 0)
+    return [*arrival(die.track).features, *theirs, min(len(fellows), 3) / 3, foul, die.seen.status == "outside"]
 
 
 def same(known: KnownDie, die: RestingDie, box: BoxFollower) -> list[float]:
@@ -127,13 +135,37 @@ def same(known: KnownDie, die: RestingDie, box: BoxFollower) -> list[float]:
         _log(old.die.apart(came.start)),
         min(old.covered_s, 1.5),
         old.hidden,
-        old is not new and old.seen > new.born,  # the two were in view together
-        np.clip(came.start_t - old.seen, -0.5, 2) * (old is not new),
+        old is not new and old.vouched > new.born,  # the two were in view together
+        np.clip(came.start_t - old.vouched, -0.5, 2) * (old is not new),
         np.clip(came.start_t - old.bare_since, -0.3, 1),
         min(new.reach - old.reach, 2) * old.ended,
         known.seen.status == "cocked" and die.seen.status != "cocked",
         known.seen.status == "outside",
         die.seen.status == "outside",
+    ]
+
+
+def knocked(keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> list[float]:
+    """For telling a keeper that thrown dice knocked over from a die that was picked up and thrown with them."""
+    old, others = keeper.track, [each.track for each in gone if each is not keeper and each.track]
+    assert old
+    came, reach = [arrival(die.track) for die in loose], max(die.track.reach for die in loose)
+    released = min(each.start_t for each in came)
+    left = [track.vouched for track in others] or [old.vouched]
+    return [
+        old.hidden,
+        old.ended,
+        min(old.covered_s, 1.5),
+        *np.clip([released - old.vouched, min(die.track.born for die in loose) - old.vouched], -0.5, 2),
+        np.clip(released - old.bare_since, -0.5, 1),
+        *np.clip([old.vouched - min(left), old.vouched - max(left)], -1, 2),
+        min(reach - old.reach, 2),
+        any(track.reach < old.reach for track in others),
+        len(others) / 4,
+        (len(loose) - len(gone)) / 2,
+        _log(min(old.die.apart(die.track.die) for die in loose)),
+        _log(min(old.die.apart(each.start) for each in came)),
+        max(each.features[0] for each in came),
     ]
 
 

@@ -11,10 +11,10 @@ from vision.follow.box import BoxFollower
 from vision.follow.events import QUESTIONS, Image, Question, Sighting, Throw
 from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
-from vision.follow.matching import Match, match
+from vision.follow.matching import Match, knocked_keepers, match
 from vision.follow.observation import Observation
 from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, search
-from vision.follow.roll import Roll, make_roll
+from vision.follow.roll import Doubts, Roll, make_roll
 from vision.follow.tally import tally
 from vision.follow.thresholds import ASK, ASK_SHORT, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
 from vision.follow.tracker import Track, Tracker
@@ -92,7 +92,7 @@ class Follower:
         for track in tracks:
             track.arrivals = track.arrivals if track.born > self._started else []
         newest = max((track.born for track in tracks), default=0)
-        return [track for track in tracks if track.seen >= newest and track.readings[-2:] != [None, None]][:MOST_DICE]
+        return [track for track in tracks if track.seen >= newest and not track.refuted][:MOST_DICE]
 
     def _look(self, tracks: list[Track]) -> list[RestingDie]:
         """Read what is new, then what is in doubt. If dice are missing, search for more."""
@@ -108,7 +108,7 @@ class Follower:
             read_tracks(self._read, wanted, tracks, self.count)
         elif activity.quiet and self._may_have_missed(tracks):
             self._searched_at = activity.t
-            search(self._read, image, tracks, self._tracker, self.count)
+            search(self._read, image, self._tracker, self.count)
         dice = resting_dice(self._at_rest())
         self._die_px = float(np.median([die.seen.size for die in dice])) if wanted and dice else self._die_px
         return dice
@@ -120,17 +120,16 @@ class Follower:
         return bool(due) and self._searched_at < stirred_at and len(resting_dice(tracks)) < self.count
 
     def _propose(self, matches: Sequence[Match]) -> Roll | None:
-        activity, chance, flight = self._activity, max((die.thrown for die in matches), default=0), Flight()
+        activity, flight = self._activity, Flight()
         found = tally(matches, self.ledger, self.count, went_out=False)
         if (found.unexplained or found.hidden or found.unthrown) and activity.flight:
             flight = self._judge.flight(activity, self._box, sum(die.thrown > ASK for die in matches))
             found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
-        chance = max(chance, flight.thrown, flight.out)
+        chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
-        return make_roll(
-            matches, found, self.ledger, self.count, chance=chance, grabbed=flight.taken > 0.5, pose=self._box.pose
-        )
+        doubts = Doubts(chance, flight.taken > 0.5, knocked_keepers(matches, self.ledger.dice, self._judge))
+        return make_roll(matches, found, doubts, self.ledger, self.count, self._box.pose)
 
     def _moved_at(self) -> float:
         return max([self._activity.rolled_at, *(track.born for track in self._tracker.tracks if track.rested)])
@@ -143,6 +142,8 @@ class Follower:
             return not any(die.in_doubt for die in thrown) and (not activity.rolling or waited > STRAGGLER_S)
         more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
+        if roll.question == "handled" and not any(die.in_doubt for die in thrown) and _is_in_view(roll):
+            return activity.quiet
         return activity.hands_away and activity.t - self._moved_at() >= patience
 
     def _call(self, roll: Roll) -> list[Sighting]:

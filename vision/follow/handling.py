@@ -28,7 +28,7 @@ def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
 def handled(matches: Sequence[Match], ledger: Ledger, pose: BoxPose | None) -> Ledger:
     """The ledger after hands have had their way. It keeps its order, and the standing dice that are out of sight."""
     now = {die.known or die: carried_over(die, ledger, pose) for die in matches}
-    old = [now.pop(die, die) for die in ledger.dice if die in now or die.stands]
+    old = [now.pop(die, die) for die in ledger.dice if die in now or die.stands or die.in_view]
     return replace(ledger, dice=[*old, *now.values()])
 
 

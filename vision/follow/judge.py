@@ -1,4 +1,4 @@
-"""Three chances, each from a small model that `python -m vision.training.judge` fits on simulated play."""
+"""Four chances, each from a small model that `python -m vision.training.judge` fits on simulated play."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +15,7 @@ from vision.follow.rest import RestingDie
 from vision.nets import sigmoid
 from vision.reading import Array
 
-Model = Literal["thrown", "same", "flight"]
+Model = Literal["thrown", "same", "knocked", "flight"]
 LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 
 
@@ -35,6 +35,10 @@ class Judge:
     def same(self, known: KnownDie, die: RestingDie, box: BoxFollower) -> float:
         """That this is the known die: left alone, slid, carried, turned or knocked, but not thrown."""
         return _chances("same", features.same(known, die, box))[0]
+
+    def knocked(self, keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> float:
+        """That this one of the dice that are gone from their spots is among the loose ones, but was not thrown."""
+        return _chances("knocked", features.knocked(keeper, gone, loose))[0]
 
     def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
         return Flight(*_chances("flight", features.flight(activity, box, landed)))

@@ -25,7 +25,7 @@ class KnownDie:
 
     @property
     def in_view(self) -> bool:
-        return bool(self.track and not self.track.ended)
+        return bool(self.track and not (self.track.ended or self.track.refuted))
 
     def as_kept(self) -> SeenDie:
         size = 0.0 if self.pocketed else self.seen.size

@@ -9,7 +9,7 @@ from vision.follow.box import BoxFollower
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import PLAIN
+from vision.follow.thresholds import KNOCKED, PLAIN
 from vision.follow.tracker import Track
 from vision.reading import SeenDie
 
@@ -52,6 +52,14 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         thrown = (1 - chance) * judge.thrown(die, dice) if die.track.arrivals else 0.0
         matches.append(Match(die.track, die.seen, partner, chance, thrown))
     return matches
+
+
+def knocked_keepers(matches: Sequence[Match], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:
+    """The standing dice that no longer show as they did, and may have been knocked over and not picked up."""
+    unchanged = [die.known for die in matches if die.same >= 0.5 and not die.turned]
+    gone = [each for each in known if each.stands and each.track and not each.pocketed and each not in unchanged]
+    loose = [RestingDie(die.track, die.seen) for die in matches if die.track.arrivals and die.known not in unchanged]
+    return [each for each in gone if loose and judge.knocked(each, gone, loose) > KNOCKED]
 
 
 def _gain(chance: float) -> float:

@@ -21,6 +21,10 @@ class Detection(NamedTuple):
     held: float = 0.0
 
     @property
+    def moves(self) -> bool:
+        return self.rolling > 0.5
+
+    @property
     def free(self) -> float:
         """The chance that it is a die which moves with nothing holding it."""
         return self.score * self.rolling * (1 - self.held)

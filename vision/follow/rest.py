@@ -52,9 +52,10 @@ def read_tracks(read: Read, wanted: Sequence[Track], tracks: Sequence[Track], co
         _share_out(read(image, [track.die for track in shown], count - len(tracks) + len(shown), False), shown)
 
 
-def search(read: Read, image: Array, tracks: Sequence[Track], tracker: Tracker, count: int) -> None:
-    """Let the reader look everywhere, for dice that the detector has missed."""
-    for seen in _share_out(read(image, [track.die for track in tracks], count, True), tracks):
+def search(read: Read, image: Array, tracker: Tracker, count: int) -> None:
+    """Let the reader look everywhere, for dice that the detector has missed or misplaced."""
+    tracks = [track for track in tracker.tracks if track.at_rest and not track.stirred]
+    for seen in _share_out(read(image, [track.die for track in tracks if not track.refuted], count, True), tracks):
         if all(_spot(seen).apart(track.die) > NEAR / 2 for track in tracker.tracks if track not in tracks):
             tracker.adopt(_spot(seen), image).readings.append(seen)
 
@@ -65,7 +66,7 @@ def _share_out(dice: Sequence[SeenDie], tracks: Sequence[Track]) -> list[SeenDie
     pairs = [(_spot(seen).apart(track.die), seen, track) for seen in dice for track in tracks]
     for distance, seen, track in sorted(pairs, key=lambda pair: pair[0]):
         if distance < NEAR and seen in left and track in unserved:
-            track.readings = [*track.readings[-VOTES:], seen]
+            track.readings, track.vouched = [*track.readings[-VOTES:], seen], track.seen
             left.remove(seen)
             unserved.remove(track)
     for track in unserved:

@@ -1,8 +1,10 @@
 """A throw's dice and the kept ones, put together into a whole roll, or into the question that would settle it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
+from typing import NamedTuple
 
 from calibration import BoxPose
 from vision.follow.events import QUESTIONS, QuestionKind
@@ -11,7 +13,7 @@ from vision.follow.keepers import MOST_CANDIDATES, guesses
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Match
 from vision.follow.tally import Tally
-from vision.follow.thresholds import COUNT, KNOCKED
+from vision.follow.thresholds import COUNT
 from vision.reading import FOULS, Reading, Verdict
 
 Values = tuple[int, ...]
@@ -30,16 +32,20 @@ class Roll:
     ledger: Ledger
 
 
+class Doubts(NamedTuple):
+    chance: float  # that anything was thrown
+    grabbed: bool  # whether a hand took a die that is missing
+    knocked: Sequence[KnownDie]  # the keepers that may have been knocked over
+
+
 def make_roll(
-    matches: Sequence[Match], tally: Tally, ledger: Ledger, count: int, *, chance: float, grabbed: bool,
-    pose: BoxPose | None,
-) -> Roll:  # fmt: skip
-    """`chance` is that anything was thrown, and `grabbed` whether a hand took a die that is missing."""
+    matches: Sequence[Match], tally: Tally, doubts: Doubts, ledger: Ledger, count: int, pose: BoxPose | None
+) -> Roll:
     thrown = [_as_thrown(die, die in tally.on_unseen, pose) for die in tally.thrown]
     kept = [carried_over(die, ledger, pose) for die in tally.kept]
     kept += [replace(die, pocketed=True) for die in tally.hidden]
     dice = (*(die.seen for die in tally.thrown), *(die.as_kept() for die in kept))
-    question, options = _question(tally, tuple(die.value for die in dice), count, ledger, chance, grabbed)
+    question, options = _question(tally, tuple(die.value for die in dice), count, ledger, doubts)
     doubt = any(die.status == "unsure" for die in dice)
     verdict: Verdict = "unsure" if question else "reroll" if tally.fouls else "unsure" if doubt else "ok"
     note = QUESTIONS[question] if question else _remarks(tally) or "a face is hard to read" * doubt
@@ -62,37 +68,37 @@ def _as_thrown(die: Match, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
 
 
 def _question(
-    tally: Tally, values: Values, count: int, ledger: Ledger, chance: float, grabbed: bool
+    tally: Tally, values: Values, count: int, ledger: Ledger, doubts: Doubts
 ) -> tuple[QuestionKind | None, Iterable[Values]]:
     """What has to be asked, if anything, and the rolls that might be the answer."""
     everything = (*values, *(die.seen.value for die in tally.idle))
     if len(everything) > count:
         return "extra", [values, *combinations(everything[: max(count + 1, MOST_CANDIDATES)], count)]
-    if tally.fouls and chance > COUNT:
+    if tally.fouls and doubts.chance > COUNT:
         return None, []
     if tally.unexplained and tally.thrown and tally.away:
         return "keepers", [values + guess for guess in guesses(tally.away, tally.unexplained)]
     if tally.unexplained:
-        return "snatched" if grabbed else "missing", []
-    if chance <= COUNT:
+        return "snatched" if doubts.grabbed else "missing", []
+    if doubts.chance <= COUNT:
         return "handled", [values]
-    if knocks := [die for die in tally.kept + tally.thrown if die.turned and die.same > KNOCKED and _stood(die)]:
-        return "knocked", _knocked_rolls(tally, knocks, values)
+    if doubts.knocked:
+        return "knocked", _knocked_rolls(tally, doubts.knocked, values)
     return "rethrown" if ledger.in_game and 0 < ledger.owed < len(tally.thrown) else None, [values]
 
 
-def _stood(die: Match) -> bool:
-    return bool(die.known and die.known.stands)
-
-
-def _knocked_rolls(tally: Tally, knocks: Sequence[Match], values: Values) -> list[Values]:
-    """The roll as judged; then with any one loose die taken for the keeper; then as the dice lie."""
+def _knocked_rolls(tally: Tally, keepers: Sequence[KnownDie], values: Values) -> list[Values]:
+    """The roll with each loose die in turn taken for a keeper, the likeliest first; then as the dice lie."""
     dice = tally.thrown + tally.kept
-    lying = (*(die.seen.value if die in knocks else value for die, value in zip(dice, values, strict=False)),)
-    lying += values[len(dice) :]
-    loose = [dice.index(die) for die in [*knocks, *tally.thrown]]
-    keepers = [die.known.value for die in knocks if die.known]
-    return [values, *((*lying[:at], value, *lying[at + 1 :]) for value in keepers for at in loose), lying]
+    loose = {at: die for at, die in enumerate(dice) if die in tally.thrown or die.known in keepers}
+    lying = tuple(loose[at].seen.value if at in loose else value for at, value in enumerate(values))
+
+    def unlikelihood(pair: tuple[KnownDie, int]) -> tuple[bool, float]:
+        keeper, die = pair[0], loose[pair[1]]
+        return die in tally.thrown, math.dist((keeper.seen.x, keeper.seen.y), (die.seen.x, die.seen.y))
+
+    pairs = sorted(product(keepers, loose), key=unlikelihood)
+    return [*((*lying[:at], keeper.value, *lying[at + 1 :]) for keeper, at in pairs), values, lying]
 
 
 def _remarks(tally: Tally) -> str:

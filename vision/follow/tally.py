@@ -4,10 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from vision.follow.keepers import kept_unseen
 from vision.follow.ledger import KnownDie, Ledger
 from vision.follow.matching import Match
-from vision.follow.thresholds import ASK, LIKELY, PROVEN
+from vision.follow.thresholds import LIKELY, PROVEN
+from vision.nets import sigmoid
 from vision.reading import FOULS
 
 
@@ -24,13 +27,20 @@ class Tally:
     unexplained: int
 
     @property
+    def chance(self) -> float:
+        """That the dice were thrown. They are thrown or set down together, so their log odds are averaged."""
+        if all(die.same >= 0.5 for die in self.thrown):
+            return 0.0
+        chances = np.clip([die.thrown for die in self.thrown], 0.002, 0.998)
+        return float(sigmoid(np.log(chances / (1 - chances)).mean()))
+
+    @property
     def fouls(self) -> int:
         return sum(die.seen.status in FOULS for die in self.thrown) + self.lost + self.unthrown
 
 
 def tally(matches: Sequence[Match], ledger: Ledger, count: int, went_out: bool) -> Tally:
-    likeliest = max((die.thrown for die in matches), default=0)
-    new = [die for die in matches if _is_new(die) or die.thrown == likeliest >= ASK]
+    new = [die for die in matches if _is_new(die)]
     old = [die for die in matches if die not in new]
     kept = [die for die in old if die.known and die.known.stands]
     idle = [die for die in old if die not in kept and _is_in_play(die)]

@@ -13,7 +13,7 @@ MOST_ARRIVALS = 3
 
 
 class Moment(NamedTuple):
-    """An observation, and those of its dice that were not lying still."""
+    """An observation, and those of its dice that were on no resting die's spot."""
 
     observation: Observation
     loose: tuple[Detection, ...]
@@ -29,6 +29,7 @@ class Track:
     since: float  # it has been in view and still from then,
     seen: float  # to then
     arrived: float = -math.inf  # `since`, as it was when the die last came to rest
+    vouched: float = -math.inf  # when it last lay in view as a die that had been read
     arrivals: list[History] = field(default_factory=list)  # what led up to each rest since it was accounted for
     covered_s: float = 0.0  # how long hands have hidden it since then
     # Since it was last seen
@@ -52,6 +53,11 @@ class Track:
     def at_rest(self) -> bool:
         return self.seen - self.since >= REST_S
 
+    @property
+    def refuted(self) -> bool:
+        """Whether the reader has twice found no die there."""
+        return self.readings[-2:] == [None, None]
+
 
 class Tracker:
     def __init__(self) -> None:
@@ -67,7 +73,7 @@ class Tracker:
             die = min(free, key=track.die.apart, default=None)
             if die and die.apart(track.die) < SAME_SPOT:
                 free.remove(die)
-                loose += [die] if _moves(die) or not track.rested else []
+                loose += [] if track.rested else [die]
                 self._hit(track, die, observation, image)
             else:
                 self._miss(track, observation, image)
@@ -84,7 +90,7 @@ class Tracker:
     def adopt(self, die: Detection, image: Array) -> Track:
         """Begin a track for a die at rest that only the reader found."""
         t = self.history[-1].observation.t
-        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, image=image, cover=0.0))
+        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, vouched=t, image=image, cover=0.0))
         self._arrive(track)
         return track
 
@@ -95,12 +101,14 @@ class Tracker:
     def _hit(self, track: Track, die: Detection, observation: Observation, image: Array) -> None:
         cover = observation.cover(die)
         uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
-        if _moves(die) or uncovered:
+        if die.moves or uncovered:
             track.since, track.cover, track.earlier = observation.t, 1.0, image
         if cover.hand <= track.cover + 0.02:
             track.image, track.cover = image, cover.hand
         track.die, track.reach = die, self.reach
         track.seen, track.hidden, track.stirred, track.bare_since = observation.t, False, False, math.inf
+        if track.at_rest and track.arrived == track.since and any(track.readings[-1:]):
+            track.vouched = observation.t
 
     def _miss(self, track: Track, observation: Observation, image: Array) -> None:
         """A die that the detector misses is still there if nothing has changed on its spot."""
@@ -117,7 +125,3 @@ class Tracker:
         else:
             track.bare_since = min(track.bare_since, observation.t)
             track.ended = observation.t - track.bare_since >= GONE_S
-
-
-def _moves(die: Detection) -> bool:
-    return die.rolling > 0.5

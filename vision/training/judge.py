@@ -1,4 +1,4 @@
-"""`python -m vision.training.judge`: record simulated play, and fit the judge's three models on it.
+"""`python -m vision.training.judge`: record simulated play, and fit the judge's models on it.
 
 After training the detector anew, delete the `observed` files in the work folder and fit the judge again.
 """
@@ -26,8 +26,8 @@ from vision.reading import Array
 from vision.training.recording import Act, Life, Recording, TrueDie, observe, record
 from vision.training.replay import Replay
 
-MEMBERS, UNITS, STEPS = 4, 16, 1200  # the members' logits are averaged
-NOISE = 0.06  # added to the features, so that no verdict hangs on a fine point of our own simulator
+MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged
+NOISE = 0.04  # added to the features, so that no verdict hangs on a fine point of our own simulator
 Examples = dict[Model, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
 
 
@@ -54,8 +54,16 @@ class Oracle(Judge):
         was, now = cast(TrueDie, known.seen), cast(TrueDie, die.seen)
         beneath = known.value == UNREAD and math.dist((was.x, was.y), (now.x, now.y)) < now.size
         same = was.life == now.life or (beneath and now.life in self.told)
+        if same and was.status == "cocked" and now.status == "ok":  # it has fallen flat, which counts as its throw
+            same = False
+            self.told.discard(now.life)
         self.examples["same"][tuple(features.same(known, die, box))] = (same,)
         return same
+
+    def knocked(self, keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> float:
+        knocked = any(cast(TrueDie, die.seen).life == cast(TrueDie, keeper.seen).life for die in loose)
+        self.examples["knocked"][tuple(features.knocked(keeper, gone, loose))] = (knocked,)
+        return knocked
 
     def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
         since = activity.flight[0].observation.t - 2
