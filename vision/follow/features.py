@@ -80,29 +80,26 @@ def _trail(history: History, die: Detection) -> list[tuple[float, Detection, flo
 
 
 def _hands(history: History, die: Detection) -> list[float]:
-    """What hands did over and round the spot, before the die was seen to lie there."""
+    """What the hand did over and round the spot on its last visit, before the die was seen to lie there."""
     times = np.array([moment.observation.t for moment in history])
     seconds, ago = np.diff(times, prepend=times[0]), times[-1] - times
-    over = np.array([moment.observation.cover(die).hand for moment in history])
-    near, cup, changed = np.array([moment.observation.cover(die, 3) for moment in history]).T
-    wide = np.array([moment.observation.cover(die, 7).hand for moment in history])  # a raised hand looks larger
-    covered, lately = over > COVERED, ago < 0.7
+    over, near, wide = (np.array([each.cover(die, reach) for each, _ in history]).T for reach in (0.4, 3, 7))
+    there = near[0] > COVERED / 2
+    came = times[~there & (times < times[there].max(initial=0))].max(initial=-math.inf)
+    visit = seconds * (times > came)
+    covered, hiding = (over[0] > COVERED) & (visit > 0), over[0] * visit
     return [
-        over @ seconds,
-        over[lately].max(),
+        hiding.sum(),
+        over[0][ago < 0.7].max(),
         ago[covered].min(initial=1.5),
         ago[covered].max(initial=0),
-        near @ seconds,
-        near.max(),
-        near[lately].max(),
-        2 * wide.max(),
-        2 * wide @ (over * seconds) / (over @ seconds + 0.01),
-        near @ (over * seconds) / (over @ seconds + 0.01),
-        ago[near > COVERED].min(initial=1.5),
-        changed @ seconds,
-        cup.max(),
-        cup @ seconds / (near @ seconds + 0.01),
-        float((over < COVERED / 2)[ago > 0.3].any()),
+        ago[there].min(initial=1.5),
+        min(visit[there].sum(), 1.5),
+        *(near @ visit),  # hand, cup and change
+        *((near * (visit > 0)).max(1)),
+        2 * (wide[0] * (visit > 0)).max(),  # a raised hand looks larger
+        *(2 * wide @ hiding / (hiding.sum() + 0.01)),
+        *(near @ hiding / (hiding.sum() + 0.01)),
         min(ago[0], 1),
         min(seconds.max(), 0.5),
     ]
@@ -134,7 +131,8 @@ def same(known: KnownDie, die: RestingDie, box: BoxFollower) -> list[float]:
         _log(box_moved),
         _log(old.die.apart(came.start)),
         min(old.covered_s, 1.5),
-        old.hidden,
+        old.covered_s > 0,
+        np.clip(new.born - old.vouched, 0, 2) * (old is not new),
         old is not new and old.vouched > new.born,  # the two were in view together
         np.clip(came.start_t - old.vouched, -0.5, 2) * (old is not new),
         np.clip(came.start_t - old.bare_since, -0.3, 1),
@@ -153,7 +151,7 @@ def knocked(keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingD
     released = min(each.start_t for each in came)
     left = [track.vouched for track in others] or [old.vouched]
     return [
-        old.hidden,
+        old.covered_s > 0,
         old.ended,
         min(old.covered_s, 1.5),
         *np.clip([released - old.vouched, min(die.track.born for die in loose) - old.vouched], -0.5, 2),

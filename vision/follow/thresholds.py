@@ -38,7 +38,7 @@ SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is tak
 
 # The judge's chances. A wrong score costs far more than a question, and a question more than a notice.
 COUNT = 0.9  # that dice were thrown: above this they count,
-ASK_SHORT = 0.6  # above this the table is asked even if some are missing,
+ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
 ASK = 0.1  # above this it is asked about a whole roll,
 MENTION = 0.03  # and above this the screen says that nothing was counted
 KNOCKED = 0.15  # that a keeper was knocked over: above this the table is asked
