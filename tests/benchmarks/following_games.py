@@ -3,8 +3,9 @@
 python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-reader] [--only GAME]
 
 Questions are answered truthfully, a needless re-roll call is overruled, and a throw that the screen offers is
-counted. Nothing else is corrected. A question is needless if it is not about a hard face, and the throw was an ordinary
-one: no die was snatched, knocked over, extra, dropped unseen or kept out of sight.
+counted. A throw that no frame shows is entered by hand. Nothing else is corrected. A question is needless if it is
+not about a hard face, and the throw was an ordinary one: no die was snatched, knocked over, extra, dropped unseen or
+kept out of sight.
 """
 
 import argparse
@@ -119,10 +120,11 @@ class Evening:
         self.truth = self.truth.after(Fill(waiting.player, box))
 
     def watch(self, what, truth, unknowable=False):
+        self.sitting.glimpses = 0
         sightings, table = self.sitting.watch(), self.table
-        while truth and not (sightings or self.sitting.notices) and self.player.t < truth.t + PATIENCE_S:
+        while truth and self.player.t < truth.t + PATIENCE_S and not self.has_spoken(sightings, truth):
             self.player.wait(0.3)
-            sightings = self.sitting.watch()
+            sightings += self.sitting.watch()
         self.last = f"{what}: {truth}, seen as {[each.summary for each in sightings + self.sitting.notices]}"
         self.tally["throws" if truth else "disturbances"] += 1
         due = len(table.match.history)
@@ -142,6 +144,13 @@ class Evening:
         if truth and not truth.foul and not sightings and self.sitting.notices:
             self.note("offered only")
             table.do(Command("write", entry=Rolled(dice=truth.values)))
+        elif truth and not truth.foul and not sightings and not self.sitting.glimpses:
+            self.note("never in view")
+            table.do(Command("write", entry=Rolled(dice=truth.values)))
+
+    def has_spoken(self, sightings, truth):
+        """Since the dice stopped. A die that went out may be called long before."""
+        return any(truth.foul or each.t > truth.t - 0.2 for each in sightings + self.sitting.notices)
 
     def note(self, kind):
         self.tally[kind] += 1

@@ -35,13 +35,15 @@ class Sitting:
         self.reader = None if real_reader else TrueReader()
         self.watcher = Watcher(die, count, true_rig(scene) if rig else None, self.reader and (lambda _: self.reader))
         self.notices = []
+        self.glimpses = 0  # how often a frame has shown a die of the latest throw
         self.player.wait(0.2)
         self.watch()
 
     def see(self):
         frame = self.camera.read()
+        dice, thrown = true_dice(self.player.pieces, frame.t, snapshot(self.camera)), self.player.thrown
+        self.glimpses += sum(frame.t > thrown.get(self.player.pieces[index], np.inf) for index in dice)
         if self.reader:
-            dice = true_dice(self.player.pieces, frame.t, snapshot(self.camera))
             self.reader.frames.append((frame.image, list(dice.values())))
         return self.watcher.see(frame.image, frame.t, frame.small)
 

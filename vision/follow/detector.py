@@ -42,7 +42,8 @@ class Detector:
         small = shrunken(image, self._size)
         logs, grey = finder_input(small), cv2.pyrDown(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))
         logs_before, grey_before = self._before if self._last else (logs, grey)
-        self._before, shift = (logs, grey), 2 * camera_shift(grey_before, grey)
+        self._before = logs, grey
+        shift = 2 * camera_shift(grey_before, grey, self._last.maps[..., 0]) if self._last else np.zeros(2)
         planes = detector_input(logs, aligned(logs_before, shift))
         maps = _interleaved(self._net(planes[None])[0])
         (x, y), (width, height) = (shift * self._zoom).tolist(), (DETECTOR_STRIDE * self._zoom).tolist()

@@ -1,6 +1,7 @@
 """The evidence that the judge weighs, as numbers of about 0 to 1. Changing any of them calls for a new fit."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise, product, takewhile
@@ -28,6 +29,14 @@ class Arrival(NamedTuple):
     features: list[float]
     start: Detection  # of its trail
     start_t: float
+
+
+class Rest(NamedTuple):
+    """The dice as they lie, and as they lay at the last rest."""
+
+    dice: Sequence[RestingDie]
+    known: Sequence[KnownDie]
+    box: BoxFollower
 
 
 def arrival(track: Track) -> Arrival:
@@ -113,14 +122,15 @@ def thrown(die: RestingDie, dice: Sequence[RestingDie]) -> list[float]:
     return [*arrival(die.track).features, *theirs, min(len(fellows), 3) / 3, foul, die.seen.status == "outside"]
 
 
-def same(known: KnownDie, die: RestingDie, box: BoxFollower) -> list[float]:
+def same(known: KnownDie, die: RestingDie, rest: Rest) -> list[float]:
     """For telling whether a die is one of the last rest's, which has not been thrown since."""
     old, new, came = known.track, die.track, arrival(die.track)
     assert old
-    moved, box_moved = _distances(known, die.seen, box.rig, box.pose)
-    face = _chance_of(known.seen.value, die.seen) if known.value else 1.0
+    moved, box_moved = _distances(known, die.seen, rest.box.rig, rest.box.pose)
+    face = _same_face(known.seen, die.seen) if known.value else 1.0
     return [
         *came.features,
+        *_changes(rest),
         old is new,
         face,
         1 - min(known.seen.confidence, die.seen.confidence),
@@ -178,8 +188,18 @@ def _distances(known: KnownDie, seen: SeenDie, rig: Rig | None, pose: BoxPose | 
     return min(in_picture, in_box), math.dist(now, rig.to_box((seen.x, seen.y), known.pose)) / rig.die_mm
 
 
-def _chance_of(value: int, seen: SeenDie) -> float:
-    return seen.odds[value - 1] / (sum(seen.odds) + 1e-9) if value <= len(seen.odds) else float(seen.value == value)
+def _same_face(one: SeenDie, other: SeenDie) -> float:
+    if not 0 < len(one.odds) == len(other.odds):
+        return float(one.value == other.value)
+    return float(np.dot(one.odds, other.odds) / (sum(one.odds) * sum(other.odds) + 1e-9))
+
+
+def _changes(rest: Rest) -> list[float]:
+    """How many dice have left their spots, how many lie on new ones, and how many of those show new faces."""
+    tracks, known = {die.track for die in rest.dice}, {each.track for each in rest.known}
+    gone = Counter(each.seen.value for each in rest.known if each.track not in tracks)
+    come = Counter(die.seen.value for die in rest.dice if die.track not in known)
+    return [gone.total() / 3, come.total() / 3, min((come - gone).total(), 2) / 2, len(rest.known) > 1]
 
 
 def flight(activity: Activity, box: BoxFollower, landed: int) -> list[float]:

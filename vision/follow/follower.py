@@ -13,7 +13,7 @@ from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
 from vision.follow.matching import Match, knocked_keepers, match
 from vision.follow.observation import Observation
-from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, search
+from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, rocks, search
 from vision.follow.roll import Doubts, Roll, make_roll
 from vision.follow.tally import tally
 from vision.follow.thresholds import ASK, ASK_SHORT, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
@@ -106,6 +106,7 @@ class Follower:
             self._read_at = activity.t
             self._box.find(image, observation)
             read_tracks(self._read, wanted, tracks, self.count)
+            activity.rolled_at = activity.t if any(map(rocks, wanted)) else activity.rolled_at
         elif activity.quiet and self._may_have_missed(tracks):
             self._searched_at = activity.t
             search(self._read, image, self._tracker, self.count)
@@ -137,13 +138,11 @@ class Follower:
     def _is_final(self, roll: Roll) -> bool:
         """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
         activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.tally.thrown]
-        if roll.reading.verdict == "ok" and _is_in_view(roll):
+        if _is_in_view(roll) and not any(die.in_doubt for die in thrown) and roll.question in (None, "handled"):
             waited = activity.t - max(die.track.since for die in thrown)
-            return not any(die.in_doubt for die in thrown) and (not activity.rolling or waited > STRAGGLER_S)
+            return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
         more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
-        if roll.question == "handled" and not any(die.in_doubt for die in thrown) and _is_in_view(roll):
-            return activity.quiet
         return activity.hands_away and activity.t - self._moved_at() >= patience
 
     def _call(self, roll: Roll) -> list[Sighting]:

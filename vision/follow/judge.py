@@ -32,9 +32,12 @@ class Judge:
         """That a die which is new to the floor was thrown there, and not set down."""
         return _chances("thrown", features.thrown(die, dice))[0]
 
-    def same(self, known: KnownDie, die: RestingDie, box: BoxFollower) -> float:
-        """That this is the known die: left alone, slid, carried, turned or knocked, but not thrown."""
-        return _chances("same", features.same(known, die, box))[0]
+    def same(self, known: KnownDie, die: RestingDie, rest: features.Rest) -> float:
+        """That this is the known die: left alone, slid, carried, turned or knocked, but not thrown.
+
+        Two such dice that show the same face may stand for each other.
+        """
+        return _chances("same", features.same(known, die, rest))[0]
 
     def knocked(self, keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> float:
         """That this one of the dice that are gone from their spots is among the loose ones, but was not thrown."""

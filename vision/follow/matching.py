@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from vision.follow.assignment import assign
 from vision.follow.box import BoxFollower
+from vision.follow.features import Rest
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
@@ -41,7 +42,7 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         if die.track in undisturbed or each.track in undisturbed:
             return float(die.track is each.track)
         if each.track and die.track.arrivals:
-            return judge.same(each, die, box)
+            return judge.same(each, die, Rest(dice, known, box))
         return UNSEEN * (1 + (each.seen.value == die.seen.value))
 
     chances = [[same(die, each) for each in known] for die in dice]

@@ -29,14 +29,18 @@ class ChangeGate:
         return True
 
 
-def camera_shift(before: Array, now: Array) -> Array:
-    """How far a grey view has moved, in pixels; nothing, unless most of what can be followed agrees."""
+def camera_shift(before: Array, now: Array, hands: Array) -> Array:
+    """How far a grey view has moved, in pixels; nothing, unless most of what can be followed agrees.
+
+    `hands` marks where they were, at any size. On a plain table they would be all that can be followed.
+    """
     points = (_GRID * now.shape[1::-1]).astype(np.float32)
     stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.05
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
         before, now, points, points.copy(), winSize=(13, 13), maxLevel=0, criteria=stop, minEigThreshold=1e-3
     )
-    flows = (moved - points)[found.ravel() > 0]
+    columns, rows = (_GRID * hands.shape[::-1]).astype(int).T
+    flows = (moved - points)[(found.ravel() > 0) & (cv2.dilate(hands, np.ones((9, 9), np.uint8))[rows, columns] < 128)]
     shift = np.median(flows, 0) if len(flows) >= 5 else np.zeros(2)
     agreeing = np.count_nonzero(np.hypot(*(flows - shift).T) < AGREED_PX)
     return np.asarray(shift * (2 * agreeing > len(flows)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vision.follow.motion import has_turned
 from vision.follow.observation import Detection
-from vision.follow.thresholds import CERTAIN, SAME_SPOT
+from vision.follow.thresholds import CERTAIN, SAME_SPOT, TILTED_DEG
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.verdict import joined
@@ -23,7 +23,8 @@ class RestingDie(NamedTuple):
     @property
     def in_doubt(self) -> bool:
         """Whether another frame may change what it counts as."""
-        return self.seen.status != "ok" or (self.seen.confidence < CERTAIN and len(self.track.readings) < VOTES)
+        wants_vote = self.seen.confidence < CERTAIN and len(self.track.readings) < VOTES
+        return self.seen.status != "ok" or wants_vote or (self.seen.tilt_deg or 0) > TILTED_DEG
 
 
 def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
@@ -42,6 +43,11 @@ def check_still(track: Track) -> bool:
     if earlier is not None and track.image is not None and has_turned(earlier, track.image, track.die):
         track.since = track.seen
     return track.at_rest
+
+
+def rocks(track: Track) -> bool:
+    tilts = [seen.tilt_deg or 0 for seen in track.readings[-2:] if seen]
+    return max(tilts, default=0) - min(tilts, default=0) > TILTED_DEG
 
 
 def read_tracks(read: Read, wanted: Sequence[Track], tracks: Sequence[Track], count: int) -> None:

@@ -45,23 +45,25 @@ class Oracle(Judge):
         self._acts |= dict.fromkeys(act.thrown, act)
 
     def thrown(self, die: RestingDie, dice: Sequence[RestingDie]) -> float:
-        true = cast(TrueDie, die.seen)
+        true = _true(die)
         if true.life not in self.told:
             self.examples["thrown"][tuple(features.thrown(die, dice))] = (true.thrown,)
         return true.thrown and true.life not in self.told
 
-    def same(self, known: KnownDie, die: RestingDie, box: BoxFollower) -> float:
-        was, now = cast(TrueDie, known.seen), cast(TrueDie, die.seen)
+    def same(self, known: KnownDie, die: RestingDie, rest: features.Rest) -> float:
+        was, now = _true(known), _true(die)
         beneath = known.value == UNREAD and math.dist((was.x, was.y), (now.x, now.y)) < now.size
-        same = was.life == now.life or (beneath and now.life in self.told)
+        stayed = {_true(each).life for each in rest.known if each.track} & {_true(each).life for each in rest.dice}
+        twins = was.value == now.value and {was.life, now.life} <= stayed
+        same = was.life == now.life or twins or (beneath and now.life in self.told)
         if same and was.status == "cocked" and now.status == "ok":  # it has fallen flat, which counts as its throw
             same = False
             self.told.discard(now.life)
-        self.examples["same"][tuple(features.same(known, die, box))] = (same,)
+        self.examples["same"][tuple(features.same(known, die, rest))] = (same,)
         return same
 
     def knocked(self, keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> float:
-        knocked = any(cast(TrueDie, die.seen).life == cast(TrueDie, keeper.seen).life for die in loose)
+        knocked = any(_true(die).life == _true(keeper).life for die in loose)
         self.examples["knocked"][tuple(features.knocked(keeper, gone, loose))] = (knocked,)
         return knocked
 
@@ -72,6 +74,10 @@ class Oracle(Judge):
         thrown, taken = bool(acts), any("snatch" in act.name for act in acts)
         self.examples["flight"][tuple(features.flight(activity, box, landed))] = thrown, out, taken
         return Flight(thrown, out, taken)
+
+
+def _true(die: KnownDie | RestingDie) -> TrueDie:
+    return cast(TrueDie, die.seen)
 
 
 def _stored(path: Path, make: Callable[[], Recording]) -> Recording:
@@ -101,7 +107,7 @@ def gather(played: Recording, examples: Examples) -> None:
             for sighting in replay.play(act):
                 if not isinstance(sighting, Notice):
                     oracle.told |= {life for life, t in oracle.throws.items() if t < sighting.t}
-            oracle.told |= {cast(TrueDie, die.seen).life for die in replay.follower.ledger.dice if die.track}
+            oracle.told |= {_true(die).life for die in replay.follower.ledger.dice if die.track}
 
 
 def fit(evidence: Array, labels: Array) -> list[Array]:
