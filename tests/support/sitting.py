@@ -57,7 +57,12 @@ class Sitting:
 
     def roll(self, keep=(), values=None, foul=None, **how):
         """The truth of one throw, and all that the watcher made of it."""
-        return self.player.roll(self.die, self.count, keep, values, foul, **how), self.watch()
+        truth = self.player.roll(self.die, self.count, keep, values, foul, **how)
+        sightings = self.watch()
+        if not sightings:  # the watcher waits for more dice when some are out of sight
+            self.player.wait(max(0, truth.t + 1.6 - self.player.t))
+            sightings = self.watch()
+        return truth, sightings
 
     def counted(self, keep=(), values=None, within=0.6, **how):
         """Throw, and check that it counts once and rightly. Returns the throw."""

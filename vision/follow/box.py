@@ -21,6 +21,11 @@ class BoxFollower:
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
 
+    @property
+    def missing(self) -> bool:
+        """At the last check. It is lost once that has lasted."""
+        return self._missing_since < math.inf
+
     def find(self, image: Array, observation: Observation) -> bool:
         """Bring the pose up to date. A box that cannot be made out is still there if the view is much as it was."""
         if not (rig := self.rig):
@@ -33,8 +38,8 @@ class BoxFollower:
 
     def check(self, image: Array, observation: Observation, changed_at: float) -> list[Notice]:
         """Call this while hands are away. Says when the box has been out of sight for a while, and when it is back."""
-        t, missing = observation.t, self._missing_since < math.inf
-        if t - self._checked_at < BOX_LOST_S / 2 or not (missing or changed_at > self._checked_at):
+        t = observation.t
+        if t - self._checked_at < BOX_LOST_S / 2 or not (self.missing or changed_at > self._checked_at):
             return []
         self._checked_at = t
         self._missing_since = math.inf if self.find(image, observation) else min(self._missing_since, t)

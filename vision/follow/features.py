@@ -29,6 +29,7 @@ class Arrival(NamedTuple):
     features: list[float]
     start: Detection  # of its trail
     start_t: float
+    trail: frozenset[Detection]
 
 
 class Rest(NamedTuple):
@@ -72,7 +73,12 @@ def _arrival(track: Track, index: int, end: float) -> Arrival:
         max((step.free for _, step, _ in takewhile(lambda link: link[1].held < 0.5, trail)), default=0),
         max(observation.maps[..., 2].mean() for observation, _ in history[::2]) / 100,  # a box or camera that moved
     ]
-    return Arrival([*motion, *_hands(history, die), track.born < history[0].observation.t], start, start_t)
+    return Arrival(
+        [*motion, *_hands(history, die), track.born < history[0].observation.t],
+        start,
+        start_t,
+        frozenset(step for _, step, _ in trail),
+    )
 
 
 def _trail(history: History, die: Detection) -> list[tuple[float, Detection, float]]:
@@ -147,7 +153,7 @@ def same(known: KnownDie, die: RestingDie, rest: Rest) -> list[float]:
         np.clip(came.start_t - old.vouched, -0.5, 2) * (old is not new),
         np.clip(came.start_t - old.bare_since, -0.3, 1),
         min(new.reach - old.reach, 2) * old.ended,
-        known.seen.status == "cocked" and die.seen.status != "cocked",
+        known.fouled and known.seen.status == "cocked" and die.seen.status != "cocked",
         known.seen.status == "outside",
         die.seen.status == "outside",
     ]
@@ -202,11 +208,13 @@ def _changes(rest: Rest) -> list[float]:
     return [gone.total() / 3, come.total() / 3, min((come - gone).total(), 2) / 2, len(rest.known) > 1]
 
 
-def flight(activity: Activity, box: BoxFollower, landed: int) -> list[float]:
-    """For telling, when dice are missing, whether any were thrown and whether one went out."""
+def flight(activity: Activity, box: BoxFollower, tracks: Sequence[Track], landed: int) -> list[float]:
+    """For telling, from the motion that led to no die at rest, whether any were thrown and whether one went out."""
+    explained = {step for track in tracks if track.arrivals for step in arrival(track).trail}
+    moments = [Moment(each, tuple(die for die in loose if die not in explained)) for each, loose in activity.flight]
     steps = [
         (observation.t, die.free, box.inside(die, observation), observation.cover(die, 1.5).hand)
-        for observation, loose in activity.flight
+        for observation, loose in moments
         for die in loose
         if die.free > FREE / 3
     ]
@@ -217,7 +225,7 @@ def flight(activity: Activity, box: BoxFollower, landed: int) -> list[float]:
     zones = inside > 0, abs(inside) < 1.5, inside < 0, inside < -2, (inside < 0) & after_inside, (inside < 1) & last
     return [
         *(best for zone in zones for best in (*np.sort(free * zone)[-2:], (alone * zone).max())),
-        *_strides(activity.flight, box),
+        *_strides(moments, box),
         _log(free.sum()),
         min(landed, 2) / 2,
         (hand * sure * last).max(),

@@ -124,12 +124,13 @@ class Follower:
         activity, flight = self._activity, Flight()
         found = tally(matches, self.ledger, self.count, went_out=False)
         if (found.unexplained or found.hidden or found.unthrown) and activity.flight:
-            flight = self._judge.flight(activity, self._box, sum(die.thrown > ASK for die in matches))
+            tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
+            flight = self._judge.flight(activity, self._box, tracks, landed)
             found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
         chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
-        doubts = Doubts(chance, flight.taken > 0.5, knocked_keepers(matches, self.ledger.dice, self._judge))
+        doubts = Doubts(chance, flight.taken > flight.out, knocked_keepers(matches, self.ledger.dice, self._judge))
         return make_roll(matches, found, doubts, self.ledger, self.count, self._box.pose)
 
     def _moved_at(self) -> float:
@@ -143,7 +144,7 @@ class Follower:
             return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
         more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
-        return activity.hands_away and activity.t - self._moved_at() >= patience
+        return activity.hands_away and not self._box.missing and activity.t - self._moved_at() >= patience
 
     def _call(self, roll: Roll) -> list[Sighting]:
         t, shown = self._activity.t, [die.track.image for die in roll.tally.thrown]

@@ -16,7 +16,8 @@ def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
     seen, known = die.seen, die.known
     read_well = seen.status == "ok"
     if not known or not (known.stands and (ledger.in_game or die.same >= 0.5)):
-        return KnownDie(seen, seen.value, read_well and not ledger.in_game, read_well, die.track, pose)
+        fouled = bool(known and known.fouled and seen.status in FOULS)
+        return KnownDie(seen, seen.value, read_well and not ledger.in_game, read_well, die.track, pose, fouled=fouled)
     now = replace(known, seen=seen, track=die.track, pose=pose, pocketed=False)
     if known.value == UNREAD and seen.status == "stacked":
         return now
@@ -47,6 +48,6 @@ def notice(t: float, matches: Sequence[Match], count: int) -> Notice | None:
     for die in moved:
         if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
             return Notice(t, "turned", f"A die was turned over. It still counts as {die.known.value}.", values)
-    if any(not die.known or die.known.seen.status in FOULS or die.turned or die.thrown > MENTION for die in moved):
+    if any(not die.known or die.known.fouled or die.turned or die.thrown > MENTION for die in moved):
         return Notice(t, "placed", "I did not see a throw.", values)
     return None

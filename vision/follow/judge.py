@@ -12,6 +12,7 @@ from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
+from vision.follow.tracker import Track
 from vision.nets import sigmoid
 from vision.reading import Array
 
@@ -43,8 +44,8 @@ class Judge:
         """That this one of the dice that are gone from their spots is among the loose ones, but was not thrown."""
         return _chances("knocked", features.knocked(keeper, gone, loose))[0]
 
-    def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
-        return Flight(*_chances("flight", features.flight(activity, box, landed)))
+    def flight(self, activity: Activity, box: BoxFollower, tracks: Sequence[Track], landed: int) -> Flight:
+        return Flight(*_chances("flight", features.flight(activity, box, tracks, landed)))
 
 
 @cache

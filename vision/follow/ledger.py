@@ -22,6 +22,7 @@ class KnownDie:
     track: Track | None = None
     pose: BoxPose | None = None  # of the box, when it was seen
     pocketed: bool = False  # it was already out of sight, as a keeper, in the last roll
+    fouled: bool = False  # it was called for a re-roll, and still lies foul
 
     @property
     def in_view(self) -> bool:

@@ -51,7 +51,7 @@ def has_turned(before: Array, now: Array, die: Detection) -> bool:
     side = max(4, round(die.size))
     crops = (cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y)) for image in (before, now))
     around, face = (cv2.resize(crop, (24, 24), interpolation=cv2.INTER_AREA) for crop in crops)
-    face = face[4:-4, 4:-4]
+    around, face = around[3:-3, 3:-3], face[6:-6, 6:-6]
     plain = cv2.meanStdDev(face)[1].max() < NOISE_LEVELS
     return not plain and bool(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max() < SAME_FACE)
 

@@ -64,7 +64,8 @@ def _as_thrown(die: Match, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
     """The die on top of an unseen one will be thrown again, so its track is given to the one that stays."""
     if on_unseen:
         return KnownDie(die.seen, UNREAD, True, False, die.track, pose)
-    return KnownDie(die.seen, die.seen.value, die.seen.status not in FOULS, die.seen.status == "ok", die.track, pose)
+    foul = die.seen.status in FOULS
+    return KnownDie(die.seen, die.seen.value, not foul, die.seen.status == "ok", die.track, pose, fouled=foul)
 
 
 def _question(

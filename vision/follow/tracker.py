@@ -77,6 +77,8 @@ class Tracker:
                 self._hit(track, die, observation, image)
             else:
                 self._miss(track, observation, image)
+            if track.refuted and track.vouched > -math.inf:  # its die has gone, and another may land there
+                track.ended, track.bare_since = True, track.vouched
         self.tracks = [track for track in self.tracks if not track.ended]
         self.tracks += [Track(die, t, t, t, earlier=image) for die in free if die.score > NEW_DIE]
         self.history.append(Moment(observation, (*loose, *free)))

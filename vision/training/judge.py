@@ -22,8 +22,9 @@ from vision.follow.box import BoxFollower
 from vision.follow.judge import LAYERS, Flight, Judge, Model
 from vision.follow.ledger import UNREAD, KnownDie
 from vision.follow.rest import RestingDie
+from vision.follow.tracker import Track
 from vision.reading import Array
-from vision.training.recording import Act, Life, Recording, TrueDie, observe, record
+from vision.training.recording import Act, Life, Recording, TrueDie, observe, record, with_cuts
 from vision.training.replay import Replay
 
 MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged
@@ -56,7 +57,9 @@ class Oracle(Judge):
         stayed = {_true(each).life for each in rest.known if each.track} & {_true(each).life for each in rest.dice}
         twins = was.value == now.value and {was.life, now.life} <= stayed
         same = was.life == now.life or twins or (beneath and now.life in self.told)
-        if same and was.status == "cocked" and now.status == "ok":  # it has fallen flat, which counts as its throw
+        if (
+            same and known.fouled and was.status == "cocked" and now.status == "ok"
+        ):  # it has fallen flat, which counts as its throw
             same = False
             self.told.discard(now.life)
         self.examples["same"][tuple(features.same(known, die, rest))] = (same,)
@@ -67,12 +70,12 @@ class Oracle(Judge):
         self.examples["knocked"][tuple(features.knocked(keeper, gone, loose))] = (knocked,)
         return knocked
 
-    def flight(self, activity: Activity, box: BoxFollower, landed: int) -> Flight:
+    def flight(self, activity: Activity, box: BoxFollower, tracks: Sequence[Track], landed: int) -> Flight:
         since = activity.flight[0].observation.t - 2
         acts = [self._acts[life] for life, t in self.throws.items() if since < t < activity.t and life not in self.told]
         out = any(act.outcome and act.outcome.foul in ("lost", "outside") for act in acts)
         thrown, taken = bool(acts), any("snatch" in act.name for act in acts)
-        self.examples["flight"][tuple(features.flight(activity, box, landed))] = thrown, out, taken
+        self.examples["flight"][tuple(features.flight(activity, box, tracks, landed))] = thrown, out, taken
         return Flight(thrown, out, taken)
 
 
@@ -96,13 +99,13 @@ def observed(work: Path, seed: int) -> Recording:
 
 
 def gather(played: Recording, examples: Examples) -> None:
-    """Once as it was filmed, and once with frames dropped, doubtful readings, and perhaps no rig or game."""
+    """Once as it was filmed, and once with cuts, dropped frames, doubtful readings, and perhaps no rig or game."""
     rng = np.random.default_rng(played.seed)
     rougher = {"rig": rng.random() < 0.6, "game": rng.random() < 0.5, "doubt": 0.1, "gap_s": rng.uniform(0.03, 0.12)}
-    for how in ({}, rougher):
+    for recording, how in ((played, {}), (with_cuts(played, rng), rougher)):
         oracle = Oracle(examples)
-        replay = Replay(played, oracle, rng, **how)  # type: ignore[arg-type]
-        for act in played.acts:
+        replay = Replay(recording, oracle, rng, **how)  # type: ignore[arg-type]
+        for act in recording.acts:
             oracle.begin(act)
             for sighting in replay.play(act):
                 if not isinstance(sighting, Notice):
@@ -130,9 +133,9 @@ def fit(evidence: Array, labels: Array) -> list[Array]:
 
 
 def main(
-    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 10 MB each.")],
+    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 30 MB each.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
-    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 200,
+    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 520,
 ) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)

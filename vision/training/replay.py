@@ -64,7 +64,7 @@ class Replay:
                     self._called_at = self._called_at if isinstance(sighting, Notice) else sighting.t
                     self._uncalled_until = self._uncalled_until if isinstance(sighting, Notice) else -np.inf
                     yield sighting
-        if act.outcome and self._called_at < min(act.thrown.values(), default=act.frames[0][0]):
+        if act.outcome and self._called_at < min(act.thrown.values(), default=np.inf):
             self._uncalled_until = act.outcome.t + PATIENCE_S
 
     def _read(self, image: Array, spots: Sequence[Detection], expect: int, search: bool) -> list[SeenDie]:

@@ -71,7 +71,7 @@ def test_a_throw_straight_after_the_box_is_turned(d12, camera_on_box):
     assert abs(pose.heading_deg) == pytest.approx(0 if camera_on_box else 90, abs=3)
 
 
-def test_frames_vote(d12):
+def test_a_doubtful_face_is_read_again(d12):
     truthful, reads = d12.reader.read_at, []
 
     def misread_at_first(*arguments):
@@ -81,7 +81,7 @@ def test_frames_vote(d12):
 
     d12.reader.read_at = misread_at_first
     _, (throw,) = d12.roll(values=[2])
-    assert (throw.values, throw.reading.verdict, len(reads) >= 2) == ((2,), "unsure", True)
+    assert (throw.values, throw.reading.verdict, len(reads) >= 2) == ((2,), "ok", True)
 
 
 @pytest.mark.parametrize(("foul", "status"), [("cocked", "cocked"), ("outside", "outside"), ("lost", None)])
