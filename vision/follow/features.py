@@ -124,7 +124,8 @@ def thrown(die: RestingDie, dice: Sequence[RestingDie]) -> list[float]:
     """For telling a thrown die from one that was set down."""
     fellows = [other for other in dice if other is not die and abs(other.track.born - die.track.born) < 0.5]
     foul = die.seen.status in ("cocked", "stacked")
-    theirs = np.max([[0, 0, 0], *(arrival(other.track).features[:3] for other in fellows if other.track.arrivals)], 0)
+    motions = [arrival(other.track).features[:3] for other in fellows if other.track.arrivals]
+    theirs = np.reshape(motions, (-1, 3)).max(0, initial=0)
     return [*arrival(die.track).features, *theirs, min(len(fellows), 3) / 3, foul, die.seen.status == "outside"]
 
 

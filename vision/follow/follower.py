@@ -123,7 +123,8 @@ class Follower:
     def _propose(self, matches: Sequence[Match]) -> Roll | None:
         activity, flight = self._activity, Flight()
         found = tally(matches, self.ledger, self.count, went_out=False)
-        if (found.unexplained or found.hidden or found.unthrown) and activity.flight:
+        carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
+        if (found.unexplained or found.hidden or found.unthrown) and activity.flight and not carried:
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
             found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)

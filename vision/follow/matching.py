@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from vision.follow.assignment import assign
 from vision.follow.box import BoxFollower
-from vision.follow.features import Rest
+from vision.follow.features import Rest, arrival
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import KNOCKED, PLAIN
+from vision.follow.thresholds import KNOCKED, MOVED_OFF, MOVED_OFF_S, PLAIN
 from vision.follow.tracker import Track
 from vision.reading import SeenDie
 
@@ -42,7 +42,7 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         if die.track in undisturbed or each.track in undisturbed:
             return float(die.track is each.track)
         if each.track and die.track.arrivals:
-            return judge.same(each, die, Rest(dice, known, box))
+            return _in_plain_view(each, die, judge.same(each, die, Rest(dice, known, box)))
         return UNSEEN * (1 + (each.seen.value == die.seen.value))
 
     chances = [[same(die, each) for each in known] for die in dice]
@@ -53,6 +53,19 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         thrown = (1 - chance) * judge.thrown(die, dice) if die.track.arrivals else 0.0
         matches.append(Match(die.track, die.seen, partner, chance, thrown))
     return matches
+
+
+def _in_plain_view(known: KnownDie, die: RestingDie, chance: float) -> float:
+    """Where no hand hid the known die, the trail overrules the judge, who has never seen a table bumped.
+
+    A die that moved off from the known one's spot is that die. One that flew in with another face is not.
+    """
+    old, came = known.track, arrival(die.track)
+    if not old or old.covered_s or known.fouled:
+        return chance
+    if old.die.apart(came.start) < MOVED_OFF and came.start_t - old.vouched < MOVED_OFF_S:
+        return max(chance, PLAIN)
+    return chance * (known.seen.value == die.seen.value or min(known.seen.confidence, die.seen.confidence) < PLAIN)
 
 
 def knocked_keepers(matches: Sequence[Match], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:

@@ -24,7 +24,7 @@ from vision.follow.ledger import UNREAD, KnownDie
 from vision.follow.rest import RestingDie
 from vision.follow.tracker import Track
 from vision.reading import Array
-from vision.training.recording import Act, Life, Recording, TrueDie, observe, record, with_cuts
+from vision.training.recording import Act, Life, Recording, TrueDie, observe, record
 from vision.training.replay import Replay
 
 MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged
@@ -99,13 +99,13 @@ def observed(work: Path, seed: int) -> Recording:
 
 
 def gather(played: Recording, examples: Examples) -> None:
-    """Once as it was filmed, and once with cuts, dropped frames, doubtful readings, and perhaps no rig or game."""
+    """Once as it was filmed, and once with dropped frames, doubtful readings, and perhaps no rig or game."""
     rng = np.random.default_rng(played.seed)
     rougher = {"rig": rng.random() < 0.6, "game": rng.random() < 0.5, "doubt": 0.1, "gap_s": rng.uniform(0.03, 0.12)}
-    for recording, how in ((played, {}), (with_cuts(played, rng), rougher)):
+    for how in ({}, rougher):
         oracle = Oracle(examples)
-        replay = Replay(recording, oracle, rng, **how)  # type: ignore[arg-type]
-        for act in recording.acts:
+        replay = Replay(played, oracle, rng, **how)  # type: ignore[arg-type]
+        for act in played.acts:
             oracle.begin(act)
             for sighting in replay.play(act):
                 if not isinstance(sighting, Notice):
@@ -133,7 +133,7 @@ def fit(evidence: Array, labels: Array) -> list[Array]:
 
 
 def main(
-    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 30 MB each.")],
+    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 45 MB each.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
     tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 520,
 ) -> None:

@@ -21,7 +21,6 @@ from vision.training.snapshots import Camera, snapshot, true_dice
 from vision.training.tables import random_table, true_pose, true_rig
 
 ACTS = 14  # at each table
-CUTS = 0.15  # the share of throws that `with_cuts` cuts
 FOULS: tuple[Foul | None, ...] = (None,) * 22 + ("lost",) * 3 + ("cocked", "stacked", "outside")
 TWISTS: tuple[Twist | None, ...] = (None,) * 12 + ("knock",) * 5 + ("same", "spin", "rock", "snatch")
 KEEPING: tuple[Keeping, ...] = ("stay",) * 6 + ("aside",) * 3 + ("beside", "away")
@@ -87,23 +86,6 @@ def observe(recording: Recording) -> Recording:
         seen = (detector.observe(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), t) for t, jpeg, _ in act.frames)
         act.observations = [replace(observation, small=np.empty(0)) for observation in seen]
     return recording
-
-
-def with_cuts(recording: Recording, rng: Rng) -> Recording:
-    """Some throws begin at once, with no picking up: footage gets edited, and a hand can go unrecognised."""
-    acts, cut_s = [], 0.0
-    for act in recording.acts:
-        start, release = min((t for t, _, _ in act.frames), default=0), min(act.thrown.values(), default=0)
-        resume = (
-            max(start, release - rng.uniform(0.05, 0.4)) if "roll stay" in act.name and rng.random() < CUTS else start
-        )
-        cut_s += resume - start
-        frames = [(t - cut_s, jpeg, truth) for t, jpeg, truth in act.frames if t >= resume]
-        observations = [replace(each, t=each.t - cut_s) for each in act.observations if each.t >= resume]
-        outcome = act.outcome and replace(act.outcome, t=act.outcome.t - cut_s)
-        thrown = {life: t - cut_s for life, t in act.thrown.items()}
-        acts.append(Act(act.name, act.held, outcome, thrown, frames, observations))
-    return replace(recording, acts=acts)
 
 
 class Lives:

@@ -5,6 +5,8 @@ import pytest
 from support.sitting import Sitting
 
 from calibration import RigError
+from hardware.render import resting
+from hardware.simulator.paths import tumbling
 from vision.training.tables import random_table
 
 ACTS = {
@@ -60,6 +62,15 @@ def test_a_die_set_down_by_hand_is_offered_but_not_counted():
 
 def test_a_die_turned_over_after_it_was_read_changes_nothing(thrown):
     thrown.player.turn_over()
+    assert thrown.watch() == []
+    assert [notice.text for notice in thrown.notices] == ["A die was turned over. It still counts as 9."]
+
+
+def test_a_die_that_tips_over_when_the_table_is_bumped_was_not_thrown(thrown):
+    piece, start = thrown.player.pieces[0], thrown.player.t
+    tipped = resting(piece.last.style, 4, piece.last.position * 0.7, 0, piece.last.size_mm)
+    piece.move(start, start + 0.6, tumbling(np.random.default_rng(0), [piece.last.position], tipped))
+    thrown.player.wait(2)
     assert thrown.watch() == []
     assert [notice.text for notice in thrown.notices] == ["A die was turned over. It still counts as 9."]
 

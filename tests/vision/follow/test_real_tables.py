@@ -92,7 +92,7 @@ def test_a_flight_that_the_cup_hides_counts():
 
 
 def test_a_die_that_flies_out_in_view_is_called_for_a_re_roll():
-    sitting = Sitting("d12", 1, habits=Habits(fps=20))
+    sitting = Sitting("d12", 1, habits=Habits(fps=30))
     truth = sitting.player.roll("d12", 1, foul="lost")
     sitting.player.wait(1)
     assert truth.foul == "lost"
