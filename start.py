@@ -34,7 +34,7 @@ def main(arguments):
         print(__doc__)
     elif command in ("install", "uninstall"):
         sys.dont_write_bytecode = True  # or root would own files in the checkout
-        from station.install import main as install
+        from station.maintenance.install import main as install
 
         install(PROJECT, arguments)
     elif command == "test":

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from station.install.packages import pip_requirements
+from station.maintenance.install.packages import pip_requirements
 
 PROJECT = Path(__file__).parents[1]
 OURS = ("calibration", "hardware", "station", "vision")
@@ -37,7 +37,7 @@ def test_every_package_that_is_imported_is_declared():
 
 
 def test_every_package_that_the_installer_asks_for_is_pinned_to_a_version_that_will_do():
-    lines = (PROJECT / "station/install/constraints.txt").read_text().splitlines()
+    lines = (PROJECT / "station/maintenance/install/constraints.txt").read_text().splitlines()
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
     for wanted in map(Requirement, pip_requirements(PROJECT)):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier, wanted

@@ -12,8 +12,8 @@ from support.event import hall_in
 from calibration import Rig
 from station.journal import Journal, Rolled
 from station.link.membership import Membership
-from station.settings import load_settings
-from station.taught import load_taught
+from station.storage.settings import load_settings
+from station.storage.taught import load_taught
 from station.tournament import archive
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -9,7 +9,7 @@ import sys
 import typer
 
 from station.errors import explain, is_expected
-from station.logs import logging_to
+from station.storage.logs import logging_to
 
 # Command name -> "module:function" in this package, in the order that --help lists them.
 COMMANDS: dict[str, str] = {
@@ -18,9 +18,9 @@ COMMANDS: dict[str, str] = {
     "replay": "play:replay",
     "score": "score:score",
     "coach": "score:coach",
-    "games": "stored:games",
-    "export": "stored:export",
-    "stats": "stored:stats",
+    "games": "history:games",
+    "export": "history:export",
+    "stats": "history:stats",
     "calibrate": "calibrate:calibrate",
     "read": "read:read",
     "watch": "watch:watch",
@@ -29,11 +29,11 @@ COMMANDS: dict[str, str] = {
     "desk": "desk:desk",
     "join": "desk:join",
     "verify": "desk:verify",
-    "doctor": "care:doctor",
-    "settings": "care:settings",
-    "wiring": "care:wiring",
-    "backup": "care:backup",
-    "restore": "care:restore",
+    "doctor": "maintenance:doctor",
+    "settings": "maintenance:settings",
+    "wiring": "maintenance:wiring",
+    "backup": "maintenance:backup",
+    "restore": "maintenance:restore",
 }
 LASTING = ("play", "desk")  # nobody may be watching these, so why they ended is always logged
 log = logging.getLogger(__name__)

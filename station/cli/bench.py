@@ -15,7 +15,7 @@ from station.cli.read import Die, JsonOption, RigOption, TaughtOption
 from station.errors import StationError
 
 if TYPE_CHECKING:
-    from station.bench.trial import Trial
+    from station.maintenance.bench.trial import Trial
 
 
 def bench(
@@ -32,9 +32,9 @@ def bench(
     """Measure the reader's accuracy, time and memory, on one thread."""
     import cv2
 
-    from station.bench.confusion import draw_confusion
-    from station.bench.run import Bench, peak_memory_mb
-    from station.taught import load_taught
+    from station.maintenance.bench.confusion import draw_confusion
+    from station.maintenance.bench.run import Bench, peak_memory_mb
+    from station.storage.taught import load_taught
 
     if rig and not folder:
         raise StationError("--rig is for a folder of pictures; the simulator calibrates its own rigs")
@@ -58,14 +58,14 @@ def bench(
 
 def _from_folder(top: Path, die: Die | None, rig_path: Path | None) -> tuple[Iterator["Trial"], int]:
     from calibration import Rig
-    from station.bench.folders import labelled_folders
+    from station.maintenance.bench.folders import labelled_folders
 
     folders, rig = labelled_folders(top, die.kind if die else None), Rig.load(rig_path) if rig_path else None
     return chain.from_iterable(folder.trials(rig) for folder in folders), sum(len(folder.labels) for folder in folders)
 
 
 def _simulated(die: Die | None, throws: int, seed: int) -> tuple[Iterator["Trial"], int]:
-    from station.bench.simulated import simulated_trials
+    from station.maintenance.bench.simulated import simulated_trials
 
     dice = [die] if die else list(Die)
     return chain.from_iterable(islice(simulated_trials(one.kind, seed), throws) for one in dice), throws * len(dice)

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from station.home import home
+from station.storage.home import home
 
 if TYPE_CHECKING:
-    from station.web.server import Server
+    from station.desk.web.server import Server
 
 PASSWORD_VARIABLE = "DICE_STATION_PASSWORD"
 
@@ -43,7 +43,7 @@ def desk(
         return
 
     from station.desk.desk import Desk
-    from station.web.server import Server
+    from station.desk.web.server import Server
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as parts, suppress(KeyboardInterrupt):
@@ -85,7 +85,7 @@ def join(
     """Join this station to a desk, as its menu does. `play` must not be running."""
     from station.journal import lock
     from station.link import client
-    from station.settings import load_settings
+    from station.storage.settings import load_settings
 
     lock(home()).release()  # a running station would go on with its old token
     settings = load_settings().desk

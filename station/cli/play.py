@@ -15,11 +15,11 @@ from station.cli.read import JsonOption, RigOption
 from station.errors import StationError, is_expected
 
 if TYPE_CHECKING:
-    from station.devices import Devices
-    from station.display.window import Window
     from station.journal import Opened
-    from station.play.station import Station
-    from station.settings import Settings
+    from station.play.devices import Devices
+    from station.storage.settings import Settings
+    from station.ui.app import Station
+    from station.ui.toolkit.window import Window
 
 DEMO_PLAYERS = "Red,Blue"
 DEMO_LINGER_S = 30  # a demo that nobody has touched closes this long after its end
@@ -42,10 +42,10 @@ def play(
     record: Annotated[Path | None, typer.Option(metavar="VIDEO.mp4", help="Save pictures and presses.")] = None,
 ) -> None:
     """Open the display, and play. With no game named, an unfinished one is resumed."""
-    from station.display.screens.players import Players
-    from station.display.window import Window
     from station.journal import Journal
-    from station.play.launch import open_source, open_station, settings_or_defaults
+    from station.ui.launch import open_source, open_station, settings_or_defaults
+    from station.ui.screens.players import Players
+    from station.ui.toolkit.window import Window
 
     settings, mistake = settings_or_defaults()
     opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
@@ -82,9 +82,9 @@ def replay(
     """Score a filmed game. A recording from `play --record` brings its own game, players, rig and presses."""
     from hardware.footage import Footage
     from station.exports import print_result
-    from station.play.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
     from station.play.recording import NOTES, rig_beside
-    from station.play.replay import Replay
+    from station.ui.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
+    from station.ui.replay import Replay
 
     settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
     opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
@@ -121,9 +121,9 @@ def demo(
     as_json: JsonOption = False,
 ) -> None:
     """Watch a whole game of simulated throws, read by the real reader. Space throws the dice yourself."""
-    from station.display.window import NoDisplay, Window
     from station.exports import print_result
-    from station.play.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.ui.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.ui.toolkit.window import NoDisplay, Window
 
     settings = settings_or_defaults()[0].changed({"desk.share": False})
     opened = _opened(game or "twelvz-up", players or DEMO_PLAYERS, 1, None, settings)
@@ -169,13 +169,13 @@ def _listed(text: str) -> list[str]:
 
 
 def _wired(woken: threading.Event) -> "partial[Devices]":
-    from station.devices import Devices
+    from station.play.devices import Devices
 
     return partial(Devices, wake=woken.set)
 
 
 def _run(station: "Station", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
-    from station.play.loop import Loop
+    from station.ui.loop import Loop
 
     loop, playing_at = Loop(station, window), time.monotonic()
     for now in loop.live(woken):
@@ -187,7 +187,7 @@ def _run(station: "Station", window: "Window", woken: threading.Event, linger_s:
 
 def _run_unseen(station: "Station", narrate: bool) -> None:
     """The simulated game, as fast as it can be drawn and read."""
-    from station.play.loop import Loop
+    from station.ui.loop import Loop
 
     loop, table, camera, call = Loop(station), station.table, station.camera, None
     assert table and camera

@@ -74,7 +74,7 @@ def read(
 
 def make_reader(die: Die, rig: Path | None, taught: str | None) -> "Reader":
     from calibration import Rig
-    from station.taught import load_taught
+    from station.storage.taught import load_taught
     from vision.reader import Reader
 
     return Reader(die.kind, Rig.load(rig) if rig else None, load_taught(taught, die.kind) if taught else None)

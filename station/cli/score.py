@@ -9,7 +9,7 @@ import typer
 
 from station.cli.read import JsonOption
 from station.exports import print_result
-from station.exports.tables import Row, Table
+from station.exports.grid import Row, Table
 from station.exports.terminal import table_text
 from station.games import Match, YardzeeCard
 from station.records import read_record

@@ -28,7 +28,7 @@ def teach(
 ) -> None:
     """Teach a die's faces, from the camera or from pictures."""
     from calibration import Rig
-    from station.taught import save_taught, taught_path
+    from station.storage.taught import save_taught, taught_path
     from vision.teach import Lesson
 
     if taught_path(name).exists() and not replace:
@@ -63,8 +63,8 @@ def _from_pictures(lesson: "Lesson", folder: Path) -> None:
 
 def _from_camera(lesson: "Lesson", source: str | None) -> None:
     from hardware.camera import CameraFault, open_camera
-    from station.devices import camera_options
-    from station.settings import load_settings
+    from station.play.devices import camera_options
+    from station.storage.settings import load_settings
     from vision.teach import LessonError
 
     settings = load_settings()

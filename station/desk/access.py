@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from station.desk.allowance import Guesses
+from station.desk.rate_limit import Guesses
 from station.desk.store import Store
 from station.errors import StationError
 from station.tournament.acts import new_id

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from station.desk.access import Station
 from station.desk.desk import Desk
-from station.desk.memo import per_sheet
+from station.desk.sheet_cache import per_sheet
 from station.insights.fairness import DieCheck, check_dice
 from station.tournament import dice, disputes, late, orders, seating
 from station.tournament.acts import Player, Table

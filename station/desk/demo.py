@@ -15,7 +15,7 @@ from station.games import RuleError
 from station.journal import Attested, Entry, Filled, Journal, Rolled, Sheet
 from station.link import client
 from station.link.uplink import Uplink
-from station.tournament import disputes, entering, rulings, seating
+from station.tournament import disputes, registration, rulings, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 
@@ -81,9 +81,9 @@ class Camera:
 
     def __call__(self, journal: Journal, sheet: Sheet, roll: Rolled) -> Rolled:
         from hardware.render import draw_dice, land, plain_style
-        from station.play.lookout import MOMENT_PX
+        from station.play.observations import Seen, Wanted
         from station.play.pictures import Area, cropped, encode
-        from station.play.seen import Seen, Wanted
+        from station.play.throw_detector import MOMENT_PX
 
         scene, area, drawing = self._scene, Area.of_play(self._rig), self._empty.copy()
         die = land(self._rng, plain_style("d12"), scene.box, value=roll.dice[0])
@@ -107,7 +107,7 @@ class Demo:
         self._desk, self._stopping = desk, threading.Event()
         self._waited: dict[str, float] = {}
         desk.open(PLAN)
-        desk.decide(lambda state: entering.enter(state, PLAYERS))
+        desk.decide(lambda state: registration.enter(state, PLAYERS))
         desk.decide(lambda state: seating.draw_stage(state, 0))
         self._thread = threading.Thread(target=self._run, args=(url, folder), name="demo")
         self._thread.start()

@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from station.databases import is_damage, size_of
+from hardware.disk import write_durably
 from station.desk.soundness import unsound_fact, unsound_link
-from station.files import write_durably
 from station.journal import Link, NewerFormatError
+from station.storage.databases import is_damage, size_of
 
 VERSION = 1
 FOLDER, FILE = "desk", "desk.sqlite"

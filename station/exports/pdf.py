@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from station.exports.paper import Area, Paper
-from station.exports.tables import Table, game_table, match_table
+from station.exports.grid import Table, game_table, match_table
+from station.exports.pdf_page import Area, Paper
 from station.games import MAX_PLAYERS, Game, Match, Round, TwelvzUpCard
 from station.journal import Sheet
 from station.journal.clock import local_date

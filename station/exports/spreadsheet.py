@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from station.exports.tables import Row, tables
+from station.exports.grid import Row, tables
 from station.games import Match, name_key
 
 FORMULA_STARTS = ("=", "+", "-", "@")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from station.exports.tables import Row, Table, tables
+from station.exports.grid import Row, Table, tables
 from station.games import Match
 
 

@@ -8,13 +8,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from station.databases import DamageError, connect, connect_to_read, error_code
+from hardware.disk import sync_folder
 from station.errors import explain
-from station.files import sync_folder
 from station.journal.chain import Link, NewerFormatError, canonical
 from station.journal.faults import DamagedMatchError, PartedError, UnscorableError
 from station.journal.sheet import Sheet
 from station.journal.summary import stored_summary
+from station.storage.databases import DamageError, connect, connect_to_read, error_code
 
 VERSION = 1
 NAME_TABLES = ("players", "released_events")

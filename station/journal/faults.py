@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-from station.databases import DamageError, error_code
 from station.errors import StationError
+from station.storage.databases import DamageError, error_code
 
 NO_ROOM_BYTES = 100_000
 FAULTS = (sqlite3.Error, OSError)

@@ -10,10 +10,9 @@ from typing import Self, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from hardware.disk import write_durably
 from station.errors import StationError
-from station.files import write_durably
 from station.games import check_players, name_key
-from station.home import home
 from station.journal.anonymous import without_player
 from station.journal.chain import ChainError, Link
 from station.journal.clock import Clock
@@ -25,6 +24,7 @@ from station.journal.locking import AlreadyRunningError
 from station.journal.sheet import Sheet
 from station.journal.storage import MAIN, Storage
 from station.journal.summary import Listing, Outcome, Tally, listing, outcomes, tallies
+from station.storage.home import home
 
 SHEETS_IN_MEMORY = 8
 LATE_CHECK_SECONDS = 20

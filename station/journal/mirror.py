@@ -9,11 +9,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from station.databases import DamageError, is_damage, size_of
-from station.files import sync_folder
+from hardware.disk import sync_folder
 from station.journal.chain import NewerFormatError
 from station.journal.database import NAME_TABLES, Database, remove
 from station.journal.faults import FAULTS, DamagedMatchError, PartedError
+from station.storage.databases import DamageError, is_damage, size_of
 
 RETRY_S = 60  # making it afresh copies the whole file
 log = logging.getLogger(__name__)

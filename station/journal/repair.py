@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from station.databases import is_damage, size_of
 from station.errors import StationError
 from station.journal.chain import Link
 from station.journal.database import NAME_TABLES, Database
 from station.journal.faults import FAULTS, DamagedMatchError
 from station.journal.wording import describe_item, describe_place
+from station.storage.databases import is_damage, size_of
 
 UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # the second when SQLite's message quotes a damaged schema
 

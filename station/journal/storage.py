@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from filelock import BaseFileLock
 
-from station.databases import DamageError, is_damage, size_of
 from station.journal.database import Database
 from station.journal.faults import FAULTS
 from station.journal.locking import lock
 from station.journal.mirror import Mirror, differences
 from station.journal.repair import repair
+from station.storage.databases import DamageError, is_damage, size_of
 
 MAIN, BACKUP = "journal.sqlite", "journal-backup.sqlite"
 CHECK_AT_START_BYTES = 5_000_000  # a larger file would hold up the start, so it is checked later

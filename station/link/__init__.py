@@ -1,3 +1,3 @@
-"""A station's side of an event: joining a desk, keeping it up to date, and obeying its referee."""
+"""A station's client of the desk: joining it, keeping it up to date, and taking its orders. Nothing here draws."""
 
 MEMBERSHIP_FILE = "membership.json"  # named here, so that a station can look for it without loading anything

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from hardware.disk import write_durably
 from station.errors import StationError
-from station.files import write_durably
 from station.journal import NewerFormatError
 from station.link import MEMBERSHIP_FILE as FILE
 from station.tournament.plan import Frozen

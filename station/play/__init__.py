@@ -1,1 +1,1 @@
-"""The one loop: throws and presses go in; journal entries, screens, lights and speech come out."""
+"""Throws and commands go in; journal entries, lights and speech come out. Nothing here draws."""

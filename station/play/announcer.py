@@ -3,9 +3,9 @@
 import math
 
 from hardware.signals import Cue
-from station.devices import Devices
-from station.play.calls import Call
-from station.play.table import Table
+from station.play.announcements import Call
+from station.play.devices import Devices
+from station.play.session import Table
 
 COUNTED_S = 1.2  # then the light goes back to "ready"
 

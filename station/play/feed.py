@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.errors import explain
-from station.play.seen import BoxInView, News, Order, View, Wanted
+from station.play.observations import BoxInView, News, Order, View, Wanted
 
 if TYPE_CHECKING:
     from hardware.footage import Recorder
-    from station.play.lookout import Lookout
+    from station.play.throw_detector import Lookout
 
 RETRY_S = 2.0
 CLOSE_S = 8.0

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from station.play.commands import Command
 from station.play.feed import Feed
-from station.play.table import Table
+from station.play.session import Table
 
 if TYPE_CHECKING:
     from calibration import Rig

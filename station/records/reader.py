@@ -11,7 +11,7 @@ from station.errors import StationError
 from station.games import GAMES, Fill, Match, Order, Roll, RuleError, Setup, Waiting, check_players, name_key
 from station.games.setup import MATCH_GAMES
 from station.records import spelling
-from station.text import decode
+from station.storage.text import decode
 
 FORMAT = 1
 MAX_BYTES = 1_000_000

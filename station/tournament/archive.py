@@ -58,7 +58,7 @@ def standings_csv(state: Tournament) -> bytes:
 
 
 def standings_pdf(state: Tournament) -> bytes:
-    from station.exports.paper import table_pdf
+    from station.exports.pdf_page import table_pdf
 
     event, (heading, *rows) = state.event, standings_rows(state)
     status = "Final standings" if state.standings.champion else "Standings so far"

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from station.errors import StationError
-from station.text import decode
+from station.storage.text import decode
 from station.tournament.headings import NAME_COLUMNS, NAME_LIKE, TITLE, columns_of, meaning, squeezed
 
 MAX_BYTES = 2_000_000

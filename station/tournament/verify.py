@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from station.errors import StationError
 from station.journal import ChainError, Link, NewerFormatError, Sheet
 from station.journal.chain import first_fault
-from station.text import decode
+from station.storage.text import decode
 from station.tournament.archive import EVENT_FILE, FORMAT, JOURNALS_FORMAT, VERSION
 from station.tournament.disputes import gist
 from station.tournament.event import Event, Refused

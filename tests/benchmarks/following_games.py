@@ -24,8 +24,8 @@ from hardware.render.arrays import pick
 from station.games import Fill, Match, Roll
 from station.journal import Filled, Opened, Rolled, Sheet
 from station.play.commands import Command
-from station.play.seen import Query, Seen, Wanted
-from station.play.table import Table
+from station.play.observations import Query, Seen, Wanted
+from station.play.session import Table
 from vision.follow import Question
 from vision.training.tables import random_table
 

@@ -15,20 +15,20 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 from benchmarks.journal import stock
+from support.app import CONFIRM, UNDO, UP, sitting
 from support.gallery import LONG_NAMES, walk
 from support.games import opened, random_play
-from support.table import CONFIRM, UNDO, UP, sitting
 
 from hardware.buttons import Press
 from station.journal import Journal
-from station.play.loop import POLL_S, _warm_up
+from station.ui.loop import POLL_S, _warm_up
 
 # Runs `play` until its first picture, or for so many seconds, and prints its CPU time and its peak memory.
 PROBE = """
 import os, resource, sys, time
 from station.cli import main
-from station.display.window import Window
-from station.play.thrower import Thrower
+from station.ui.toolkit.window import Window
+from station.play.simulated_player import Thrower
 show, make, ends = Window.show, Thrower.__init__, time.monotonic() + float(sys.argv[1])
 def shown(*arguments):
     show(*arguments)

@@ -5,11 +5,11 @@ from itertools import permutations
 
 import pygame
 import pytest
-from support.table import SILENT
+from support.app import SILENT
 
 from hardware import screen
-from station.display.window import NoDisplay, Window, modest_mode
-from station.doctor import attached
+from station.maintenance.doctor import attached
+from station.ui.toolkit.window import NoDisplay, Window, modest_mode
 
 
 @pytest.fixture

@@ -4,15 +4,15 @@ from contextlib import contextmanager
 from functools import partial
 
 import pygame
+from support.app import CONFIRM, UP, Sitter, sitting
 from support.gallery import flaws
-from support.table import CONFIRM, UP, Sitter, sitting
 
 from hardware.buttons import Button
 from hardware.simulator import SimulatedCamera
-from station.display.canvas import Canvas
-from station.display.shell import draw_screen
-from station.display.window import KEYS
-from station.play.launch import Source
+from station.ui.launch import Source
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.shell import draw_screen
+from station.ui.toolkit.window import KEYS
 
 LAID_OUT = set()
 KEY_FOR = {button: key for key, button in reversed(KEYS.items())}

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 from support.programs import need
-from support.table import CONFIRM, DOWN, MENU, UNDO, UP
 
 KEYS = {UP: "Up", DOWN: "Down", CONFIRM: "Return", UNDO: "BackSpace", MENU: "Escape"}
 

@@ -10,14 +10,14 @@ import pytest
 
 from station.desk.demo import SimulatedTable
 from station.desk.desk import Desk
+from station.desk.web.server import Server
 from station.journal import Attested, Filled, Journal, Rolled
 from station.link import client
 from station.link.uplink import Uplink
-from station.tournament import acts, entering, seating
+from station.tournament import acts, registration, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
-from station.web.server import Server
 
 PASSWORD = "correct horse"
 
@@ -35,7 +35,7 @@ def entrants(players):
 
 def entered(players=8, **format):
     state = Tournament.open(acts.Opened(id="cup", date="2026-01-01", plan=plan(**format)))
-    return state.after(*entering.enter(state, entrants(players)))
+    return state.after(*registration.enter(state, entrants(players)))
 
 
 def draw_next(state):
@@ -126,7 +126,7 @@ class Hall:
 
     def open(self, players=4, **format):
         self.desk.open(plan(**format))
-        self.desk.decide(lambda state: entering.enter(state, entrants(players)))
+        self.desk.decide(lambda state: registration.enter(state, entrants(players)))
         self.desk.decide(lambda state: seating.draw_stage(state, 0, "seed"))
 
     def station(self, name, picture=None):

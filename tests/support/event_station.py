@@ -9,11 +9,11 @@ import sys
 import threading
 import time
 
-from support.table import CONFIRM, UNDO, sitting
+from support.app import CONFIRM, UNDO, sitting
 
-from station.display.event_screens import Seats
-from station.display.menu import Dialog
 from station.link import uplink
+from station.ui.toolkit.menu import Dialog
+from station.ui.tournament.screens import Seats
 
 
 def main():

@@ -2,11 +2,11 @@
 
 import random
 
-from support.table import CONFIRM, DOWN, MENU, UNDO, UP
+from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 
 from station.games import Roll
 from station.journal import Filled, Rolled
-from station.play.seen import BoxInView, Remark
+from station.play.observations import BoxInView, Remark
 
 LONG_NAMES = (
     "Maximiliana Großherzogin",

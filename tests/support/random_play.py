@@ -6,17 +6,17 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+from support.app import CONFIRM, DOWN, UNDO, seen
 from support.gallery import LONG_NAMES
-from support.table import CONFIRM, DOWN, UNDO, seen
 
 from hardware.buttons import Button, Press
-from station.display.menu import Dialog
-from station.display.screens.home import Home
-from station.display.screens.result import Result
 from station.games import GAMES
 from station.journal import Link, Sheet
-from station.play.inputs import Tap, Typed
-from station.play.seen import BoxInView, Query, Remark, Wanted
+from station.play.observations import BoxInView, Query, Remark, Wanted
+from station.ui.screens.home import Home
+from station.ui.screens.result import Result
+from station.ui.toolkit.inputs import Tap, Typed
+from station.ui.toolkit.menu import Dialog
 
 QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying")
 

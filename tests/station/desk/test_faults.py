@@ -9,7 +9,7 @@ from support.event import PASSWORD, play_on, sync
 
 from station.desk.alerts import alerts
 from station.desk.desk import Desk
-from station.web import connections
+from station.desk.web import connections
 
 DAMAGE = {
     "cut short": lambda content: content[:-100],
@@ -35,7 +35,7 @@ def test_a_damaged_file_is_named_with_what_to_do(hall, command, monkeypatch):
     monkeypatch.setenv("DICE_STATION_HOME", str(hall.folder))
     monkeypatch.setenv("DICE_STATION_PASSWORD", PASSWORD)
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("station.web.server.Server", lambda *_: pytest.fail(f"it started in spite of {name}"))
+    monkeypatch.setattr("station.desk.web.server.Server", lambda *_: pytest.fail(f"it started in spite of {name}"))
     for name, damage in DAMAGE.items():
         path.write_bytes(damage(sound))
         status, _, err = command("desk")
@@ -80,7 +80,7 @@ def test_connections_that_send_no_whole_request_are_closed_and_streams_are_not(h
 def test_a_crowd_of_idle_connections_does_not_shut_out_a_station(hall, monkeypatch):
     hall.stop()
     monkeypatch.setattr(connections, "MAX_CONNECTIONS", 20)
-    monkeypatch.setattr("station.web.server.MAX_CONNECTIONS", 20)
+    monkeypatch.setattr("station.desk.web.server.MAX_CONNECTIONS", 20)
     hall.start()
     for _ in range(40):
         connect(hall)

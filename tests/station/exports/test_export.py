@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from support.games import entries, opened, sample_sheet, sheet_of
 
 from station.exports import export, result
-from station.exports.paper import table_pdf
+from station.exports.pdf_page import table_pdf
 from station.exports.spreadsheet import csv_bytes
 from station.journal import Attested, Changed, Journal
 from station.records import read_record

@@ -8,9 +8,9 @@ from unittest.mock import patch
 
 import pytest
 from support import failing_disk
+from support.app import sitting
 from support.failing_disk import failing
 from support.games import SAMPLE_ROLLS, entries, opened
-from support.table import sitting
 
 from station.games import GAMES
 from station.journal import Journal, Rolled, Sheet, storage

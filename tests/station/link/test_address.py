@@ -6,8 +6,8 @@ from itertools import permutations
 import ifaddr
 import pytest
 
+from station.desk.web.site import Site
 from station.link import address
-from station.web.site import Site
 
 
 def plug_in(monkeypatch, adapters):

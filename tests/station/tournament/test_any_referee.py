@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from support.event import draw_next, drawn, play
 
-from station.tournament import acts, disputes, entering, late, rulings, seating
+from station.tournament import acts, disputes, late, registration, rulings, seating
 from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
 
@@ -18,7 +18,7 @@ def any_step(state, chance):
             status = chance.choice(["playing", "playing", "no-show", "withdrawn", "disqualified"])
             return state.after(*seating.mark(state, player, status, "Because"))
         case 1:
-            return state.after(*entering.enter(state, [Entrant(f"Late {len(state.log)}")]))
+            return state.after(*registration.enter(state, [Entrant(f"Late {len(state.log)}")]))
         case 2 if openings := late.openings(state, 2):
             opening = chance.choice(openings)
             if opening.how == "seat":

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 from support.event import drawn, entered
 
-from station.tournament import entering
+from station.tournament import registration
 from station.tournament.event import Refused
 from station.tournament.roster import Entrant, RosterError, read_roster
 
@@ -121,7 +121,7 @@ def test_a_roster_that_would_need_guessing_is_refused_with_the_cause(content, ca
 
 
 def enter(state, *entrants):
-    return state.after(*entering.enter(state, entrants))
+    return state.after(*registration.enter(state, entrants))
 
 
 def test_namesakes_are_told_apart_by_club_or_else_by_id():

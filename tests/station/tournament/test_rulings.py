@@ -5,9 +5,9 @@ from support.event import by_number, draw_next, drawn, key, play, play_stage
 
 from station.games import BOXES, Roll, YardzeeCard
 from station.journal import Attended, ChainError, Changed, Joined, Noted, Rejected, Rolled, Ruled, Undone
-from station.tournament import acts, dice, disputes, orders, paper, rulings, seating
+from station.tournament import acts, dice, disputes, orders, paper_entry, rulings, seating
 from station.tournament.event import Refused
-from station.tournament.paper import Pencilled
+from station.tournament.paper_entry import Pencilled
 from station.tournament.rulings import Ruling
 
 
@@ -160,7 +160,7 @@ DENISE, LARRY = (
 
 
 def typed(sheet, lines, starter=""):
-    return orders.with_entries(sheet, paper.transcribe(sheet, lines, starter))
+    return orders.with_entries(sheet, paper_entry.transcribe(sheet, lines, starter))
 
 
 def test_a_game_begun_on_paper_can_be_typed_in_in_parts():

@@ -1,7 +1,7 @@
 import pytest
 from support.event import by_number, draw_next, drawn, key, plan, play, play_stage
 
-from station.tournament import acts, entering, late, seating
+from station.tournament import acts, late, registration, seating
 from station.tournament.draw import draw, meetings, table_sizes
 from station.tournament.event import Refused
 from station.tournament.plan import Stage
@@ -13,7 +13,7 @@ def mark(state, name, status, reason=""):
 
 
 def with_late_entrant(state):
-    return state.after(*entering.enter(state, [Entrant("Late 12", "L")]))
+    return state.after(*registration.enter(state, [Entrant("Late 12", "L")]))
 
 
 def ranks(state):

@@ -1,0 +1,86 @@
+"""The roster, and each player's status and seat."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, UploadFile
+from fastapi.responses import Response
+
+from station.desk.web.referee.sign_in import Text, go
+from station.desk.web.site import TheSite
+from station.tournament import late, registration, seating
+from station.tournament.acts import Status
+from station.tournament.roster import MAX_BYTES, Entrant, read_roster, tidy
+
+router = APIRouter(prefix="/referee")
+
+
+@router.get("/players", include_in_schema=False)
+def roster_page(request: Request, site: TheSite) -> Response:
+    state = site.desk.state
+    return (
+        site.page(request, "referee/players.html", latest=registration.latest_entries(state))
+        if state
+        else go("/format")
+    )
+
+
+@router.get("/player", include_in_schema=False)
+def player_page(request: Request, site: TheSite, id: str) -> Response:
+    state, access = site.desk.present, site.desk.access
+    event, player = state.event, state.event.player(id)
+    table = event.seat_of(player.id, event.stage)
+    stations = sum(map(access.online, access.stations.values()))
+    openings = late.openings(state, stations) if event.seeds and not table else []
+    due = seating.unseated(state) if player in seating.unqualified(state) else []
+    return site.page(request, "referee/player.html", player=player, table=table, openings=openings, due=due)
+
+
+@router.post("/roster")
+def upload_roster(site: TheSite, file: UploadFile) -> Response:
+    """CSV or xlsx. Players who are in already are passed over."""
+    entrants = read_roster(file.file.read(MAX_BYTES + 1), (file.filename or "roster")[:100])
+    site.desk.decide(lambda state: registration.enter(state, entrants))
+    return go("/players")
+
+
+@router.post("/roster/take-back")
+def take_back(site: TheSite, first: Text) -> Response:
+    """Takes the latest upload off the roster. `first` is the ID of its first player."""
+    site.desk.decide(lambda state: registration.take_back(state, first))
+    return go("/players")
+
+
+@router.post("/players")
+def enter_player(site: TheSite, name: Text, club: Text = "", id: Text = "") -> Response:
+    """After the first draw, the player goes on the waiting list."""
+    site.desk.decide(lambda state: registration.enter(state, [Entrant(tidy(name), tidy(id), tidy(club))]))
+    return go("" if site.desk.present.event.seeds else "/players")
+
+
+@router.post("/players/status")
+def set_status(site: TheSite, player: Text, status: Annotated[Status, Form()], reason: Text = "") -> Response:
+    site.desk.decide(lambda state: seating.mark(state, player, status, reason))
+    return go("/players")
+
+
+@router.post("/players/strike")
+def strike(site: TheSite, player: Text) -> Response:
+    """Takes somebody who has never been drawn off the roster."""
+    site.desk.decide(lambda state: registration.strike(state, player))
+    return go("/players")
+
+
+@router.post("/players/seat")
+def seat(
+    site: TheSite,
+    how: Annotated[Literal["seat", "redraw", "table"], Form()],
+    player: Text = "",
+    table: Text = "",
+    replacing: Text = "",
+) -> Response:
+    """Seats `player` at `table`, or lets the waiting list in by a new draw or at a further table."""
+    if how == "seat":
+        site.desk.decide(lambda state: seating.seat(state, player, table, replacing or None))
+    else:
+        site.desk.decide(late.redraw_with_waiting if how == "redraw" else late.add_table)
+    return go()

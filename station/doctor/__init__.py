@@ -1,7 +1,0 @@
-"""Checks each part of a station, and says what is wrong and how to mend it."""
-
-from station.doctor.checks import examine
-from station.doctor.finding import Finding
-from station.doctor.report import report_to_usb, write_report
-
-__all__ = ["Finding", "examine", "report_to_usb", "write_report"]

@@ -1,0 +1,129 @@
+"""Pages in our own typeface, measured in millimetres, that fit both A4 and US Letter."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, cast
+
+from fpdf import FPDF
+
+from station.exports.grid import Cell, Row
+from station.fonts import BOLD, REGULAR
+
+MARGIN = 14
+SHADE = 226
+LEAST_POINTS = 6
+
+logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on the font's dates at every use
+
+
+class Area(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    def columns(self, *shares: float) -> list["Area"]:
+        unit = self.w / sum(shares)
+        return [self._replace(x=self.x + unit * sum(shares[:n]), w=unit * share) for n, share in enumerate(shares)]
+
+    def rows(self, *shares: float) -> list["Area"]:
+        unit = self.h / sum(shares)
+        return [self._replace(y=self.y + unit * sum(shares[:n]), h=unit * share) for n, share in enumerate(shares)]
+
+
+class Paper(FPDF):
+    def __init__(self, title: str) -> None:
+        super().__init__(format=(210, 279))
+        self.alias_nb_pages("")  # a name may be "{nb}"
+        self.set_title(title)
+        self.set_creator("Dice Station")
+        self.set_margins(MARGIN, MARGIN)
+        self.set_auto_page_break(False)
+        self.add_font("text", "", REGULAR)
+        self.add_font("text", "B", BOLD)
+        self._letters = {*getattr(self.fonts["text"], "cmap", ())}
+
+    def content(self) -> bytes:
+        return bytes(self.output())
+
+    def begin(self, title: str, aside: str = "", *, wide: bool = False) -> None:
+        """A new page under its heading."""
+        self.add_page("L" if wide else "P")
+        left, right = self.take(13).columns(3, 2)
+        self.put(left, title, 22, bold=True, align="L")
+        self.put(right, aside, 11, align="R")
+        self.take(2)
+
+    def room_for(self, height: float) -> bool:
+        return self.y + height <= self.h - MARGIN + 3
+
+    def take(self, height: float) -> Area:
+        """The next strip down the page, or at the top of another."""
+        if not self.room_for(height):
+            self.add_page(same=True)
+        area = Area(MARGIN, self.y, self.epw, height)
+        self.set_y(area.y + height)
+        return area
+
+    def put(
+        self, area: Area, cell: Cell, points: float, *, bold: bool = False, align: Literal["L", "C", "R"] = "C"
+    ) -> None:
+        """Text made to fit: on two lines where there is the height, then smaller, and at last cut short."""
+        if not (text := self._printable("" if cell is None else str(cell))):
+            return
+        self.set_font("text", "B" * bold, points)
+        room = area.w - 2 * self.c_margin
+        breaks = [found.end() for found in re.finditer("[ -](?=.)", text)]
+        if breaks and area.h >= points and self.get_string_width(text) > 1.25 * room:
+            middle = min(breaks, key=lambda at: abs(at - len(text) / 2))
+            for half, words in zip(area.rows(1, 4, 4, 1)[1:], (text[:middle], text[middle:]), strict=False):
+                self.put(half, words, 0.8 * points, bold=bold, align=align)
+            return
+        self.set_font_size(max(min(LEAST_POINTS, points), min(points, points * room / self.get_string_width(text))))
+        while len(text) > 1 and self.get_string_width(text) > room + 0.01:
+            text = text[:-2] + "\N{HORIZONTAL ELLIPSIS}"
+        y = self.y
+        self.set_xy(area.x, area.y)
+        self.cell(area.w, area.h, text, align=align)
+        self.set_y(y)
+
+    def frame(self, area: Area, *, shaded: bool = False, heavy: bool = False) -> None:
+        self.set_line_width(0.45 if heavy else 0.15)
+        self.set_fill_color(SHADE)
+        self.rect(*area, style="DF" if shaded else "D")
+
+    def strip(
+        self, row: Row, shares: Sequence[float], height: float, points: float, *, strong: bool = False, left: int = 1
+    ) -> None:
+        """A row of framed cells, of which the first so many are set left."""
+        for number, (area, cell) in enumerate(zip(self.take(height).columns(*shares), row, strict=True)):
+            self.frame(area, shaded=strong)
+            self.put(area, cell, points, bold=strong, align="L" if number < left else "C")
+
+    def notes(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.set_font("text", "", 9.5)
+            wrapped = self.multi_cell(self.epw, text=self._printable(line), dry_run=True, output="LINES")
+            for part in cast(list[str], wrapped):
+                self.put(self.take(4.6), part, 9.5, align="L")
+
+    def _printable(self, text: str) -> str:
+        """With a mark for each letter that the font lacks."""
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+        return "".join(letter if ord(letter) in self._letters else "?" for letter in text)
+
+
+def table_pdf(title: str, header: Row, rows: Sequence[Row], subtitle: str = "") -> bytes:
+    """A plain table over as many pages as it takes, with its header on each."""
+    paper = Paper(title)
+    columns = zip(header, *rows, strict=True)
+    shares = [3 + min(30, max(len(str(cell)) for cell in column)) for column in columns]
+    left = 1 + shares.index(max(shares[:2]))  # up to the names
+    for number, row in enumerate(rows or [[None] * len(header)]):
+        if not number or not paper.room_for(7.5):
+            paper.begin(title, subtitle, wide=sum(shares) > 100)
+            paper.strip(header, shares, 8, 10, strong=True, left=left)
+        paper.strip(row, shares, 7.5, 10.5, left=left)
+    return paper.content()

@@ -1,0 +1,1 @@
+"""Looking after a station: installing, checking, measuring, wiring and backing up."""

@@ -1,0 +1,54 @@
+"""Reads trials and keeps their scores."""
+
+import sys
+import time
+from pathlib import Path
+
+from calibration import RigError
+from station.errors import StationError
+from station.maintenance.bench.score import Score
+from station.maintenance.bench.trial import Trial
+from vision.annotate import annotate
+from vision.pictures import save_picture
+from vision.profile import Profile
+from vision.reader import Reader
+from vision.reading import DieKind
+
+
+class Bench:
+    """`misses` is a folder for annotated pictures of every throw that was not read right."""
+
+    def __init__(self, profile: Profile | None = None, misses: Path | None = None) -> None:
+        self.scores: dict[DieKind, Score] = {}
+        self._profile, self._misses = profile, misses
+        self._readers: dict[DieKind, Reader] = {}
+
+    def run(self, trial: Trial) -> None:
+        reader = self._reader(trial)
+        reader.stopwatch.seconds.clear()
+        start = time.perf_counter()
+        try:
+            reading = reader.read(trial.image, trial.expect)
+        except RigError as error:
+            raise StationError(f"{trial.name}: {error}") from None
+        ms = (time.perf_counter() - start) * 1000
+        outcome = self.scores.setdefault(trial.die, Score(trial.die)).add(trial, reading, ms, reader.stopwatch.seconds)
+        if self._misses and outcome not in ("right", "foul caught", "not marked"):
+            path = Path(trial.name)
+            name = f"{outcome} {path.parent.name} {path.stem}.jpg".replace("  ", " ")
+            save_picture(self._misses / name, annotate(trial.image, reading, trial.rig))
+
+    def _reader(self, trial: Trial) -> Reader:
+        if trial.die not in self._readers or self._readers[trial.die].rig is not trial.rig:
+            profile = self._profile if self._profile and self._profile.die == trial.die else None
+            self._readers[trial.die] = Reader(trial.die, trial.rig, profile)
+        return self._readers[trial.die]
+
+
+def peak_memory_mb() -> int | None:
+    """The most that this process has held; None where the system does not say."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))

@@ -1,0 +1,50 @@
+"""Checks of what reading dice rests on: the nets and the rig."""
+
+import time
+from typing import TYPE_CHECKING
+
+from hardware.fault import DeviceFault
+from station.errors import explain
+from station.maintenance.doctor.finding import REINSTALL
+from station.storage.home import home
+
+if TYPE_CHECKING:
+    from vision.reading import DieKind
+
+KNOWN_THROWS: "dict[DieKind, tuple[int, ...]]" = {"d6": (1, 2, 4, 5, 6), "d12": (7,)}
+
+
+def check_models() -> str:
+    """Reads drawn dice, since some OpenCV releases load a net and then compute it wrongly."""
+    import cv2
+
+    from hardware.render import plain_style, resting
+    from hardware.simulator import Scene
+    from vision.reader import Reader
+
+    scene, timings = Scene.overhead(height_mm=340), []
+    for die, values in KNOWN_THROWS.items():
+        dice = [resting(plain_style(die), value, (35 * n - 70, 15), 20 * n) for n, value in enumerate(values)]
+        picture, reader = scene.picture(dice), Reader(die)
+        started = time.perf_counter()
+        reading = reader.read(picture, len(values))
+        timings.append(f"{die} in {1000 * (time.perf_counter() - started):.0f} ms")
+        if tuple(sorted(seen.value for seen in reading.dice)) != values:
+            shown = " ".join(map(str, values))
+            raise DeviceFault(f"A drawn {die} throw of {shown} was read as {reading.summary}.", REINSTALL)
+    return f"OpenCV {cv2.__version__} reads drawn throws rightly: {', '.join(timings)}."
+
+
+def check_rig() -> str:
+    from calibration import Rig
+
+    path = home() / "rig.json"
+    if not path.exists():
+        return "There is none yet; `play` opens the guided set-up."
+    try:
+        rig = Rig.load(path)
+    except (ValueError, OSError) as error:
+        raise DeviceFault(explain(error), "Redo the set-up from the station's settings.") from error
+    return "A {:.0f}x{:.0f} mm box in {}x{} pictures".format(*rig.box_mm, *rig.lens.size) + (
+        f"; a die is {rig.die_pixels(rig.pose):.0f} pixels across."
+    )

@@ -1,0 +1,48 @@
+"""A fault report: what someone far away needs in order to help. It holds no games and no passwords."""
+
+import platform
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from hardware.disk import replacing
+from hardware.pins import pi_model
+from hardware.stick import new_file_on_stick
+from station.maintenance.doctor import service
+from station.maintenance.doctor.checks import examine
+from station.maintenance.doctor.finding import Finding
+from station.storage.home import home
+from station.storage.logs import log_files
+
+ENCLOSED = ("settings.toml", "rig.json")
+
+
+def write_report(target: Path, findings: Iterable[Finding]) -> None:
+    findings = list(findings)
+    with replacing(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as report:
+        report.writestr("checks.txt", "".join(f"{finding}\n" for finding in findings))
+        report.writestr("versions.txt", _versions())
+        report.writestr("log.txt", service.log())
+        for finding in findings:
+            if finding.jpeg:
+                report.writestr(f"{finding.check}.jpg", finding.jpeg)
+        for path in (*(home() / name for name in ENCLOSED), *log_files()):
+            with suppress(OSError):
+                report.write(path, path.relative_to(home()))
+
+
+def report_to_usb() -> Path:
+    """For the running station, which itself holds the camera, pins, screen and speaker."""
+    with new_file_on_stick("dice-station-report", ".zip") as target:
+        write_report(target, examine(from_station=True))
+    return target
+
+
+def _versions() -> str:
+    lines = [pi_model() or platform.machine(), platform.platform(), f"Python {platform.python_version()}"]
+    with suppress(OSError):
+        lines.insert(1, platform.freedesktop_os_release()["PRETTY_NAME"])
+    installed = {f"{package.name} {package.version}" for package in metadata.distributions()}
+    return "".join(f"{line}\n" for line in [*lines, "", *sorted(installed, key=str.lower)])

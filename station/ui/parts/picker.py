@@ -1,0 +1,118 @@
+"""Entering dice by button, touch or number key."""
+
+from collections.abc import Callable
+from functools import partial
+
+from hardware.buttons import Button
+from station.games import Dice
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys, Screen
+
+
+class Picker:
+    """Sets each die in turn, starting from `values`, and hands them to `done` after the last."""
+
+    def __init__(self, faces: int, values: Dice, done: Callable[[Dice], object], verb: str = "Count") -> None:
+        self.faces, self.done, self.verb = faces, done, verb
+        self.values = [value if 1 <= value <= faces else 1 for value in values]
+        self.at = 0
+        self._typed = ""
+
+    def keys(self) -> Keys:
+        last = self.at == len(self.values) - 1
+        what = self.values[0] if len(self.values) == 1 else "them"
+        keys = {
+            Button.UP: Bind("Higher", partial(self._step, 1)),
+            Button.DOWN: Bind("Lower", partial(self._step, -1)),
+            Button.CONFIRM: Bind(f"{self.verb} {what}" if last else "Next die", self._onward),
+        }
+        return keys | ({Button.UNDO: Bind("Back", partial(self._go_to, self.at - 1))} if self.at else {})
+
+    def typed(self, character: str) -> None:
+        """A number key sets the die and moves on; only Enter counts the roll."""
+        numbers = [str(face) for face in range(1, self.faces + 1)]
+        if number := next((text for text in (self._typed + character, character) if text in numbers), None):
+            self.values[self.at] = int(number)
+            self._go_to(min(self.at + 1, len(self.values) - 1))
+            self._typed = number
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        canvas.panel(box, theme.PANEL)
+        box = box.inset(10)
+        faces = range(1, self.faces + 1)
+        if len(self.values) > 1:
+            row, box = box.middle(box.w, min(box.h, 190)).cut_top(min(box.h, 190) * 0.56, 4)
+            for index, cell in enumerate(row.columns(len(self.values), 2)):
+                self._tile(canvas, cell, self.values[index], index == self.at, partial(self._go_to, index))
+            cells = box.middle(min(box.w * 0.9, box.h * 6), box.h).columns(6, 2)
+        else:
+            across = 3 if self.faces == 6 else 4 if box.w < 2 * box.h else 6
+            cells = [cell for row in box.rows(self.faces // across, 2) for cell in row.columns(across, 2)]
+        for face, cell in zip(faces, cells, strict=True):
+            chosen = len(self.values) == 1 and face == self.values[0]
+            self._tile(canvas, cell, face, chosen, partial(self._choose, face), dim=not chosen)
+
+    def _tile(
+        self, canvas: Canvas, cell: Box, value: int, chosen: bool, action: Callable[[], object], dim: bool = False
+    ) -> None:
+        square = cell.fit(1, 1)
+        if chosen:
+            canvas.panel(square, theme.RAISED, square.w * 0.22, theme.GOLD, 3.5)
+        body = theme.blend(theme.PAPER, theme.PANEL, 0.25) if dim else theme.PAPER
+        widgets.die(canvas, square.inset(square.w * (0.13 if self.faces == 6 else 0.08)), self.faces, value, body)
+        canvas.touch(cell, action)
+
+    def _go_to(self, index: int) -> None:
+        self.at, self._typed = index, ""
+
+    def _step(self, step: int) -> None:
+        self.values[self.at] = (self.values[self.at] - 1 + step) % self.faces + 1
+        self._typed = ""
+
+    def _choose(self, face: int) -> None:
+        self.values[self.at] = face
+        self._onward()
+
+    def _onward(self) -> None:
+        if self.at < len(self.values) - 1:
+            self._go_to(self.at + 1)
+        else:
+            self.done(tuple(self.values))
+
+
+class DiceEntry(Screen):
+    """A picker on a screen of its own. `beside` draws what helps to choose; `stale` says when it no longer applies."""
+
+    def __init__(
+        self,
+        title: str,
+        picker: Picker,
+        beside: Callable[[Canvas, Box], object] | None = None,
+        stale: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.title, self.picker, self._beside, self._stale = title, picker, beside, stale
+        self._done, picker.done = picker.done, self._finish
+
+    def keys(self) -> Keys:
+        return super().keys() | self.picker.keys()
+
+    def typed(self, character: str) -> None:
+        self.picker.typed(character)
+
+    def tick(self, now: float) -> bool:
+        if stale := self._stale():
+            self.close()
+        return stale
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        if self._beside:
+            side, area = area.cut_left(area.w * 0.42, theme.GAP)
+            self._beside(canvas, side)
+        self.picker.draw(canvas, area)
+
+    def _finish(self, dice: Dice) -> None:
+        self.close()
+        if not self._stale():
+            self._done(dice)

@@ -1,0 +1,110 @@
+"""Everybody's totals at a glance, and whose turn it is."""
+
+from collections.abc import Mapping
+
+from station.games import Card, Match, Waiting
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Box
+
+ABSENCES = {"away": "stepped out", "withdrawn": "withdrew"}
+
+
+def place_in_words(match: Match, waiting: Waiting) -> str:
+    card = match.setup.card
+    game = f"Game {waiting.game} · " if match.setup.games > 1 and waiting.phase != "match-tie-break" else ""
+    if waiting.phase == "roll-off":
+        return f"{game}Roll-off"
+    stage = {"tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}.get(waiting.phase)
+    stage = stage or f"{'Round' if card.DICE == 1 else 'Turn'} {waiting.round} of {card.TURNS}"
+    return f"{game}{stage}"
+
+
+def whose_turn(canvas: Canvas, box: Box, match: Match, waiting: Waiting) -> None:
+    seat = theme.seats_for(match.seating)[waiting.player]
+    canvas.panel(box, seat.colour)
+    mark, box = box.inset(theme.GAP, 4).cut_left(box.h - 18, theme.GAP)
+    canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
+    canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
+    place, rolls = place_in_words(match, waiting), waiting.card.ROLLS
+    left = ("No rolls left", "One roll left", "Two rolls left")
+    roll = left[rolls - waiting.roll + 1] if waiting.choices else f"Roll {waiting.roll} of {rolls}"
+    side, name = box.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
+    _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
+    if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
+        canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
+    lines = [place, roll] if rolls > 1 else [place]
+    for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
+        canvas.text(line, row, 17, theme.NIGHT, line is place, "right")
+
+
+def _heat_cards(match: Match, waiting: Waiting) -> dict[str, Card]:
+    """The cards of the roll-off or tie-breaker under way."""
+    game = match.game
+    playoff = {"roll-off": game.roll_off, "tie-break": game.tie_break, "match-tie-break": match.tie_break}
+    return {card.name: card for card in playoff[waiting.phase].heats[-1].cards} if waiting.phase in playoff else {}
+
+
+def scoreboard(canvas: Canvas, box: Box, match: Match, chances: Mapping[str, str]) -> None:
+    """A row for each player: the total, or in a roll-off the die."""
+    seats, waiting, game = theme.seats_for(match.seating), match.waiting, match.game
+    assert waiting
+    heat = _heat_cards(match, waiting)
+    for row, card in zip(box.rows(len(game.cards), 4 if len(game.cards) > 4 else 8), game.cards, strict=True):
+        name, due = card.name, card.name == waiting.player
+        idle = name not in heat if heat else match.status(name) != "playing"
+        ink = theme.FAINT if idle else theme.TEXT
+        canvas.panel(row, theme.RAISED if due else theme.PANEL, 10, theme.TEXT if due else None)
+        note = ABSENCES.get(match.status(name), "")
+        if name in heat and waiting.phase != "roll-off":
+            note = note or f"tie-breaker: {heat[name].total}"
+        elif name in chances and not heat:
+            note = note or f"{chances[name]} to win"
+        tall = row.h >= 120
+        figure = (_tall_label if tall else _wide_label)(canvas, row, seats[name], name, note, ink)
+        if waiting.phase != "roll-off":
+            total = match.totals[name] if waiting.phase == "match-tie-break" else card.total
+            size = min(84, figure.h * 0.8) if tall else min(44, row.h * 0.66)
+            canvas.text(str(total), figure, size, ink, True, "centre" if tall else "right")
+        elif name in heat:
+            spot = figure if tall else figure.cut_right(min(figure.h, figure.w))[0]
+            widgets.die(canvas, spot.inset(2), match.setup.card.FACES, heat[name].total or None)
+
+
+def _tall_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+    """The name above and the note below. Gives the space between them."""
+    label, rest = row.middle(row.w - 24, min(row.h - 16, 170)).cut_top(34)
+    small, figure = rest.cut_bottom(22)
+    widgets.player(canvas, label, seat, name, 24, ink)
+    canvas.text(note, small, 17, theme.MUTED, align="centre")
+    return figure
+
+
+def _wide_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+    """The name and the note on the left. Gives the space on the right."""
+    figure, label = row.inset(9, 2).cut_right(min(84, row.h * 1.3), 4)
+    mark, label = label.middle(label.w, min(label.h, 52)).cut_left(28, 8)
+    small, label = label.cut_bottom(label.h * 0.38 if note else 0)
+    widgets.badge(canvas, mark, seat)
+    canvas.name(name, label, min(22, row.h * 0.42), ink)
+    canvas.text(note, small, 15, theme.MUTED)
+    return figure
+
+
+def score_strip(canvas: Canvas, box: Box, match: Match) -> None:
+    """The totals in one line, with names if there is room."""
+    seats, waiting, cards = theme.seats_for(match.seating), match.waiting, match.game.cards
+    assert waiting
+    heat = _heat_cards(match, waiting)
+    for cell, card in zip(box.columns(len(cards), 5), cards, strict=True):
+        due = card.name == waiting.player
+        canvas.panel(cell, theme.RAISED if due else theme.PANEL, 9, theme.TEXT if due else None)
+        idle = card.name not in heat if heat else match.status(card.name) != "playing"
+        ink = theme.FAINT if idle else theme.TEXT
+        mark, words = cell.inset(7, 0).cut_left(24, 6)
+        widgets.badge(canvas, mark, seats[card.name])
+        total = f"{card.total}+{heat[card.name].total}" if card.name in heat else str(card.total)
+        figure, name = words.cut_right(min(words.w, canvas.measure(total, 23, True)), 6)
+        canvas.text(total, figure, 23, ink, True, "right")
+        if len(cards) <= 3:
+            canvas.name(card.name, name, 18, ink)

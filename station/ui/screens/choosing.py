@@ -1,0 +1,154 @@
+"""A YARDzee turn: the dice, the keepers, and the box to fill."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from hardware.buttons import Button
+from station.games import BOX_NAMES, YardzeeCard
+from station.journal import Filled, Rolled
+from station.ui.app import Station
+from station.ui.games.yardzee import turn_card
+from station.ui.parts.scores import score_strip, whose_turn
+from station.ui.screens import by_hand
+from station.ui.screens.keepers import Keepers
+from station.ui.screens.rolling import Rolling
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys
+
+if TYPE_CHECKING:
+    from station.insights.coach import Advice
+
+AGAIN, HINT, COUNT = "Roll again", "Hint", "Count it"
+ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm"}
+
+
+class FiveDice(Rolling):
+    """Up and Down move through the boxes that may be filled, and the two buttons beside the picture."""
+
+    def __init__(self, station: Station) -> None:
+        super().__init__(station)
+        assert isinstance(self.waiting.card, YardzeeCard)
+        self.card, self.choices = self.waiting.card, self.waiting.choices
+        self.selected = max(
+            self.choices, key=lambda box: min(self.choices[box], 0.5 if box == "chance" else 50), default=""
+        )
+        self.advice: Advice | None = None
+        self._offer: tuple[int, ...] = ()  # the last that the selection jumped to
+        self._zero = ""  # the box that one more press fills with 0
+
+    @property
+    def choosing(self) -> bool:
+        """While a fouled die has still to be thrown again, there is no roll to score."""
+        return bool(self.choices) and not (self.table.call.again and self.station.feed.working)
+
+    @property
+    def extras(self) -> list[str]:
+        needs_a_press = self.station.thrower or not self.station.feed.working
+        again = self.waiting.can_roll and needs_a_press
+        hint = self.station.settings.play.hints and not self.table.in_event
+        buttons = {COUNT: self.offered, AGAIN: again, HINT: hint}
+        return [label for label, shown in buttons.items() if shown and self.choosing]
+
+    def keys(self) -> Keys:
+        if not self.choosing:
+            return super().keys()
+        if self.offered and self._offer != self.table.offer:
+            self._offer, self.selected, self._zero = self.table.offer, COUNT, ""
+        if self.selected not in (*self.choices, *self.extras):
+            self.selected = next(iter(self.choices))
+        points = self.choices.get(self.selected)
+        label = self.selected if points is None else "Yes, score 0" if self._zero else f"Score {points}"
+        keys = self.table_keys() | {
+            Button.UP: Bind("Up", partial(self._move, -1)),
+            Button.DOWN: Bind("Down", partial(self._move, 1)),
+            Button.CONFIRM: Bind(label, partial(self._act, self.selected)),
+        }
+        return keys | ({Button.UNDO: Bind("Back", partial(self._move, 0))} if self._zero else {})
+
+    def typed(self, character: str) -> None:
+        if character.lower() == "h" and HINT in self.extras:
+            self._act(HINT)
+        else:
+            super().typed(character)
+
+    def throw(self) -> None:
+        if self.choosing and self.station.thrower:
+            self.station.thrower.automatic = False
+            self.open(Keepers(self.station, self.advice.keep if self.advice else ()))
+        else:
+            super().throw()
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        strip, area = area.cut_bottom(34, 8)
+        score_strip(canvas, strip, self.match)
+        canvas.touch(strip, self.show_sheet)
+        card, area = area.cut_right(area.w * 0.53, 10)
+        heading, card = card.cut_top(56, 8)
+        whose_turn(canvas, heading, self.match, self.waiting)
+        turn_card(canvas, card, self.card, self.selected if self.choosing else "", self._tap)
+        call, area = area.cut_bottom(72, 8)
+        self._draw_message(canvas, call)
+        if self.entering:
+            self.picker.draw(canvas, area)
+            return
+        if self.choosing:
+            row, area = area.cut_bottom(76, 8)
+            self._draw_dice(canvas, row)
+        if extras := self.extras:
+            side, area = area.cut_right(92, 8)
+            for cell, label in zip(side.rows(len(extras), 8), extras, strict=True):
+                widgets.button(canvas, cell, ICONS[label], label, partial(self._act, label), label == self.selected)
+        self.draw_camera(canvas, area)
+
+    def _draw_message(self, canvas: Canvas, box: Box) -> None:
+        if self._zero and self.choosing:
+            widgets.callout(canvas, box, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
+        elif self.advice and self.choosing and self.selected != COUNT:
+            expected = f"Best play from here averages {self.advice.expected_total:.0f}"
+            widgets.callout(canvas, box, "star", theme.GOLD, self.advice.text, expected)
+        else:
+            self.draw_call(canvas, box)
+
+    def _draw_dice(self, canvas: Canvas, box: Box) -> None:
+        """The roll that stands, in order of value, with the dice believed kept marked so."""
+        last = self.table.last_roll
+        entry = last and self.table.sheet.entry(last.item.seq)
+        kept = entry.kept if isinstance(entry, Rolled) else ()
+        dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1]))
+        labels, box = box.cut_bottom(16)
+        cells = widgets.dice(canvas, box, 6, [value for value, _ in dice], gap=10)
+        for cell, (_, was_kept) in zip(cells, dice, strict=True):
+            canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
+
+    def _move(self, step: int) -> None:
+        stops = [*self.extras, *self.choices]
+        self.selected, self._zero = stops[(stops.index(self.selected) + step) % len(stops)], ""
+
+    def _tap(self, box: str) -> None:
+        """A first tap selects, so that a stray finger fills nothing."""
+        if self.choosing and box == self.selected:
+            self._act(box)
+        else:
+            self.selected, self._zero = box, ""
+
+    def _act(self, choice: str) -> None:
+        if choice == HINT:
+            self._advise()
+        elif choice == COUNT:
+            self.count_offer()
+        elif choice == AGAIN and self.station.thrower and self.station.feed.working:
+            self.throw()
+        elif choice == AGAIN:
+            self.open(by_hand.enter_roll(self.station, self.table))
+        elif self.choices[choice] or self._zero == choice:
+            self.station.write(Filled(box=choice))
+        else:
+            self._zero = choice
+
+    def _advise(self) -> None:
+        from station.insights.coach import advise
+
+        self.advice, self._zero = advise(self.card, tie_break=self.waiting.phase != "play"), ""
+        self.selected = self.advice.box or (AGAIN if AGAIN in self.extras else HINT)

@@ -1,0 +1,95 @@
+"""Putting an earlier move right. Each correction is previewed, and the original stays in the journal."""
+
+from collections.abc import Callable
+from functools import partial
+
+from station.games import BOX_NAMES, Dice, Roll
+from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided, describe_item
+from station.journal.entries import Edit
+from station.ui.app import Station
+from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.toolkit import theme
+from station.ui.toolkit.canvas import Action, Canvas
+from station.ui.toolkit.menu import Dialog, Item, Menu
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Screen
+
+OWN_ONLY = "Only this player's own later rolls move. The others' stay where they are."
+# Label -> its icon, and what is said beside it.
+CHOICES = {
+    "Change the value": ("pencil", "The station misread it, or a finger slipped."),
+    "Wrong player rolled": ("people", "This turn, so far, counts for another player instead."),
+    "Roll it again": ("again", "It does not count, and the player throws again in its place."),
+    "Delete it": ("cross", "It never happened. The rolls after it move back one place."),
+    "Insert one before it": ("plus", "The station missed a throw. The rolls after it move on one place."),
+    "Delete, this player only": ("cross", OWN_ONLY),
+    "Insert, this player only": ("plus", OWN_ONLY),
+}
+
+
+def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, Box], object]) -> Screen:
+    assert station.table
+    match, move, target = station.table.match, counted.item.move, counted.item.seq
+    menu = Menu(f"Correct {describe_item(counted.item)}")
+    menu.illustration = picture
+    propose = partial(_propose, station, menu)
+    if not isinstance(move, Roll):
+        choices = counted.place.choices.items()
+        boxes = [Item(BOX_NAMES[box], partial(propose, Changed(target=target, box=box)), str(n)) for box, n in choices]
+        return menu.holding(boxes, "Choose the box that was meant. The change shows on the record.")
+
+    def enter(title: str, start: Dice, edit: Callable[[Dice], Edit]) -> None:
+        picker = Picker(match.setup.card.FACES, start, lambda dice: propose(edit(dice)), "Take")
+        menu.open(DiceEntry(title, picker, picture))
+
+    def change() -> None:
+        enter("What was it really?", move.dice, lambda dice: Changed(target=target, dice=dice))
+
+    def insert(shift: bool) -> None:
+        enter("The missed roll", (1,) * len(move.dice), lambda dice: Inserted(target=target, dice=dice, shift=shift))
+
+    spreads = len(move.dice) == 1 and len(match.seating) > 1  # whether a slip shifts the other players' rolls too
+    offers: dict[str, Action] = {"Change the value": change}
+    if len(match.players) > 1:
+        offers["Wrong player rolled"] = lambda: menu.open(wrong_player(station, counted, menu))
+    offers["Roll it again"] = partial(propose, Voided(target=target))
+    offers["Delete it"] = partial(propose, Deleted(target=target, shift=spreads))
+    offers["Insert one before it"] = partial(insert, spreads)
+    if spreads:
+        offers["Delete, this player only"] = partial(propose, Deleted(target=target))
+        offers["Insert, this player only"] = partial(insert, False)
+    return menu.holding(
+        [Item(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
+    )
+
+
+def wrong_player(station: Station, counted: Counted, under: Screen | None = None) -> Screen:
+    """`under` is the screen that led here, which closes too once the correction is made."""
+    assert station.table
+    match, item = station.table.match, counted.item
+    menu, seats = Menu("Who really rolled it?"), theme.seats_for(match.seating)
+    propose = partial(_propose, station, under or menu)
+    items = [
+        Item(name, partial(propose, Reassigned(target=item.seq, player=name)), seat=seats[name])
+        for name in match.players
+        if name != item.player
+    ]
+    return menu.holding(
+        items, f"{describe_item(item)}, with the rest of that turn so far, becomes the other player's next turn."
+    )
+
+
+def _propose(station: Station, menu: Screen, edit: Edit) -> None:
+    assert station.table
+    before = station.table.sheet
+    after = before.after(edit)
+    old, new = before.match.totals, after.match.totals
+    changes = [f"{name}: {old.get(name, 0)} to {total}" for name, total in new.items() if total != old.get(name, 0)]
+    what = after.would_undo or "correcting it"
+    text = f"{what[0].upper()}{what[1:]}. {'; '.join(changes) or 'No total changes'}. {' '.join(after.notices)}"
+
+    def make() -> None:
+        menu.close()
+        station.write(edit)
+
+    menu.open(Dialog("Make this correction?", text, Item("No, go back", lambda: None), Item("Yes, correct it", make)))

@@ -1,0 +1,210 @@
+"""Past games, each player's record, and whether the dice are fair."""
+
+from collections.abc import Callable
+from functools import partial
+
+from hardware.buttons import Button
+from station.games import GAMES, name_key
+from station.games.setup import title_of
+from station.insights.fairness import DieCheck, check_dice
+from station.insights.history import Career, careers
+from station.journal import Listing
+from station.journal.clock import local_date
+from station.ui.app import Station
+from station.ui.parts.charts import face_counts
+from station.ui.screens.loading import open_when_ready
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.menu import Item, Menu, confirm
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys
+
+PAGE = 50  # games fetched at a time
+VERDICTS = {
+    "too few rolls": ("question", theme.ASK),
+    "looks fair": ("confirm", theme.GOOD),
+    "suspect": ("warning", theme.WARN),
+}
+
+
+def history_menu(station: Station) -> Menu:
+    def item(label: str, screen: Callable[[Station], Menu], icon: str, about: str) -> Item:
+        return Item(label, partial(open_when_ready, station, partial(screen, station)), about=about, icon=icon)
+
+    items = [
+        item("Games", Games, "sheet", "Open any sheet again, or carry on an unfinished game."),
+        item("Players", Careers, "people", "Wins, averages, personal bests and head to head."),
+        item("Are the dice fair?", Fairness, "chart", "How often each face has come up."),
+    ]
+    return Menu("History", items)
+
+
+class Browser(Menu):
+    """A list, with the selected thing drawn out beside it."""
+
+    empty = ""
+    list_share = 0.46
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        if not self.items():
+            canvas.text(self.empty, area, 24, theme.MUTED, align="centre")
+            return
+        listed, side = area.cut_left(area.w * self.list_share, theme.GAP)
+        self.draw_list(canvas, listed)
+        self.draw_selected(canvas, side)
+
+    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+        raise NotImplementedError
+
+
+class Games(Browser):
+    empty = "No game has been played yet"
+
+    def __init__(self, station: Station) -> None:
+        super().__init__("Games")
+        self.station, self.stored = station, len(station.journal)
+        self.subtitle = f"{self.stored:,} stored"
+        self.listings: list[Listing] = []
+        self._rows: list[Item] = []
+
+    def items(self) -> list[Item]:
+        if self.index >= len(self.listings) - 8 and len(self.listings) < self.stored:
+            page = self.station.journal.listings(PAGE, len(self.listings))
+            self.listings += page
+            self._rows += map(self._row, page)
+        return self._rows
+
+    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+        listing = self.listings[self.index]
+        canvas.panel(box, theme.PAPER)
+        heading, box = box.inset(16, 8).cut_top(32)
+        state = (
+            "Attested"
+            if listing.attested_by
+            else "Finished"
+            if listing.finished
+            else "Given up"
+            if listing.closed
+            else "Unfinished"
+        )
+        canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
+        seats = theme.seats_for(listing.players)
+        ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
+        for row, name in zip(box.rows(len(ranked), most=52), ranked, strict=True):
+            canvas.fill(row._replace(h=1), theme.RULE)
+            total, row = row.cut_right(56, 4)
+            crown, row = row.cut_right(22, 4)
+            widgets.player(canvas, row, seats[name], name, 20, theme.INK)
+            canvas.text(str(listing.totals[name]), total, 23, theme.INK, True, "right")
+            if name == listing.winner:
+                canvas.icon("crown", crown, theme.INK)
+
+    def _take_up(self, listing: Listing) -> None:
+        self.station.take_up_stored(listing.id)
+        self.station.way_back = self._reopen if listing.finished else None
+
+    def _reopen(self) -> None:
+        again = Games(self.station)
+        while len(again.items()) <= self.index < again.stored:
+            again.index = len(again.listings)
+        again.index = self.index
+        self.open(history_menu(self.station))
+        self.open(again)
+
+    def _row(self, listing: Listing) -> Item:
+        label, verb = (
+            title_of(listing.game) + " match" * (listing.games > 1),
+            "Open" if listing.finished else "Carry on",
+        )
+        return Item(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
+
+
+class Careers(Browser):
+    empty = "Nobody has finished a game yet"
+    list_share = 0.38
+
+    def __init__(self, station: Station) -> None:
+        super().__init__("Players")
+        self.station, self._kind = station, 0
+        self._load()
+
+    def items(self) -> list[Item]:
+        return self._rows
+
+    def keys(self) -> Keys:
+        keys = super().keys()
+        if self._rows:
+            keys[Button.MENU] = Bind("Delete", partial(self._ask_to_forget, self._rows[self.index].label))
+            if len(self._careers[self.index]) < 2:
+                del keys[Button.CONFIRM]
+        return keys
+
+    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+        canvas.panel(box, theme.PANEL)
+        box, played = box.inset(16, 10), self._careers[self.index]
+        if not played:
+            canvas.text("No finished game yet", box, 21, theme.MUTED, align="centre")
+            return
+        career = played[self._kind % len(played)]
+        heading, box = box.cut_top(32, 6)
+        canvas.text(GAMES[career.game].TITLE, heading, 23, theme.GOLD, bold=True)
+        figures = {"games": career.games, "wins": career.wins, "average": round(career.average), "best": career.best}
+        figures |= {"best match": career.best_match} if career.best_match else {}
+        tiles, box = box.cut_top(76, 10)
+        for tile, (label, figure) in zip(tiles.columns(len(figures), 6), figures.items(), strict=True):
+            widgets.figure(canvas, tile, str(figure), label)
+        heading, box = box.cut_top(26)
+        if career.rivals:
+            canvas.text("Head to head: ahead, behind, level", heading, 16, theme.MUTED)
+        for row, (rival, met) in zip(box.rows(int(box.h // 32)), career.rivals.items(), strict=False):
+            score, row = row.cut_right(150, 6)
+            canvas.name(rival, row, 19)
+            for cell, count in zip(score.columns(3), (met.won, met.lost, met.tied), strict=True):
+                canvas.text(str(count), cell, 19, align="right")
+
+    def _load(self) -> None:
+        journal = self.station.journal
+        found: dict[str, tuple[str, list[Career]]] = {}
+        for career in careers(journal.outcomes()):
+            found.setdefault(name_key(career.name), (career.name, []))[1].append(career)
+        for name in journal.players():
+            found.setdefault(name_key(name), (name, []))
+        self._careers = [played for _, played in found.values()]
+        self._rows = [Item(name, self._other_game, verb="Other game", icon="people") for name, _ in found.values()]
+
+    def _other_game(self) -> None:
+        self._kind += 1
+
+    def _ask_to_forget(self, name: str) -> None:
+        def forget() -> None:
+            self.station.journal.forget_player(name)
+            self.station.seats = tuple(seated for seated in self.station.seats if name_key(seated) != name_key(name))
+            self._load()
+
+        text = "The name and its history go for good. Games shared with others stay, with the name taken out."
+        self.open(confirm(f"Delete {name}?", text, "Yes, delete", forget))
+
+
+class Fairness(Browser):
+    empty = "No die has been rolled yet"
+    list_share = 0.3
+
+    def __init__(self, station: Station) -> None:
+        self.checks = check_dice(station.journal.tallies())
+        rows = [Item(check.die + " by hand" * check.by_hand, lambda: None) for check in self.checks]
+        super().__init__("Are the dice fair?", rows)
+
+    def keys(self) -> Keys:
+        return {button: bind for button, bind in super().keys().items() if button is not Button.CONFIRM}
+
+    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+        check = self.checks[self.index]
+        verdict, box = box.cut_bottom(80, 10)
+        face_counts(canvas, box, check.counts)
+        widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
+
+
+def _why(check: DieCheck) -> str:
+    """The check's sentence, less the verdict that it opens with."""
+    why = check.text.partition(": ")[2] or f"After {check.rolls:,} rolls."
+    return why[0].upper() + why[1:]

@@ -1,0 +1,111 @@
+"""Looking back on a game: how the chances swung, and what was luck."""
+
+from functools import partial
+
+from hardware.buttons import Button
+from station.games import YardzeeCard
+from station.ui.app import Station
+from station.ui.parts.charts import chance_lines
+from station.ui.screens.loading import open_when_ready
+from station.ui.screens.match_screen import AtTable
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.menu import Item, Menu
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Keys
+
+
+class Swings(AtTable, Menu):
+    def __init__(self, station: Station, game: int) -> None:
+        from station.insights.odds import swings
+
+        AtTable.__init__(self, station)
+        self.swings = swings(self.match, game)
+        self.chances = {name: [swing.chances[name] for swing in self.swings] for name in self.swings[0].chances}
+        Menu.__init__(self, "The swings", [Item(name, lambda: None, seat=self.seats[name]) for name in self.chances])
+        self.subtitle = "The chance of winning after every roll"
+        self.index = max(enumerate(self.chances.values()), key=lambda each: each[1][-1])[0]
+
+    def keys(self) -> Keys:
+        return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        from station.insights.odds import percent
+
+        names, area = area.cut_left(236, theme.GAP)
+        self.draw_list(canvas, names)
+        line, area = area.cut_bottom(24, 6)
+        player = self.items()[self.index].label
+        chance_lines(canvas, area, self.chances, [swing.round for swing in self.swings], self.seats, player)
+        own = self.chances[player]
+        if len(own) > 1:
+            at = max(range(1, len(own)), key=lambda index: abs(own[index] - own[index - 1]))
+            swing, change = self.swings[at], f"{percent(own[at - 1])} to {percent(own[at])}"
+            whose = "own" if swing.player == player else "a rival's"
+            canvas.text(
+                f"Biggest swing: {change}, on {whose} {swing.value} in round {swing.round}", line, 17, theme.MUTED
+            )
+
+
+class Review(AtTable, Menu):
+    """One YARDzee card against perfect play, with the costliest choices first."""
+
+    def __init__(self, station: Station, player: str) -> None:
+        from station.insights.coach import review
+
+        AtTable.__init__(self, station)
+        card = self.match.game.card(player)
+        assert isinstance(card, YardzeeCard)
+        self.review = review(card, self.table.sheet)
+        self.slips = sorted((each for each in self.review.choices if each.cost >= 0.05), key=lambda each: -each.cost)
+        rows = [
+            Item(f"Turn {slip.turn}, roll {slip.roll}", lambda: None, f"cost {slip.cost:.1f}") for slip in self.slips
+        ]
+        Menu.__init__(self, f"{player}: luck or skill?", rows)
+
+    def keys(self) -> Keys:
+        return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        review = self.review
+        figures = {
+            "perfect play averages": f"{review.par:.0f}",
+            "the choices": _signed(-review.cost),
+            "the dice": _signed(review.total - round(review.par) + round(review.cost)),
+            "the score": str(review.total),
+        }
+        tiles, area = area.cut_top(84, theme.GAP)
+        for tile, (label, figure) in zip(tiles.columns(len(figures), 8), figures.items(), strict=True):
+            widgets.figure(canvas, tile, figure, label)
+        if not self.slips:
+            widgets.callout(canvas, area.cut_top(84)[0], "star", theme.GOLD, "Perfect play", "No choice cost anything")
+            return
+        listed, side = area.cut_left(area.w * 0.46, theme.GAP)
+        self.draw_list(canvas, listed)
+        slip = self.slips[self.index]
+        canvas.panel(side, theme.PANEL)
+        dice, side = side.inset(18, 14).cut_top(56, 10)
+        widgets.dice(canvas, dice, 6, sorted(slip.dice))
+        for row, label, text in zip(side.rows(2, most=76), ("Chosen", "Best"), (slip.made, slip.best), strict=True):
+            heading, row = row.cut_top(24)
+            canvas.text(label, heading, 16, theme.MUTED)
+            canvas.text(text, row.cut_top(32)[0], 23, theme.GOOD if label == "Best" else theme.TEXT, bold=True)
+
+
+def open_review(station: Station) -> None:
+    assert station.table
+    game, seats = station.table.match.game, theme.seats_for(station.table.match.seating)
+
+    def show(player: str) -> None:
+        open_when_ready(station, partial(Review, station, player))
+
+    if len(game.cards) == 1:
+        show(game.order[0])
+        return
+    items = [Item(card.name, partial(show, card.name), str(card.total), seat=seats[card.name]) for card in game.cards]
+    text = "Each card is set against a player who plays alone, and perfectly, for points."
+    station.stack.push(Menu("Luck or skill?", items, text))
+
+
+def _signed(points: float) -> str:
+    return f"{round(points):+}".replace("-", "\N{MINUS SIGN}") if round(points) else "0"

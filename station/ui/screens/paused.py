@@ -1,0 +1,49 @@
+"""Play is stopped: by the table, by a restart, or for the referee."""
+
+from functools import partial
+
+from hardware.buttons import Button
+from station.games import Roll
+from station.journal import describe_place
+from station.ui.parts.scores import place_in_words, scoreboard
+from station.ui.screens.match_screen import AtTable
+from station.ui.screens.sheet import GameSheet
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys
+
+
+class Paused(AtTable):
+    def keys(self) -> Keys:
+        keys = self.table_keys() | {Button.UP: Bind("Sheet", lambda: self.open(GameSheet(self.station)))}
+        if not self.table.frozen:
+            keys[Button.CONFIRM] = Bind("Carry on", partial(self.station.do, "resume"))
+        return keys
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        match, waiting, last = self.match, self.match.waiting, self.table.last_roll
+        if waiting:
+            board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
+            scoreboard(canvas, board, match, {})
+        heading, area = area.cut_top(96, 10)
+        headline = "Play is stopped" if self.table.frozen else "Paused"
+        widgets.callout(canvas, heading, "pause", theme.GOLD, headline, self.table.frozen or "The dice are ignored")
+        above, below = area.rows(2, 10)
+        if last and isinstance(roll := last.item.move, Roll):
+            rest = self._card(canvas, above, f"Last counted: {describe_place(last.place, match.setup.games)}")
+            dice, rest = rest.cut_right(80 if len(roll.dice) == 1 else 220, theme.GAP)
+            widgets.dice(canvas, dice, match.setup.card.FACES, sorted(roll.dice))
+            widgets.player(canvas, rest, self.seats[roll.player], roll.player, 30)
+        else:
+            canvas.text("Nothing yet", self._card(canvas, above, "Last counted"), 30, theme.MUTED, bold=True)
+        if waiting:
+            task = f"roll {waiting.roll}" if waiting.can_roll else "choose a box"
+            rest = self._card(canvas, below, f"Next: {place_in_words(match, waiting).lower()} · {task}")
+            widgets.player(canvas, rest, self.seats[waiting.player], waiting.player, 30)
+
+    def _card(self, canvas: Canvas, box: Box, label: str) -> Box:
+        canvas.panel(box, theme.PANEL)
+        heading, rest = box.inset(18, 12).cut_top(26)
+        canvas.text(label, heading, 18, theme.MUTED)
+        return rest

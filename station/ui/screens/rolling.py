@@ -1,0 +1,161 @@
+"""The screen for rolling. `OneDie` is Twelvz Up and every roll-off."""
+
+from functools import cached_property, partial
+
+from hardware.buttons import Button
+from hardware.signals import Cue
+from station.games import Roll, TwelvzUpCard
+from station.journal import Redone, Rolled
+from station.ui.app import Station
+from station.ui.games.twelvz_up import round_box
+from station.ui.parts.photo import photo
+from station.ui.parts.scores import scoreboard, whose_turn
+from station.ui.screens import by_hand
+from station.ui.screens.match_screen import AtTable
+from station.ui.screens.sheet import GameSheet
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys
+
+CUES = {
+    Cue.READY: ("play", theme.TEXT),
+    Cue.COUNTED: ("confirm", theme.GOOD),
+    Cue.ROLL_AGAIN: ("again", theme.WARN),
+    Cue.CHECK: ("question", theme.ASK),
+}
+HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
+
+
+class Rolling(AtTable):
+    """Made afresh after every move, so it need only know one state of the match."""
+
+    def __init__(self, station: Station) -> None:
+        super().__init__(station)
+        assert self.match.waiting
+        self.waiting = self.match.waiting
+        self.picker = by_hand.roll_picker(station, self.table)
+
+    @property
+    def entering(self) -> bool:
+        """Whether the dice are being entered by button, for want of a camera."""
+        return not (self.station.feed.working or self.table.handover or self.waiting.choices)
+
+    @property
+    def offered(self) -> bool:
+        """Whether dice that were not seen to be thrown may be counted with a press."""
+        return bool(self.table.offer and self.waiting.can_roll and not self.table.in_event)
+
+    def count_offer(self) -> None:
+        self.station.write(Rolled(dice=self.table.offer))
+
+    def keys(self) -> Keys:
+        station, table = self.station, self.table
+        if self.entering:
+            return self.table_keys() | self.picker.keys()
+        keys = self.table_keys() | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
+        if table.call.again and self.waiting.choices and not table.in_event:
+            keys[Button.DOWN] = Bind("No throw", partial(station.do, "dismiss"))
+        elif table.sheet.would_redo and not table.in_event:
+            keys[Button.DOWN] = Bind("Redo", partial(station.write, Redone()))
+        elif not (table.handover or table.call.again or station.thrower):
+            keys[Button.DOWN] = Bind("Went out", partial(station.do, "again"))
+        return keys
+
+    def typed(self, character: str) -> None:
+        if self.entering:
+            self.picker.typed(character)
+        elif character == " " and self.station.thrower and self.waiting.can_roll and not self.table.handover:
+            self.throw()
+
+    def throw(self) -> None:
+        if thrower := self.station.thrower:
+            thrower.automatic = False
+            thrower.throw(self.table)
+
+    def show_sheet(self) -> None:
+        self.open(GameSheet(self.station))
+
+    def draw_camera(self, canvas: Canvas, box: Box, drawn: object = None) -> bool:
+        """The latest throw with its dice marked, until the live picture has something new. False if that is `drawn`."""
+        seen, view = self.table.seen, self.station.feed.view
+        held = seen if seen and (self.table.foul or not view or view.t < seen.t + HOLD_S) else None
+        if (shown := held or view) is drawn and drawn:
+            return False
+        blank = "Waiting for the camera" if self.station.feed.working else "No camera"
+        photo(canvas, box, shown and shown.image, held.reading.dice if held else (), blank)
+        canvas.live = partial(self.draw_camera, canvas, box, shown)
+        return True
+
+    def draw_call(self, canvas: Canvas, box: Box) -> None:
+        call = self.table.call
+        widgets.callout(canvas, box, *CUES[call.cue], call.headline, call.detail, loud=call.urgent)
+
+    def _main_key(self) -> Bind:
+        station, table = self.station, self.table
+        if table.handover:
+            return Bind("Pass the turn", partial(station.do, "next"))
+        if station.thrower:
+            return Bind("Let me throw" if station.thrower.automatic else "Throw", self.throw)
+        if table.foul and not table.in_event:
+            return Bind("Overrule", lambda: self.open(by_hand.overrule(station, table)))
+        if self.offered:
+            return Bind("Count it anyway", self.count_offer)
+        return Bind("Pause", partial(station.do, "pause"))
+
+
+class OneDie(Rolling):
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
+        scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
+        canvas.touch(board, self.show_sheet)
+        heading, area = area.cut_top(62, 10)
+        whose_turn(canvas, heading, self.match, self.waiting)
+        call, area = area.cut_bottom(76, 10)
+        self.draw_call(canvas, call)
+        if self._wants_odds and self._needs:
+            line, area = area.cut_bottom(30, 6)
+            canvas.panel(line, theme.GOLD, 8)
+            canvas.text(self._needs, line.inset(10, 0), 19, theme.NIGHT, True, "centre")
+        side, area = area.cut_right(150, 10)
+        self._draw_last_roll(canvas, side)
+        if self.entering:
+            self.picker.draw(canvas, area)
+        else:
+            self.draw_camera(canvas, area)
+
+    @property
+    def _wants_odds(self) -> bool:
+        playing = isinstance(self.waiting.card, TwelvzUpCard) and len(self.match.players) > 1
+        return playing and self.station.settings.play.odds
+
+    @cached_property
+    def _chances(self) -> dict[str, str]:
+        from station.insights.odds import chances, percent
+
+        return {name: percent(chance) for name, chance in chances(self.match).items()}
+
+    @cached_property
+    def _needs(self) -> str | None:
+        from station.insights.odds import needs
+
+        return needs(self.match)
+
+    def _draw_last_roll(self, canvas: Canvas, box: Box) -> None:
+        """The die that was counted last, and the round that it belongs to."""
+        canvas.panel(box, theme.PANEL)
+        box, last, faces = (
+            box.middle(box.w - 20, min(box.h - 14, 260)),
+            self.table.last_roll,
+            self.match.setup.card.FACES,
+        )
+        label, box = box.cut_top(24, 4)
+        if not last or not isinstance(roll := last.item.move, Roll):
+            canvas.text("No roll yet", label, 17, theme.MUTED, align="centre")
+            widgets.die(canvas, box.middle(110), faces, None)
+            return
+        widgets.player(canvas, label, self.seats[roll.player], roll.player, 17)
+        if isinstance(card := last.place.card.roll(roll.dice), TwelvzUpCard):
+            cells, box = box.cut_bottom(min(100, box.h * 0.45), 6)
+            round_box(canvas, cells, card.written[-1], None if card.rolls else card.total)
+        widgets.dice(canvas, box.middle(box.w, min(box.h, 120)), faces, roll.dice)

@@ -1,0 +1,182 @@
+"""Drawing in units that do not depend on the display: 480 high and 800 wide, or more of one of them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import pygame
+
+from station.ui.toolkit import lettering, shapes
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.theme import BODY, TEXT, Colour
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Action = Callable[[], object]
+Align = Literal["left", "centre", "right"]
+Point = tuple[float, float]
+
+WIDTH, HEIGHT = 800, 480
+_SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_LEADING = 1.28
+_LATER_WORD = re.compile(r"(?<=[ -])[^\W\d][^ -]{2,}")
+
+
+class Words(NamedTuple):
+    """A piece of text as it was drawn."""
+
+    text: str
+    ink: Box
+    shortened: bool
+
+
+class Placed(NamedTuple):
+    """Where a picture was drawn."""
+
+    box: Box
+    zoom: float
+
+    def at(self, x: float, y: float) -> Point:
+        """Where one of the picture's pixels lies on the canvas."""
+        return self.box.x + x * self.zoom, self.box.y + y * self.zoom
+
+
+class Canvas:
+    """One drawing of a screen. It remembers its words and what can be touched."""
+
+    def __init__(self, surface: pygame.Surface) -> None:
+        self.surface = surface
+        self.scale = min(surface.get_width() / WIDTH, surface.get_height() / HEIGHT)
+        self.area = Box(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
+        self.words: list[Words] = []
+        self.targets: list[tuple[Box, Action]] = []
+        self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
+
+    def touch(self, box: Box, action: Action) -> None:
+        """Make a tap or a click in the box do something."""
+        self.targets.append((box, action))
+
+    def action_at(self, across: float, down: float) -> Action | None:
+        """What a tap does, given as shares of the width and height."""
+        x, y = across * self.area.w, down * self.area.h
+        return next((action for box, action in reversed(self.targets) if box.holds(x, y)), None)
+
+    @contextmanager
+    def within(self, box: Box) -> Iterator[None]:
+        """Nothing is drawn outside the box meanwhile."""
+        self.surface.set_clip(self._rect(box))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(None)
+
+    def fill(self, box: Box, colour: Colour) -> None:
+        self.surface.fill(colour, self._rect(box))
+
+    def panel(self, box: Box, colour: Colour, radius: float = 12, edge: Colour | None = None, width: float = 2) -> None:
+        """A box with round corners, and an outline if it has an `edge` colour."""
+        if edge:
+            self.panel(box, edge, radius)
+            box, radius = box.inset(self._pixels(width) / self.scale), max(0, radius - width)
+        rect = self._rect(box)
+        reach = min(round(radius * self.scale), rect.w // 2, rect.h // 2)
+        self.surface.fill(colour, rect.inflate(-2 * reach, 0))
+        for x in (rect.x, rect.right - reach):
+            self.surface.fill(colour, (x, rect.y + reach, reach, rect.h - 2 * reach))
+        if reach > 0:
+            disc = shapes.ring(reach, 0, colour)
+            for left, x in ((0, rect.x), (reach, rect.right - reach)):
+                for top, y in ((0, rect.y), (reach, rect.bottom - reach)):
+                    self.surface.blit(disc, (x, y), (left, top, reach, reach))
+
+    def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
+        self._stamp(shapes.ring(self._pixels(radius), self._pixels(width) if width else 0, colour), centre)
+
+    def icon(self, name: str, box: Box, colour: Colour) -> None:
+        """One of `shapes.FILLED` or `shapes.STROKED`."""
+        self._stamp(shapes.icon(name, self._pixels(min(box.w, box.h)), colour), box.centre)
+
+    def line(self, points: Sequence[Point], colour: Colour, width: float = 2, closed: bool = False) -> None:
+        path = [(x * self.scale, y * self.scale) for x, y in ([*points, points[0]] if closed else points)]
+        if len(path) > 1:
+            shapes.smooth_line(self.surface, path, colour, width * self.scale / 2)
+
+    def trace(self, points: Sequence[Point], colour: Colour, width: float = 1.5) -> None:
+        """Hairlines side by side: much quicker than `line` for the many short pieces of a chart."""
+        steps = self._pixels(width) if len(points) > 1 else 0
+        for shift in (step - (steps - 1) / 2 for step in range(steps)):
+            for across, down in ((shift, 0), (0, shift)):
+                path = [(x * self.scale + across, y * self.scale + down) for x, y in points]
+                pygame.draw.aalines(self.surface, colour, False, path)
+
+    def text(
+        self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"
+    ) -> Box:
+        """One line, midway down the box. If too long it shrinks, then is cut short. Gives the space it took."""
+        rect, text = self._rect(box), lettering.printable(text)
+        size = min(size, box.h * 0.95)
+        least = min(size, max(12, size * 0.6))
+        shown, pixels = lettering.fit(text, rect.w, self._pixels(size), self._pixels(least), bold)
+        if not shown.strip() or not lettering.width(shown, pixels, bold):
+            return box._replace(w=0)
+        image, drop = lettering.render(shown, pixels, bold, colour)
+        x, y = rect.x + round((rect.w - image.get_width()) * _SHARE[align]), rect.centery + drop
+        self.surface.blit(image, (x, y))
+        ink = Box(*(value / self.scale for value in (x, y, *image.get_size())))
+        self.words.append(Words(text, ink, shown != text))
+        return ink
+
+    def name(self, name: str, box: Box, size: float = BODY, colour: Colour = TEXT, align: Align = "left") -> Box:
+        """A person's name. One too long for the box loses its later words to initials first."""
+        for word in reversed(list(_LATER_WORD.finditer(name))):
+            if self.measure(name, min(size, max(12, size * 0.82)), True) > box.w:
+                name = f"{name[: word.start() + 1]}.{name[word.end() :]}"
+        return self.text(name, box, size, colour, True, align)
+
+    def paragraph(
+        self, text: str, box: Box, size: float = BODY, colour: Colour = TEXT, bold: bool = False, align: Align = "left"
+    ) -> Box:
+        """Wrapped text from the top of the box, shrunk until it fits. Gives the space left below."""
+        while True:
+            lines = lettering.wrap(text, self._rect(box).w, self._pixels(size), bold)
+            room = max(1, int(box.h / (size * _LEADING)))
+            if len(lines) <= room or size <= 12:
+                break
+            size -= 1
+        if len(lines) > room:
+            lines[room - 1 :] = [" ".join(lines[room - 1 :])]
+        for line in lines:
+            row, box = box.cut_top(size * _LEADING)
+            self.text(line, row, size, colour, bold, align)
+        return box
+
+    def measure(self, text: str, size: float, bold: bool = False) -> float:
+        return (lettering.width(lettering.printable(text), self._pixels(size), bold) + 2) / self.scale
+
+    def picture(self, image: "NDArray[Any]", box: Box) -> Placed:
+        """A BGR or grey picture, as large as fits in the box."""
+        import cv2
+
+        height, width = image.shape[:2]
+        box = box.fit(width, height)
+        rect = self._rect(box)
+        if width > 2 * rect.w:  # averaging by a whole factor is much quicker than by any other
+            image = cv2.resize(image, (2 * rect.w, 2 * rect.h), interpolation=cv2.INTER_LINEAR)
+        sized = cv2.resize(image, rect.size, interpolation=cv2.INTER_AREA if width > 2 * rect.w else cv2.INTER_LINEAR)
+        rgb = cv2.cvtColor(sized, cv2.COLOR_GRAY2RGB if image.ndim == 2 else cv2.COLOR_BGR2RGB)
+        self.surface.blit(pygame.image.frombuffer(rgb.data, rect.size, "RGB"), rect)
+        return Placed(box, box.w / width)
+
+    def _pixels(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def _rect(self, box: Box) -> pygame.Rect:
+        x, y, right, bottom = (round(edge * self.scale) for edge in (box.x, box.y, box.right, box.bottom))
+        w, h = (self._pixels(side) if side <= 2 else end for side, end in ((box.w, right - x), (box.h, bottom - y)))
+        return pygame.Rect(x, y, max(1, w), max(1, h))  # thin lines are equally thin wherever they fall
+
+    def _stamp(self, image: pygame.Surface, centre: Point) -> None:
+        x, y = centre[0] * self.scale - image.get_width() / 2, centre[1] * self.scale - image.get_height() / 2
+        self.surface.blit(image, (round(x), round(y)))

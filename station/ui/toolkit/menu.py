@@ -1,0 +1,130 @@
+"""Screens that are a list to choose from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from hardware.buttons import Button
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Action, Canvas
+from station.ui.toolkit.rect import Box
+from station.ui.toolkit.screen import Bind, Keys, Screen
+
+
+class Item(NamedTuple):
+    label: str
+    action: Action
+    value: str = ""  # shown at the right
+    about: str = ""  # shown beside the list while the item is selected
+    seat: theme.Seat | None = None
+    verb: str = "Choose"  # the confirm button's label
+    icon: str = ""  # in place of a seat's badge
+
+
+class Menu(Screen):
+    """A scrolling list. Give it items, or a function that makes them afresh, or override `items`."""
+
+    illustration: Callable[[Canvas, Box], object] | None = None  # drawn beside the list, above the words
+
+    def __init__(self, title: str = "", items: Sequence[Item] | Callable[[], Sequence[Item]] = (), text: str = ""):
+        self.title, self._items, self.text = title, items, text
+        self.index = self._first = 0
+
+    def holding(self, items: Sequence[Item], text: str = "") -> "Menu":
+        """For items that must refer to the menu itself."""
+        self._items, self.text = items, text
+        return self
+
+    def items(self) -> Sequence[Item]:
+        return self._items() if callable(self._items) else self._items
+
+    def keys(self) -> Keys:
+        keys, items = super().keys(), self.items()
+        if items:
+            self.index = min(self.index, len(items) - 1)
+            keys[Button.CONFIRM] = Bind(items[self.index].verb, items[self.index].action)
+        if len(items) > 1:
+            keys[Button.UP] = Bind("Up", partial(self.move, -1))
+            keys[Button.DOWN] = Bind("Down", partial(self.move, 1))
+        return keys
+
+    def move(self, step: int) -> None:
+        self.index = (self.index + step) % len(self.items())
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        items = self.items()
+        if self.text or any(item.about for item in items):
+            side, area = area.cut_right(area.w * 0.4, theme.GAP)
+            if self.illustration:
+                picture, side = side.cut_top(side.h * 0.56, 8)
+                self.illustration(canvas, picture)
+            canvas.panel(side, theme.PANEL)
+            about = items[min(self.index, len(items) - 1)].about if items else ""
+            canvas.paragraph("\n\n".join(filter(None, (self.text, about))), side.inset(18), theme.BODY, theme.MUTED)
+        self.draw_list(canvas, area)
+
+    def draw_list(self, canvas: Canvas, area: Box) -> None:
+        items = self.items()
+        shown = min(len(items), max(1, int((area.h + 6) // 46)))
+        self.index = max(0, min(self.index, len(items) - 1))
+        self._first = max(0, min(max(self._first, self.index - shown + 2), self.index - 1, len(items) - shown))
+        self._first = max(self._first, self.index - shown + 1)
+        if shown < len(items):
+            track, area = area.cut_right(6, 6)
+            canvas.panel(track, theme.PANEL, 3)
+            length = max(24, track.h * shown / len(items))
+            top = track.y + (track.h - length) * self._first / (len(items) - shown)
+            canvas.panel(Box(track.x, top, track.w, length), theme.MUTED, 3)
+        for index, row in enumerate(area.rows(shown, 6, most=54), self._first):
+            _draw_item(canvas, row, items[index], index == self.index)
+            canvas.touch(row, partial(self._choose, index, items[index]))
+
+    def _choose(self, index: int, item: Item) -> None:
+        self.index = index
+        item.action()
+
+
+def _draw_item(canvas: Canvas, row: Box, item: Item, selected: bool) -> None:
+    ink = theme.NIGHT if selected else theme.TEXT
+    canvas.panel(row, theme.GOLD if selected else theme.PANEL)
+    arrow, row = row.inset(14, 0).cut_right(14, 6)
+    if selected:
+        canvas.icon("right", arrow, ink)
+    if item.seat:
+        mark, row = row.cut_left(28, 10)
+        widgets.badge(canvas, mark, item.seat)
+    elif item.icon:
+        mark, row = row.cut_left(28, 10)
+        canvas.icon(item.icon, mark.middle(22), ink if selected else theme.MUTED)
+    if item.value:
+        value, row = row.cut_right(min(canvas.measure(item.value, 19), row.w * 0.55), theme.GAP)
+        canvas.text(item.value, value, 19, ink if selected else theme.MUTED, align="right")
+    if item.seat:
+        canvas.name(item.label, row, 22, ink)
+    else:
+        canvas.text(item.label, row, 22, ink, bold=True)
+
+
+class Dialog(Menu):
+    """A message and its answers. Any answer closes it; put the harmless one first, against drumming fingers."""
+
+    def __init__(self, headline: str, text: str, *answers: Item, icon: str = "question") -> None:
+        answers = answers or (Item("OK", lambda: None, verb="OK"),)
+        super().__init__("", [item._replace(action=partial(self._answer, item)) for item in answers], text)
+        self.headline, self.icon = headline, icon
+
+    def _answer(self, item: Item) -> None:
+        self.close()
+        item.action()
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        area = area.middle(640, area.h - 16)
+        heading, area = area.cut_top(76, 16)
+        widgets.callout(canvas, heading, self.icon, theme.WARN if self.icon == "warning" else theme.ASK, self.headline)
+        answers, area = area.cut_bottom(min(4, len(self.items())) * 54 - 6, theme.GAP)
+        canvas.paragraph(self.text, area.inset(theme.GAP, 0), 22)
+        self.draw_list(canvas, answers)
+
+
+def confirm(question: str, text: str, yes: str, action: Action) -> Dialog:
+    return Dialog(question, text, Item("No, go back", lambda: None), Item(yes, action))

@@ -1,0 +1,105 @@
+"""What a screen is, and the stack of open ones."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hardware.buttons import Button
+from station.ui.toolkit.canvas import Action, Canvas
+from station.ui.toolkit.rect import Box
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Bind(NamedTuple):
+    """What a button does just now, and the word for it in the button bar."""
+
+    label: str
+    action: Action
+
+
+Keys = dict[Button, Bind]
+
+
+class Screen:
+    """One screenful. The title and the button bar are drawn around it, and it is redrawn after any input."""
+
+    title = ""  # with none, the screen gets the heading's space too
+    subtitle = ""
+    wants_frames = False  # whether `frame` is given the camera's pictures
+    quick = False  # whether fast repeats of a button all count, as in typing
+    stack: "Stack"
+
+    def keys(self) -> Keys:
+        """The buttons that do something. Undo is always the way back."""
+        return {Button.UNDO: Bind("Back", self.close)}
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        raise NotImplementedError
+
+    def tick(self, now: float) -> bool:
+        """Called many times a second with monotonic time. True asks for a redraw."""
+        return False
+
+    def frame(self, image: "NDArray[Any]") -> None:
+        """The camera's latest picture, in BGR. A redraw follows."""
+
+    def typed(self, character: str) -> None:
+        """A character from a keyboard, if there is one."""
+
+    def closed(self) -> None:
+        """Called once the screen has left the stack, by whatever way."""
+
+    def open(self, screen: "Screen") -> None:
+        self.stack.push(screen)
+
+    def close(self) -> None:
+        """Close this screen and any opened over it."""
+        self.stack.remove(self)
+
+    def replace(self, screen: "Screen") -> None:
+        self.close()
+        self.open(screen)
+
+
+class Stack:
+    """The open screens. Only the top one is seen, and gets the buttons."""
+
+    def __init__(self, *screens: Screen) -> None:
+        self.screens: list[Screen] = []
+        self.reset(*screens)
+
+    @property
+    def top(self) -> Screen:
+        return self.screens[-1]
+
+    @property
+    def covered(self) -> bool:
+        """Whether anything is open over the bottom screen."""
+        return len(self.screens) > 1
+
+    def rebase(self, screen: Screen) -> None:
+        """Change the bottom screen, and leave open whatever lies over it."""
+        screen.stack, self.screens[0] = self, screen
+
+    def clear(self) -> None:
+        """Close all but the bottom screen."""
+        if self.covered:
+            self.remove(self.screens[1])
+
+    def push(self, screen: Screen) -> None:
+        screen.stack = self
+        self.screens.append(screen)
+
+    def remove(self, screen: Screen) -> None:
+        while screen in self.screens:
+            self.screens.pop().closed()
+
+    def reset(self, *screens: Screen) -> None:
+        if self.screens:
+            self.remove(self.screens[0])
+        for screen in screens:
+            self.push(screen)
+
+    def press(self, button: Button) -> None:
+        if key := self.top.keys().get(button):
+            key.action()

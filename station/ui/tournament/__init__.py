@@ -1,0 +1,1 @@
+"""The station's side of an event: its controller, menus and screens."""

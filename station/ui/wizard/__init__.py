@@ -1,0 +1,10 @@
+"""The guided set-up and the teaching of a die, as screens worked by the five buttons.
+
+buttons -> box and dice -> aim -> outline (or corners by hand) -> lens, if unknown -> test rolls -> score
+"""
+
+from station.ui.wizard.guide import set_up
+from station.ui.wizard.host import Host
+from station.ui.wizard.teaching import teach
+
+__all__ = ["Host", "set_up", "teach"]

@@ -1,0 +1,53 @@
+"""What the set-up needs of the station that it runs in."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from calibration import Rig
+from hardware.camera import Adjustable, Camera, CameraInfo
+from hardware.simulator import SimulatedCamera
+from hardware.simulator.player import Player
+from station.play.devices import Devices
+from station.storage.settings import Settings
+from vision.reading import DieKind
+
+
+class Host(Protocol):
+    @property
+    def rig(self) -> Rig | None: ...
+
+    @property
+    def camera(self) -> Camera | None: ...
+
+    @property
+    def devices(self) -> Devices: ...
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def change_settings(self, changes: dict[str, Any]) -> None: ...
+
+    def use_rig(self, rig: Rig) -> None:
+        """Read dice with this rig from now on, and store it."""
+
+    def work(self, job: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """Run `job` on a thread, then give `done` its result or its exception on the loop."""
+
+
+def camera_info(host: Host) -> CameraInfo | None:
+    return host.camera.info if isinstance(host.camera, Adjustable) else None
+
+
+def simulated_hand(host: Host) -> Player | None:
+    """With the simulator for a camera, its player handles the dice, when not busy."""
+    camera = host.camera
+    return camera.player if isinstance(camera, SimulatedCamera) and not camera.busy else None
+
+
+def taught_name(host: Host, die: DieKind) -> str:
+    return host.settings.play.taught_d12 if die == "d12" else host.settings.play.taught_d6
+
+
+def refocus(host: Host) -> None:
+    if isinstance(host.camera, Adjustable):
+        host.camera.adjust()

@@ -1,0 +1,30 @@
+"""Random presses and throws: no crash, no dead end, and the sheet always equals the journal's fold.
+
+Drawing takes most of the time, so only one sitting in ten has a screen, and with it taps.
+
+PYTHONPATH=tests python tests/benchmarks/random_presses.py [ACTIONS [FIRST_SEED]]
+"""
+
+import contextlib
+import io
+import os
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+from support.app import sitting
+from support.random_play import random_play
+
+SITTING = 5000
+actions, first_seed = map(int, (*sys.argv[1:], *("100000", "0")[len(sys.argv) - 1 :]))
+screens, matches = Counter(), 0
+for seed in range(first_seed, first_seed + actions // SITTING):
+    with tempfile.TemporaryDirectory() as folder, sitting(Path(folder), None if seed % 10 else (800, 480)) as sitter:
+        with contextlib.redirect_stderr(io.StringIO()):
+            visits, ended = random_play(sitter, SITTING, seed)
+        screens, matches = screens + visits, matches + ended
+    print(f"seed {seed}: {screens.total():,} actions, {matches} matches ended", flush=True)
+print(dict(screens.most_common()))

@@ -1,0 +1,133 @@
+"""A station to sit at: the real loop, screens and journal, with the clock and the throws in the test's hands."""
+
+import threading
+from contextlib import contextmanager
+from functools import cache, partial
+
+import numpy as np
+
+from hardware.buttons import Button, Press
+from hardware.camera import Frame
+from station.journal import Journal, Opened
+from station.play.devices import Devices
+from station.play.observations import Query, Seen, Wanted
+from station.storage.settings import Settings
+from station.ui.launch import Source, open_station
+from station.ui.loop import Loop
+from station.ui.toolkit.inputs import Tap, Typed
+from station.ui.toolkit.window import Window
+from vision.reading import FOULS, Reading, SeenDie
+
+UP, DOWN, CONFIRM, UNDO, MENU = Button
+SILENT = Settings().changed({"sound.voice": False, "sound.beeps": False})
+SPOTS = ((150, 120), (330, 150), (240, 230), (120, 270), (380, 280), (270, 80))
+
+
+@cache
+def felt():
+    return np.full((360, 480, 3), (70, 110, 40), np.uint8)
+
+
+def seen(wanted, *values, status="ok", kept=(), missing=0, note=""):
+    """A throw as the lookout reports it. `status` is the last die's."""
+    dice = tuple(
+        SeenDie(value, status if index == len(values) - 1 else "ok", *SPOTS[index], 0.99, 24, kept=index in kept)
+        for index, value in enumerate(values)
+    )
+    verdict = "reroll" if status in FOULS or missing else status
+    return Seen(Reading(verdict, dice, missing, note=note), wanted, 0.0, felt())
+
+
+class Sitter:
+    def __init__(self, station, window):
+        self.station, self.window, self.loop, self.now = station, window, Loop(station, window), 100.0
+
+    @property
+    def table(self):
+        return self.station.table
+
+    @property
+    def match(self):
+        return self.table.match
+
+    @property
+    def top(self):
+        return self.station.stack.top
+
+    @property
+    def words(self):
+        """Everything written on the screen."""
+        return " | ".join(words.text for words in self.loop.canvas.words)
+
+    @property
+    def labels(self):
+        return {button: bind.label for button, bind in self.top.keys().items()}
+
+    def step(self, *inputs, after=0.5):
+        self.now += after
+        self.loop.step(self.now, *inputs)
+        self.settle()
+
+    def settle(self):
+        """Wait for whatever the station is working out in the background."""
+        for thread in threading.enumerate():
+            if thread.name == "errand":
+                thread.join()
+        if self.station.inbox:
+            self.loop.step(self.now)
+
+    def press(self, *buttons, after=0.5):
+        for button in buttons:
+            self.step(Press(button), after=after)
+
+    def type(self, text):
+        self.step(*map(Typed, text))
+
+    def tap(self, text):
+        canvas = self.loop.canvas
+        x, y = next(words.ink.centre for words in canvas.words if words.text == text)
+        self.step(Tap(x / canvas.area.w, y / canvas.area.h))
+
+    def choose(self, *labels):
+        """Walk down each list to the item that starts so, and confirm it."""
+        for label in labels:
+            shown = [item.label for item in self.top.items()]
+            wanted = next((index for index, each in enumerate(shown) if each.startswith(label)), None)
+            assert wanted is not None, f"{label!r} is not among {shown}"
+            self.step(*[Press(DOWN)] * ((wanted - self.top.index) % len(shown)))
+            self.press(CONFIRM)
+
+    def start(self, game="twelvz-up", players=("Denise", "Larry"), roll_off=False, **more):
+        self.station.start(Opened(game=game, players=players, roll_off=roll_off, **more))
+        self.step()
+
+    def see(self, news):
+        self.station.feed.news.append(news)
+        self.step()
+
+    def throw(self, *values, **how):
+        self.see(seen(Wanted.by(self.match), *values, **how))
+
+    def roll(self, *values):
+        """One throw of a single die for each value."""
+        for value in values:
+            self.throw(value)
+
+    def ask(self, kind, *values, options=None, text="What happened?"):
+        options = (values,) if options is None else options
+        self.see(Query(kind, text, seen(Wanted.by(self.match), *values), options))
+
+
+@contextmanager
+def sitting(folder=None, size=(800, 480), camera=True, settings=SILENT, source=None, record=None, synced=False):
+    """With no `size` nothing is drawn. With `camera` and no `source`, the test stands in for the lookout."""
+    window = Window(settings.display, size) if size else None
+    devices = partial(Devices, clock=lambda: sitter.now)
+    with Journal(folder) as journal, open_station(journal, settings, source or Source(), record, devices) as station:
+        if not synced and journal._storage.main.path:  # waiting for the disk would be most of the tests' time
+            journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
+        if camera and not source:
+            station.feed.frame = Frame(felt(), 0.0)
+        sitter = Sitter(station, window)
+        sitter.step()
+        yield sitter

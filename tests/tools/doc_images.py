@@ -1,0 +1,78 @@
+"""Takes the screenshots in docs/images, with the simulator's dice read by the real reader.
+
+PYTHONPATH=tests python tests/benchmarks/doc_images.py
+"""
+
+import os
+import random
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+import pygame
+from PIL import Image
+from support.app import CONFIRM, UNDO, UP, sitting
+from support.gallery import play_until
+
+from station.ui.launch import simulator
+
+FOLDER = Path(__file__).parents[2] / "docs" / "images"
+SIZE = (1000, 600)
+FAMILY = ("Denise", "Larry", "Red", "Blue", "Green", "Yellow", "Purple", "Orange")
+
+
+def save(name):
+    picture = Image.frombytes("RGB", SIZE, pygame.image.tostring(pygame.display.get_surface(), "RGB"))
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def watch(sitter, act=lambda: None):
+    camera = sitter.station.camera
+    for turn in range(12):
+        if turn == 6:
+            act()
+        while True:
+            sitter.station.feed.take(camera.read())
+            sitter.step(after=0.1)
+            if not camera.busy:
+                break
+
+
+def at(sitter, round_):
+    return lambda: (sitter.match.waiting.phase, sitter.match.waiting.round) == ("play", round_)
+
+
+FOLDER.mkdir(exist_ok=True)
+source = simulator(7, real_time=False)
+hands, chance = source.camera.player, random.Random(11)
+with tempfile.TemporaryDirectory() as home, sitting(Path(home), SIZE, source=source._replace(thrower=None)) as sitter:
+    save("home")
+    sitter.start(players=FAMILY[:4], games=3)
+    play_until(sitter, chance, at(sitter, 5))
+    for value in (8, 12):
+        watch(sitter, lambda value=value: hands.roll("d12", 1, values=[value]))
+    save("play")
+    sitter.press(UP)
+    save("sheet")
+    sitter.press(UNDO)
+    watch(sitter, lambda: hands.roll("d12", 1, values=[9]))
+    throw = sitter.table.seen
+    doubted = tuple(replace(die, status="unsure") for die in throw.reading.dice)  # the reader was in fact sure
+    sitter.see(replace(throw, reading=replace(throw.reading, verdict="unsure", dice=doubted)))
+    save("doubt")
+    sitter.press(CONFIRM)
+    play_until(sitter, chance, lambda: sitter.table.result_of)
+    sitter.choose("The swings")
+    save("swings")
+
+    sitter.start("yardzee", FAMILY)
+    play_until(sitter, chance, at(sitter, 6))
+    watch(sitter, lambda: hands.roll("d6", 5, values=[5, 2, 5, 1, 3]))
+    watch(sitter, lambda: hands.roll("d6", 5, keep=[5, 5], values=[5, 4, 4], foul="cocked"))
+    save("roll-again")
+    watch(sitter, lambda: hands.roll_again(values=[4]))
+    save("yardzee")
+    play_until(sitter, chance, lambda: False)
+    save("winner")
