@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
 
-from station.cli.read import Die, JsonOption, RigOption, TaughtOption
+from station.cli.read import DieChoice, JsonOption, RigOption, TaughtOption
 from station.errors import StationError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def bench(
     folder: Annotated[Path | None, typer.Argument(help="Labelled pictures; else the simulator is used.")] = None,
-    die: Annotated[Die | None, typer.Option(case_sensitive=False, help="Only this kind of die.")] = None,
+    die: Annotated[DieChoice | None, typer.Option(case_sensitive=False, help="Only this kind of die.")] = None,
     throws: Annotated[int, typer.Option(min=1, max=10**6, help="Simulated throws of each kind of die.")] = 200,
     seed: Annotated[int, typer.Option(min=0, help="Picks the simulated rigs and dice.")] = 0,
     rig: RigOption = None,
@@ -56,7 +56,7 @@ def bench(
         print(f"Confusion picture: {confusion}")
 
 
-def _from_folder(top: Path, die: Die | None, rig_path: Path | None) -> tuple[Iterator["Trial"], int]:
+def _from_folder(top: Path, die: DieChoice | None, rig_path: Path | None) -> tuple[Iterator["Trial"], int]:
     from calibration import Rig
     from station.maintenance.bench.folders import labelled_folders
 
@@ -64,10 +64,10 @@ def _from_folder(top: Path, die: Die | None, rig_path: Path | None) -> tuple[Ite
     return chain.from_iterable(folder.trials(rig) for folder in folders), sum(len(folder.labels) for folder in folders)
 
 
-def _simulated(die: Die | None, throws: int, seed: int) -> tuple[Iterator["Trial"], int]:
+def _simulated(die: DieChoice | None, throws: int, seed: int) -> tuple[Iterator["Trial"], int]:
     from station.maintenance.bench.simulated import simulated_trials
 
-    dice = [die] if die else list(Die)
+    dice = [die] if die else list(DieChoice)
     return chain.from_iterable(islice(simulated_trials(one.kind, seed), throws) for one in dice), throws * len(dice)
 
 

@@ -14,8 +14,8 @@ from hardware.disk import write_durably
 from station import exports
 from station.cli.read import JsonOption
 from station.errors import StationError
-from station.exports.grid import Row, Table
-from station.exports.terminal import table_text
+from station.exports.grid import Grid, Row
+from station.exports.terminal import grid_text
 from station.games import GAMES, name_key
 from station.games.setup import title_of
 from station.insights.fairness import DieCheck, check_dice
@@ -42,7 +42,7 @@ def games(as_json: JsonOption = False) -> None:
         for listing in listings:
             print(json.dumps(vars(listing)))
     elif listings:
-        print(table_text(Table("", ["Id", "Date", "Game", "State", "Scores"], [list(map(_listed, listings))])))
+        print(grid_text(Grid("", ["Id", "Date", "Game", "State", "Scores"], [list(map(_listed, listings))])))
     else:
         print("No games are stored yet.")
 
@@ -97,25 +97,25 @@ def stats(
         return
     tables = [_careers(game, players) for game in GAMES if any(career.game == game for career in players)]
     tables += [_rivals(career) for career in players if player and career.rivals]
-    print("\n\n".join(map(table_text, [*tables, *map(_faces, dice)])) or "No games have been played yet.")
+    print("\n\n".join(map(grid_text, [*tables, *map(_faces, dice)])) or "No games have been played yet.")
 
 
-def _careers(game: str, players: list[Career]) -> Table:
+def _careers(game: str, players: list[Career]) -> Grid:
     rows: list[Row] = [
         [each.name, each.games, each.wins, f"{each.average:.1f}", each.best, each.best_match]
         for each in players
         if each.game == game
     ]
     header = ["Player", "Games", "Wins", "Average", "Best", "Best match" * any(row[-1] for row in rows)]
-    return Table(GAMES[game].TITLE, header, [rows])
+    return Grid(GAMES[game].TITLE, header, [rows])
 
 
-def _rivals(career: Career) -> Table:
+def _rivals(career: Career) -> Grid:
     rows: list[Row] = [[name, each.won, each.lost, each.tied] for name, each in career.rivals.items()]
-    return Table(f"{GAMES[career.game].TITLE}, head to head", ["Against", "Won", "Lost", "Tied"], [rows])
+    return Grid(f"{GAMES[career.game].TITLE}, head to head", ["Against", "Won", "Lost", "Tied"], [rows])
 
 
-def _faces(die: DieCheck) -> Table:
+def _faces(die: DieCheck) -> Grid:
     scale = min(1.0, BAR_WIDTH / max(1, *die.counts))
     rows: list[Row] = [[face, count, "#" * round(count * scale)] for face, count in enumerate(die.counts, 1)]
-    return Table(die.die + ", entered by hand" * die.by_hand, ["Face", "Rolls", ""], [rows], [die.text])
+    return Grid(die.die + ", entered by hand" * die.by_hand, ["Face", "Rolls", ""], [rows], [die.text])

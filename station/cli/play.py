@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from station.journal import Opened
     from station.play.devices import Devices
     from station.storage.settings import Settings
-    from station.ui.app import Station
+    from station.ui.app import App
     from station.ui.toolkit.window import Window
 
 DEMO_PLAYERS = "Red,Blue"
@@ -43,7 +43,7 @@ def play(
 ) -> None:
     """Open the display, and play. With no game named, an unfinished one is resumed."""
     from station.journal import Journal
-    from station.ui.launch import open_source, open_station, settings_or_defaults
+    from station.ui.launch import open_app, open_source, settings_or_defaults
     from station.ui.screens.players import Players
     from station.ui.toolkit.window import Window
 
@@ -56,18 +56,18 @@ def play(
     with Journal() as journal:
         source = open_source(camera, rig, settings, journal.folder)
         with (
-            open_station(journal, settings, source, record, _wired(woken)) as station,
+            open_app(journal, settings, source, record, _wired(woken)) as app,
             closing(Window(settings.display)) as window,
         ):
-            station.notices.report("settings", mistake)
-            station.seats = opened.players if players else ()
+            app.notices.report("settings", mistake)
+            app.seats = opened.players if players else ()
             if game and players:
-                station.start(opened)
+                app.start(opened)
             elif game:
-                station.stack.push(Players(station, opened.game, games, opened.rules))
+                app.stack.push(Players(app, opened.game, games, opened.rules))
             elif unfinished := journal.unfinished():
-                station.take_up(unfinished, resumed=True)
-            _run(station, window, woken)
+                app.take_up(unfinished, resumed=True)
+            _run(app, window, woken)
 
 
 def replay(
@@ -83,8 +83,8 @@ def replay(
     from hardware.footage import Footage
     from station.exports import print_result
     from station.play.recording import NOTES, rig_beside
-    from station.ui.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
-    from station.ui.replay import Replay
+    from station.ui.launch import CameraSource, load_rig, open_app, scratch_journal, settings_or_defaults, unwired
+    from station.ui.replay import FootageReplay
 
     settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
     opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
@@ -97,12 +97,12 @@ def replay(
     if not version and opened.game == "yardzee":
         log.warning("YARDzee needs the presses that `play --record` saves; without them no box is filled")
     rig = rig or (rig_beside(video) if rig_beside(video).exists() else None)
-    source = Source(rig=load_rig(rig) if rig else None)
-    with scratch_journal() as journal, open_station(journal, settings, source) as station:
+    source = CameraSource(rig=load_rig(rig) if rig else None)
+    with scratch_journal() as journal, open_app(journal, settings, source) as app:
         if not version:
-            station.start(opened)
+            app.start(opened)
         try:
-            sheets = Replay(station, pressed=bool(version)).run(footage)
+            sheets = FootageReplay(app, pressed=bool(version)).run(footage)
         except ValueError as error:
             if not is_expected(error):
                 raise
@@ -122,7 +122,7 @@ def demo(
 ) -> None:
     """Watch a whole game of simulated throws, read by the real reader. Space throws the dice yourself."""
     from station.exports import print_result
-    from station.ui.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.ui.launch import open_app, scratch_journal, settings_or_defaults, simulator, unwired
     from station.ui.toolkit.window import NoDisplay, Window
 
     settings = settings_or_defaults()[0].changed({"desk.share": False})
@@ -134,16 +134,16 @@ def demo(
         window = None
     source, woken = simulator(seed, real_time=bool(window), automatic=True), threading.Event()
     settings = settings if window else unwired(settings)
-    with scratch_journal() as journal, open_station(journal, settings, source, None, _wired(woken)) as station:
-        station.start(opened)
-        table = station.table
-        assert table
+    with scratch_journal() as journal, open_app(journal, settings, source, None, _wired(woken)) as app:
+        app.start(opened)
+        session = app.session
+        assert session
         if window:
             with closing(window):
-                _run(station, window, woken, DEMO_LINGER_S)
+                _run(app, window, woken, DEMO_LINGER_S)
         else:
-            _run_unseen(station, narrate=not as_json)
-    print_result(table.match, as_json)
+            _run_unseen(app, narrate=not as_json)
+    print_result(session.match, as_json)
 
 
 def _opened(game: str, players: str, games: int, rules: str | None, settings: "Settings") -> "Opened":
@@ -174,28 +174,28 @@ def _wired(woken: threading.Event) -> "partial[Devices]":
     return partial(Devices, wake=woken.set)
 
 
-def _run(station: "Station", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
+def _run(app: "App", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
     from station.ui.loop import Loop
 
-    loop, playing_at = Loop(station, window), time.monotonic()
+    loop, playing_at = Loop(app, window), time.monotonic()
     for now in loop.live(woken):
-        if not (station.table and station.table.match.finished):
+        if not (app.session and app.session.match.finished):
             playing_at = now
-        elif linger_s and now - playing_at > linger_s and station.thrower and not station.thrower.watched:
-            station.stop()
+        elif linger_s and now - playing_at > linger_s and app.simulated_player and not app.simulated_player.watched:
+            app.stop()
 
 
-def _run_unseen(station: "Station", narrate: bool) -> None:
+def _run_unseen(app: "App", narrate: bool) -> None:
     """The simulated game, as fast as it can be drawn and read."""
     from station.ui.loop import Loop
 
-    loop, table, camera, call = Loop(station), station.table, station.camera, None
-    assert table and camera
-    while not table.match.finished and (frame := camera.read()):
+    loop, session, camera, announcement = Loop(app), app.session, app.camera, None
+    assert session and camera
+    while not session.match.finished and (frame := camera.read()):
         if frame.t > DEMO_MOST_S:
             raise StationError("the simulated game does not end; `dice-station doctor` checks the reader")
-        station.feed.take(frame)
+        app.feed.take(frame)
         loop.step(frame.t)
-        if narrate and call is not table.call:
-            call = table.call
-            print(call.in_a_line, flush=True)
+        if narrate and announcement is not session.announcement:
+            announcement = session.announcement
+            print(announcement.in_a_line, flush=True)

@@ -18,16 +18,16 @@ if TYPE_CHECKING:
 MOST_DICE = 50
 
 
-class Die(StrEnum):
+class DieChoice(StrEnum):
     D6 = "d6"
     D12 = "d12"
 
     @property
     def kind(self) -> "DieKind":
-        return "d6" if self is Die.D6 else "d12"
+        return "d6" if self is DieChoice.D6 else "d12"
 
 
-DieOption = Annotated[Die, typer.Option(case_sensitive=False, help="The kind of die.")]
+DieOption = Annotated[DieChoice, typer.Option(case_sensitive=False, help="The kind of die.")]
 RigOption = Annotated[Path | None, typer.Option(metavar="rig.json", help="From `calibrate`; needed to call fouls.")]
 TaughtOption = Annotated[str | None, typer.Option(metavar="NAME", help="A die from `teach`.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
@@ -72,7 +72,7 @@ def read(
         raise typer.Exit(2)
 
 
-def make_reader(die: Die, rig: Path | None, taught: str | None) -> "Reader":
+def make_reader(die: DieChoice, rig: Path | None, taught: str | None) -> "Reader":
     from calibration import Rig
     from station.storage.taught import load_taught
     from vision.reader import Reader

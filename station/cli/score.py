@@ -9,8 +9,8 @@ import typer
 
 from station.cli.read import JsonOption
 from station.exports import print_result
-from station.exports.grid import Row, Table
-from station.exports.terminal import table_text
+from station.exports.grid import Grid, Row
+from station.exports.terminal import grid_text
 from station.games import Match, YardzeeCard
 from station.records import read_record
 
@@ -64,7 +64,7 @@ def _review(card: YardzeeCard) -> tuple[dict[str, Any], str]:
     ]
     outcome = "scored" if card.turns_played == card.TURNS else "now expects"
     title = "{} {} {total:.1f}: par {par:.1f}, choices -{cost:.1f}, luck {luck:+.1f}".format(card.name, outcome, **sums)
-    text = table_text(Table(title, ["Turn", "Roll", "Dice", "Chose", "Best", "Cost"], [rows])) if rows else title
+    text = grid_text(Grid(title, ["Turn", "Roll", "Dice", "Chose", "Best", "Cost"], [rows])) if rows else title
     return {"name": card.name, **sums, "choices": choices}, text
 
 
@@ -75,4 +75,4 @@ def _twelvz_up(match: Match) -> tuple[dict[str, Any], str]:
     rows: list[Row] = [[card.name, card.total, percent(odds[card.name])] for card in match.games_begun[-1].cards]
     notes = [f"{need}."] if need else []
     facts = {"player": match.waiting and match.waiting.player, "expected_total": None, "advice": need, "chances": odds}
-    return facts, table_text(Table("Chances of winning the game", ["Player", "Total", "Chance"], [rows], notes))
+    return facts, grid_text(Grid("Chances of winning the game", ["Player", "Total", "Chance"], [rows], notes))

@@ -32,7 +32,7 @@ class Referee:
 
 
 @dataclass
-class Station:
+class JoinedStation:
     id: str
     name: str
     token_hash: str
@@ -58,7 +58,7 @@ class Access:
         self._store, self.clock = store, clock
         self._guard = threading.Lock()  # for changing `stations`, which any thread may read
         self._logins, self._joins = Guesses(clock), Guesses(clock)
-        self.stations = {key: Station(key, **facts) for key, facts in store.facts("station").items()}
+        self.stations = {key: JoinedStation(key, **facts) for key, facts in store.facts("station").items()}
         self.code: str = store.fact("code") or self.new_code()
 
     def password_to_tell(self, chosen: str | None) -> str:
@@ -127,14 +127,14 @@ class Access:
         names = (joining.name, *(f"{joining.name} {number}" for number in range(2, MAX_STATIONS + 2)))
         facts = {"name": next(name for name in names if name not in taken), "token_hash": _digest(token)}
         self._store.keep("station", facts, key)
-        self.stations = self.stations | {key: Station(key, facts["name"], facts["token_hash"])}
+        self.stations = self.stations | {key: JoinedStation(key, facts["name"], facts["token_hash"])}
         return token
 
-    def station(self, token: str) -> Station | None:
+    def station(self, token: str) -> JoinedStation | None:
         digest = _digest(token)
         return next((station for station in self.stations.values() if station.token_hash == digest), None)
 
-    def named(self, station_id: str) -> Station:
+    def named(self, station_id: str) -> JoinedStation:
         if station_id not in self.stations:
             raise Unknown("there is no such station")
         return self.stations[station_id]
@@ -144,5 +144,5 @@ class Access:
             self._store.forget("station", self.named(station_id).id)
             self.stations = {key: station for key, station in self.stations.items() if key != station_id}
 
-    def online(self, station: Station) -> bool:
+    def online(self, station: JoinedStation) -> bool:
         return station.heard is not None and self.clock() - station.heard < ONLINE_S

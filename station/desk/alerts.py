@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Literal
 from urllib.parse import quote
 
-from station.desk.access import Station
+from station.desk.access import JoinedStation
 from station.desk.desk import Desk
 from station.desk.sheet_cache import per_sheet
 from station.insights.fairness import DieCheck, check_dice
@@ -64,7 +64,7 @@ def dice_in_use(state: Tournament) -> list[DieCheck]:
     return check_dice(tally for table in state.event.tables for tally in _tallies(state.sheets[table]))
 
 
-def faults(station: Station) -> list[str]:
+def faults(station: JoinedStation) -> list[str]:
     """What is wrong with a station, by its own last report."""
     report = station.report
     if station.heard is None:

@@ -63,7 +63,7 @@ class SimulatedTable:
         return self.write(self._picture(self.journal, sheet, roll) if self._picture else roll)
 
 
-class Camera:
+class RenderedCamera:
     """Renders each roll in the simulator's box, and has the real reader read it."""
 
     def __init__(self) -> None:
@@ -81,11 +81,11 @@ class Camera:
 
     def __call__(self, journal: Journal, sheet: Sheet, roll: Rolled) -> Rolled:
         from hardware.render import draw_dice, land, plain_style
-        from station.play.observations import Seen, Wanted
-        from station.play.pictures import Area, cropped, encode
+        from station.play.observations import ExpectedRoll, ObservedThrow
+        from station.play.pictures import Crop, cropped, encode
         from station.play.throw_detector import MOMENT_PX
 
-        scene, area, drawing = self._scene, Area.of_play(self._rig), self._empty.copy()
+        scene, area, drawing = self._scene, Crop.of_play(self._rig), self._empty.copy()
         die = land(self._rng, plain_style("d12"), scene.box, value=roll.dice[0])
         draw_dice(drawing, scene.view, [die], scene.light, scene.box)
         photo = scene.expose(drawing, self._rng)
@@ -93,7 +93,7 @@ class Camera:
         picture, before = (
             journal.evidence.add(sheet, encode(each)) for each in (image, area.cut(self._empty, MOMENT_PX))
         )
-        seen = Seen(reading, Wanted("d12", 1), 0, image, picture, (before,))
+        seen = ObservedThrow(reading, ExpectedRoll("d12", 1), 0, image, picture, (before,))
         trusted = reading.verdict == "ok" and seen.complete  # if not, the players say what they rolled
         return Rolled(
             dice=seen.values if trusted else roll.dice, source="camera" if trusted else "corrected", **seen.evidence()
@@ -123,7 +123,7 @@ class Demo:
         ]
         for uplink in uplinks:
             uplink.start()
-        camera = Camera()
+        camera = RenderedCamera()
         tables = [SimulatedTable(uplink, random.randrange(1 << 30), camera) for uplink in uplinks]
         for table in cycle(tables):
             if self._stopping.wait(ROLL_S / len(tables)):

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from datetime import date
 from pathlib import Path
 
-from station.desk.access import Access, Forbidden, Station
+from station.desk.access import Access, Forbidden, JoinedStation
 from station.desk.conflicts import Conflict, Conflicts
 from station.desk.store import FILE, Store
 from station.errors import StationError
@@ -16,7 +16,7 @@ from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock, out
 from station.tournament import acts, archive, orders, rulings, seating
 from station.tournament.acts import Act
 from station.tournament.event import Refused, Unknown
-from station.tournament.messages import Brief, Report, Tip
+from station.tournament.messages import Assignment, ChainHead, Report
 from station.tournament.plan import Plan
 from station.tournament.state import Tournament
 
@@ -63,7 +63,7 @@ class Desk:
     def open(self, plan: Plan) -> None:
         with self._guard:
             self._shelve()
-            state = Tournament.open(acts.Opened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
+            state = Tournament.open(acts.EventOpened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
             news = self.store.append(state.event.id, state.log)
             self._load(state.event.id)
             self._tell(news)
@@ -92,46 +92,46 @@ class Desk:
                     raise Refused(
                         f"{state.event.label(state.event.tables[table])} is in play; take it off its station first"
                     )
-            self._commit(state.after(acts.Closed(closed=closed)))
+            self._commit(state.after(acts.EventClosed(closed=closed)))
 
     def remove_station(self, station_id: str) -> None:
         with self._guard:
             if self.state and (table := self.state.event.held_by(station_id)):
-                self._commit(self.state.after(acts.Held(table=table, station=None)))
+                self._commit(self.state.after(acts.HandedOver(table=table, station=None)))
             self.access.remove(station_id)
 
-    def brief(self, station: Station, report: Report) -> Brief:
+    def assignment(self, station: JoinedStation, report: Report) -> Assignment:
         """Hears a station's report, frees it if its table is done, and finds it another."""
         station.report, station.heard = report, self.access.clock()
         with self._guard:
             if not (state := self.state):
-                return Brief(station=station.name)
+                return Assignment(station=station.name)
             held = state.event.held_by(station.id)
             if held and held == report.table and state.done(held) and report.length == state.sheets[held].seq:
-                self._commit(state := state.after(acts.Held(table=held, station=None)))
+                self._commit(state := state.after(acts.HandedOver(table=held, station=None)))
                 held = None
             if not held and (held := self._table_for(station)):
-                self._commit(state := state.after(acts.Held(table=held, station=station.id)))
+                self._commit(state := state.after(acts.HandedOver(table=held, station=station.id)))
         event = state.event
         written = (state.sheets[table] for table, its in event.writers if its == station.id and table in event.tables)
-        return Brief(
+        return Assignment(
             station=station.name,
             event=event.id,
             name=event.plan.name,
             table=held,
             label=event.label(event.tables[held]) if held else "",
             orders=tuple(state.outstanding(held)) if held else (),
-            tips={sheet.id: Tip.of(sheet) for sheet in written},
+            tips={sheet.id: ChainHead.of(sheet) for sheet in written},
             closed=(*self.earlier, *[event.id] * event.closed),
         )
 
-    def check_writer(self, station: Station, table: str) -> Sheet:
+    def check_writer(self, station: JoinedStation, table: str) -> Sheet:
         """The sheet of a table that this station holds or once held."""
         if not self.state or (table, station.id) not in self.state.event.writers:
             raise Forbidden("that is not this station's table")
         return self.state.sheets[table]
 
-    def receive(self, station: Station, table: str, links: Sequence[Link]) -> Tip:
+    def receive(self, station: JoinedStation, table: str, links: Sequence[Link]) -> ChainHead:
         """Takes entries from a station. Those that the desk has already are passed over."""
         with self._guard:
             self.check_writer(station, table)
@@ -140,7 +140,7 @@ class Desk:
                 self._conflicts.add(table, station.name, cause, self._unknown(table, links))
                 raise Forbidden("that is no longer this station's table")
             self._merge(table, links, station.name)
-            return Tip.of(self.present.sheets[table])
+            return ChainHead.of(self.present.sheets[table])
 
     def carry_in(self, journals: dict[str, list[Link]], source: str) -> None:
         """Takes journals that the referee brings on a USB stick. Any that does not fit becomes a conflict."""
@@ -161,7 +161,7 @@ class Desk:
                 self.decide(lambda state: rulings.admit(state, conflict.table, conflict.links, admit_by))
             self._conflicts.settle(conflict)
 
-    def receive_picture(self, station: Station, table: str, name: str, jpeg: bytes) -> None:
+    def receive_picture(self, station: JoinedStation, table: str, name: str, jpeg: bytes) -> None:
         if name not in archive.pictures_of(self.check_writer(station, table)):
             raise Refused("no entry of that table names this picture")
         if hashlib.sha256(jpeg).hexdigest() != name:
@@ -185,7 +185,7 @@ class Desk:
         if self.present.event.closed:
             raise Refused("the event is closed; open it again first")
 
-    def _table_for(self, station: Station) -> str | None:
+    def _table_for(self, station: JoinedStation) -> str | None:
         """Waiting tables go to free stations in the order in which those joined."""
         busy = set(self.present.event.holders.values())
         free = (

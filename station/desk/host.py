@@ -15,7 +15,7 @@ from station.tournament.roster import Entrant
 SMALL_FINAL = 4
 
 
-class Host:
+class HostedDesk:
     def __init__(self, journal: Journal, port: int, *, share: bool) -> None:
         self.desk, self.share = Desk(journal.folder / FOLDER), share
         self.desk.journal = journal

@@ -14,7 +14,7 @@ class TooOften(StationError):
     """The caller has used up an allowance."""
 
 
-class Allowance:
+class RateLimiter:
     """A token bucket for each caller: `burst` at once, refilled at `per_second`."""
 
     def __init__(self, burst: int, per_second: float, clock: Callable[[], float] = time.monotonic) -> None:
@@ -39,7 +39,7 @@ class Guesses:
     """Limits wrong guesses at a secret: five from one address and then two a minute, and twelve a minute from all."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
-        self._each, self._all = Allowance(5, 1 / 30, clock), Allowance(60, 1 / 5, clock)
+        self._each, self._all = RateLimiter(5, 1 / 30, clock), RateLimiter(60, 1 / 5, clock)
 
     def check(self, address: str, is_right: Callable[[], bool]) -> bool:
         if not (self._each.take(address) and self._all.take("")):

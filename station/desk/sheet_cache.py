@@ -13,11 +13,11 @@ def per_sheet(work: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
     latest: dict[str, tuple[str, T]] = {}
 
     def remembered(sheet: Sheet) -> T:
-        tip, known = sheet.links[-1].hash, latest.get(sheet.id)
-        if not known or known[0] != tip:
+        head, known = sheet.links[-1].hash, latest.get(sheet.id)
+        if not known or known[0] != head:
             if len(latest) > MOST_SHEETS:
                 latest.clear()
-            known = latest[sheet.id] = tip, work(sheet)
+            known = latest[sheet.id] = head, work(sheet)
         return known[1]
 
     return remembered

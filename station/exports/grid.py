@@ -11,19 +11,19 @@ Row = Sequence[Cell]
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     title: str
     header: Row
     groups: Sequence[Sequence[Row]]  # rows that belong together
     notes: Sequence[str] = ()
 
 
-def tables(match: Match) -> list[Table]:
-    games = [game_table(match, number) for number in range(1, len(match.games_begun) + 1)]
-    return [*games, match_table(match)] if match.setup.games > 1 else games
+def grids(match: Match) -> list[Grid]:
+    games = [game_grid(match, number) for number in range(1, len(match.games_begun) + 1)]
+    return [*games, match_grid(match)] if match.setup.games > 1 else games
 
 
-def game_table(match: Match, number: int) -> Table:
+def game_grid(match: Match, number: int) -> Grid:
     game, setup = match.games[number - 1], match.setup
     title = setup.card.TITLE + (f", game {number}" if setup.games > 1 else "")
     header, groups = _LAYOUTS[setup.game](game)
@@ -31,10 +31,10 @@ def game_table(match: Match, number: int) -> Table:
     notes += [f"{card.name} withdrew." for card in game.cards if _withdrew(match, game, card)]
     notes += _tie_breakers(game.tie_break)
     notes.append(_winner(game.winner, "game") if game.finished else _next(match))
-    return Table(title, header, groups, notes)
+    return Grid(title, header, groups, notes)
 
 
-def match_table(match: Match) -> Table:
+def match_grid(match: Match) -> Grid:
     numbers = range(1, match.setup.games + 1)
     scores = {
         (card.name, number): card.total for number, game in enumerate(match.games_begun, 1) for card in game.cards
@@ -45,7 +45,7 @@ def match_table(match: Match) -> Table:
     notes = [f"{name} withdrew." for name in match.seating if name in match.withdrawn]
     notes += _tie_breakers(match.tie_break)
     notes.append(_winner(match.winner, "match") if match.finished else f"The match is not finished. {_next(match)}")
-    return Table(f"{match.setup.card.TITLE}, match", header, [rows], notes)
+    return Grid(f"{match.setup.card.TITLE}, match", header, [rows], notes)
 
 
 def _twelvz_up(game: Game) -> tuple[Row, list[list[Row]]]:

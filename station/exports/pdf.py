@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from station.exports.grid import Table, game_table, match_table
-from station.exports.pdf_page import Area, Paper
+from station.exports.grid import Grid, game_grid, match_grid
+from station.exports.pdf_page import PdfPages, Region
 from station.games import MAX_PLAYERS, Game, Match, Round, TwelvzUpCard
 from station.journal import Sheet
 from station.journal.clock import local_date
@@ -27,9 +27,9 @@ HOW_TO_SCORE = {
 def sheet_pdf(sheet: Sheet) -> bytes:
     """A page for each game that has begun, and one for the match."""
     match, date = sheet.match, f"Date: {local_date(sheet.links[0].at)}"
-    paper = Paper(f"{match.setup.card.TITLE}: {', '.join(match.seating)}")
+    paper = PdfPages(f"{match.setup.card.TITLE}: {', '.join(match.seating)}")
     for number, game in enumerate(match.games_begun, 1):
-        table = game_table(match, number)
+        table = game_grid(match, number)
         if match.setup.card is TwelvzUpCard:
             paper.begin(table.title, date, wide=True)
             _twelvz_up(paper, game)
@@ -39,7 +39,7 @@ def sheet_pdf(sheet: Sheet) -> bytes:
         _foot(paper, sheet, sheet.attested.get(number))
         paper.notes([*table.notes, *sheet.corrections(number)])
     if match.setup.games > 1:
-        table = match_table(match)
+        table = match_grid(match)
         paper.begin(table.title, date, wide=True)
         _match(paper, table, match)
         _foot(paper, sheet, sheet.attested_by if match.finished else None)
@@ -47,7 +47,7 @@ def sheet_pdf(sheet: Sheet) -> bytes:
     return paper.content()
 
 
-def _twelvz_up(paper: Paper, game: Game) -> None:
+def _twelvz_up(paper: PdfPages, game: Game) -> None:
     shares = (1.9, *[1.0] * TwelvzUpCard.TURNS, 0.85)
     header = ["Player", *(f"Round {n}" for n in range(1, TwelvzUpCard.TURNS + 1)), "Bonus Box"]
     paper.strip(header, shares, 7, 9.5, strong=True)
@@ -63,7 +63,7 @@ def _twelvz_up(paper: Paper, game: Game) -> None:
             paper.frame(area, heavy=True)
 
 
-def _round_box(paper: Paper, box: Area, round_: Round | None, total: int | None) -> None:
+def _round_box(paper: PdfPages, box: Region, round_: Round | None, total: int | None) -> None:
     """Six cells: the two rolls, the three bonuses on a shaded row, and the running total."""
     top, middle, bottom = box.rows(6, 4.6, 6.2)
     rolls = (round_.first, round_.second) if round_ else (None, None)
@@ -77,7 +77,7 @@ def _round_box(paper: Paper, box: Area, round_: Round | None, total: int | None)
     paper.put(bottom, total, 12.5, bold=True)
 
 
-def _yardzee(paper: Paper, table: Table, game: Game) -> None:
+def _yardzee(paper: PdfPages, table: Grid, game: Game) -> None:
     """A card's sums are written once it is full."""
     full = [card.turns_played == card.TURNS for card in game.cards]
     spare = [None] * (YARDZEE_COLUMNS + 1 - len(table.header))
@@ -92,7 +92,7 @@ def _yardzee(paper: Paper, table: Table, game: Game) -> None:
         paper.notes([f"So far: {', '.join(f'{card.name} {card.total}' for card in game.cards)}."])
 
 
-def _match(paper: Paper, table: Table, match: Match) -> None:
+def _match(paper: PdfPages, table: Grid, match: Match) -> None:
     """A game's column is written once it is finished, and the sums once they all are."""
     finished = sum(game.finished for game in match.games)
     written = len(table.header) if finished == match.setup.games or match.finished else 1 + finished
@@ -103,7 +103,7 @@ def _match(paper: Paper, table: Table, match: Match) -> None:
         paper.strip([*row[:written], *[None] * len(shares)][: len(shares)], shares, 15, 16)
 
 
-def _foot(paper: Paper, sheet: Sheet, attested_by: str | None) -> None:
+def _foot(paper: PdfPages, sheet: Sheet, attested_by: str | None) -> None:
     paper.take(3)
     scorer, _, attest = paper.take(7).columns(10, 1, 10)
     for area, label, name in ((scorer, "Scorer", f"Dice Station, game {sheet.id}"), (attest, "Attest", attested_by)):

@@ -18,22 +18,22 @@ LEAST_POINTS = 6
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on the font's dates at every use
 
 
-class Area(NamedTuple):
+class Region(NamedTuple):
     x: float
     y: float
     w: float
     h: float
 
-    def columns(self, *shares: float) -> list["Area"]:
+    def columns(self, *shares: float) -> list["Region"]:
         unit = self.w / sum(shares)
         return [self._replace(x=self.x + unit * sum(shares[:n]), w=unit * share) for n, share in enumerate(shares)]
 
-    def rows(self, *shares: float) -> list["Area"]:
+    def rows(self, *shares: float) -> list["Region"]:
         unit = self.h / sum(shares)
         return [self._replace(y=self.y + unit * sum(shares[:n]), h=unit * share) for n, share in enumerate(shares)]
 
 
-class Paper(FPDF):
+class PdfPages(FPDF):
     def __init__(self, title: str) -> None:
         super().__init__(format=(210, 279))
         self.alias_nb_pages("")  # a name may be "{nb}"
@@ -59,16 +59,16 @@ class Paper(FPDF):
     def room_for(self, height: float) -> bool:
         return self.y + height <= self.h - MARGIN + 3
 
-    def take(self, height: float) -> Area:
+    def take(self, height: float) -> Region:
         """The next strip down the page, or at the top of another."""
         if not self.room_for(height):
             self.add_page(same=True)
-        area = Area(MARGIN, self.y, self.epw, height)
+        area = Region(MARGIN, self.y, self.epw, height)
         self.set_y(area.y + height)
         return area
 
     def put(
-        self, area: Area, cell: Cell, points: float, *, bold: bool = False, align: Literal["L", "C", "R"] = "C"
+        self, area: Region, cell: Cell, points: float, *, bold: bool = False, align: Literal["L", "C", "R"] = "C"
     ) -> None:
         """Text made to fit: on two lines where there is the height, then smaller, and at last cut short."""
         if not (text := self._printable("" if cell is None else str(cell))):
@@ -89,7 +89,7 @@ class Paper(FPDF):
         self.cell(area.w, area.h, text, align=align)
         self.set_y(y)
 
-    def frame(self, area: Area, *, shaded: bool = False, heavy: bool = False) -> None:
+    def frame(self, area: Region, *, shaded: bool = False, heavy: bool = False) -> None:
         self.set_line_width(0.45 if heavy else 0.15)
         self.set_fill_color(SHADE)
         self.rect(*area, style="DF" if shaded else "D")
@@ -117,7 +117,7 @@ class Paper(FPDF):
 
 def table_pdf(title: str, header: Row, rows: Sequence[Row], subtitle: str = "") -> bytes:
     """A plain table over as many pages as it takes, with its header on each."""
-    paper = Paper(title)
+    paper = PdfPages(title)
     columns = zip(header, *rows, strict=True)
     shares = [3 + min(30, max(len(str(cell)) for cell in column)) for column in columns]
     left = 1 + shares.index(max(shares[:2]))  # up to the names

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from station.exports.grid import Row, tables
+from station.exports.grid import Row, grids
 from station.games import Match, name_key
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -21,7 +21,7 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 def sheet_csv(match: Match) -> bytes:
     """One table under another, with every row as wide as the widest."""
     rows: list[Row] = []
-    for table in tables(match):
+    for table in grids(match):
         body = (row for group in table.groups for row in group)
         rows += [[], [table.title], table.header, *body, *([note] for note in table.notes)]
     width = max(map(len, rows))

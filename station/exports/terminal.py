@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from station.exports.grid import Row, Table, tables
+from station.exports.grid import Grid, Row, grids
 from station.games import Match
 
 
 def sheet_text(match: Match) -> str:
-    return "\n\n".join(map(table_text, tables(match)))
+    return "\n\n".join(map(grid_text, grids(match)))
 
 
-def table_text(table: Table) -> str:
+def grid_text(table: Grid) -> str:
     """Columns of words are set left, and the others right. A group's first column says a thing once."""
     rows = [row for group in table.groups for row in group]
     columns = list(zip(table.header, *rows, strict=True))

@@ -33,7 +33,7 @@ class Opened(_Entry):
         return Setup(self.game, self.players, frozenset(self.rules), self.games, self.roll_off)
 
 
-class Throw(_Entry):
+class ThrowEntry(_Entry):
     """The evidence for a throw, whether it counted or not."""
 
     player: Text = ""  # filled in by the journal; if given, it must be the player who is due
@@ -44,7 +44,7 @@ class Throw(_Entry):
     moments: tuple[Text, ...] = ()  # pictures from just before, oldest first
 
 
-class Rolled(Throw):
+class Rolled(ThrowEntry):
     """A roll that counts, for whoever is due."""
 
     type: Literal["rolled"] = "rolled"
@@ -58,7 +58,7 @@ class Rolled(Throw):
         return self.source in BY_HAND
 
 
-class Rejected(Throw):
+class Rejected(ThrowEntry):
     """A throw that did not count."""
 
     type: Literal["rejected"] = "rejected"

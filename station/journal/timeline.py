@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from station.games import Attend, Fill, Join, Match, Order, Phase, Roll, RuleError, Setup, Start, Waiting
 from station.journal.entries import Source
 
-Stage = tuple[int, Phase]
+GamePhase = tuple[int, Phase]
 PHASES: tuple[Phase, ...] = ("roll-off", "play", "tie-break", "match-tie-break")
 
 
@@ -20,7 +20,7 @@ class Item:
     """A move as it now stands. One with no dice or no box is a gap, waiting to be played again."""
 
     seq: int  # the entry that first recorded it
-    stage: Stage
+    stage: GamePhase
     move: Roll | Fill | Attend | Join | Start
     source: Source = "hand"
     corrected: bool = False
@@ -42,11 +42,11 @@ class Counted:
     place: Waiting
 
 
-def stage_of(waiting: Waiting) -> Stage:
+def stage_of(waiting: Waiting) -> GamePhase:
     return waiting.game, waiting.phase
 
 
-def _rank(stage: Stage) -> tuple[int, int]:
+def _rank(stage: GamePhase) -> tuple[int, int]:
     return stage[0], PHASES.index(stage[1])
 
 
@@ -92,7 +92,7 @@ class Timeline:
         replaced = type(blocked.move) is type(item.move)
         return timeline.with_items((*self.items[:at], item, *self.items[at + replaced :]))
 
-    def _next_of(self, stage: Stage, player: str) -> Item | None:
+    def _next_of(self, stage: GamePhase, player: str) -> Item | None:
         moves = (item for item in self.held if isinstance(item.move, Roll | Fill))
         return next((item for item in moves if item.stage == stage and item.player == player), None)
 

@@ -10,7 +10,7 @@ from station.errors import StationError
 from station.journal import Link
 from station.link import address
 from station.link.membership import Membership
-from station.tournament.messages import Brief, Delivery, Joining, Report, Tip, Welcome
+from station.tournament.messages import Assignment, ChainHead, Delivery, Joining, Report, Welcome
 
 TIMEOUT_S = 10
 TRY_LATER = {408, 429}
@@ -42,15 +42,15 @@ class Client:
     def join(self, joining: Joining) -> str:
         return Welcome.model_validate(self._ask("POST", "/api/station/join", json=joining.model_dump())).token
 
-    def report(self, report: Report) -> Brief:
-        return Brief.model_validate(self._ask("POST", "/api/station/report", json=report.model_dump()))
+    def report(self, report: Report) -> Assignment:
+        return Assignment.model_validate(self._ask("POST", "/api/station/report", json=report.model_dump()))
 
     def journal(self, table: str) -> list[Link]:
         return [Link.from_json(link) for link in self._ask("GET", f"/api/tables/{table}/journal")]
 
-    def deliver(self, table: str, links: tuple[Link, ...]) -> Tip:
+    def deliver(self, table: str, links: tuple[Link, ...]) -> ChainHead:
         delivery = Delivery(links=links).model_dump()
-        return Tip.model_validate(self._ask("POST", f"/api/station/tables/{table}/entries", json=delivery))
+        return ChainHead.model_validate(self._ask("POST", f"/api/station/tables/{table}/entries", json=delivery))
 
     def missing_pictures(self, table: str) -> list[str]:
         return list(self._ask("GET", f"/api/station/tables/{table}/pictures"))

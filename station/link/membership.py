@@ -8,12 +8,12 @@ from hardware.disk import write_durably
 from station.errors import StationError
 from station.journal import NewerFormatError
 from station.link import MEMBERSHIP_FILE as FILE
-from station.tournament.plan import Frozen
+from station.tournament.plan import FrozenModel
 
 VERSION = 1
 
 
-class Membership(Frozen):
+class Membership(FrozenModel):
     version: int = VERSION
     desk: str  # its URL
     token: str

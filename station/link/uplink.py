@@ -20,9 +20,9 @@ from station.journal.anonymous import is_former
 from station.link.client import Client, Declined, Forgotten, Unreachable
 from station.link.membership import Membership
 from station.tournament import dice, disputes, orders
-from station.tournament.acts import Order
+from station.tournament.acts import RefereeOrder
 from station.tournament.archive import pictures_of
-from station.tournament.messages import MOST_LINKS, Brief, Report, Tip
+from station.tournament.messages import MOST_LINKS, Assignment, ChainHead, Report
 
 REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
 OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
@@ -30,7 +30,7 @@ REFUSED = "The desk refused some of this station's entries"
 log = logging.getLogger(__name__)
 
 
-class Arrival(NamedTuple):
+class DeskCopy(NamedTuple):
     """The desk's copy of a journal, to be taken in place of ours as long as that still ends in `over`."""
 
     links: list[Link]
@@ -42,13 +42,13 @@ class Uplink:
     def __init__(self, journal: Journal, membership: Membership, checkup: Callable[[], dict[str, str]] = dict) -> None:
         self.journal, self.membership, self.checkup = journal, membership, checkup
         self.trouble = ""
-        self.brief: Brief | None = None
+        self.assignment: Assignment | None = None
         self.seat = membership.table  # the table to play, once our copy of it is known to be good
         self._client, self._version = Client(membership.desk, membership.token), version("dice-station")
-        self._tips: dict[str, Tip] = {}
-        self._settled: dict[str, Tip] = {}  # tables that need nothing more while the desk's copy ends so
+        self._heads: dict[str, ChainHead] = {}
+        self._settled: dict[str, ChainHead] = {}  # tables that need nothing more while the desk's copy ends so
         self._offered: dict[str, str] = {}  # the end of our copy when it was last offered, for tables not ours
-        self._arrivals: dict[str, Arrival] = {}
+        self._arrivals: dict[str, DeskCopy] = {}
         self._pictures: deque[tuple[str, str]] = deque()
         self._surveyed: set[str] = set()  # tables whose missing pictures are all in `_pictures`
         self._released: set[str] = set()
@@ -75,7 +75,7 @@ class Uplink:
     def swap_die(self) -> None:
         self._remember(die=self.membership.die + 1)
 
-    def apply(self) -> list[Order]:
+    def apply(self) -> list[RefereeOrder]:
         """Writes what has come from the desk into the journal, and gives the orders that were carried out."""
         for table in list(self._arrivals):
             try:
@@ -83,16 +83,16 @@ class Uplink:
             finally:
                 del self._arrivals[table]
             self.nudge()
-        brief, seat = self.brief, self.seat
-        if not brief or self._applied == (now := (brief, seat, self.membership.die)):
+        assignment, seat = self.assignment, self.seat
+        if not assignment or self._applied == (now := (assignment, seat, self.membership.die)):
             return []
         self._applied = now
-        self._let_go(brief)
-        self._remember(station=brief.station, event=brief.name, table=seat, label=brief.label)
-        if not seat or seat != brief.table:
+        self._let_go(assignment)
+        self._remember(station=assignment.station, event=assignment.name, table=seat, label=assignment.label)
+        if not seat or seat != assignment.table:
             return []
         sheet = self.journal.sheet(seat)
-        due = orders.outstanding(sheet, brief.orders)
+        due = orders.outstanding(sheet, assignment.orders)
         for order in due:
             sheet = self.journal.extend(seat, orders.carry_out(sheet, order))
         die = self.membership.die_name
@@ -106,11 +106,11 @@ class Uplink:
         """One round with the desk. What goes wrong is left in `trouble`, and tried again in the next."""
         before = self.trouble
         try:
-            if report := report or not self.brief or bool(self.trouble):
+            if report := report or not self.assignment or bool(self.trouble):
                 self._hear(self._client.report(self._report()))
-            for table in sorted(self._tips, key=lambda table: table != self.seat):
-                if table not in self._arrivals and self._settled.get(table) != self._tips[table]:
-                    self._reconcile(table, just_briefed=report)
+            for table in sorted(self._heads, key=lambda table: table != self.seat):
+                if table not in self._arrivals and self._settled.get(table) != self._heads[table]:
+                    self._reconcile(table, just_reported=report)
             self._send_picture()
         except Forgotten:
             self.trouble = "The desk no longer knows this station. Join it again."
@@ -159,28 +159,28 @@ class Uplink:
             length=sheet.seq if sheet else 0,
         )
 
-    def _hear(self, brief: Brief) -> None:
-        if brief.table != self.seat:
+    def _hear(self, assignment: Assignment) -> None:
+        if assignment.table != self.seat:
             self.seat = None
-            self._settled.pop(brief.table or "", None)
-        self.brief, self._tips = brief, dict(brief.tips)
+            self._settled.pop(assignment.table or "", None)
+        self.assignment, self._heads = assignment, dict(assignment.tips)
 
-    def _reconcile(self, table: str, *, just_briefed: bool) -> None:
-        assert self.brief
-        tip, sheet, ours = self._tips[table], self._sheet(table), table == self.brief.table
+    def _reconcile(self, table: str, *, just_reported: bool) -> None:
+        assert self.assignment
+        head, sheet, ours = self._heads[table], self._sheet(table), table == self.assignment.table
         if not ours and self._erased(sheet):
-            self._settled[table] = tip
+            self._settled[table] = head
             return
         end = sheet.links[-1].hash if sheet else None
-        agrees = sheet is not None and sheet.seq >= tip.length and sheet.links[tip.length - 1].hash == tip.hash
+        agrees = sheet is not None and sheet.seq >= head.length and sheet.links[head.length - 1].hash == head.hash
         refused = False
-        if sheet and end and end != tip.hash and (ours or self._offered.get(table) != end):
-            refused = not self._deliver(sheet, after=tip.length if agrees else 0)
+        if sheet and end and end != head.hash and (ours or self._offered.get(table) != end):
+            refused = not self._deliver(sheet, after=head.length if agrees else 0)
             self._offered[table] = end
-        if refused and not just_briefed:  # the table may simply have been moved; the next report tells
+        if refused and not just_reported:  # the table may simply have been moved; the next report tells
             return
-        if (ours and refused) or (not agrees and (ours or tip.finished)):
-            self._arrivals[table] = Arrival(self._client.journal(table), end, ours and refused)
+        if (ours and refused) or (not agrees and (ours or head.finished)):
+            self._arrivals[table] = DeskCopy(self._client.journal(table), end, ours and refused)
             return
         if sheet and table not in self._surveyed:
             self._pictures.extend((table, name) for name in self._client.missing_pictures(table))
@@ -188,13 +188,13 @@ class Uplink:
         if ours:
             self.seat = table
         else:
-            self._settled[table] = tip
+            self._settled[table] = head
 
     def _erased(self, sheet: Sheet | None) -> bool:
         """Whether a player was deleted from it after the event. The desk's copy would bring the name back."""
-        assert self.brief
+        assert self.assignment
         changed = sheet is None or any(map(is_former, sheet.match.seating))
-        return changed and self.brief.event in self.journal.released_events()
+        return changed and self.assignment.event in self.journal.released_events()
 
     def _deliver(self, sheet: Sheet, after: int) -> bool:
         """False if the desk refuses."""
@@ -203,7 +203,7 @@ class Uplink:
         accepted = True
         for start in range(after, sheet.seq, MOST_LINKS):
             try:
-                self._tips[sheet.id] = self._client.deliver(sheet.id, sheet.links[start : start + MOST_LINKS])
+                self._heads[sheet.id] = self._client.deliver(sheet.id, sheet.links[start : start + MOST_LINKS])
             except Declined:
                 accepted = False
         if surveyed and accepted:
@@ -220,7 +220,7 @@ class Uplink:
                     self._client.send_picture(table, name, jpeg)
             self._pictures.pop()
 
-    def _take(self, table: str, arrival: Arrival) -> None:
+    def _take(self, table: str, arrival: DeskCopy) -> None:
         ours = self._sheet(table)
         if (ours and ours.links[-1].hash) != arrival.over:
             return
@@ -230,13 +230,13 @@ class Uplink:
             theirs = theirs if theirs.dispute else theirs.after(disputes.call(theirs, REFUSED))
         self.journal.adopt(theirs.links, replace=True)
 
-    def _let_go(self, brief: Brief) -> None:
+    def _let_go(self, assignment: Assignment) -> None:
         """Gives up a match that the desk has drawn anew, and the pictures of events that are over."""
         last = self._sheet(self.membership.table)
-        if last and last.opened.event == brief.event and last.id not in brief.tips:
+        if last and last.opened.event == assignment.event and last.id not in assignment.tips:
             self.journal.append(last.id, Closed(reason="The tables were drawn again"))
         with suppress(OSError):
-            for event in set(brief.closed) - self._released:
+            for event in set(assignment.closed) - self._released:
                 self.journal.release_event(event)
                 self._released.add(event)
 

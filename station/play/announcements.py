@@ -10,7 +10,7 @@ FOULS = {"cocked": "is not lying flat", "stacked": "is on top of another", "outs
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class Announcement:
     cue: Cue
     headline: str
     detail: str = ""
@@ -33,16 +33,16 @@ def spell(dice: Dice) -> str:
     return " ".join(map(str, dice))
 
 
-def ready(match: Match, news: str = "") -> Call:
+def ready(match: Match, news: str = "") -> Announcement:
     """Whose move it is."""
     if not (waiting := match.waiting):
-        return Call(Cue.COUNTED, _result(match), news, _result(match))
+        return Announcement(Cue.COUNTED, _result(match), news, _result(match))
     task = "to roll" if waiting.can_roll else "to choose a box"
     detail = news or _purpose(waiting)
-    return Call(Cue.READY, f"{waiting.player} {task}", detail, f"{waiting.player} {task}.")
+    return Announcement(Cue.READY, f"{waiting.player} {task}", detail, f"{waiting.player} {task}.")
 
 
-def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> Call:
+def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> Announcement:
     """A move that has just gone on the sheet, then who is next."""
     place = before.waiting
     assert place
@@ -82,15 +82,15 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> C
         headline, detail, speech = f"{move.dice[0]} for {move.player}", "", f"{move.dice[0]}."
     turn_goes_on = after.waiting and after.waiting.player == move.player and after.waiting.roll > 1
     onward = "" if turn_goes_on else _onward(before, after)
-    return Call(Cue.COUNTED, headline, note or detail or onward, " ".join(f"{speech} {onward}".split()))
+    return Announcement(Cue.COUNTED, headline, note or detail or onward, " ".join(f"{speech} {onward}".split()))
 
 
-def roll_again(reading: Reading) -> Call:
+def roll_again(reading: Reading) -> Announcement:
     reason = foul_reason(reading)
     fouled = reading.missing + sum(die.status in FOULS for die in reading.dice)
     several = len(reading.dice) + reading.missing > 1
     headline = "Roll again" if not several else "Roll that die again" if fouled == 1 else f"Roll {fouled} dice again"
-    return Call(Cue.ROLL_AGAIN, headline, reason, f"{reason}. {headline}.")
+    return Announcement(Cue.ROLL_AGAIN, headline, reason, f"{reason}. {headline}.")
 
 
 def foul_reason(reading: Reading) -> str:

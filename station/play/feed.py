@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.errors import explain
-from station.play.observations import BoxInView, News, Order, View, Wanted
+from station.play.observations import BoxInView, ExpectedRoll, Instruction, LiveView, Observation
 
 if TYPE_CHECKING:
     from hardware.footage import Recorder
-    from station.play.throw_detector import Lookout
+    from station.play.throw_detector import ThrowDetector
 
 RETRY_S = 2.0
 CLOSE_S = 8.0
 
 
-class Feed:
+class CameraFeed:
     """The loop calls the orders and reads the attributes. Only the newest frame is held, so nothing piles up."""
 
     def __init__(self, camera: Camera | None = None, recorder: "Recorder | None" = None) -> None:
         self.camera, self.recorder = camera, recorder
-        self.news: deque[News] = deque()
+        self.news: deque[Observation] = deque()
         self.frame: Frame | None = None  # the latest; all of its news is in `news` before it is here
-        self.view: View | None = None
+        self.view: LiveView | None = None
         self.trouble = ""  # why the dice cannot be read just now
         self._wake: Callable[[], object] | None = None
-        self._wanted: Wanted | None = None
-        self._orders: deque[Wanted | Order | None] = deque(maxlen=64)
-        self._make_lookout: Callable[[], Lookout] | None = None
-        self._lookout: tuple[object, Lookout] | None = None  # and what made it
+        self._expected: ExpectedRoll | None = None
+        self._orders: deque[ExpectedRoll | Instruction | None] = deque(maxlen=64)
+        self._make_detector: Callable[[], ThrowDetector] | None = None
+        self._detector: tuple[object, ThrowDetector] | None = None  # and what made it
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -45,13 +45,13 @@ class Feed:
         """The time on the camera's clock."""
         return self.frame.t if self.frame else 0.0
 
-    def use(self, make_lookout: Callable[[], "Lookout"]) -> None:
-        """Start afresh with another lookout, which is made when the next frame comes."""
-        self._make_lookout = partial(make_lookout)  # a new object each time, by which the change is noticed
+    def use(self, make_detector: Callable[[], "ThrowDetector"]) -> None:
+        """Start afresh with another detector, which is made when the next frame comes."""
+        self._make_detector = partial(make_detector)  # a new object each time, by which the change is noticed
 
-    def expect(self, wanted: Wanted | None) -> None:
-        self._wanted = wanted
-        self._orders.append(wanted)
+    def expect(self, expected: ExpectedRoll | None) -> None:
+        self._expected = expected
+        self._orders.append(expected)
 
     def throw_again(self) -> None:
         self._orders.append("throw-again")
@@ -61,9 +61,9 @@ class Feed:
 
     def take(self, frame: Frame) -> None:
         try:
-            lookout = self._instructed()
-            self.news.extend(lookout.see(frame))
-            self.view = (self._wake and lookout.view(frame)) or self.view
+            detector = self._instructed()
+            self.news.extend(detector.see(frame))
+            self.view = (self._wake and detector.view(frame)) or self.view
         finally:
             self.frame = frame  # the set-up screens want it, even if it does not suit the rig
             if self.recorder:
@@ -71,8 +71,8 @@ class Feed:
 
     def finish(self) -> None:
         """There will be no more frames."""
-        if self._lookout:
-            self.news.extend(self._lookout[1].finish())
+        if self._detector:
+            self.news.extend(self._detector[1].finish())
 
     def start(self, wake: Callable[[], object]) -> None:
         """Read the camera in the background, and call `wake` whenever the loop has something to look at."""
@@ -93,22 +93,22 @@ class Feed:
         if self.recorder:
             self.recorder.close()
 
-    def _instructed(self) -> "Lookout":
-        make = self._make_lookout
+    def _instructed(self) -> "ThrowDetector":
+        make = self._make_detector
         assert make, "`use` comes before the first frame"
-        if not self._lookout or self._lookout[0] is not make:
-            lookout = make()
-            lookout.expect(self._wanted)
-            self._lookout = make, lookout
+        if not self._detector or self._detector[0] is not make:
+            detector = make()
+            detector.expect(self._expected)
+            self._detector = make, detector
             self.news.append(BoxInView(True, ""))
-        lookout = self._lookout[1]
+        detector = self._detector[1]
         while self._orders:
             order = self._orders.popleft()
             if isinstance(order, str):
-                lookout.obey(order)
+                detector.obey(order)
             else:
-                lookout.expect(order)
-        return lookout
+                detector.expect(order)
+        return detector
 
     def _run(self, camera: Camera, wake: Callable[[], object]) -> None:
         with suppress(Exception):  # any fault comes again with the first frame
@@ -143,5 +143,5 @@ class Feed:
             self.trouble = ""
 
     def _fail(self, trouble: str) -> None:
-        """Whatever happens to the dice from now on goes unseen, so the next lookout must not judge it."""
-        self.trouble, self._lookout, self.view = trouble, None, None
+        """Whatever happens to the dice from now on goes unseen, so the next detector must not judge it."""
+        self.trouble, self._detector, self.view = trouble, None, None

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
-Order = Literal["throw-again", "glance"]
+Instruction = Literal["throw-again", "glance"]
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ExpectedRoll:
     """The roll that the game is waiting for. `held` are the dice standing from this turn's last roll."""
 
     die: DieKind
@@ -22,7 +22,7 @@ class Wanted:
     held: Dice = ()
 
     @classmethod
-    def by(cls, match: Match) -> "Wanted":
+    def by(cls, match: Match) -> "ExpectedRoll":
         die: DieKind = "d12" if match.setup.card.FACES == 12 else "d6"
         if not (waiting := match.waiting):
             return cls(die, match.setup.card.DICE)
@@ -31,11 +31,11 @@ class Wanted:
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class ObservedThrow:
     """Positions in `reading` are pixels of `image`, which is cropped to the play area."""
 
     reading: Reading
-    wanted: Wanted  # what the watcher was looking for at the time
+    expected: ExpectedRoll  # what the watcher was looking for at the time
     t: float = 0.0
     image: "NDArray[Any] | None" = field(default=None, repr=False)
     picture: str = ""  # names in the evidence store
@@ -49,7 +49,7 @@ class Seen:
     @property
     def complete(self) -> bool:
         """Whether it has a value for each die in play, and no more."""
-        return len(self.values) == self.wanted.count and all(self.values)
+        return len(self.values) == self.expected.count and all(self.values)
 
     @property
     def kept(self) -> tuple[int, ...]:
@@ -65,7 +65,7 @@ class Seen:
 
 
 def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
-    """The dice of a reading that `Seen.evidence` wrote."""
+    """The dice of a reading that `ObservedThrow.evidence` wrote."""
     return tuple(
         SeenDie(
             die["value"], die["status"], die["x"], die["y"], die["confidence"], die.get("size", 0), kept="kept" in die
@@ -75,12 +75,12 @@ def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Query:
+class OpenQuestion:
     """Something that only the table can settle. `options` are whole rolls, likeliest first."""
 
     kind: str  # the watcher's kinds of question, or "unsure", "stray" (thrown out of turn) or "lying" (found there)
     text: str
-    seen: Seen
+    seen: ObservedThrow
     options: tuple[Dice, ...] = ()
 
     @property
@@ -103,11 +103,11 @@ class BoxInView(NamedTuple):
     text: str
 
 
-class View(NamedTuple):
+class LiveView(NamedTuple):
     """The play area as it looked at second `t`."""
 
     image: "NDArray[Any]"
     t: float
 
 
-News = Seen | Query | Remark | BoxInView
+Observation = ObservedThrow | OpenQuestion | Remark | BoxInView

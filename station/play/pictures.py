@@ -14,7 +14,7 @@ MARGIN_MM = 32  # round the floor, which takes in the walls
 JPEG_QUALITY = 80
 
 
-class Area(NamedTuple):
+class Crop(NamedTuple):
     """A part of the camera's view, as shares of its width and height."""
 
     left: float = 0.0
@@ -23,7 +23,7 @@ class Area(NamedTuple):
     bottom: float = 1.0
 
     @classmethod
-    def of_play(cls, rig: Rig | None, reading: Reading | None = None) -> "Area":
+    def of_play(cls, rig: Rig | None, reading: Reading | None = None) -> "Crop":
         """The box, its surroundings and any dice beyond them. Without a rig, everything."""
         if rig is None:
             return cls()
@@ -42,7 +42,7 @@ class Area(NamedTuple):
         return np.asarray(cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=interpolation))
 
 
-def cropped(image: Array, reading: Reading, area: Area) -> tuple[Array, Reading]:
+def cropped(image: Array, reading: Reading, area: Crop) -> tuple[Array, Reading]:
     """That part of a picture, and the reading as it lies in it."""
     part = area.cut(image, EVIDENCE_PX, cv2.INTER_LINEAR)
     height, width = image.shape[:2]
@@ -70,7 +70,7 @@ class Preview:
     def __init__(self) -> None:
         self._t, self._thumbnail = -1.0, np.zeros((48, 64, 3), np.uint8)
 
-    def of(self, image: Array, t: float, area: Area) -> Array | None:
+    def of(self, image: Array, t: float, area: Crop) -> Array | None:
         if 0 <= t - self._t < self.GAP_S:
             return None
         self._t, view = t, area.cut(image, self.SIZE_PX, cv2.INTER_LINEAR)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from station.play.commands import Command
-from station.play.feed import Feed
-from station.play.session import Table
+from station.play.feed import CameraFeed
+from station.play.session import MatchSession
 
 if TYPE_CHECKING:
     from calibration import Rig
@@ -24,18 +24,18 @@ def rig_beside(video: Path) -> Path:
     return video.with_name(f"{video.name}.rig.json")
 
 
-class Minutes:
+class PressRecorder:
     """Does nothing unless the feed is being recorded."""
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: CameraFeed) -> None:
         self._feed = feed
 
-    def open(self, table: Table) -> None:
+    def open(self, session: MatchSession) -> None:
         if self._feed.recorder:
-            for link in table.sheet.links:
+            for link in session.sheet.links:
                 self._note({"stored": link.data})
-            self._note({"take_up": table.sheet.id, "paused": table.paused})
-            table.witness = self._pressed
+            self._note({"take_up": session.sheet.id, "paused": session.paused})
+            session.witness = self._pressed
 
     def note_rig(self, rig: "Rig | None") -> None:
         if self._feed.recorder and rig:

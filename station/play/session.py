@@ -10,17 +10,17 @@ from station.journal.entries import Entry, Filled, Redone, Rejected, Rolled, Und
 from station.journal.sheet import Sheet
 from station.journal.timeline import Counted
 from station.play import announcements
-from station.play.announcements import Call
+from station.play.announcements import Announcement
 from station.play.commands import Command
-from station.play.observations import Query, Remark, Seen, Wanted
+from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
 
 MOST_WAITING = 16  # throws kept while a question is open; any more are only put on record
 
 
-class Eyes(Protocol):
+class ThrowSource(Protocol):
     """What the table needs of whoever watches the dice."""
 
-    def expect(self, wanted: Wanted | None) -> None:
+    def expect(self, expected: ExpectedRoll | None) -> None:
         """Look for this roll, or for none."""
 
     def throw_again(self) -> None:
@@ -30,23 +30,27 @@ class Eyes(Protocol):
         """Report, as a "lying" query, any whole roll that lies in the box."""
 
 
-class Table:
-    def __init__(self, sheet: Sheet, append: Callable[[Entry], Sheet], eyes: Eyes, resumed: bool = False) -> None:
-        self.sheet, self._append, self._eyes = sheet, append, eyes
+class MatchSession:
+    def __init__(
+        self, sheet: Sheet, append: Callable[[Entry], Sheet], source: ThrowSource, resumed: bool = False
+    ) -> None:
+        self.sheet, self._append, self._source = sheet, append, source
         self.confirm_turns = False
         self.witness: Callable[[Command], object] = lambda _: None  # is told of each command that was carried out
         self.paused = self._resumed = resumed and not sheet.match.finished
         self.handover = False  # a turn has ended, and the next waits for a press
         self.result_of: int | None = None  # the game of a match that has just ended
-        self.query: Query | None = None
-        self.seen: Seen | None = None  # the latest throw
-        self.foul: tuple[int, Seen] | None = None  # the re-roll call that stands, and its entry
+        self.question: OpenQuestion | None = None
+        self.seen: ObservedThrow | None = None  # the latest throw
+        self.foul: tuple[int, ObservedThrow] | None = None  # the re-roll call that stands, and its entry
         self.offer: Dice = ()  # dice that were set down, not thrown
-        self.call = announcements.ready(self.match)
+        self.announcement = announcements.ready(self.match)
         self._frozen = ""
-        self._stray: Seen | None = None
-        self._first_try: Seen | None = None  # at the roll that is due, if some of its dice had to be thrown again
-        self._waiting: deque[Seen | Query] = deque()
+        self._stray: ObservedThrow | None = None
+        self._first_try: ObservedThrow | None = (
+            None  # at the roll that is due, if some of its dice had to be thrown again
+        )
+        self._waiting: deque[ObservedThrow | OpenQuestion] = deque()
         self._look()
 
     @property
@@ -79,7 +83,7 @@ class Table:
     @property
     def bound_by_throw(self) -> bool:
         """In a tournament, players who have seen the dice may say what they show, but not set them aside."""
-        return self.in_event and self.query is not None and self.query.kind not in ("missing", "lying")
+        return self.in_event and self.question is not None and self.question.kind not in ("missing", "lying")
 
     def freeze(self, reason: str) -> None:
         if reason != self._frozen:
@@ -97,20 +101,20 @@ class Table:
         if (sheet.timeline.items, sheet.dispute) != (old.timeline.items, old.dispute):
             self._start_afresh(" ".join(sheet.notices))
 
-    def see(self, sighting: Seen | Query | Remark) -> None:
+    def see(self, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
         if self.stopped:
             return
         if isinstance(sighting, Remark):
-            if not self.query and not self.call.again:
-                self.offer = sighting.offer if len(sighting.offer) == Wanted.by(self.match).count else ()
+            if not self.question and not self.announcement.again:
+                self.offer = sighting.offer if len(sighting.offer) == ExpectedRoll.by(self.match).count else ()
                 showing = f"The dice show {announcements.spell(self.offer)}." if self.offer else ""
-                self.call = Call(Cue.READY, "Nothing counted", f"{sighting.text} {showing}".strip())
+                self.announcement = Announcement(Cue.READY, "Nothing counted", f"{sighting.text} {showing}".strip())
             return
-        if self.query and self.query.kind in ("missing", "lying") and isinstance(sighting, Seen):
-            self._first_try = self._first_try or self.query.seen
-            self._drop(self.query, "Thrown again")  # the new throw is the answer
+        if self.question and self.question.kind in ("missing", "lying") and isinstance(sighting, ObservedThrow):
+            self._first_try = self._first_try or self.question.seen
+            self._drop(self.question, "Thrown again")  # the new throw is the answer
             self._reject_waiting()  # they came before it, so they are nobody's later roll
-        if not self.query:
+        if not self.question:
             self._judge(sighting)
         elif len(self._waiting) < MOST_WAITING:
             self._waiting.append(sighting)
@@ -119,27 +123,27 @@ class Table:
 
     def do(self, command: Command) -> None:
         """Carry out a command, or raise RuleError and change nothing."""
-        query, dice = self.query, command.dice
+        question, dice = self.question, command.dice
         if self.frozen and command.verb not in ("write", "pause", "confirm-turns", "pass-turns"):
             raise RuleError(self.frozen)
         match command.verb:
             case "write" if command.entry:
                 self._write(command.entry)
-            case "count" if query:
-                self._count(query.seen, dice, asked=True)
+            case "count" if question:
+                self._count(question.seen, dice, asked=True)
             case "again":
-                self._throw_again(query)
-            case "dismiss" if query:
-                self._drop(query, "Not counted")
-                self.call = announcements.ready(self.match, "That was not counted")
+                self._throw_again(question)
+            case "dismiss" if question:
+                self._drop(question, "Not counted")
+                self.announcement = announcements.ready(self.match, "That was not counted")
                 self._look()
-            case "dismiss" if self.call.again:
+            case "dismiss" if self.announcement.again:
                 self._start_afresh("That was not counted")
             case "overrule" if self.foul:
                 self._count(self.foul[1], dice, asked=True, overrules=self.foul[0])
             case "next":
                 self.handover, self.result_of = False, None
-                self.call = announcements.ready(self.match)
+                self.announcement = announcements.ready(self.match)
                 self._offer_stray()
             case "confirm-turns" | "pass-turns":
                 self.confirm_turns = command.verb == "confirm-turns"
@@ -148,45 +152,49 @@ class Table:
             case _:
                 raise RuleError("there is no such question open")
         self.witness(command)
-        while self._waiting and not self.query:
+        while self._waiting and not self.question:
             self.see(self._waiting.popleft())
 
-    def _judge(self, sighting: Seen | Query) -> None:
+    def _judge(self, sighting: ObservedThrow | OpenQuestion) -> None:
         seen, waiting = _seen(sighting), self.match.waiting
         assert waiting
-        if isinstance(sighting, Query) and sighting.kind == "lying":
+        if isinstance(sighting, OpenQuestion) and sighting.kind == "lying":
             if waiting.can_roll:
                 self._ask(sighting)
             return
         self.seen, self.offer = seen, ()
         if self.handover or not waiting.can_roll:
             self._out_of_turn(seen)
-        elif isinstance(sighting, Query):
+        elif isinstance(sighting, OpenQuestion):
             self._ask(sighting)
         elif seen.reading.verdict == "reroll":
-            self.call = announcements.roll_again(seen.reading)
-            self._reject(seen, self.call.detail)
+            self.announcement = announcements.roll_again(seen.reading)
+            self._reject(seen, self.announcement.detail)
             self.foul, self._first_try = (self.sheet.seq, seen), self._first_try or seen
         elif seen.reading.verdict == "unsure" or not seen.complete:
-            self._ask(Query("unsure", seen.reading.note or "Is this right?", seen, (seen.values,)))
-        elif seen.wanted != Wanted.by(self.match):  # the sheet changed while these dice were in the air
-            self._ask(Query("stray", f"Was this {waiting.player}'s roll?", seen, (seen.values,)))
+            self._ask(OpenQuestion("unsure", seen.reading.note or "Is this right?", seen, (seen.values,)))
+        elif seen.expected != ExpectedRoll.by(self.match):  # the sheet changed while these dice were in the air
+            self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s roll?", seen, (seen.values,)))
         else:
             self._count(seen, seen.values)
 
-    def _ask(self, query: Query) -> None:
-        count, faces = Wanted.by(self.match).count, range(1, self.match.setup.card.FACES + 1)
-        options = tuple(dice for dice in query.options if len(dice) == count and all(value in faces for value in dice))
-        self.query = Query(query.kind, query.text, query.seen, options)
-        self.call = Call(Cue.CHECK, "Please check", query.text, "Please check the screen.")
+    def _ask(self, question: OpenQuestion) -> None:
+        count, faces = ExpectedRoll.by(self.match).count, range(1, self.match.setup.card.FACES + 1)
+        options = tuple(
+            dice for dice in question.options if len(dice) == count and all(value in faces for value in dice)
+        )
+        self.question = OpenQuestion(question.kind, question.text, question.seen, options)
+        self.announcement = Announcement(Cue.CHECK, "Please check", question.text, "Please check the screen.")
 
-    def _out_of_turn(self, seen: Seen) -> None:
+    def _out_of_turn(self, seen: ObservedThrow) -> None:
         """A fourth roll, or the next player's first, made too soon. It is offered again once the turn has passed."""
         if self.handover:
-            self.call = Call(Cue.CHECK, "Not counted yet", "Pass the turn on first", "Pass the turn on first.")
+            self.announcement = Announcement(
+                Cue.CHECK, "Not counted yet", "Pass the turn on first", "Pass the turn on first."
+            )
         else:
             said = "A fourth roll does not count. The third stands."
-            self.call = Call(Cue.CHECK, "No fourth roll", "The third stands: choose a box", said)
+            self.announcement = Announcement(Cue.CHECK, "No fourth roll", "The third stands: choose a box", said)
         self._reject(seen, "Thrown before the turn was passed on" if self.handover else "A fourth roll")
         whole = seen.complete and not seen.kept and seen.reading.verdict == "ok"
         self._stray = seen if whole and not self.in_event else None  # there, nobody may take or leave a roll on sight
@@ -195,9 +203,9 @@ class Table:
     def _offer_stray(self) -> None:
         stray, self._stray = self._stray, None
         if stray and (waiting := self.match.waiting) and len(stray.values) == waiting.dice:
-            self._ask(Query("stray", f"Was this {waiting.player}'s first roll?", stray, (stray.values,)))
+            self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s first roll?", stray, (stray.values,)))
 
-    def _count(self, seen: Seen, dice: Dice, asked: bool = False, overrules: int | None = None) -> None:
+    def _count(self, seen: ObservedThrow, dice: Dice, asked: bool = False, overrules: int | None = None) -> None:
         as_read = dice == seen.values
         kept = self._keepers(seen, dice)
         entry = Rolled(
@@ -206,10 +214,10 @@ class Table:
         self._play(entry, "" if asked else seen.reading.note)
         self.seen = seen
 
-    def _keepers(self, seen: Seen, dice: Dice) -> tuple[int, ...]:
+    def _keepers(self, seen: ObservedThrow, dice: Dice) -> tuple[int, ...]:
         """Which dice the player kept from the last roll. Those that merely stood while a foul was redone were not."""
         first = self._first_try or seen
-        allowed = [die.value for die in first.reading.dice if die.kept] if seen.wanted.held else []
+        allowed = [die.value for die in first.reading.dice if die.kept] if seen.expected.held else []
         kept = []
         for index in seen.kept:
             if dice[index : index + 1] == seen.values[index : index + 1] and dice[index] in allowed:
@@ -222,8 +230,8 @@ class Table:
         self.sheet = self._append(entry)
         assert place
         move = Roll(place.player, entry.dice) if isinstance(entry, Rolled) else Fill(place.player, entry.box)
-        self.call = announcements.counted(before, self.match, move, " ".join(self.sheet.notices) or note)
-        self.query, self.foul, self._first_try, self.offer = None, None, None, ()
+        self.announcement = announcements.counted(before, self.match, move, " ".join(self.sheet.notices) or note)
+        self.question, self.foul, self._first_try, self.offer = None, None, None, ()
         due = self.match.waiting
         self.handover = self.confirm_turns and isinstance(entry, Rolled) and bool(due and due.roll == 1)
         ended = self.match.games[place.game - 1].finished and not before.game.finished
@@ -244,18 +252,18 @@ class Table:
         self._carry_on(self._append(entry))
         if isinstance(entry, Undone | Redone):
             news = f"Took back {old.would_undo}" if isinstance(entry, Undone) else f"Put back {old.would_redo}"
-            self.call = announcements.ready(self.match, ". ".join((news, *self.sheet.notices)))
+            self.announcement = announcements.ready(self.match, ". ".join((news, *self.sheet.notices)))
 
-    def _throw_again(self, query: Query | None) -> None:
-        if query:
-            self._drop(query, "Thrown again")
-            self._first_try = self._first_try or query.seen
+    def _throw_again(self, question: OpenQuestion | None) -> None:
+        if question:
+            self._drop(question, "Thrown again")
+            self._first_try = self._first_try or question.seen
         else:
             self.sheet = self._append(Rejected(reason="The die went out"))
         self.foul, self.offer = None, ()
-        self.call = Call(Cue.ROLL_AGAIN, "Roll again", "That does not use up a roll", "Roll again.")
+        self.announcement = Announcement(Cue.ROLL_AGAIN, "Roll again", "That does not use up a roll", "Roll again.")
         if not self._waiting:
-            self._eyes.throw_again()
+            self._source.throw_again()
 
     def _pause(self, paused: bool) -> None:
         self.paused = paused
@@ -265,33 +273,33 @@ class Table:
             self._start_afresh()
         if self._resumed and not paused:
             self._resumed = False
-            self._eyes.glance()
+            self._source.glance()
 
     def _start_afresh(self, news: str = "") -> None:
         """Forget the throws that were pending, since they were made for another state of play."""
-        if self.query:
-            self._drop(self.query, "Left unanswered")
+        if self.question:
+            self._drop(self.question, "Left unanswered")
         self._reject_waiting()
         self.handover, self.result_of, self.offer = False, None, ()
         self.foul = self.seen = self._stray = self._first_try = None
-        self.call = announcements.ready(self.match, news)
+        self.announcement = announcements.ready(self.match, news)
         self._look()
 
     def _reject_waiting(self) -> None:
         while self._waiting:
             self._reject(_seen(self._waiting.popleft()), "Thrown while a question was open")
 
-    def _drop(self, query: Query, outcome: str) -> None:
-        if self.in_event or query.kind not in ("lying", "stray"):
-            self._reject(query.seen, f"{outcome}: {query.text}")
-        self.query = None
+    def _drop(self, question: OpenQuestion, outcome: str) -> None:
+        if self.in_event or question.kind not in ("lying", "stray"):
+            self._reject(question.seen, f"{outcome}: {question.text}")
+        self.question = None
 
-    def _reject(self, seen: Seen, reason: str) -> None:
+    def _reject(self, seen: ObservedThrow, reason: str) -> None:
         self.sheet = self._append(Rejected(reason=reason[:300], **seen.evidence()))
 
     def _look(self) -> None:
-        self._eyes.expect(None if self.stopped else Wanted.by(self.match))
+        self._source.expect(None if self.stopped else ExpectedRoll.by(self.match))
 
 
-def _seen(sighting: Seen | Query) -> Seen:
-    return sighting.seen if isinstance(sighting, Query) else sighting
+def _seen(sighting: ObservedThrow | OpenQuestion) -> ObservedThrow:
+    return sighting.seen if isinstance(sighting, OpenQuestion) else sighting

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from station.games import Dice, YardzeeCard
 from station.journal import Filled
-from station.play.announcements import Call
+from station.play.announcements import Announcement
 from station.play.commands import Command
-from station.play.observations import Query, Wanted
-from station.play.session import Table
+from station.play.observations import ExpectedRoll, OpenQuestion
+from station.play.session import MatchSession
 
 if TYPE_CHECKING:
     from hardware.simulator import SimulatedCamera
@@ -21,64 +21,64 @@ FOUL_SHARE, FIDGET_SHARE = 0.09, 0.05
 BREATH_S, THINK_S, UNANSWERED_S = 0.3, 2.0, 4.0
 
 
-class Thrower:
+class SimulatedPlayer:
     def __init__(self, camera: "SimulatedCamera", seed: int, automatic: bool = False) -> None:
         self.camera, self.automatic = camera, automatic
         self.watched = False  # whether anybody has pressed anything
         self.truth: Outcome | None = None
         self._random = random.Random(seed)
-        self._call: Call | None = None
-        self._thrown_at: Call | None = None  # the call that stood when the dice were last thrown
+        self._announcement: Announcement | None = None
+        self._thrown_at: Announcement | None = None  # the call that stood when the dice were last thrown
         self._since = 0.0
 
-    def throw(self, table: Table, keep: Dice = ()) -> None:
+    def throw(self, session: MatchSession, keep: Dice = ()) -> None:
         """Throw what the table is waiting for. Of a turn's last roll, the values in `keep` stay."""
         if self.camera.busy:
             return
-        player, wanted, chance = self.camera.player, Wanted.by(table.match), self._random
-        self._thrown_at = table.call
-        if self.truth and self.truth.foul and table.call.again:
+        player, expected, chance = self.camera.player, ExpectedRoll.by(session.match), self._random
+        self._thrown_at = session.announcement
+        if self.truth and self.truth.foul and session.announcement.again:
             self.truth = player.roll_again()
             return
-        if keep and not (self.truth and self.truth.values == tuple(sorted(wanted.held))):
-            player.place(wanted.die, wanted.held)  # after an undo or a restart, the box no longer shows that roll
+        if keep and not (self.truth and self.truth.values == tuple(sorted(expected.held))):
+            player.place(expected.die, expected.held)  # after an undo or a restart, the box no longer shows that roll
         elif self.truth and self.automatic and chance.random() < FIDGET_SHARE:
             player.fidget()
         foul = chance.choice(FOULS) if chance.random() < FOUL_SHARE else None
-        self.truth = player.roll(wanted.die, wanted.count, keep, foul=foul, keeping=chance.choice(KEEPING))
+        self.truth = player.roll(expected.die, expected.count, keep, foul=foul, keeping=chance.choice(KEEPING))
 
-    def due(self, table: Table, t: float) -> bool:
+    def due(self, session: MatchSession, t: float) -> bool:
         """Whether it is time for `play_on`, at second `t` of the camera's clock."""
-        if table.call is not self._call or self.camera.busy:
-            self._call, self._since = table.call, t
-        waiting = table.match.waiting
-        thinking = table.query or table.result_of or (waiting and waiting.choices)
-        wait = UNANSWERED_S if table.call is self._thrown_at else THINK_S if thinking else BREATH_S
-        return self.automatic and not table.stopped and t - self._since >= wait
+        if session.announcement is not self._announcement or self.camera.busy:
+            self._announcement, self._since = session.announcement, t
+        waiting = session.match.waiting
+        thinking = session.question or session.result_of or (waiting and waiting.choices)
+        wait = UNANSWERED_S if session.announcement is self._thrown_at else THINK_S if thinking else BREATH_S
+        return self.automatic and not session.stopped and t - self._since >= wait
 
-    def play_on(self, table: Table) -> None:
-        waiting = table.match.waiting
+    def play_on(self, session: MatchSession) -> None:
+        waiting = session.match.waiting
         assert waiting
-        if table.query:
-            table.do(self._answer(table.query))
-        elif table.handover or table.result_of:
-            table.do(Command("next"))
-        elif isinstance(waiting.card, YardzeeCard) and waiting.choices and not table.call.again:
+        if session.question:
+            session.do(self._answer(session.question))
+        elif session.handover or session.result_of:
+            session.do(Command("next"))
+        elif isinstance(waiting.card, YardzeeCard) and waiting.choices and not session.announcement.again:
             from station.insights.coach import advise
 
             advice = advise(waiting.card, tie_break=waiting.phase != "play")
             if advice.box:
-                table.do(Command("write", entry=Filled(box=advice.box)))
+                session.do(Command("write", entry=Filled(box=advice.box)))
             else:
-                self.throw(table, tuple(advice.keep))
+                self.throw(session, tuple(advice.keep))
         else:
-            self.throw(table)
+            self.throw(session)
 
-    def _answer(self, query: Query) -> Command:
+    def _answer(self, question: OpenQuestion) -> Command:
         """The truth, as a person who saw the throw would give it."""
         truth = self.truth
-        if not truth or query.kind in ("lying", "stray"):
+        if not truth or question.kind in ("lying", "stray"):
             return Command("dismiss")
-        if truth.foul or len(truth.values) != query.seen.wanted.count:
+        if truth.foul or len(truth.values) != question.seen.expected.count:
             return Command("again")
-        return Command("count", next((o for o in query.options if tuple(sorted(o)) == truth.values), truth.values))
+        return Command("count", next((o for o in question.options if tuple(sorted(o)) == truth.values), truth.values))

@@ -4,8 +4,17 @@ from collections.abc import Callable, Mapping
 
 from calibration import Rig
 from hardware.camera import Frame
-from station.play.observations import BoxInView, News, Order, Query, Remark, Seen, View, Wanted
-from station.play.pictures import Area, Preview, cropped, encode
+from station.play.observations import (
+    BoxInView,
+    ExpectedRoll,
+    Instruction,
+    LiveView,
+    Observation,
+    ObservedThrow,
+    OpenQuestion,
+    Remark,
+)
+from station.play.pictures import Crop, Preview, cropped, encode
 from station.storage.taught import load_taught
 from vision.follow import Notice, Question, Sighting, Watcher
 from vision.reader import Reader
@@ -14,7 +23,7 @@ from vision.reading import DieKind
 MOMENT_PX = 320
 
 
-class Lookout:
+class ThrowDetector:
     """Lives on the camera's thread. `keep` stores a JPEG and gives its name; `taught` names each die's profile."""
 
     def __init__(
@@ -22,51 +31,57 @@ class Lookout:
     ) -> None:
         self._rig, self._taught, self._keep, self._simulated = rig, taught, keep, simulated
         self._watcher: Watcher | None = None
-        self._wanted: Wanted | None = None
-        self._area, self._preview = Area.of_play(rig), Preview()
+        self._expected: ExpectedRoll | None = None
+        self._area, self._preview = Crop.of_play(rig), Preview()
 
-    def expect(self, wanted: Wanted | None) -> None:
-        if wanted and not self._watcher:
-            self._watcher = Watcher(wanted.die, wanted.count, self._rig, self._reader)
-        if self._watcher and wanted:
-            self._watcher.await_roll(wanted.die, wanted.count, wanted.held)
+    def expect(self, expected: ExpectedRoll | None) -> None:
+        if expected and not self._watcher:
+            self._watcher = Watcher(expected.die, expected.count, self._rig, self._reader)
+        if self._watcher and expected:
+            self._watcher.await_roll(expected.die, expected.count, expected.held)
             self._watcher.resume()
         elif self._watcher:
             self._watcher.pause()
-        self._wanted = wanted
+        self._expected = expected
 
-    def obey(self, order: Order) -> None:
+    def obey(self, order: Instruction) -> None:
         if self._watcher and order == "throw-again":
             self._watcher.throw_again()
         elif self._watcher:
             self._watcher.glance()
 
-    def see(self, frame: Frame) -> list[News]:
+    def see(self, frame: Frame) -> list[Observation]:
         sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
-        return [self._news(sighting, self._wanted) for sighting in sightings if self._wanted]
+        return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
 
-    def finish(self) -> list[News]:
+    def finish(self) -> list[Observation]:
         """The footage has ended, perhaps just after a throw."""
         sightings = self._watcher.finish() if self._watcher else []
-        return [self._news(sighting, self._wanted) for sighting in sightings if self._wanted]
+        return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
 
-    def view(self, frame: Frame) -> View | None:
+    def view(self, frame: Frame) -> LiveView | None:
         """The play area, if it looks different from the last time that this gave it."""
-        image = self._preview.of(frame.image, frame.t, self._area) if self._wanted else None
-        return None if image is None else View(image, frame.t)
+        image = self._preview.of(frame.image, frame.t, self._area) if self._expected else None
+        return None if image is None else LiveView(image, frame.t)
 
     def _reader(self, die: DieKind) -> Reader:
         return Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)
 
-    def _news(self, sighting: Sighting, wanted: Wanted) -> News:
+    def _news(self, sighting: Sighting, expected: ExpectedRoll) -> Observation:
         if isinstance(sighting, Notice):
             if sighting.kind not in ("box-lost", "box-found"):
                 return Remark(sighting.text, sighting.values)
-            self._area = Area()
+            self._area = Crop()
             return BoxInView(sighting.kind == "box-found", sighting.text)
-        self._area = area = Area.of_play(self._rig, sighting.reading)
+        self._area = area = Crop.of_play(self._rig, sighting.reading)
         image, reading = cropped(sighting.picture, sighting.reading, area)
         moments = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in sighting.moments)
-        die_name = f"simulated {wanted.die}" if self._simulated else self._taught.get(wanted.die, "")
-        seen = Seen(reading, wanted, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name)
-        return Query(sighting.kind, sighting.text, seen, sighting.options) if isinstance(sighting, Question) else seen
+        die_name = f"simulated {expected.die}" if self._simulated else self._taught.get(expected.die, "")
+        seen = ObservedThrow(
+            reading, expected, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name
+        )
+        return (
+            OpenQuestion(sighting.kind, sighting.text, seen, sighting.options)
+            if isinstance(sighting, Question)
+            else seen
+        )

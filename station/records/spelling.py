@@ -40,7 +40,7 @@ _BOXES = (
 
 
 @dataclass(frozen=True)
-class Turn:
+class WrittenTurn:
     rolls: list[Dice]
     box: str | None
 
@@ -127,14 +127,14 @@ def coming_or_going(player: str, text: str, players: Sequence[str]) -> Attend | 
     return Join(player) if said == JOINS else statuses.get(said)
 
 
-def turn(text: str, dice_in_a_roll: int) -> Turn:
+def turn(text: str, dice_in_a_roll: int) -> WrittenTurn:
     """`4 11`, or `1 2 3 4 6 / 1 2 3 4 5 > large straight`."""
     thrown, *chosen = re.split(r"[-=]?>|\N{RIGHTWARDS ARROW}", text, maxsplit=1)
     box = "".join(chosen).strip(' \t,;"')
     rolls = [dice for part in re.split(r"[/|]", thrown) if (dice := _dice(part, dice_in_a_roll))]
     if dice_in_a_roll == 1:
         rolls = [(value,) for dice in rolls for value in dice]
-    return Turn(rolls, _BOXES.get(_squeezed(box), box) or None)
+    return WrittenTurn(rolls, _BOXES.get(_squeezed(box), box) or None)
 
 
 def _dice(text: str, dice_in_a_roll: int) -> Dice:

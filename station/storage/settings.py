@@ -65,7 +65,7 @@ def setting(default: Value, allowed: Allowed, about: str = "") -> Value:
 
 
 @dataclass(frozen=True)
-class Play:
+class PlaySettings:
     """How games are played."""
 
     advance: str = setting("auto", one_of("auto", "confirm"), "Whether a turn passes by itself or on a press")
@@ -78,7 +78,7 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Display:
+class DisplaySettings:
     """The screen."""
 
     rotation: str | int = setting("auto", one_of("auto", 0, 90, 180, 270), "Degrees to turn the picture")
@@ -86,7 +86,7 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Sound:
+class SoundSettings:
     """What the station says and beeps."""
 
     beeps: bool = setting(True, SWITCH, "The buzzer's cues")
@@ -96,7 +96,7 @@ class Sound:
 
 
 @dataclass(frozen=True)
-class Camera:
+class CameraSettings:
     """The camera over the box."""
 
     source: str = setting("auto", SOURCE, "Which one; `play --camera` overrides it")
@@ -106,7 +106,7 @@ class Camera:
 
 
 @dataclass(frozen=True)
-class Buttons:
+class ButtonSettings:
     """Each button joins its pin to ground. Pins go by GPIO (BCM) number; false means not fitted."""
 
     up: int = setting(5, PIN)
@@ -117,7 +117,7 @@ class Buttons:
 
 
 @dataclass(frozen=True)
-class Lights:
+class LightSettings:
     """Each LED goes from its pin through a 330 ohm resistor to ground."""
 
     ready: int = setting(17, PIN)
@@ -127,7 +127,7 @@ class Lights:
 
 
 @dataclass(frozen=True)
-class Buzzer:
+class BuzzerSettings:
     """A 3.3 V piezo buzzer goes from its pin through a 330 ohm resistor to ground."""
 
     pin: int = setting(12, PIN)
@@ -135,7 +135,7 @@ class Buzzer:
 
 
 @dataclass(frozen=True)
-class Desk:
+class DeskSettings:
     """Phones, and a tournament's desk."""
 
     share: bool = setting(False, SWITCH, "Serve this station's sheet to the local network")
@@ -145,14 +145,14 @@ class Desk:
 
 @dataclass(frozen=True)
 class Settings:
-    play: Play = Play()
-    display: Display = Display()
-    sound: Sound = Sound()
-    camera: Camera = Camera()
-    buttons: Buttons = Buttons()
-    lights: Lights = Lights()
-    buzzer: Buzzer = Buzzer()
-    desk: Desk = Desk()
+    play: PlaySettings = PlaySettings()
+    display: DisplaySettings = DisplaySettings()
+    sound: SoundSettings = SoundSettings()
+    camera: CameraSettings = CameraSettings()
+    buttons: ButtonSettings = ButtonSettings()
+    lights: LightSettings = LightSettings()
+    buzzer: BuzzerSettings = BuzzerSettings()
+    desk: DeskSettings = DeskSettings()
 
     def __post_init__(self) -> None:
         taken: dict[int, str] = {}

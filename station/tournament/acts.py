@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from station.tournament.plan import Frozen, Plan, Words
+from station.tournament.plan import FrozenModel, Plan, Words
 
 Status = Literal["playing", "waiting", "no-show", "withdrawn", "disqualified"]
 
@@ -14,21 +14,21 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-class Player(Frozen):
+class Player(FrozenModel):
     id: Words
     name: Words = Field(description="As the sheets show it, and unlike any other in the event")
     club: Words = ""
     status: Status = "playing"
 
 
-class Table(Frozen):
+class Table(FrozenModel):
     id: str = Field(description="Also the id of the match's journal")
     stage: int = Field(description="Counted from 0")
     number: int
     seats: tuple[str, ...] = Field(description="Players' ids, clockwise")
 
 
-class Order(Frozen):
+class RefereeOrder(FrozenModel):
     """Entries that the referee wants at a table. Whoever holds the table's journal appends them, once."""
 
     id: str
@@ -41,40 +41,40 @@ class Order(Frozen):
     follows: int | None = None  # for further rolls, how many moves the sheet had
 
 
-class Opened(Frozen):
+class EventOpened(FrozenModel):
     act: Literal["opened"] = "opened"
     id: str
     date: str
     plan: Plan
 
 
-class Replanned(Frozen):
+class Replanned(FrozenModel):
     """Another format, before the first draw."""
 
     act: Literal["replanned"] = "replanned"
     plan: Plan
 
 
-class Entered(Frozen):
+class Entered(FrozenModel):
     act: Literal["entered"] = "entered"
     players: tuple[Player, ...]
 
 
-class Struck(Frozen):
+class Struck(FrozenModel):
     """Takes a player who was entered by mistake off the roster."""
 
     act: Literal["struck"] = "struck"
     player: str
 
 
-class Marked(Frozen):
+class Marked(FrozenModel):
     act: Literal["marked"] = "marked"
     player: str
     status: Status
     reason: Words = ""
 
 
-class Drawn(Frozen):
+class Drawn(FrozenModel):
     """A stage's tables, in place of any drawn for it before."""
 
     act: Literal["drawn"] = "drawn"
@@ -83,12 +83,12 @@ class Drawn(Frozen):
     tables: tuple[Table, ...]
 
 
-class Added(Frozen):
+class Added(FrozenModel):
     act: Literal["added"] = "added"
     table: Table
 
 
-class Seated(Frozen):
+class Seated(FrozenModel):
     """A player comes to a table after the draw, or gives up a seat there, or both."""
 
     act: Literal["seated"] = "seated"
@@ -97,7 +97,7 @@ class Seated(Frozen):
     replacing: str | None = None
 
 
-class Held(Frozen):
+class HandedOver(FrozenModel):
     """Who may write a table's journal from now on: a station, or with none the desk."""
 
     act: Literal["held"] = "held"
@@ -106,15 +106,15 @@ class Held(Frozen):
     paper: bool = False  # played in pencil, so no station is to be found for it
 
 
-class Ordered(Frozen):
+class Ordered(FrozenModel):
     act: Literal["ordered"] = "ordered"
-    order: Order
+    order: RefereeOrder
 
 
-class Closed(Frozen):
+class EventClosed(FrozenModel):
     act: Literal["closed"] = "closed"
     closed: bool = True
 
 
-Act = Opened | Replanned | Entered | Struck | Marked | Drawn | Added | Seated | Held | Ordered | Closed
+Act = EventOpened | Replanned | Entered | Struck | Marked | Drawn | Added | Seated | HandedOver | Ordered | EventClosed
 ACTS: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])

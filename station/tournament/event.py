@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from station.errors import StationError
 from station.games import Setup
 from station.tournament import acts
-from station.tournament.acts import Act, Order, Player, Table
+from station.tournament.acts import Act, Player, RefereeOrder, Table
 from station.tournament.plan import Plan
 
 
@@ -31,13 +31,13 @@ class Event:
     holders: Mapping[str, str] = field(default_factory=dict)  # table -> station
     writers: frozenset[tuple[str, str]] = frozenset()  # (table, station) for every holder there has been
     on_paper: frozenset[str] = frozenset()
-    orders: Mapping[str, tuple[Order, ...]] = field(default_factory=dict)  # by table
+    orders: Mapping[str, tuple[RefereeOrder, ...]] = field(default_factory=dict)  # by table
     closed: bool = False
 
     @classmethod
     def fold(cls, log: Iterable[Act]) -> "Event":
         first, *rest = log
-        if not isinstance(first, acts.Opened):
+        if not isinstance(first, acts.EventOpened):
             raise Refused("an event's log must begin with its opening")
         return reduce(cls.after, rest, cls(first.id, first.date, first.plan))
 
@@ -75,7 +75,7 @@ class Event:
 
     def after(self, act: Act) -> "Event":
         match act:
-            case acts.Opened():
+            case acts.EventOpened():
                 raise Refused("an event opens only once")
             case acts.Replanned(plan=plan):
                 if self.seeds:
@@ -98,14 +98,14 @@ class Event:
                 seats = [player if seat == leaving else seat for seat in table.seats] + ([] if leaving else [player])
                 reseated = table.model_copy(update={"seats": tuple(filter(None, seats))})
                 return replace(self, tables={**self.tables, key: reseated})
-            case acts.Held(table=key, station=station, paper=paper):
+            case acts.HandedOver(table=key, station=station, paper=paper):
                 holders = {table: its for table, its in self.holders.items() if table != key and its != station}
                 on_paper = self.on_paper | {key} if paper else self.on_paper - {key}
                 held = {key: station} if station else {}
                 return replace(self, holders=holders | held, writers=self.writers | {*held.items()}, on_paper=on_paper)
             case acts.Ordered(order=order):
                 return replace(self, orders={**self.orders, order.table: (*self.orders.get(order.table, ()), order)})
-            case acts.Closed(closed=closed):
+            case acts.EventClosed(closed=closed):
                 return replace(self, closed=closed, holders={})
 
     def _with(self, *tables: Table) -> "Event":

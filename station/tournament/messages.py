@@ -3,24 +3,24 @@
 from pydantic import Field
 
 from station.journal import Link, Sheet
-from station.tournament.acts import Order
-from station.tournament.plan import Frozen, Title, Words
+from station.tournament.acts import RefereeOrder
+from station.tournament.plan import FrozenModel, Title, Words
 
 CODE_DIGITS = 5  # of the join code, those that are secret
 MOST_LINKS = 500  # in one delivery
 
 
-class Joining(Frozen):
+class Joining(FrozenModel):
     code: Words = Field(description="The digits on the referee's page")
     name: Title
     token: Words = Field(default="", description="From an earlier joining, to stay the same station")
 
 
-class Welcome(Frozen):
+class Welcome(FrozenModel):
     token: str = Field(description="Sent from now on as `Authorization: Bearer TOKEN`")
 
 
-class Report(Frozen):
+class Report(FrozenModel):
     """How a station is, for the referee's check."""
 
     version: Words = ""
@@ -31,7 +31,7 @@ class Report(Frozen):
     length: int = Field(default=0, description="How many entries the station's copy of `table` has")
 
 
-class Tip(Frozen):
+class ChainHead(FrozenModel):
     """The end of the desk's copy of a journal."""
 
     length: int
@@ -39,11 +39,11 @@ class Tip(Frozen):
     finished: bool
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Tip":
+    def of(cls, sheet: Sheet) -> "ChainHead":
         return cls(length=sheet.seq, hash=sheet.links[-1].hash, finished=sheet.match.finished)
 
 
-class Brief(Frozen):
+class Assignment(FrozenModel):
     """What the desk wants of a station."""
 
     station: str = Field(default="", description="The station's name at the desk, which no other has")
@@ -51,12 +51,14 @@ class Brief(Frozen):
     name: str = ""
     table: str | None = Field(default=None, description="The table that this station may write")
     label: str = ""
-    orders: tuple[Order, ...] = Field(default=(), description="Those that have yet to reach that table's journal")
-    tips: dict[str, Tip] = Field(
+    orders: tuple[RefereeOrder, ...] = Field(
+        default=(), description="Those that have yet to reach that table's journal"
+    )
+    tips: dict[str, ChainHead] = Field(
         default_factory=dict, description="For each table of the event that this station has held"
     )
     closed: tuple[str, ...] = Field(default=(), description="Events whose pictures may now be pruned")
 
 
-class Delivery(Frozen):
+class Delivery(FrozenModel):
     links: tuple[Link, ...] = Field(min_length=1, max_length=MOST_LINKS, description="Consecutive journal entries")

@@ -23,7 +23,7 @@ from station.journal.entries import (
     entry_from_json,
 )
 from station.journal.sheet import Sheet
-from station.tournament.acts import Order
+from station.tournament.acts import RefereeOrder
 from station.tournament.disputes import open_dispute
 
 RECEIPT = "order"
@@ -35,7 +35,7 @@ def receipts(sheet: Sheet) -> dict[str, str]:
     return {str(note.get("id")): str(note.get("refused", "")) for note in notes}
 
 
-def outstanding(sheet: Sheet, orders: Sequence[Order]) -> list[Order]:
+def outstanding(sheet: Sheet, orders: Sequence[RefereeOrder]) -> list[RefereeOrder]:
     done = receipts(sheet) if orders else {}
     return [order for order in orders if order.id not in done]
 
@@ -46,7 +46,7 @@ def with_entries(sheet: Sheet, entries: Iterable[Entry]) -> Sheet:
     return sheet
 
 
-def carry_out(sheet: Sheet, order: Order) -> list[Entry]:
+def carry_out(sheet: Sheet, order: RefereeOrder) -> list[Entry]:
     """What to append for an order. If play has moved on so that it no longer fits, only a receipt that says so."""
     entries = [entry_from_json(data) for data in order.entries]
     try:
@@ -60,7 +60,7 @@ def carry_out(sheet: Sheet, order: Order) -> list[Entry]:
     return [Noted(kind=RECEIPT, data={"id": order.id}), *entries]
 
 
-def audited(sheet: Sheet, links: Iterable[Link], orders: Sequence[Order]) -> Sheet:
+def audited(sheet: Sheet, links: Iterable[Link], orders: Sequence[RefereeOrder]) -> Sheet:
     """The sheet with further links, or ChainError for one that is altered, illegal or the referee's alone to make."""
     by_id = {order.id: order for order in orders}
     for link in links:
@@ -82,7 +82,7 @@ def _open_to_players(entry: Entry, sheet: Sheet) -> bool:
     return isinstance(entry, Rolled | Rejected | Filled | Attested | Disputed | Closed | Noted)
 
 
-def _ordered(link: Link, sheet: Sheet, orders: dict[str, Order]) -> bool:
+def _ordered(link: Link, sheet: Sheet, orders: dict[str, RefereeOrder]) -> bool:
     """Whether the link is the next entry of the order whose receipt came last."""
     for distance, earlier in enumerate(reversed(sheet.links)):
         if isinstance(note := earlier.entry, Noted) and note.kind == RECEIPT:

@@ -19,7 +19,7 @@ UNSEEN = (0, 1, 2, 3, 4)  # marks every die as not thrown, which keeps stand-in 
 
 
 @dataclass(frozen=True)
-class Pencilled:
+class PaperScores:
     """What the paper has for one player, beyond what is on the sheet already."""
 
     numbers: tuple[int, ...] = ()  # Twelvz Up: rolls, then those of tie-breakers. YARDzee: tie-breakers' scores
@@ -36,7 +36,7 @@ def read_numbers(text: str, about: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
-def transcribe(sheet: Sheet, paper: Mapping[str, Pencilled], starter: str = "") -> list[Entry]:
+def transcribe(sheet: Sheet, paper: Mapping[str, PaperScores], starter: str = "") -> list[Entry]:
     """The entries that carry the game under way as far as the paper goes."""
     if not (waiting := sheet.match.waiting):
         raise Refused("this table has finished")
@@ -93,7 +93,7 @@ def _stand_ins(box: str, points: int) -> list[Dice]:
     return ordinary[:1] + [dice for dice in alike if points in (box_score(dice, box), box_score(dice, box, True))]
 
 
-def _turns(card: YardzeeCard, line: Pencilled) -> list[tuple[Dice, str]]:
+def _turns(card: YardzeeCard, line: PaperScores) -> list[tuple[Dice, str]]:
     """Paper keeps a box's score and not its dice or its turn, so this finds dice and an order that score the same."""
     left, wanted = dict(line.boxes), card.yardzee_bonus + 100 * line.hundreds
     for box, points in left.items():
@@ -119,7 +119,7 @@ def _turns(card: YardzeeCard, line: Pencilled) -> list[tuple[Dice, str]]:
     raise Refused(f"{card.name}: no play gives those boxes together with {line.hundreds} further bonuses of 100")
 
 
-def _check_totals(match: Match, game: int, paper: Mapping[str, Pencilled]) -> None:
+def _check_totals(match: Match, game: int, paper: Mapping[str, PaperScores]) -> None:
     for card in match.games[game - 1].cards:
         total = paper[card.name].total if card.name in paper else None
         if total not in (None, card.total):

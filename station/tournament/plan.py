@@ -18,11 +18,11 @@ Title = Annotated[Words, StringConstraints(min_length=1, max_length=80)]
 MINUTES_A_PLAYER = {"twelvz-up": 2.5, "yardzee": 8.0}  # in one game; Twelvz Up's is the rulebook's, YARDzee's a guess
 
 
-class Frozen(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Stage(Frozen):
+class Stage(FrozenModel):
     name: Title
     games: int = Field(default=1, description="Games at each table: 1, or 3 for a Twelvz Up match")
     places: int | None = Field(default=None, ge=1, le=1000, description="How many go through to it; null for all")
@@ -30,7 +30,7 @@ class Stage(Frozen):
     carry: bool = Field(default=False, description="Whether the previous stage's points count toward this one")
 
 
-class Plan(Frozen):
+class Plan(FrozenModel):
     name: Title
     game: str = "twelvz-up"
     rules: tuple[str, ...] = ()

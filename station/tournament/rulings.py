@@ -22,7 +22,7 @@ def order(
     sheet = state.expected(table_id)
     written = with_entries(sheet, entries).links[sheet.seq :]
     rules, plays = (any(isinstance(entry, kind) for entry in entries) for kind in (Ruled, Rolled | Filled))
-    given = acts.Order(
+    given = acts.RefereeOrder(
         id=acts.new_id(),
         table=table_id,
         summary=summary,

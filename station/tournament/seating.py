@@ -107,7 +107,7 @@ def hand_over(state: Tournament, table_id: str, station: str | None) -> list[Act
     event = state.event
     if station and (busy := event.held_by(station)):
         raise Refused(f"that station is playing {event.label(event.tables[busy])}")
-    return [acts.Held(table=event.table(table_id).id, station=station, paper=not station)]
+    return [acts.HandedOver(table=event.table(table_id).id, station=station, paper=not station)]
 
 
 def unplaced(state: Tournament) -> list[Table]:

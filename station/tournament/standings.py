@@ -13,7 +13,7 @@ from station.tournament.event import Event
 
 
 @dataclass(frozen=True)
-class Line:
+class Standing:
     """A player's part in one stage. A player who has no seat yet has no table."""
 
     player: Player
@@ -65,9 +65,9 @@ class Standings:
         self.event, self.matches = event, matches
 
     @cached_property
-    def stages(self) -> list[list[Line]]:
+    def stages(self) -> list[list[Standing]]:
         """Each stage drawn so far, best first."""
-        stages: list[list[Line]] = []
+        stages: list[list[Standing]] = []
         for stage in range(self.event.stage + 1):
             before = {line.player.id: line for lines in stages for line in lines}
             lines = [line for table in self.event.tables_of(stage) for line in self._at_table(table, before)]
@@ -75,13 +75,13 @@ class Standings:
         return stages
 
     @cached_property
-    def overall(self) -> list[Line]:
+    def overall(self) -> list[Standing]:
         """Everyone, by the last stage they reached and their order in it. Those without a rank come last."""
-        latest: dict[str, Line] = {}
+        latest: dict[str, Standing] = {}
         every = [line for lines in reversed(self.stages) for line in lines]
         for line in sorted(every, key=lambda line: not line.rank):
             latest.setdefault(line.player.id, line)
-        unseated = [Line(player) for player in self.event.players.values() if player.id not in latest]
+        unseated = [Standing(player) for player in self.event.players.values() if player.id not in latest]
         return [replace(line, rank=line.rank and rank) for rank, line in enumerate(latest.values(), 1)] + unseated
 
     def complete(self, stage: int) -> bool:
@@ -105,7 +105,7 @@ class Standings:
         table = self.event.seat_of(player.id, stage)
         return table is not None and has_scored(self.matches[table.id], player.name)
 
-    def _at_table(self, table: Table, before: Mapping[str, Line]) -> list[Line]:
+    def _at_table(self, table: Table, before: Mapping[str, Standing]) -> list[Standing]:
         match, stage = self.matches[table.id], self.event.plan.stages[table.stage]
         totals, bonuses, staying = match.totals, match.bonuses, match.players
         sheets = [{card.name: card for card in game.cards} for game in match.games]
@@ -118,11 +118,11 @@ class Standings:
         order = sorted(map(standing, players))
         lines = []
         for player in players:
-            earlier = before.get(player.id) or Line(player)
+            earlier = before.get(player.id) or Standing(player)
             cards = [sheet.get(player.name) for sheet in sheets]
             games = [card.total if card and card.turns_played else None for card in cards]
             full = [card.total for card in cards if card and card.turns_played == card.TURNS]
-            line = Line(
+            line = Standing(
                 player,
                 table,
                 games=(*games, *[None] * (stage.games - len(games))),
@@ -136,10 +136,10 @@ class Standings:
             lines.append(line)
         return lines
 
-    def _ranked(self, stage: int, lines: list[Line]) -> list[Line]:
+    def _ranked(self, stage: int, lines: list[Standing]) -> list[Standing]:
         plan, ranking = self.event.plan, self.event.plan.ranking
 
-        def measures(line: Line) -> dict[str, int]:
+        def measures(line: Standing) -> dict[str, int]:
             """Lower is better."""
             every = {
                 "points": -line.total,
@@ -154,7 +154,7 @@ class Standings:
         scored = sorted(((measures(line), line) for line in lines), key=lambda pair: tuple(pair[0].values()))
         places = (plan.stages[stage + 1].places or len(lines)) if stage + 1 < len(plan.stages) else 0
         complete = self.complete(stage)
-        ranked: list[Line] = []
+        ranked: list[Standing] = []
         for index, (mine, line) in enumerate(scored):
             if line.counts:
                 through = places > 0 and (line.player.status == "playing" or self._played(line.player, stage + 1))

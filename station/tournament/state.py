@@ -12,7 +12,7 @@ from station.journal import entries
 from station.journal.chain import ChainError, Link, NewerFormatError, first_fault
 from station.journal.sheet import Sheet
 from station.tournament import orders
-from station.tournament.acts import ACTS, Act, Order, Table
+from station.tournament.acts import ACTS, Act, RefereeOrder, Table
 from station.tournament.event import Event
 from station.tournament.standings import Standings
 
@@ -49,9 +49,9 @@ class Tournament:
         return self.sheets[self.event.table(table_id).id]
 
     def started(self, table: Table) -> bool:
-        return any(isinstance(link.entry, entries.Throw) for link in self.sheets[table.id].links)
+        return any(isinstance(link.entry, entries.ThrowEntry) for link in self.sheets[table.id].links)
 
-    def outstanding(self, table_id: str) -> list[Order]:
+    def outstanding(self, table_id: str) -> list[RefereeOrder]:
         """The referee's orders that have yet to reach the table's journal."""
         return orders.outstanding(self.sheets[table_id], self.event.orders.get(table_id, ()))
 

@@ -1,31 +1,30 @@
 """Everything that the screens may look at and ask for. It belongs to the loop's thread."""
 
 import logging
-import threading
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hardware.camera import Adjustable, Camera
-from station.errors import explain, is_expected
+from station.errors import explain
 from station.games import Dice
 from station.journal import Entry, Journal, Opened, Sheet
 from station.play.commands import Command, Verb
 from station.play.devices import Devices
-from station.play.feed import Feed
-from station.play.recording import Minutes
-from station.play.session import Table
+from station.play.feed import CameraFeed
+from station.play.recording import PressRecorder
+from station.play.session import MatchSession
 from station.storage.settings import Settings, save_settings
+from station.ui.jobs import Jobs
 from station.ui.notices import Notices
 from station.ui.toolkit.menu import Dialog
 from station.ui.toolkit.screen import Screen, Stack
-from station.ui.tournament.controller import Steward
+from station.ui.tournament.controller import TournamentController
 
 if TYPE_CHECKING:
     from calibration import Rig
-    from station.play.simulated_player import Thrower
-    from station.play.throw_detector import Lookout
+    from station.play.simulated_player import SimulatedPlayer
+    from station.play.throw_detector import ThrowDetector
     from vision.reading import DieKind
 
 MEGABYTE = 1_000_000
@@ -33,30 +32,30 @@ TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never 
 log = logging.getLogger(__name__)
 
 
-class Station:
+class App:
     def __init__(
         self,
         journal: Journal,
         settings: Settings,
         devices: Devices,
-        feed: Feed,
+        feed: CameraFeed,
         rig: "Rig | None" = None,
-        thrower: "Thrower | None" = None,
+        simulated_player: "SimulatedPlayer | None" = None,
     ) -> None:
-        """With a `thrower`, the camera is the simulator."""
+        """With a `simulated_player`, the camera is the simulator."""
         self.journal, self.settings, self.devices, self.feed = journal, settings, devices, feed
-        self.rig, self.thrower = rig, thrower
-        if thrower:
+        self.rig, self.simulated_player = rig, simulated_player
+        if simulated_player:
             self.settings = settings.changed(dict.fromkeys(TAUGHT, ""))
-        self.table: Table | None = None
+        self.session: MatchSession | None = None
         self.seats: tuple[str, ...] = ()  # who is offered for the next game
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
         self.notices = Notices()
-        self.inbox: deque[Callable[[], object]] = deque()  # any thread may add something for the loop to do
+        self.jobs = Jobs()
         self.way_back: Callable[[], object] | None = None  # reopens the list from which the match was chosen
         self.running = True
-        self.steward = Steward(journal, settings, self.stack, self.take_up, self.checkup, self.change_settings)
-        self._minutes = Minutes(feed)
+        self.tournament = TournamentController(self)
+        self._presses = PressRecorder(feed)
         journal.evidence.cap_bytes = settings.play.evidence_mb * MEGABYTE
         self._look_afresh()
 
@@ -70,9 +69,9 @@ class Station:
     def take_up(self, sheet: Sheet, resumed: bool = False) -> None:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
         self.feed.news.clear()
-        self.table = Table(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
+        self.session = MatchSession(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
         self.seats, self.way_back = sheet.match.seating, None
-        self._minutes.open(self.table)
+        self._presses.open(self.session)
         self._set_advance()
         self.stack.clear()
 
@@ -81,16 +80,16 @@ class Station:
 
     def put_away(self) -> None:
         self.do("pause")  # which a recording keeps too
-        self.table = None
+        self.session = None
         self.stack.clear()
 
     def do(self, verb: Verb, dice: Dice = ()) -> None:
-        if self.table:
-            self.table.do(Command(verb, dice))
+        if self.session:
+            self.session.do(Command(verb, dice))
 
     def write(self, entry: Entry) -> None:
-        if self.table:
-            self.table.do(Command("write", entry=entry))
+        if self.session:
+            self.session.do(Command("write", entry=entry))
 
     def change_settings(self, changes: dict[str, Any]) -> None:
         """Use other settings from now on, even if they cannot be saved."""
@@ -101,7 +100,7 @@ class Station:
             self._look_afresh()
         if self.settings.play.advance != old.play.advance:
             self._set_advance()
-        lasting = set(changes) - TAUGHT if self.thrower else set(changes)
+        lasting = set(changes) - TAUGHT if self.simulated_player else set(changes)
         try:
             save_settings(self.settings, self.journal.folder / "settings.toml", only=lasting)
         except (OSError, ValueError) as error:
@@ -111,7 +110,7 @@ class Station:
         self.rig = rig
         self._look_afresh()
         self.notices.report("rig", "")
-        if isinstance(self.camera, Adjustable) and not self.thrower:  # only a real camera's rig is stored
+        if isinstance(self.camera, Adjustable) and not self.simulated_player:  # only a real camera's rig is stored
             rig.save(self.journal.folder / "rig.json")
 
     def checkup(self) -> dict[str, str]:
@@ -120,22 +119,16 @@ class Station:
         return {"camera": camera, "rig": "" if self.rig else "not calibrated"}
 
     def complain(self, message: str) -> None:
-        log.warning(message)
-        self.stack.push(Dialog("That did not work", message[:1].upper() + message[1:], icon="warning"))
+        """Show why something failed. A fault that recurs while it is showing opens no second dialog."""
+        text = message[:1].upper() + message[1:]
+        if not (isinstance(self.stack.top, Dialog) and self.stack.top.text == text):
+            log.warning(message)
+            self.stack.push(Dialog("That did not work", text, icon="warning"))
 
-    def work(self, job: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        """Run `job` on a thread, then give `done` its result or its exception on the loop."""
+    def tournament_menu(self) -> Screen:
+        from station.ui.tournament.menus import event_menu  # which loads the tournament's code
 
-        def run() -> None:
-            try:
-                outcome = job()
-            except Exception as error:
-                outcome = error
-                if not is_expected(error):
-                    log.exception("an errand failed")
-            self.inbox.append(partial(done, outcome))
-
-        threading.Thread(target=run, name="errand").start()
+        return event_menu(self.tournament)
 
     def in_background(self, job: Callable[[], str]) -> None:
         """Do something slow, then show what it says, or why it failed."""
@@ -148,7 +141,7 @@ class Station:
                 self.complain(explain(outcome))
 
         self.notices.tell("One moment…")
-        self.work(job, done)
+        self.jobs.run(job, done)
 
     def stop(self) -> None:
         self.running = False
@@ -157,17 +150,17 @@ class Station:
         self.do("confirm-turns" if self.settings.play.advance == "confirm" else "pass-turns")
 
     def _look_afresh(self) -> None:
-        self.feed.use(self._make_lookout)
-        self._minutes.note_rig(self.rig)
+        self.feed.use(self._make_detector)
+        self._presses.note_rig(self.rig)
 
-    def _make_lookout(self) -> "Lookout":
-        from station.play.throw_detector import Lookout  # OpenCV loads here, on the camera's thread
+    def _make_detector(self) -> "ThrowDetector":
+        from station.play.throw_detector import ThrowDetector  # OpenCV loads here, on the camera's thread
 
         play = self.settings.play
         taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
-        return Lookout(self.rig, taught, self._keep_picture, simulated=bool(self.thrower))
+        return ThrowDetector(self.rig, taught, self._keep_picture, simulated=bool(self.simulated_player))
 
     def _keep_picture(self, jpeg: bytes) -> str:
-        table = self.table
-        wanted = table and (self.settings.play.evidence_mb or table.in_event)
-        return self.journal.evidence.add(table.sheet, jpeg) if table and wanted else ""
+        session = self.session
+        expected = session and (self.settings.play.evidence_mb or session.in_event)
+        return self.journal.evidence.add(session.sheet, jpeg) if session and expected else ""

@@ -11,22 +11,22 @@ from hardware.camera import Adjustable, Camera, open_camera
 from station.errors import explain
 from station.journal import Journal
 from station.play.devices import Devices, camera_options
-from station.play.feed import Feed
+from station.play.feed import CameraFeed
 from station.play.recording import NOTES, rig_beside
-from station.play.simulated_player import Thrower
+from station.play.simulated_player import SimulatedPlayer
 from station.storage.settings import PIN, Settings, load_settings
-from station.ui.app import Station
+from station.ui.app import App
 
 if TYPE_CHECKING:
     from calibration import Rig
 
 
-class Source(NamedTuple):
+class CameraSource(NamedTuple):
     """Where the pictures come from. `fault` says why a stored rig could not be used."""
 
     camera: Camera | None = None
     rig: "Rig | None" = None
-    thrower: Thrower | None = None
+    simulated_player: SimulatedPlayer | None = None
     fault: str = ""
 
 
@@ -50,7 +50,7 @@ def load_rig(path: Path) -> "Rig":
     return Rig.load(path)
 
 
-def simulator(seed: int | None = None, real_time: bool = True, automatic: bool = False) -> Source:
+def simulator(seed: int | None = None, real_time: bool = True, automatic: bool = False) -> CameraSource:
     """The simulated table, calibrated from its own empty box as a real one would be."""
     from calibration import calibrate
     from hardware.simulator import SimulatedCamera
@@ -58,25 +58,25 @@ def simulator(seed: int | None = None, real_time: bool = True, automatic: bool =
     seed = secrets.randbelow(1 << 30) if seed is None else seed
     camera = SimulatedCamera(seed=seed, fps=20 if real_time else 12, real_time=real_time)
     scene = camera.scene
-    return Source(
-        camera, calibrate(scene.picture(), scene.box.size_mm, scene.fov_deg), Thrower(camera, seed, automatic)
+    return CameraSource(
+        camera, calibrate(scene.picture(), scene.box.size_mm, scene.fov_deg), SimulatedPlayer(camera, seed, automatic)
     )
 
 
-def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Path) -> Source:
+def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Path) -> CameraSource:
     """A camera by the name that `play --camera` takes, with the rig that was given or the one stored for it."""
     rig = load_rig(rig_file) if rig_file else None
     match name.strip().lower():
         case "none":
-            return Source()
+            return CameraSource()
         case "sim":
             return simulator()
     camera = open_camera(name, camera_options(settings))
     stored = folder / "rig.json" if isinstance(camera, Adjustable) else rig_beside(Path(name))
     try:
-        return Source(camera, rig or (load_rig(stored) if stored.exists() else None))
+        return CameraSource(camera, rig or (load_rig(stored) if stored.exists() else None))
     except (OSError, ValueError) as error:
-        return Source(camera, fault=explain(error))
+        return CameraSource(camera, fault=explain(error))
 
 
 @contextmanager
@@ -87,21 +87,21 @@ def scratch_journal() -> Iterator[Journal]:
 
 
 @contextmanager
-def open_station(
+def open_app(
     journal: Journal,
     settings: Settings,
-    source: Source,
+    source: CameraSource,
     record: Path | None = None,
     make_devices: Callable[[Settings], Devices] = Devices,
-) -> Iterator[Station]:
+) -> Iterator[App]:
     with ExitStack() as parts:
-        feed = parts.enter_context(closing(Feed(source.camera)))
+        feed = parts.enter_context(closing(CameraFeed(source.camera)))
         if record:
             from hardware.footage import Recorder
 
             feed.recorder = Recorder(record, NOTES)
         devices = parts.enter_context(closing(make_devices(settings)))
-        station = Station(journal, settings, devices, feed, source.rig, source.thrower)
-        parts.callback(station.steward.close)
-        station.notices.report("rig", source.fault)
-        yield station
+        app = App(journal, settings, devices, feed, source.rig, source.simulated_player)
+        parts.callback(app.tournament.close)
+        app.notices.report("rig", source.fault)
+        yield app

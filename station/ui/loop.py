@@ -14,14 +14,14 @@ from hardware.system import Watchdog, health
 from station.errors import explain
 from station.games import Match, Setup, YardzeeCard
 from station.play.announcer import Announcer
-from station.play.observations import BoxInView, Query, Remark, Seen, View
-from station.play.session import Table
-from station.ui.app import Station
-from station.ui.screens.bottom import Front, front_of
+from station.play.observations import BoxInView, LiveView, ObservedThrow, OpenQuestion, Remark
+from station.play.session import MatchSession
+from station.ui.app import App
+from station.ui.screens.bottom import BottomScreen, bottom_screen
 from station.ui.screens.home import leave_dialog
 from station.ui.screens.settings import set_up_camera
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.inputs import DrumGuard, Input, Quit, Tap, Typed
+from station.ui.toolkit.inputs import Input, Quit, RepeatFilter, Tap, Typed
 from station.ui.toolkit.menu import Dialog
 from station.ui.toolkit.shell import Banner, draw_screen
 from station.ui.toolkit.window import Window
@@ -32,14 +32,14 @@ log = logging.getLogger(__name__)
 
 
 class Loop:
-    def __init__(self, station: Station, window: Window | None = None) -> None:
-        self.station, self.window = station, window
+    def __init__(self, app: App, window: Window | None = None) -> None:
+        self.app, self.window = app, window
         self.canvas: Canvas | None = None  # what is on the screen
         self.drawings = 0
-        self._guard, self._announcer, self._watchdog = DrumGuard(), Announcer(station.devices), Watchdog()
-        self._front: Front | None = None
+        self._repeats, self._announcer, self._watchdog = RepeatFilter(), Announcer(app.devices), Watchdog()
+        self._bottom: BottomScreen | None = None
         self._frame: Frame | None = None
-        self._view: View | None = None
+        self._view: LiveView | None = None
         self._shown: object = None
         self._dirty = True
         self._now = self._checked_at = -math.inf
@@ -49,35 +49,35 @@ class Loop:
     def live(self, woken: threading.Event) -> Iterator[float]:
         """Play in real time until somebody quits, giving the time after each pass."""
         self.step(time.monotonic())
-        self.station.feed.start(woken.set)
-        self.station.work(_warm_up, lambda _: None)
-        while self.station.running:
+        self.app.feed.start(woken.set)
+        self.app.jobs.run(_warm_up, lambda _: None)
+        while self.app.running:
             woken.wait(POLL_S)
             woken.clear()
             self.step(now := time.monotonic())
-            self._guard.took(now, time.monotonic())
+            self._repeats.took(now, time.monotonic())
             yield now
 
     def step(self, now: float, *inputs: Input) -> None:
         """Take in what has happened, then show it. Every entry is in the journal by the time anything is shown."""
-        station, self._now = self.station, now
+        app, self._now = self.app, now
         self._watchdog.beat()
-        self._follow_table()
-        for event in (*inputs, *station.devices.poll(), *(self.window.poll() if self.window else ())):
+        self._follow_session()
+        for event in (*inputs, *app.devices.poll(), *(self.window.poll() if self.window else ())):
             self._attempt(partial(self._handle, event))
-        before = self._front
+        before = self._bottom
         self._take_frame()
-        while station.inbox:
-            self._attempt(station.inbox.popleft())
-        if station.thrower and station.table and station.thrower.due(station.table, station.feed.t):
-            self._attempt(partial(station.thrower.play_on, station.table))
-        self._dirty |= station.steward.tick(station.table)
+        while app.jobs.finished:
+            self._attempt(app.jobs.finished.popleft())
+        if app.simulated_player and app.session and app.simulated_player.due(app.session, app.feed.t):
+            self._attempt(partial(app.simulated_player.play_on, app.session))
+        self._dirty |= app.tournament.tick(app.session)
         self._check_up()
-        self._follow_table()
-        if before and self._front != before and not station.stack.covered:
-            self._guard.allows(Button.CONFIRM, now)  # a press that was meant for the last screen must not answer this
-        self._dirty |= station.stack.top.tick(now)
-        self._announcer.follow(station.table, now)
+        self._follow_session()
+        if before and self._bottom != before and not app.stack.covered:
+            self._repeats.allows(Button.CONFIRM, now)  # a press that was meant for the last screen must not answer this
+        self._dirty |= app.stack.top.tick(now)
+        self._announcer.follow(app.session, now)
         if self.window:
             self._show(self.window)
 
@@ -85,97 +85,97 @@ class Loop:
         try:
             action()
         except (ValueError, OSError) as error:
-            self.station.complain(explain(error))
+            self.app.complain(explain(error))
         self._dirty = True
-        self._follow_table()
+        self._follow_session()
 
     def _handle(self, event: Input) -> None:
-        station, top = self.station, self.station.stack.top
+        app, top = self.app, self.app.stack.top
         match event:
             case Quit():
-                station.stop()
+                app.stop()
             case Press(Button.MENU, held=True) if not top.wants_frames:
-                station.stack.push(leave_dialog(station))
+                app.stack.push(leave_dialog(app))
             case Press(button):
-                if self._guard.allows(button, self._now) or top.quick:
-                    station.stack.press(button)
-            case Tap() if self.window and (self._guard.allows(event, self._now) or top.quick):
+                if self._repeats.allows(button, self._now) or top.quick:
+                    app.stack.press(button)
+            case Tap() if self.window and (self._repeats.allows(event, self._now) or top.quick):
                 self._show(self.window)  # so that the tap lands on the screen as it now is
                 if self.canvas and (action := self.canvas.action_at(event.across, event.down)):
                     action()
             case Typed(character):
                 top.typed(character)
-        if station.thrower and isinstance(event, Press | Tap | Typed):
-            station.thrower.watched = True
+        if app.simulated_player and isinstance(event, Press | Tap | Typed):
+            app.simulated_player.watched = True
 
     def _take_frame(self) -> None:
-        station, feed = self.station, self.station.feed
+        app, feed = self.app, self.app.feed
         frame = feed.frame
-        if station.table and not station.table.stopped and any(screen.wants_frames for screen in station.stack.screens):
-            station.do("pause")  # test rolls and a die being taught are not play
+        if app.session and not app.session.stopped and any(screen.wants_frames for screen in app.stack.screens):
+            app.do("pause")  # test rolls and a die being taught are not play
         while feed.news:
             news = feed.news.popleft()
             if isinstance(news, BoxInView):
-                station.notices.report("box", "" if news.seen else news.text)
-            elif station.table:
-                self._attempt(partial(self._see, station.table, news))
+                app.notices.report("box", "" if news.seen else news.text)
+            elif app.session:
+                self._attempt(partial(self._see, app.session, news))
         if frame is None or frame is self._frame:
             return
         self._frame = frame
-        if station.stack.top.wants_frames:
-            self._attempt(partial(station.stack.top.frame, frame.image))
-        elif not (self._set_up_offered or station.rig or station.thrower) and isinstance(feed.camera, Adjustable):
+        if app.stack.top.wants_frames:
+            self._attempt(partial(app.stack.top.frame, frame.image))
+        elif not (self._set_up_offered or app.rig or app.simulated_player) and isinstance(feed.camera, Adjustable):
             self._set_up_offered = True
-            self._attempt(partial(set_up_camera, station))
+            self._attempt(partial(set_up_camera, app))
 
-    def _see(self, table: Table, sighting: Seen | Query | Remark) -> None:
-        before = table.call
-        table.see(sighting)
-        if (call := table.call) is not before and self.station.stack.covered:
-            self.station.notices.tell(call.in_a_line, fault=call.urgent)
+    def _see(self, session: MatchSession, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
+        before = session.announcement
+        session.see(sighting)
+        if (announcement := session.announcement) is not before and self.app.stack.covered:
+            self.app.notices.tell(announcement.in_a_line, fault=announcement.urgent)
 
-    def _follow_table(self) -> None:
-        if (front := front_of(self.station)) != self._front:
-            self._front, self._dirty = front, True
-            self.station.stack.rebase(front.screen(self.station))
+    def _follow_session(self) -> None:
+        if (bottom := bottom_screen(self.app)) != self._bottom:
+            self._bottom, self._dirty = bottom, True
+            self.app.stack.rebase(bottom.screen(self.app))
 
     def _check_up(self) -> None:
-        station, notices = self.station, self.station.notices
-        trouble = station.feed.trouble
+        app, notices = self.app, self.app.notices
+        trouble = app.feed.trouble
         notices.report("camera", trouble and f"{trouble} Enter the dice by button.")
-        notices.report("journal", station.journal.warning)
-        notices.report("pictures", station.journal.evidence.warning)
-        notices.report("recording", station.feed.recorder.fault if station.feed.recorder else "")
-        notices.report("devices", " ".join(map(str, station.devices.faults)) if self.window else "")
-        rigless = station.table and station.feed.frame and station.camera and not (station.rig or trouble)
+        notices.report("journal", app.journal.warning)
+        notices.report("pictures", app.journal.evidence.warning)
+        notices.report("recording", app.feed.recorder.fault if app.feed.recorder else "")
+        notices.report("devices", " ".join(map(str, app.devices.faults)) if self.window else "")
+        rigless = app.session and app.feed.frame and app.camera and not (app.rig or trouble)
         notices.report(
             "no rig", "The camera is not set up, so fouls cannot be called. See Settings." if rigless else ""
         )
-        if trouble or not station.table:
+        if trouble or not app.session:
             notices.report("box", "")
-        if told := " ".join(station.journal.take_notices()):
+        if told := " ".join(app.journal.take_notices()):
             log.warning(told)
-            station.stack.push(Dialog("About the stored games", told, icon="warning"))
+            app.stack.push(Dialog("About the stored games", told, icon="warning"))
         if self.window and self._now - self._checked_at >= CHECKUP_S:
             self._checked_at = self._now
             notices.report("health", " ".join(map(str, health())))
-            station.journal.flush()
-            info = station.camera.info if isinstance(station.camera, Adjustable) else None
+            app.journal.flush()
+            info = app.camera.info if isinstance(app.camera, Adjustable) else None
             for warning in set(info.warnings if info else ()) - self._warned:
                 self._warned.add(warning)
                 log.warning(warning)
                 notices.tell(warning, fault=True)
 
     def _show(self, window: Window) -> None:
-        station = self.station
-        top = station.stack.top
-        banner = station.notices.banner(self._now) or (Banner(text) if (text := station.steward.banner) else None)
-        window.options = station.settings.display
-        showing = top, banner, station.feed.working, station.table and station.table.sheet.seq
-        view, self._view = self._view, station.feed.view
+        app = self.app
+        top = app.stack.top
+        banner = app.notices.banner(self._now) or (Banner(text) if (text := app.tournament.banner) else None)
+        window.options = app.settings.display
+        showing = top, banner, app.feed.working, app.session and app.session.sheet.seq
+        view, self._view = self._view, app.feed.view
         if self._dirty or showing != self._shown or not self.canvas:
             self.canvas, self._shown, self._dirty = window.canvas(), showing, False
-            draw_screen(self.canvas, top, banner, station.stack.press)
+            draw_screen(self.canvas, top, banner, app.stack.press)
         elif view is self._view or not (self.canvas.live and self.canvas.live()):
             return
         window.show(self.canvas)

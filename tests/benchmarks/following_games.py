@@ -24,8 +24,8 @@ from hardware.render.arrays import pick
 from station.games import Fill, Match, Roll
 from station.journal import Filled, Opened, Rolled, Sheet
 from station.play.commands import Command
-from station.play.observations import Query, Seen, Wanted
-from station.play.session import Table
+from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion
+from station.play.session import MatchSession
 from vision.follow import Question
 from vision.training.tables import random_table
 
@@ -50,7 +50,7 @@ class Evening:
         self.player, self.tally, self.name = self.sitting.player, tally, f"{game} seed {seed}, {habits.fps} fps"
         self.player.styles[die], self.player.camera_on_box = style, rng.random() < 0.25
         sheet = Sheet.open(Opened(game=game, players=tuple(SEATS)))
-        self.table = Table(sheet, lambda entry: self.table.sheet.after(entry), self)
+        self.table = MatchSession(sheet, lambda entry: self.table.sheet.after(entry), self)
         self.truth: Match = sheet.match
 
     def expect(self, wanted):
@@ -70,7 +70,7 @@ class Evening:
             self.disturb(self.player.fidget, chance=0.2)
             self.disturb(pick(rng, [self.player.turn_over, lambda: self.player.dangle(1)]), chance=0.03)
             if waiting.can_roll and (not waiting.choices or rng.random() < 0.85):
-                self.roll(waiting.player, Wanted.by(self.truth))
+                self.roll(waiting.player, ExpectedRoll.by(self.truth))
             else:
                 self.fill(waiting)
             self.check()
@@ -128,8 +128,10 @@ class Evening:
         due = len(table.match.history)
         for each in sightings:
             if self.wanted:
-                seen = Seen(each.reading, self.wanted, each.t)
-                table.see(Query(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen)
+                seen = ObservedThrow(each.reading, self.wanted, each.t)
+                table.see(
+                    OpenQuestion(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen
+                )
         while query := table.query:
             self.note("unknowable" if unknowable else "doubted face" if query.kind == "unsure" else "needless question")
             if not truth or len(table.match.history) > due or table.backlog:

@@ -15,7 +15,7 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 from benchmarks.journal import stock
-from support.app import CONFIRM, UNDO, UP, sitting
+from support.app import CONFIRM, UNDO, UP, running_app
 from support.gallery import LONG_NAMES, walk
 from support.games import opened, random_play
 
@@ -28,14 +28,14 @@ PROBE = """
 import os, resource, sys, time
 from station.cli import main
 from station.ui.toolkit.window import Window
-from station.play.simulated_player import Thrower
-show, make, ends = Window.show, Thrower.__init__, time.monotonic() + float(sys.argv[1])
+from station.play.simulated_player import SimulatedPlayer
+show, make, ends = Window.show, SimulatedPlayer.__init__, time.monotonic() + float(sys.argv[1])
 def shown(*arguments):
     show(*arguments)
     if time.monotonic() > ends:
         print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
         os._exit(0)
-Window.show, Thrower.__init__ = shown, lambda self, camera, seed, _: make(self, camera, seed, True)
+Window.show, SimulatedPlayer.__init__ = shown, lambda self, camera, seed, _: make(self, camera, seed, True)
 Window.__init__.__defaults__ = ((1920, 1080), False)
 main(["play", *sys.argv[2:]])
 """
@@ -45,16 +45,16 @@ def presses(folder):
     """Every press of the walk through all screens, then 380 rolls entered in an eight-player match, and undoing."""
     _warm_up()
     for size in ((800, 480), (1920, 1080), (720, 1280)):
-        with sitting(folder / str(size), size, synced=True) as sitter:
-            costs = time_presses(sitter)
-            sitter.station.journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
-            list(walk(sitter, LONG_NAMES))
-            sitter.station.journal._storage.main.connection.execute("PRAGMA synchronous = FULL")
-            sitter.station.feed.frame = None
-            sitter.start(players=LONG_NAMES, games=3)
+        with running_app(folder / str(size), size, synced=True) as user:
+            costs = time_presses(user)
+            user.app.journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
+            list(walk(user, LONG_NAMES))
+            user.app.journal._storage.main.connection.execute("PRAGMA synchronous = FULL")
+            user.app.feed.frame = None
+            user.start(players=LONG_NAMES, games=3)
             for roll in range(380):
-                sitter.press(*[UP] * (roll % 7 == 0), CONFIRM)
-            sitter.press(UNDO, UNDO)
+                user.press(*[UP] * (roll % 7 == 0), CONFIRM)
+            user.press(UNDO, UNDO)
         cpu, wall = (sorted(1000 * cost[kind] for cost in costs) for kind in (0, 1))
         print(
             f"{size}: {len(costs)} presses, CPU median {statistics.median(cpu):.1f} ms,"
@@ -64,16 +64,16 @@ def presses(folder):
         )
 
 
-def time_presses(sitter):
-    costs, step = [], sitter.loop.step
+def time_presses(user):
+    costs, step = [], user.loop.step
 
     def timed(now, *inputs):
-        cpu, wall, screen = time.thread_time(), time.perf_counter(), type(sitter.top).__name__
+        cpu, wall, screen = time.thread_time(), time.perf_counter(), type(user.top).__name__
         step(now, *inputs)
         if len(inputs) == 1 and isinstance(inputs[0], Press):
             costs.append((time.thread_time() - cpu, time.perf_counter() - wall, screen))
 
-    sitter.loop.step = timed
+    user.loop.step = timed
     return costs
 
 

@@ -18,13 +18,13 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import cv2
-from support.app import CONFIRM, sitting
+from support.app import CONFIRM, running_app
 
 import station.play.throw_detector  # noqa: F401 (loaded once, before the forks)
 from hardware.simulator import SimulatedCamera
 from station.journal import Journal
-from station.play.simulated_player import Thrower
-from station.ui.launch import Source, simulator
+from station.play.simulated_player import SimulatedPlayer
+from station.ui.launch import CameraSource, simulator
 
 cv2.setNumThreads(0)
 RIG = simulator(0, real_time=False).rig
@@ -37,8 +37,10 @@ def play(folder, seed, pipe):
         os.write(pipe, json.dumps(words).encode() + b"\n")
 
     camera = SimulatedCamera(seed=seed, fps=8)
-    with sitting(folder, source=Source(camera, RIG, Thrower(camera, seed, automatic=True)), synced=True) as sitter:
-        journal, append, show = sitter.station.journal, sitter.station.journal.append, sitter.window.show
+    with running_app(
+        folder, source=CameraSource(camera, RIG, SimulatedPlayer(camera, seed, automatic=True)), synced=True
+    ) as user:
+        journal, append, show = user.app.journal, user.app.journal.append, user.window.show
 
         def told_append(*arguments):
             tell("writing")
@@ -46,18 +48,18 @@ def play(folder, seed, pipe):
 
         def told_show(canvas):
             show(canvas)
-            if table := sitter.table:
+            if table := user.session:
                 tell("shown", table.sheet.id, table.sheet.seq, table.sheet.links[-1].hash)
 
-        journal.append, sitter.window.show = told_append, told_show
+        journal.append, user.window.show = told_append, told_show
         while True:
-            if not sitter.table and (sheet := journal.unfinished()):
-                sitter.station.take_up(sheet, resumed=True)
-                sitter.press(CONFIRM)
-            elif not sitter.table or sitter.match.finished:
-                sitter.start(("twelvz-up", "yardzee")[len(journal) % 2], ("Red", "Blue"), roll_off=True)
-            sitter.station.feed.take(camera.read())
-            sitter.step(after=0.125)
+            if not user.session and (sheet := journal.unfinished()):
+                user.app.take_up(sheet, resumed=True)
+                user.press(CONFIRM)
+            elif not user.session or user.match.finished:
+                user.start(("twelvz-up", "yardzee")[len(journal) % 2], ("Red", "Blue"), roll_off=True)
+            user.app.feed.take(camera.read())
+            user.step(after=0.125)
 
 
 def kill_once(folder, seed):

@@ -15,16 +15,16 @@ from pathlib import Path
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
-from support.app import sitting
+from support.app import running_app
 from support.random_play import random_play
 
 SITTING = 5000
 actions, first_seed = map(int, (*sys.argv[1:], *("100000", "0")[len(sys.argv) - 1 :]))
 screens, matches = Counter(), 0
 for seed in range(first_seed, first_seed + actions // SITTING):
-    with tempfile.TemporaryDirectory() as folder, sitting(Path(folder), None if seed % 10 else (800, 480)) as sitter:
+    with tempfile.TemporaryDirectory() as folder, running_app(Path(folder), None if seed % 10 else (800, 480)) as user:
         with contextlib.redirect_stderr(io.StringIO()):
-            visits, ended = random_play(sitter, SITTING, seed)
+            visits, ended = random_play(user, SITTING, seed)
         screens, matches = screens + visits, matches + ended
     print(f"seed {seed}: {screens.total():,} actions, {matches} matches ended", flush=True)
 print(dict(screens.most_common()))

@@ -10,9 +10,9 @@ from hardware.buttons import Button, Press
 from hardware.camera import Frame
 from station.journal import Journal, Opened
 from station.play.devices import Devices
-from station.play.observations import Query, Seen, Wanted
+from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion
 from station.storage.settings import Settings
-from station.ui.launch import Source, open_station
+from station.ui.launch import CameraSource, open_app
 from station.ui.loop import Loop
 from station.ui.toolkit.inputs import Tap, Typed
 from station.ui.toolkit.window import Window
@@ -29,30 +29,30 @@ def felt():
 
 
 def seen(wanted, *values, status="ok", kept=(), missing=0, note=""):
-    """A throw as the lookout reports it. `status` is the last die's."""
+    """A throw as the throw detector reports it. `status` is the last die's."""
     dice = tuple(
         SeenDie(value, status if index == len(values) - 1 else "ok", *SPOTS[index], 0.99, 24, kept=index in kept)
         for index, value in enumerate(values)
     )
     verdict = "reroll" if status in FOULS or missing else status
-    return Seen(Reading(verdict, dice, missing, note=note), wanted, 0.0, felt())
+    return ObservedThrow(Reading(verdict, dice, missing, note=note), wanted, 0.0, felt())
 
 
-class Sitter:
-    def __init__(self, station, window):
-        self.station, self.window, self.loop, self.now = station, window, Loop(station, window), 100.0
+class User:
+    def __init__(self, app, window):
+        self.app, self.window, self.loop, self.now = app, window, Loop(app, window), 100.0
 
     @property
-    def table(self):
-        return self.station.table
+    def session(self):
+        return self.app.session
 
     @property
     def match(self):
-        return self.table.match
+        return self.session.match
 
     @property
     def top(self):
-        return self.station.stack.top
+        return self.app.stack.top
 
     @property
     def words(self):
@@ -71,9 +71,9 @@ class Sitter:
     def settle(self):
         """Wait for whatever the station is working out in the background."""
         for thread in threading.enumerate():
-            if thread.name == "errand":
+            if thread.name == "job":
                 thread.join()
-        if self.station.inbox:
+        if self.app.jobs.finished:
             self.loop.step(self.now)
 
     def press(self, *buttons, after=0.5):
@@ -98,15 +98,15 @@ class Sitter:
             self.press(CONFIRM)
 
     def start(self, game="twelvz-up", players=("Denise", "Larry"), roll_off=False, **more):
-        self.station.start(Opened(game=game, players=players, roll_off=roll_off, **more))
+        self.app.start(Opened(game=game, players=players, roll_off=roll_off, **more))
         self.step()
 
     def see(self, news):
-        self.station.feed.news.append(news)
+        self.app.feed.news.append(news)
         self.step()
 
     def throw(self, *values, **how):
-        self.see(seen(Wanted.by(self.match), *values, **how))
+        self.see(seen(ExpectedRoll.by(self.match), *values, **how))
 
     def roll(self, *values):
         """One throw of a single die for each value."""
@@ -115,19 +115,19 @@ class Sitter:
 
     def ask(self, kind, *values, options=None, text="What happened?"):
         options = (values,) if options is None else options
-        self.see(Query(kind, text, seen(Wanted.by(self.match), *values), options))
+        self.see(OpenQuestion(kind, text, seen(ExpectedRoll.by(self.match), *values), options))
 
 
 @contextmanager
-def sitting(folder=None, size=(800, 480), camera=True, settings=SILENT, source=None, record=None, synced=False):
-    """With no `size` nothing is drawn. With `camera` and no `source`, the test stands in for the lookout."""
+def running_app(folder=None, size=(800, 480), camera=True, settings=SILENT, source=None, record=None, synced=False):
+    """With no `size` nothing is drawn. With `camera` and no `source`, the test stands in for the throw detector."""
     window = Window(settings.display, size) if size else None
-    devices = partial(Devices, clock=lambda: sitter.now)
-    with Journal(folder) as journal, open_station(journal, settings, source or Source(), record, devices) as station:
+    devices = partial(Devices, clock=lambda: user.now)
+    with Journal(folder) as journal, open_app(journal, settings, source or CameraSource(), record, devices) as app:
         if not synced and journal._storage.main.path:  # waiting for the disk would be most of the tests' time
             journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
         if camera and not source:
-            station.feed.frame = Frame(felt(), 0.0)
-        sitter = Sitter(station, window)
-        sitter.step()
-        yield sitter
+            app.feed.frame = Frame(felt(), 0.0)
+        user = User(app, window)
+        user.step()
+        yield user

@@ -4,12 +4,12 @@ from contextlib import contextmanager
 from functools import partial
 
 import pygame
-from support.app import CONFIRM, UP, Sitter, sitting
+from support.app import CONFIRM, UP, User, running_app
 from support.gallery import flaws
 
 from hardware.buttons import Button
 from hardware.simulator import SimulatedCamera
-from station.ui.launch import Source
+from station.ui.launch import CameraSource
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.shell import draw_screen
 from station.ui.toolkit.window import KEYS
@@ -18,12 +18,12 @@ LAID_OUT = set()
 KEY_FOR = {button: key for key, button in reversed(KEYS.items())}
 
 
-class Builder(Sitter):
+class Builder(User):
     """Slow work is done at once, so that nothing has to be waited for."""
 
-    def __init__(self, sitter):
-        self.__dict__ = sitter.__dict__  # the devices read the sitter's clock
-        self.camera, self.station.work = self.station.camera, self._work
+    def __init__(self, user):
+        self.__dict__ = user.__dict__  # the devices read the user's clock
+        self.camera, self.app.jobs.run = self.app.camera, self._work
         self.player = self.camera.player
 
     def _work(self, job, done):
@@ -31,7 +31,7 @@ class Builder(Sitter):
             outcome = job()
         except ValueError as error:
             outcome = error
-        self.station.inbox.append(partial(done, outcome))
+        self.app.jobs.finished.append(partial(done, outcome))
 
     @property
     def text(self):
@@ -57,7 +57,7 @@ class Builder(Sitter):
         """Let the player finish, then let the station study some frames."""
         self.camera.skip(max(0, self.player.t - self.camera.read().t) + 0.5)
         for _ in range(frames):
-            self.station.feed.take(self.camera.read())
+            self.app.feed.take(self.camera.read())
             self.step()
         self.step()
 
@@ -77,5 +77,5 @@ class Builder(Sitter):
 
 @contextmanager
 def building(folder, scene=None, rig=None, size=(800, 480), camera=SimulatedCamera, **more):
-    with sitting(folder, size, source=Source(camera(scene, seed=1), rig), **more) as sitter:
-        yield Builder(sitter)
+    with running_app(folder, size, source=CameraSource(camera(scene, seed=1), rig), **more) as user:
+        yield Builder(user)

@@ -18,12 +18,12 @@ class Desktop:
     @contextmanager
     def playing(self, *options):
         command = [sys.executable, "-m", "station", "play", "--camera", "none", *options]
-        with subprocess.Popen(command, env=self.environment) as station:
+        with subprocess.Popen(command, env=self.environment) as app:
             try:
                 self._xdotool("search", "--sync", "--onlyvisible", "--class", ".", "windowfocus")
-                yield station
+                yield app
             finally:
-                station.terminate()
+                app.terminate()
 
     def press(self, *buttons):
         self._xdotool("key", *(KEYS[button] for button in buttons))

@@ -34,7 +34,7 @@ def entrants(players):
 
 
 def entered(players=8, **format):
-    state = Tournament.open(acts.Opened(id="cup", date="2026-01-01", plan=plan(**format)))
+    state = Tournament.open(acts.EventOpened(id="cup", date="2026-01-01", plan=plan(**format)))
     return state.after(*registration.enter(state, entrants(players)))
 
 

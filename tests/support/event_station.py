@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 
-from support.app import CONFIRM, UNDO, sitting
+from support.app import CONFIRM, UNDO, running_app
 
 from station.link import uplink
 from station.ui.toolkit.menu import Dialog
@@ -26,18 +26,18 @@ def main():
         lines.put(None)
 
     threading.Thread(target=listen, daemon=True).start()
-    with sitting(size=None) as sitter:
-        if unfinished := sitter.station.journal.unfinished():
-            sitter.station.take_up(unfinished)
+    with running_app(size=None) as user:
+        if unfinished := user.app.journal.unfinished():
+            user.app.take_up(unfinished)
         while True:
-            sitter.step()
-            table = sitter.table
-            if isinstance(sitter.top, Seats | Dialog):
-                sitter.press(CONFIRM)
+            user.step()
+            table = user.session
+            if isinstance(user.top, Seats | Dialog):
+                user.press(CONFIRM)
             elif table and table.match.finished and not table.sheet.attested_by:
-                sitter.choose("Attest", table.match.players[-1])
+                user.choose("Attest", table.match.players[-1])
             elif table and throws and not table.stopped:
-                sitter.throw(chance.randint(1, 12))
+                user.throw(chance.randint(1, 12))
                 if not (throws := throws - 1):
                     print(len(table.sheet.moves), flush=True)
             elif lines.empty():
@@ -47,7 +47,7 @@ def main():
                     case ["roll", count]:
                         throws = int(count)
                     case ["dispute"]:
-                        sitter.press(UNDO)
+                        user.press(UNDO)
                     case _:
                         return
 

@@ -20,152 +20,152 @@ LONG_NAMES = (
 )
 
 
-def play_until(sitter, chance, done):
+def play_until(user, chance, done):
     """Random moves, written without drawing each."""
-    while not done() and (waiting := sitter.match.waiting):
+    while not done() and (waiting := user.match.waiting):
         if waiting.choices and (not waiting.can_roll or chance.random() < 0.4):
-            sitter.station.write(Filled(box=max(waiting.choices, key=waiting.choices.get)))
+            user.app.write(Filled(box=max(waiting.choices, key=waiting.choices.get)))
         else:
-            dice = tuple(chance.randint(1, sitter.match.setup.card.FACES) for _ in range(waiting.dice))
-            sitter.station.write(Rolled(dice=dice, source="camera", confidence=0.99))
-    sitter.step()
+            dice = tuple(chance.randint(1, user.match.setup.card.FACES) for _ in range(waiting.dice))
+            user.app.write(Rolled(dice=dice, source="camera", confidence=0.99))
+    user.step()
 
 
-def walk(sitter, names):
+def walk(user, names):
     """Yields the name of each screen while it is showing."""
     chance = random.Random(4)
     yield "home"
     for name in names:
-        sitter.station.journal.save_player(name)
-    sitter.station.seats = names
-    sitter.choose("Twelvz Up match")
+        user.app.journal.save_player(name)
+    user.app.seats = names
+    user.choose("Twelvz Up match")
     yield "players"
-    sitter.choose("New name")
-    sitter.type("Zoë")
+    user.choose("New name")
+    user.type("Zoë")
     yield "keyboard"
-    sitter.press(UNDO, UNDO, UNDO, UNDO, MENU)
-    yield from _twelvz_up(sitter, chance, names)
-    sitter.choose("Home", "YARDzee", "House rules")
+    user.press(UNDO, UNDO, UNDO, UNDO, MENU)
+    yield from _twelvz_up(user, chance, names)
+    user.choose("Home", "YARDzee", "House rules")
     yield "house-rules"
-    sitter.press(UNDO, MENU)
-    yield from _yardzee(sitter, chance)
-    sitter.choose("Home", "History", "Games")
+    user.press(UNDO, MENU)
+    yield from _yardzee(user, chance)
+    user.choose("Home", "History", "Games")
     yield "history"
-    sitter.press(UNDO)
-    sitter.choose("Players")
+    user.press(UNDO)
+    user.choose("Players")
     yield "careers"
-    sitter.press(MENU)
+    user.press(MENU)
     yield "delete-player"
-    sitter.press(UNDO, UNDO)
-    sitter.choose("Are the dice fair?")
+    user.press(UNDO, UNDO)
+    user.choose("Are the dice fair?")
     yield "fairness"
-    sitter.press(UNDO, UNDO)
-    sitter.choose("Settings")
+    user.press(UNDO, UNDO)
+    user.choose("Settings")
     yield "settings"
 
 
-def _twelvz_up(sitter, chance, names):
-    sitter.roll(*range(2, len(names) + 1))
+def _twelvz_up(user, chance, names):
+    user.roll(*range(2, len(names) + 1))
     yield "roll-off"
-    play_until(sitter, chance, lambda: sitter.match.waiting.round == 6 and sitter.match.waiting.phase == "play")
-    sitter.roll(12, 12)
+    play_until(user, chance, lambda: user.match.waiting.round == 6 and user.match.waiting.phase == "play")
+    user.roll(12, 12)
     yield "twelvz-up"
-    sitter.throw(3, status="cocked")
+    user.throw(3, status="cocked")
     yield "roll-again"
-    sitter.press(CONFIRM)
+    user.press(CONFIRM)
     yield "overrule"
-    sitter.press(UNDO)
-    sitter.throw(9, status="unsure")
+    user.press(UNDO)
+    user.throw(9, status="unsure")
     yield "doubt"
-    sitter.press(DOWN)
+    user.press(DOWN)
     yield "doubt-narrowed"
-    sitter.press(DOWN)
-    sitter.ask("missing", options=(), text="A die was thrown, and I cannot see it. Did it go out?")
+    user.press(DOWN)
+    user.ask("missing", options=(), text="A die was thrown, and I cannot see it. Did it go out?")
     yield "question"
-    sitter.press(UNDO)
-    sitter.see(Remark("That was not a throw, so it does not count.", (4,)))
-    sitter.see(BoxInView(False, "I cannot see the whole box. Put it back under the camera."))
+    user.press(UNDO)
+    user.see(Remark("That was not a throw, so it does not count.", (4,)))
+    user.see(BoxInView(False, "I cannot see the whole box. Put it back under the camera."))
     yield "box-lost"
-    sitter.see(BoxInView(True, ""))
-    sitter.station.feed.trouble = "The camera has stopped sending pictures. Check its cable."
-    sitter.step()
+    user.see(BoxInView(True, ""))
+    user.app.feed.trouble = "The camera has stopped sending pictures. Check its cable."
+    user.step()
     yield "by-hand"
-    sitter.station.feed.trouble = ""
-    sitter.press(UP)
+    user.app.feed.trouble = ""
+    user.press(UP)
     yield "sheet"
-    sitter.press(CONFIRM)
+    user.press(CONFIRM)
     yield "throws"
-    sitter.press(UP, CONFIRM)
+    user.press(UP, CONFIRM)
     yield "corrections"
-    sitter.choose("Delete it")
+    user.choose("Delete it")
     yield "preview"
-    sitter.station.stack.clear()
-    sitter.press(MENU)
+    user.app.stack.clear()
+    user.press(MENU)
     yield "game-menu"
-    sitter.choose("Players")
+    user.choose("Players")
     yield "attendance"
-    sitter.press(CONFIRM)
+    user.press(CONFIRM)
     yield "step-out"
-    sitter.press(UNDO, UNDO, MENU)
-    sitter.choose("Pause")
+    user.press(UNDO, UNDO, MENU)
+    user.choose("Pause")
     yield "paused"
-    sitter.press(CONFIRM)
-    play_until(sitter, chance, lambda: _rolls(sitter) == 16 * len(names) - 1)
+    user.press(CONFIRM)
+    play_until(user, chance, lambda: _rolls(user) == 16 * len(names) - 1)
     yield "last-roll"
-    play_until(sitter, chance, lambda: sitter.table.result_of)
+    play_until(user, chance, lambda: user.session.result_of)
     yield "game-won"
-    play_until(sitter, chance, lambda: False)
+    play_until(user, chance, lambda: False)
     yield "match-won"
-    sitter.choose("Attest")
+    user.choose("Attest")
     yield "attest"
-    sitter.press(CONFIRM)
-    sitter.choose("Match sheet")
+    user.press(CONFIRM)
+    user.choose("Match sheet")
     yield "match-sheet"
-    sitter.press(UP)
+    user.press(UP)
     yield "full-sheet"
-    sitter.press(UNDO)
+    user.press(UNDO)
     if len(names) > 1:
-        sitter.choose("The swings")
+        user.choose("The swings")
         yield "swings"
-        sitter.press(UNDO)
+        user.press(UNDO)
 
 
-def _yardzee(sitter, chance):
-    play_until(sitter, chance, lambda: sitter.match.waiting.round == 7 and sitter.match.waiting.phase == "play")
+def _yardzee(user, chance):
+    play_until(user, chance, lambda: user.match.waiting.round == 7 and user.match.waiting.phase == "play")
     yield "yardzee-start"
-    sitter.station.feed.trouble = "The video has ended."
-    sitter.step()
+    user.app.feed.trouble = "The video has ended."
+    user.step()
     yield "yardzee-by-hand"
-    sitter.station.feed.trouble = ""
-    sitter.throw(2, 5, 5, 3, 1)
-    sitter.throw(5, 5, 5, 4, 6, kept=(0, 1))
+    user.app.feed.trouble = ""
+    user.throw(2, 5, 5, 3, 1)
+    user.throw(5, 5, 5, 4, 6, kept=(0, 1))
     yield "yardzee"
-    sitter.type("h")
+    user.type("h")
     yield "hint"
-    sitter.throw(5, 5, 5, 1, 2, kept=(0, 1, 2), status="unsure")
+    user.throw(5, 5, 5, 1, 2, kept=(0, 1, 2), status="unsure")
     yield "yardzee-doubt"
-    sitter.press(UNDO)
-    sitter.choose("It was not a throw")
-    sitter.ask("keepers", 5, 5, 5, 1, 2, options=((5, 5, 5, 1, 2), (5, 5, 6, 1, 2)), text="Which dice were kept?")
+    user.press(UNDO)
+    user.choose("It was not a throw")
+    user.ask("keepers", 5, 5, 5, 1, 2, options=((5, 5, 5, 1, 2), (5, 5, 6, 1, 2)), text="Which dice were kept?")
     yield "keepers"
-    sitter.press(CONFIRM)
-    sitter.throw(1, 2, 3, 4, 5)
+    user.press(CONFIRM)
+    user.throw(1, 2, 3, 4, 5)
     yield "fourth-roll"
-    play_until(sitter, chance, lambda: False)
+    play_until(user, chance, lambda: False)
     yield "yardzee-won"
-    sitter.choose("Game sheet")
+    user.choose("Game sheet")
     yield "yardzee-sheet"
-    sitter.press(UNDO)
-    sitter.choose("Luck or skill?")
-    if len(sitter.match.seating) > 1:
-        sitter.press(CONFIRM)
+    user.press(UNDO)
+    user.choose("Luck or skill?")
+    if len(user.match.seating) > 1:
+        user.press(CONFIRM)
     yield "review"
-    sitter.station.stack.clear()
-    sitter.step()
+    user.app.stack.clear()
+    user.step()
 
 
-def _rolls(sitter):
-    return sum(isinstance(move, Roll) and place.phase == "play" for place, move in sitter.match.history)
+def _rolls(user):
+    return sum(isinstance(move, Roll) and place.phase == "play" for place, move in user.match.history)
 
 
 def flaws(canvas):

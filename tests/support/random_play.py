@@ -12,7 +12,7 @@ from support.gallery import LONG_NAMES
 from hardware.buttons import Button, Press
 from station.games import GAMES
 from station.journal import Link, Sheet
-from station.play.observations import BoxInView, Query, Remark, Wanted
+from station.play.observations import BoxInView, ExpectedRoll, OpenQuestion, Remark
 from station.ui.screens.home import Home
 from station.ui.screens.result import Result
 from station.ui.toolkit.inputs import Tap, Typed
@@ -21,22 +21,22 @@ from station.ui.toolkit.menu import Dialog
 QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying")
 
 
-def random_play(sitter, actions, seed):
+def random_play(user, actions, seed):
     """Returns how often each screen was on top, and how many matches ended."""
-    station, chance, visits = sitter.station, random.Random(seed), Counter()
+    app, chance, visits = user.app, random.Random(seed), Counter()
     # What leaves the process (speech, USB, the network) has tests of its own.
-    station.steward.menu = lambda: Dialog("Tournament", "")
-    station.in_background = lambda job: None
-    station.devices.say = lambda text: None
-    station.complain = _refusals_only(station.complain)
+    app.tournament_menu = lambda: Dialog("Tournament", "")
+    app.in_background = lambda job: None
+    app.devices.say = lambda text: None
+    app.complain = _refusals_only(app.complain)
     folded, compared, ended = None, None, set()
-    with closing(sqlite3.connect(station.journal.folder / "journal.sqlite")) as stored:
+    with closing(sqlite3.connect(app.journal.folder / "journal.sqlite")) as stored:
         for count in range(actions):
-            _act(sitter, chance)
-            station.running = True
-            visits[type(sitter.top).__name__] += 1
-            assert sitter.top.keys(), f"no button does anything on {sitter.top}"
-            if table := station.table:
+            _act(user, chance)
+            app.running = True
+            visits[type(user.top).__name__] += 1
+            assert user.top.keys(), f"no button does anything on {user.top}"
+            if table := app.session:
                 known = folded if folded and folded.id == table.sheet.id else None
                 new = _links(stored, table.sheet.id, after=known.seq if known else 0)
                 folded = known.extended(new) if known else Sheet.fold(new)
@@ -47,7 +47,7 @@ def random_play(sitter, actions, seed):
             else:
                 folded = None  # deleting a player rewrites stored games
             if count % 200 == 199:
-                _find_the_way_on(sitter)
+                _find_the_way_on(user)
     return visits, len(ended)
 
 
@@ -70,27 +70,27 @@ def _refusals_only(complain):
     return checked
 
 
-def _act(sitter, chance):
-    station, draw = sitter.station, chance.random()
-    over = station.table and sitter.match.finished
+def _act(user, chance):
+    app, draw = user.app, chance.random()
+    over = app.session and user.match.finished
     if draw < (0.03 if over else 0.002) and chance.random() < 0.3:
-        station.put_away()
-        sitter.step()
-    elif draw < (0.03 if over else 0.002 if station.table else 0.01):
+        app.put_away()
+        user.step()
+    elif draw < (0.03 if over else 0.002 if app.session else 0.01):
         game, names = chance.choice(list(GAMES)), tuple(chance.sample(LONG_NAMES, chance.choice((1, 1, 2, 2, 3, 8))))
-        sitter.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
-    elif station.table and draw < 0.35:
-        sitter.see(_sighting(Wanted.by(sitter.match), chance))
+        user.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
+    elif app.session and draw < 0.35:
+        user.see(_sighting(ExpectedRoll.by(user.match), chance))
     elif draw < 0.36:
-        station.feed.trouble = "The camera is unplugged." if chance.random() < 0.2 else ""
-        sitter.step()
-    elif draw < 0.42 and sitter.window:
-        sitter.step(Tap(chance.random(), chance.random()))
+        app.feed.trouble = "The camera is unplugged." if chance.random() < 0.2 else ""
+        user.step()
+    elif draw < 0.42 and user.window:
+        user.step(Tap(chance.random(), chance.random()))
     elif draw < 0.44:
-        sitter.step(Typed(chance.choice("1 12h5é😀\0")))
+        user.step(Typed(chance.choice("1 12h5é😀\0")))
     else:
-        (button,) = chance.choices(list(Button), (2, 3, 4, 3.5, 1) if station.stack.covered else (1, 2, 6, 1, 1))
-        sitter.step(Press(button, held=chance.random() < 0.01), after=chance.choice((0.05, 0.5, 0.5, 0.5)))
+        (button,) = chance.choices(list(Button), (2, 3, 4, 3.5, 1) if app.stack.covered else (1, 2, 6, 1, 1))
+        user.step(Press(button, held=chance.random() < 0.01), after=chance.choice((0.05, 0.5, 0.5, 0.5)))
 
 
 def _sighting(wanted, chance):
@@ -101,30 +101,30 @@ def _sighting(wanted, chance):
     kept = tuple(range(chance.randrange(count))) if wanted.held and count else ()
     throw, draw = seen(wanted, *values, status=status, kept=kept), chance.random()
     if draw < 0.06:
-        return Query(chance.choice(QUESTIONS), "What happened?", throw, (values,)[: chance.randrange(2)])
+        return OpenQuestion(chance.choice(QUESTIONS), "What happened?", throw, (values,)[: chance.randrange(2)])
     if draw < 0.09:
         return Remark("That was not a throw.", values)
     return BoxInView(chance.random() < 0.7, "I cannot see the box.") if draw < 0.1 else throw
 
 
-def _find_the_way_on(sitter):
+def _find_the_way_on(user):
     """From wherever it has got to, Back leads to the table, and Confirm and a throw lead to a further move."""
-    station = sitter.station
+    app = user.app
     for _ in range(60):
-        if station.stack.covered:
-            sitter.press(UNDO)
-    assert not station.stack.covered, f"no way back from {sitter.top}"
-    if isinstance(sitter.top, Home) or (isinstance(sitter.top, Result) and sitter.match.finished):
+        if app.stack.covered:
+            user.press(UNDO)
+    assert not app.stack.covered, f"no way back from {user.top}"
+    if isinstance(user.top, Home) or (isinstance(user.top, Result) and user.match.finished):
         return
-    before = sitter.table.sheet.timeline
+    before = user.session.sheet.timeline
     for _ in range(80):
-        if sitter.table.sheet.timeline is not before:
+        if user.session.sheet.timeline is not before:
             return
-        main = sitter.labels.get(CONFIRM)
+        main = user.labels.get(CONFIRM)
         if main in ("Pause", "Overrule", "Count it anyway", "Count it"):
-            sitter.throw(*[2] * Wanted.by(sitter.match).count)
-        elif not main or "Don't count" in sitter.labels.values():
-            sitter.press(UNDO)
+            user.throw(*[2] * ExpectedRoll.by(user.match).count)
+        elif not main or "Don't count" in user.labels.values():
+            user.press(UNDO)
         else:
-            sitter.press(DOWN if main == "Hint" else CONFIRM)
-    raise AssertionError(f"play does not go on from {sitter.top}: {sitter.labels}")
+            user.press(DOWN if main == "Hint" else CONFIRM)
+    raise AssertionError(f"play does not go on from {user.top}: {user.labels}")

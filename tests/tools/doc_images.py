@@ -13,7 +13,7 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
 from PIL import Image
-from support.app import CONFIRM, UNDO, UP, sitting
+from support.app import CONFIRM, UNDO, UP, running_app
 from support.gallery import play_until
 
 from station.ui.launch import simulator
@@ -28,51 +28,54 @@ def save(name):
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(FOLDER / f"{name}.png", optimize=True)
 
 
-def watch(sitter, act=lambda: None):
-    camera = sitter.station.camera
+def watch(user, act=lambda: None):
+    camera = user.app.camera
     for turn in range(12):
         if turn == 6:
             act()
         while True:
-            sitter.station.feed.take(camera.read())
-            sitter.step(after=0.1)
+            user.app.feed.take(camera.read())
+            user.step(after=0.1)
             if not camera.busy:
                 break
 
 
-def at(sitter, round_):
-    return lambda: (sitter.match.waiting.phase, sitter.match.waiting.round) == ("play", round_)
+def at(user, round_):
+    return lambda: (user.match.waiting.phase, user.match.waiting.round) == ("play", round_)
 
 
 FOLDER.mkdir(exist_ok=True)
 source = simulator(7, real_time=False)
 hands, chance = source.camera.player, random.Random(11)
-with tempfile.TemporaryDirectory() as home, sitting(Path(home), SIZE, source=source._replace(thrower=None)) as sitter:
+with (
+    tempfile.TemporaryDirectory() as home,
+    running_app(Path(home), SIZE, source=source._replace(simulated_player=None)) as user,
+):
     save("home")
-    sitter.start(players=FAMILY[:4], games=3)
-    play_until(sitter, chance, at(sitter, 5))
+    user.start(players=FAMILY[:4], games=3)
+    play_until(user, chance, at(user, 5))
     for value in (8, 12):
-        watch(sitter, lambda value=value: hands.roll("d12", 1, values=[value]))
+        watch(user, lambda value=value: hands.roll("d12", 1, values=[value]))
     save("play")
-    sitter.press(UP)
+    user.press(UP)
     save("sheet")
-    sitter.press(UNDO)
-    watch(sitter, lambda: hands.roll("d12", 1, values=[9]))
-    throw = sitter.table.seen
+    user.press(UNDO)
+    watch(user, lambda: hands.roll("d12", 1, values=[9]))
+    throw = user.session.seen
     doubted = tuple(replace(die, status="unsure") for die in throw.reading.dice)  # the reader was in fact sure
-    sitter.see(replace(throw, reading=replace(throw.reading, verdict="unsure", dice=doubted)))
+    user.see(replace(throw, reading=replace(throw.reading, verdict="unsure", dice=doubted)))
     save("doubt")
-    sitter.press(CONFIRM)
-    play_until(sitter, chance, lambda: sitter.table.result_of)
-    sitter.choose("The swings")
+    user.press(CONFIRM)
+    play_until(user, chance, lambda: user.session.result_of)
+    user.choose("The swings")
     save("swings")
 
-    sitter.start("yardzee", FAMILY)
-    play_until(sitter, chance, at(sitter, 6))
-    watch(sitter, lambda: hands.roll("d6", 5, values=[5, 2, 5, 1, 3]))
-    watch(sitter, lambda: hands.roll("d6", 5, keep=[5, 5], values=[5, 4, 4], foul="cocked"))
+    user.start("yardzee", FAMILY)
+    play_until(user, chance, at(user, 6))
+    watch(user, lambda: hands.roll("d6", 5, values=[5, 2, 5, 1, 3]))
+    watch(user, lambda: hands.roll("d6", 5, keep=[5, 5], values=[5, 4, 4], foul="cocked"))
     save("roll-again")
-    watch(sitter, lambda: hands.roll_again(values=[4]))
+    watch(user, lambda: hands.roll_again(values=[4]))
     save("yardzee")
-    play_until(sitter, chance, lambda: False)
+    play_until(user, chance, lambda: False)
     save("winner")

@@ -11,7 +11,7 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
-from support.app import sitting
+from support.app import running_app
 from support.gallery import LONG_NAMES, flaws, walk
 
 out = Path(sys.argv[1])
@@ -19,8 +19,11 @@ out.mkdir(parents=True, exist_ok=True)
 for size in sys.argv[2:3] or ("800x480", "1920x1080", "720x1280"):
     for count in map(int, sys.argv[3:4] or (1, 2, 8)):
         names = {1: ("Zoë",), 2: ("Denise", "Larry")}.get(count, LONG_NAMES[:count])
-        with tempfile.TemporaryDirectory() as folder, sitting(Path(folder), tuple(map(int, size.split("x")))) as sitter:
-            for number, screen in enumerate(walk(sitter, names)):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            running_app(Path(folder), tuple(map(int, size.split("x")))) as user,
+        ):
+            for number, screen in enumerate(walk(user, names)):
                 pygame.image.save(pygame.display.get_surface(), out / f"{size}-{count}-{number:02}-{screen}.bmp")
-                for flaw in flaws(sitter.loop.canvas):
+                for flaw in flaws(user.loop.canvas):
                     print(f"{size}, {count} players, {screen}: {flaw}")

@@ -23,7 +23,7 @@ PIPS = {
 
 
 @dataclass(frozen=True)
-class Swings:
+class SwingChart:
     """Each player's chance of winning after each roll, on a square of 100 with 0% at the bottom."""
 
     lines: dict[str, str]
@@ -31,10 +31,10 @@ class Swings:
     turning_point: str
 
 
-_swings: dict[Game, Swings] = {}
+_swings: dict[Game, SwingChart] = {}
 
 
-def swings(match: Match, number: int) -> Swings:
+def swings(match: Match, number: int) -> SwingChart:
     """For a finished game of Twelvz Up."""
     if known := _swings.get(game := match.games[number - 1]):
         return known
@@ -54,7 +54,7 @@ def swings(match: Match, number: int) -> Swings:
         )
     if len(_swings) > REMEMBERED_GAMES:
         _swings.clear()
-    _swings[game] = found = Swings(lines, peaks, said)
+    _swings[game] = found = SwingChart(lines, peaks, said)
     return found
 
 

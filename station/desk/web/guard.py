@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from station.desk.access import Access
-from station.desk.rate_limit import Allowance
+from station.desk.rate_limit import RateLimiter
 
 COOKIE = "dice-station-referee"
 LOGIN, STATIONS, REFEREE = "/referee/login", "/api/station/", "/referee"
@@ -33,7 +33,7 @@ def address_of(request: Request) -> str:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access, shared: bool) -> None:
         self.app, self.access, self.shared = app, access, shared
-        self._requests = Allowance(REQUESTS_AT_ONCE, REQUESTS_A_SECOND, clock=access.clock)
+        self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND, clock=access.clock)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

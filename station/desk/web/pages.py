@@ -15,7 +15,7 @@ from station.tournament.event import Unknown
 router = APIRouter(include_in_schema=False)
 
 
-def _tip(site: Site, sheet: Sheet | None) -> object:
+def _head(site: Site, sheet: Sheet | None) -> object:
     """Changes with this sheet and with the event's log, but not with other tables."""
     return sheet and sheet.links[-1].hash, site.desk.state and site.desk.state.log[-1].hash
 
@@ -31,7 +31,7 @@ def home(request: Request, site: TheSite) -> Response:
 @router.get("/sheet")
 def station_sheet(request: Request, site: TheSite) -> Response:
     desk = site.desk
-    return site.live_page(request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: _tip(site, desk.local))
+    return site.live_page(request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: _head(site, desk.local))
 
 
 @router.get("/tables/{table}")
@@ -40,7 +40,7 @@ def table(request: Request, site: TheSite, table: str) -> Response:
         state = site.desk.present
         return {"table": state.event.table(table), "sheet": state.sheet(table)}
 
-    return site.live_page(request, "table.html", context, table, lambda: _tip(site, site.desk.present.sheet(table)))
+    return site.live_page(request, "table.html", context, table, lambda: _head(site, site.desk.present.sheet(table)))
 
 
 @router.get("/overlay")
@@ -54,7 +54,7 @@ def overlay(request: Request, site: TheSite, table: int = 1) -> Response:
         shown = state.tables[table - 1] if 1 <= table <= len(state.tables) else state.tables[0]
         return {"sheet": state.sheets[shown.id], "label": state.event.label(shown)}
 
-    return site.live_page(request, "overlay.html", context, table, lambda: _tip(site, context()["sheet"]))
+    return site.live_page(request, "overlay.html", context, table, lambda: _head(site, context()["sheet"]))
 
 
 @router.get("/hall")
@@ -71,7 +71,7 @@ def standings(request: Request, site: TheSite, stage: int = 0) -> Response:
 
 @router.get("/seats")
 def seats(request: Request, site: TheSite) -> Response:
-    return site.live_page(request, "seats.html", version=lambda: _tip(site, None))
+    return site.live_page(request, "seats.html", version=lambda: _head(site, None))
 
 
 @router.get("/format")

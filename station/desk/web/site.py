@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from station.desk.desk import Desk
-from station.desk.rate_limit import Allowance, TooOften
+from station.desk.rate_limit import RateLimiter, TooOften
 from station.desk.web import charts, views
 from station.desk.web.guard import address_of
 from station.desk.web.hub import Hub
@@ -31,7 +31,7 @@ class Site:
         self.desk, self.host, self.port = desk, host, port
         self.hub = Hub()
         self.live = LivePages(self.hub)
-        self.costly = Allowance(burst=60, per_second=1, clock=desk.access.clock)
+        self.costly = RateLimiter(burst=60, per_second=1, clock=desk.access.clock)
 
     @property
     def shared(self) -> bool:

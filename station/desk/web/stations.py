@@ -6,30 +6,30 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from station.desk.access import Station
+from station.desk.access import JoinedStation
 from station.desk.web.guard import address_of
 from station.desk.web.site import TheSite
 from station.tournament.archive import pictures_of
-from station.tournament.messages import Brief, Delivery, Joining, Report, Tip, Welcome
+from station.tournament.messages import Assignment, ChainHead, Delivery, Joining, Report, Welcome
 
 router = APIRouter(prefix="/api/station", tags=["stations"])
 
 
-async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> Station:
+async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> JoinedStation:
     """The guard has checked the token already."""
-    station: Station = request.state.station
+    station: JoinedStation = request.state.station
     return station
 
 
-Caller = Annotated[Station, Depends(_caller)]
+Caller = Annotated[JoinedStation, Depends(_caller)]
 
 
-async def _writer(site: TheSite, station: Caller, table: str) -> Station:
+async def _writer(site: TheSite, station: Caller, table: str) -> JoinedStation:
     site.desk.check_writer(station, table)
     return station
 
 
-Writer = Annotated[Station, Depends(_writer)]
+Writer = Annotated[JoinedStation, Depends(_writer)]
 
 
 @router.post("/join")
@@ -38,13 +38,13 @@ def join(request: Request, site: TheSite, joining: Joining) -> Welcome:
 
 
 @router.post("/report")
-def report(site: TheSite, station: Caller, report: Report) -> Brief:
+def report(site: TheSite, station: Caller, report: Report) -> Assignment:
     """Every two seconds. The answer gives the station its table and the referee's orders."""
-    return site.desk.brief(station, report)
+    return site.desk.assignment(station, report)
 
 
 @router.post("/tables/{table}/entries")
-def entries(site: TheSite, station: Writer, table: str, delivery: Delivery) -> Tip:
+def entries(site: TheSite, station: Writer, table: str, delivery: Delivery) -> ChainHead:
     """Entries that the desk has already are passed over, so sending twice is safe."""
     return site.desk.receive(station, table, delivery.links)
 

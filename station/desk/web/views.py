@@ -10,11 +10,11 @@ from pydantic import BaseModel, ValidationError
 from station.desk.alerts import faults
 from station.desk.desk import Desk
 from station.desk.sheet_cache import per_sheet
-from station.exports.grid import game_table, match_table
+from station.exports.grid import game_grid, match_grid
 from station.games import BOX_NAMES, GAMES, Dice, Fill, Match, Roll, TwelvzUpCard, name_key
 from station.insights import odds
 from station.journal import Link, Rejected, Rolled, Sheet, describe_place
-from station.tournament.acts import Order, Player, Table
+from station.tournament.acts import Player, RefereeOrder, Table
 from station.tournament.disputes import describe_throw, disputed_throw, gist, throws
 from station.tournament.orders import receipts
 from station.tournament.plan import POLICIES
@@ -27,16 +27,16 @@ __all__ = [
     "describe_throw",
     "disputed_throw",
     "faults",
-    "game_table",
+    "game_grid",
     "gist",
-    "match_table",
+    "match_grid",
 ]
 
 PHASES = {"roll-off": "Roll-off", "tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}
 
 
 @dataclass(frozen=True)
-class Score:
+class PlayerTotal:
     name: str
     seat: int
     total: int
@@ -44,7 +44,7 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class TableSummary:
     """A table in brief."""
 
     at: str  # the match's id and how many entries it has
@@ -53,14 +53,14 @@ class Glance:
     progress: int  # per cent
     due: str
     winner: str | None
-    scores: tuple[Score, ...]  # the leader first
+    scores: tuple[PlayerTotal, ...]  # the leader first
     last_player: str
     last_dice: Dice
     last_box: str
     faces: int
 
 
-def _glance(sheet: Sheet) -> Glance:
+def _summary(sheet: Sheet) -> TableSummary:
     match, waiting = sheet.match, sheet.match.waiting
     setup, totals = match.setup, match.totals
     last = next((move for _, move in reversed(match.history) if isinstance(move, Roll | Fill)), None)
@@ -70,8 +70,8 @@ def _glance(sheet: Sheet) -> Glance:
     else:
         stage = "Revised" if sheet.revised else "Attested" if sheet.attested_by else "Finished"
     turns = sum(card.turns_played for game in match.games for card in game.cards if card.name in match.players)
-    scores = (Score(name, seat, totals[name], match.status(name)) for seat, name in enumerate(match.seating))
-    return Glance(
+    scores = (PlayerTotal(name, seat, totals[name], match.status(name)) for seat, name in enumerate(match.seating))
+    return TableSummary(
         at=f"{sheet.id}:{sheet.seq}",
         stage="Referee called" if sheet.dispute else stage if last or not waiting else "Not started",
         mood="called" if sheet.dispute else "finished" if not waiting else "playing" if last else "ready",
@@ -93,7 +93,7 @@ def _chances(sheet: Sheet) -> dict[str, float]:
     return odds.chances(match) if under_way and match.setup.card is TwelvzUpCard else {}
 
 
-glance, chances = per_sheet(_glance), per_sheet(_chances)
+summary, chances = per_sheet(_summary), per_sheet(_chances)
 
 
 @lru_cache(maxsize=1024)
@@ -126,7 +126,7 @@ def seat_list(state: Tournament) -> list[tuple[Player, Table, int]]:
     return sorted((seat for seat in seats if seat[0].status == "playing"), key=lambda seat: name_key(seat[0].name))
 
 
-def rulings(state: Tournament, table_id: str) -> list[tuple[Order, str]]:
+def rulings(state: Tournament, table_id: str) -> list[tuple[RefereeOrder, str]]:
     """The referee's orders to a table, each with what kept it from being carried out, if anything."""
     orders = state.event.orders.get(table_id, ())
     answers = receipts(state.sheets[table_id]) if orders else {}

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from calibration import Rig, RigError, calibrate
 from station.errors import StationError
-from station.maintenance.bench.trial import Trial, TrueDie
+from station.maintenance.bench.trial import LabelledDie, Trial
 from station.storage.text import decode
 from vision.pictures import load_picture
 from vision.reading import FACES, DieKind
@@ -25,7 +25,7 @@ class Label(BaseModel):
     values: tuple[int, ...] | None = None
     verdict: Annotated[Literal["ok", "reroll", "unsure"], _Lower] = "ok"
     expect: Annotated[int, Field(ge=1, le=50)] | None = None
-    dice: tuple[TrueDie, ...] = ()
+    dice: tuple[LabelledDie, ...] = ()
 
     @model_validator(mode="after")
     def _is_whole(self) -> "Label":
@@ -37,7 +37,7 @@ class Label(BaseModel):
         return self
 
 
-class Setup(BaseModel):
+class FolderSetup(BaseModel):
     box_mm: tuple[float, float] = (305, 229)
     fov_deg: float | None = None
     die_mm: float = 16
@@ -59,7 +59,7 @@ class LabelledFolder:
         empty, facts = self.path / "empty.jpg", self.path / "setup.json"
         if not empty.exists():
             return None
-        setup = _parse(Setup, _text(facts), str(facts)) if facts.exists() else Setup()
+        setup = _parse(FolderSetup, _text(facts), str(facts)) if facts.exists() else FolderSetup()
         try:
             return calibrate(load_picture(empty), setup.box_mm, setup.fov_deg, setup.die_mm)
         except RigError as error:

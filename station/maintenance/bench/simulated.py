@@ -9,7 +9,7 @@ import numpy as np
 from calibration import Rig, RigError, calibrate
 from hardware import render
 from hardware.render.arrays import Array, Rng, pick
-from station.maintenance.bench.trial import Trial, TrueDie
+from station.maintenance.bench.trial import LabelledDie, Trial
 from vision.reading import DieKind
 from vision.training.fonts import fonts
 
@@ -65,7 +65,7 @@ def _set(
         render.draw_dice(image, view, dice, light, box)
         statuses = ["ok"] * (expect - 1) + [foul.split()[0] if foul else "ok"]
         truth = tuple(
-            TrueDie(one.value, status, x, y, one.tilt_deg)
+            LabelledDie(one.value, status, x, y, one.tilt_deg)
             for one, status, (x, y) in zip(dice, statuses, view.project([one.top_centre for one in dice]), strict=True)
         )
         values = None if foul else tuple(one.value for one in dice)

@@ -19,7 +19,7 @@ MUST_CALL_DEG = 15
 
 
 @dataclass(frozen=True)
-class TrueDie:
+class LabelledDie:
     value: int
     status: str
     x: float
@@ -36,7 +36,7 @@ class Trial:
     die: DieKind
     expect: int
     values: tuple[int, ...] | None
-    dice: tuple[TrueDie, ...] = ()
+    dice: tuple[LabelledDie, ...] = ()
     rig: Rig | None = None
 
 
@@ -78,5 +78,5 @@ def guesses(trial: Trial, reading: Reading) -> list[tuple[float, bool]]:
     ]
 
 
-def _same(true: TrueDie, seen: SeenDie) -> bool:
+def _same(true: LabelledDie, seen: SeenDie) -> bool:
     return math.hypot(true.x - seen.x, true.y - seen.y) < 0.55 * seen.size

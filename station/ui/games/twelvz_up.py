@@ -6,19 +6,19 @@ from functools import partial
 from station.games import Game, Match, Round, TwelvzUpCard
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Seat
 
 DASH = "\N{EN DASH}"
 NAME_SHARE = 0.19
 
 
-def round_box(canvas: Canvas, box: Box, played: Round | None, total: int | None) -> None:
+def round_box(canvas: Canvas, rect: Rect, played: Round | None, total: int | None) -> None:
     """The six cells: two rolls, three shaded bonuses, and the running total."""
-    canvas.panel(box, theme.PAPER, 5, theme.RULE, 1)
-    box = box.inset(1, 0)
-    rolls, rest = box.cut_top(box.h * 0.34)
-    shaded, running = rest.cut_top(box.h * 0.26)
+    canvas.panel(rect, theme.PAPER, 5, theme.RULE, 1)
+    rect = rect.inset(1, 0)
+    rolls, rest = rect.cut_top(rect.h * 0.34)
+    shaded, running = rest.cut_top(rect.h * 0.26)
     canvas.fill(shaded, theme.SHADE)
     for cell in (rolls.inset(0, 3).columns(2)[1], *shaded.columns(3)[1:]):
         canvas.fill(cell._replace(w=1), theme.RULE)
@@ -37,7 +37,7 @@ def round_box(canvas: Canvas, box: Box, played: Round | None, total: int | None)
 
 def game_sheet(
     canvas: Canvas,
-    area: Box,
+    area: Rect,
     game: Game,
     shown: Sequence[str],
     seats: Mapping[str, Seat],
@@ -69,24 +69,24 @@ def game_sheet(
         canvas.text(str(game.bonus(player) or ""), bonus, 24, theme.INK, True, "centre")
 
 
-def _cells(row: Box) -> tuple[list[Box], Box]:
+def _cells(row: Rect) -> tuple[list[Rect], Rect]:
     """The eight rounds' boxes, and the Bonus Box."""
     bonus, rest = row.cut_right(48, 6)
     return rest.columns(TwelvzUpCard.TURNS, 3), bonus
 
 
-def _label(canvas: Canvas, box: Box, card: TwelvzUpCard, seat: Seat, won: bool) -> None:
+def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool) -> None:
     """The badge, total and name: on one line if the box is wide, else on two."""
-    first, name = box.cut_left(128, 4) if box.w > 3 * box.h else box.middle(box.w, 60).cut_top(32)
+    first, name = rect.cut_left(128, 4) if rect.w > 3 * rect.h else rect.middle(rect.w, 60).cut_top(32)
     mark, total = first.cut_left(28, 8)
     widgets.badge(canvas, mark, seat)
     end = canvas.text(str(card.total), total, 28, theme.INK, bold=True).right
     if won:
-        canvas.icon("crown", Box.around(end + 20, total.centre[1], 24), theme.INK)
+        canvas.icon("crown", Rect.around(end + 20, total.centre[1], 24), theme.INK)
     canvas.name(card.name, name, min(26, name.h * 0.68), theme.INK)
 
 
-def match_sheet(canvas: Canvas, area: Box, match: Match, seats: Mapping[str, Seat]) -> None:
+def match_sheet(canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Seat]) -> None:
     area = area._replace(h=min(area.h, 42 + 110 * len(match.seating)))
     canvas.panel(area, theme.PAPER)
     heading, area = area.inset(12, 6).cut_top(30)

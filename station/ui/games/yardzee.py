@@ -7,7 +7,7 @@ from station.games import BOX_NAMES, LOWER, UPPER, Game, YardzeeCard
 from station.games.yardzee import TOP_BONUS, TOP_TARGET
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Seat
 
 TOP_SUMS = {"subtotal": "Subtotal", "top_bonus": "Bonus", "top_total": "Top Total"}
@@ -15,7 +15,7 @@ BOTTOM_SUMS = {"yardzee_bonus": "YARDzee 100s", "bottom_total": "Bottom Total", 
 ROWS = len(LOWER) + len(BOTTOM_SUMS)
 
 
-def turn_card(canvas: Canvas, area: Box, card: YardzeeCard, selected: str, tapped: Callable[[str], object]) -> None:
+def turn_card(canvas: Canvas, area: Rect, card: YardzeeCard, selected: str, tapped: Callable[[str], object]) -> None:
     """All thirteen boxes: filled ones are shaded, and empty ones show what the dice would score there."""
     canvas.panel(area, theme.PAPER)
     top, bottom = (half.rows(len(LOWER), 2) for half in area.inset(6).columns(2, 6))
@@ -37,7 +37,7 @@ def turn_card(canvas: Canvas, area: Box, card: YardzeeCard, selected: str, tappe
     _distance_to_bonus(canvas, top[-1].inset(8, 2), card)
 
 
-def _distance_to_bonus(canvas: Canvas, row: Box, card: YardzeeCard) -> None:
+def _distance_to_bonus(canvas: Canvas, row: Rect, card: YardzeeCard) -> None:
     bar, words = row.cut_bottom(7, 2)
     if card.top_bonus:
         text = f"Bonus of {TOP_BONUS} won"
@@ -51,7 +51,7 @@ def _distance_to_bonus(canvas: Canvas, row: Box, card: YardzeeCard) -> None:
 
 def game_sheet(
     canvas: Canvas,
-    area: Box,
+    area: Rect,
     game: Game,
     shown: Sequence[str],
     seats: Mapping[str, Seat],

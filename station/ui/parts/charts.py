@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 
 
-def face_counts(canvas: Canvas, box: Box, counts: Sequence[int]) -> None:
+def face_counts(canvas: Canvas, rect: Rect, counts: Sequence[int]) -> None:
     """A bar for each face, against the line that a fair die would keep to."""
-    canvas.panel(box, theme.PANEL)
-    legend, box = box.inset(14, 8).cut_top(22)
-    faces, box = box.cut_bottom(24, 2)
-    figures, plot = box.cut_top(20, 2)
+    canvas.panel(rect, theme.PANEL)
+    legend, rect = rect.inset(14, 8).cut_top(22)
+    faces, rect = rect.cut_bottom(24, 2)
+    figures, plot = rect.cut_top(20, 2)
     even, most = sum(counts) / len(counts), max(*counts, 1)
-    canvas.fill(Box(legend.x, legend.centre[1] - 1, 22, 2), theme.GOLD)
+    canvas.fill(Rect(legend.x, legend.centre[1] - 1, 22, 2), theme.GOLD)
     canvas.text(f"an even share: {even:.1f}", legend.cut_left(28)[1], 15, theme.MUTED)
     columns = (part.columns(len(counts), 5) for part in (figures, plot, faces))
     for face, (count, figure, column, label) in enumerate(zip(counts, *columns, strict=True), 1):
@@ -27,16 +27,16 @@ def face_counts(canvas: Canvas, box: Box, counts: Sequence[int]) -> None:
 
 def chance_lines(
     canvas: Canvas,
-    box: Box,
+    rect: Rect,
     chances: Mapping[str, Sequence[float]],
     rounds: Sequence[int],
     seats: Mapping[str, theme.Seat],
     selected: str,
 ) -> None:
     """Each player's chance, roll by roll. The selected line is bold and carries its seat's symbol."""
-    canvas.panel(box, theme.PANEL)
-    axis, box = box.inset(12, 8).cut_bottom(22, 4)
-    scale, plot = box.inset(0, 10).cut_left(44, 8)
+    canvas.panel(rect, theme.PANEL)
+    axis, rect = rect.inset(12, 8).cut_bottom(22, 4)
+    scale, plot = rect.inset(0, 10).cut_left(44, 8)
     plot = plot._replace(w=plot.w - 10)
 
     def at(index: float, chance: float) -> tuple[float, float]:
@@ -59,4 +59,4 @@ def chance_lines(
             canvas.trace(points, theme.blend(theme.PANEL, colour, 0.7))
             continue
         canvas.trace(points, colour, 4)
-        widgets.badge(canvas, Box.around(*points[-1], 22), seats[name])
+        widgets.badge(canvas, Rect.around(*points[-1], 22), seats[name])

@@ -7,7 +7,7 @@ from hardware.buttons import Button
 from station.games import Dice
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 
@@ -38,24 +38,24 @@ class Picker:
             self._go_to(min(self.at + 1, len(self.values) - 1))
             self._typed = number
 
-    def draw(self, canvas: Canvas, box: Box) -> None:
-        canvas.panel(box, theme.PANEL)
-        box = box.inset(10)
+    def draw(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.panel(rect, theme.PANEL)
+        rect = rect.inset(10)
         faces = range(1, self.faces + 1)
         if len(self.values) > 1:
-            row, box = box.middle(box.w, min(box.h, 190)).cut_top(min(box.h, 190) * 0.56, 4)
+            row, rect = rect.middle(rect.w, min(rect.h, 190)).cut_top(min(rect.h, 190) * 0.56, 4)
             for index, cell in enumerate(row.columns(len(self.values), 2)):
                 self._tile(canvas, cell, self.values[index], index == self.at, partial(self._go_to, index))
-            cells = box.middle(min(box.w * 0.9, box.h * 6), box.h).columns(6, 2)
+            cells = rect.middle(min(rect.w * 0.9, rect.h * 6), rect.h).columns(6, 2)
         else:
-            across = 3 if self.faces == 6 else 4 if box.w < 2 * box.h else 6
-            cells = [cell for row in box.rows(self.faces // across, 2) for cell in row.columns(across, 2)]
+            across = 3 if self.faces == 6 else 4 if rect.w < 2 * rect.h else 6
+            cells = [cell for row in rect.rows(self.faces // across, 2) for cell in row.columns(across, 2)]
         for face, cell in zip(faces, cells, strict=True):
             chosen = len(self.values) == 1 and face == self.values[0]
             self._tile(canvas, cell, face, chosen, partial(self._choose, face), dim=not chosen)
 
     def _tile(
-        self, canvas: Canvas, cell: Box, value: int, chosen: bool, action: Callable[[], object], dim: bool = False
+        self, canvas: Canvas, cell: Rect, value: int, chosen: bool, action: Callable[[], object], dim: bool = False
     ) -> None:
         square = cell.fit(1, 1)
         if chosen:
@@ -89,7 +89,7 @@ class DiceEntry(Screen):
         self,
         title: str,
         picker: Picker,
-        beside: Callable[[Canvas, Box], object] | None = None,
+        beside: Callable[[Canvas, Rect], object] | None = None,
         stale: Callable[[], bool] = lambda: False,
     ) -> None:
         self.title, self.picker, self._beside, self._stale = title, picker, beside, stale
@@ -106,7 +106,7 @@ class DiceEntry(Screen):
             self.close()
         return stale
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         if self._beside:
             side, area = area.cut_left(area.w * 0.42, theme.GAP)
             self._beside(canvas, side)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from station.games import Card, Match, Waiting
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 
 ABSENCES = {"away": "stepped out", "withdrawn": "withdrew"}
 
@@ -20,16 +20,16 @@ def place_in_words(match: Match, waiting: Waiting) -> str:
     return f"{game}{stage}"
 
 
-def whose_turn(canvas: Canvas, box: Box, match: Match, waiting: Waiting) -> None:
+def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting) -> None:
     seat = theme.seats_for(match.seating)[waiting.player]
-    canvas.panel(box, seat.colour)
-    mark, box = box.inset(theme.GAP, 4).cut_left(box.h - 18, theme.GAP)
+    canvas.panel(rect, seat.colour)
+    mark, rect = rect.inset(theme.GAP, 4).cut_left(rect.h - 18, theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
     canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
     place, rolls = place_in_words(match, waiting), waiting.card.ROLLS
     left = ("No rolls left", "One roll left", "Two rolls left")
     roll = left[rolls - waiting.roll + 1] if waiting.choices else f"Roll {waiting.roll} of {rolls}"
-    side, name = box.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
+    side, name = rect.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
     _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
     if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
         canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
@@ -45,12 +45,12 @@ def _heat_cards(match: Match, waiting: Waiting) -> dict[str, Card]:
     return {card.name: card for card in playoff[waiting.phase].heats[-1].cards} if waiting.phase in playoff else {}
 
 
-def scoreboard(canvas: Canvas, box: Box, match: Match, chances: Mapping[str, str]) -> None:
+def scoreboard(canvas: Canvas, rect: Rect, match: Match, chances: Mapping[str, str]) -> None:
     """A row for each player: the total, or in a roll-off the die."""
     seats, waiting, game = theme.seats_for(match.seating), match.waiting, match.game
     assert waiting
     heat = _heat_cards(match, waiting)
-    for row, card in zip(box.rows(len(game.cards), 4 if len(game.cards) > 4 else 8), game.cards, strict=True):
+    for row, card in zip(rect.rows(len(game.cards), 4 if len(game.cards) > 4 else 8), game.cards, strict=True):
         name, due = card.name, card.name == waiting.player
         idle = name not in heat if heat else match.status(name) != "playing"
         ink = theme.FAINT if idle else theme.TEXT
@@ -71,7 +71,7 @@ def scoreboard(canvas: Canvas, box: Box, match: Match, chances: Mapping[str, str
             widgets.die(canvas, spot.inset(2), match.setup.card.FACES, heat[name].total or None)
 
 
-def _tall_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+def _tall_label(canvas: Canvas, row: Rect, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Rect:
     """The name above and the note below. Gives the space between them."""
     label, rest = row.middle(row.w - 24, min(row.h - 16, 170)).cut_top(34)
     small, figure = rest.cut_bottom(22)
@@ -80,7 +80,7 @@ def _tall_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str
     return figure
 
 
-def _wide_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Box:
+def _wide_label(canvas: Canvas, row: Rect, seat: theme.Seat, name: str, note: str, ink: theme.Colour) -> Rect:
     """The name and the note on the left. Gives the space on the right."""
     figure, label = row.inset(9, 2).cut_right(min(84, row.h * 1.3), 4)
     mark, label = label.middle(label.w, min(label.h, 52)).cut_left(28, 8)
@@ -91,12 +91,12 @@ def _wide_label(canvas: Canvas, row: Box, seat: theme.Seat, name: str, note: str
     return figure
 
 
-def score_strip(canvas: Canvas, box: Box, match: Match) -> None:
+def score_strip(canvas: Canvas, rect: Rect, match: Match) -> None:
     """The totals in one line, with names if there is room."""
     seats, waiting, cards = theme.seats_for(match.seating), match.waiting, match.game.cards
     assert waiting
     heat = _heat_cards(match, waiting)
-    for cell, card in zip(box.columns(len(cards), 5), cards, strict=True):
+    for cell, card in zip(rect.columns(len(cards), 5), cards, strict=True):
         due = card.name == waiting.player
         canvas.panel(cell, theme.RAISED if due else theme.PANEL, 9, theme.TEXT if due else None)
         idle = card.name not in heat if heat else match.status(card.name) != "playing"

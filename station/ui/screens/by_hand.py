@@ -5,52 +5,52 @@ from functools import partial
 
 from station.games import Dice
 from station.journal import Rolled
-from station.play.observations import Seen, Wanted
-from station.play.session import Table
-from station.ui.app import Station
+from station.play.observations import ExpectedRoll, ObservedThrow
+from station.play.session import MatchSession
+from station.ui.app import App
 from station.ui.parts.photo import photo
 from station.ui.parts.picker import DiceEntry, Picker
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 
 
-def roll_picker(station: Station, table: Table) -> Picker:
+def roll_picker(app: App, session: MatchSession) -> Picker:
     """For the roll that is due, starting from the dice as they last stood."""
-    wanted = Wanted.by(table.match)
-    start = table.offer or tuple(sorted(wanted.held)) or (1,) * wanted.count
-    return Picker(table.match.setup.card.FACES, start, lambda dice: station.write(Rolled(dice=dice)))
+    expected = ExpectedRoll.by(session.match)
+    start = session.offer or tuple(sorted(expected.held)) or (1,) * expected.count
+    return Picker(session.match.setup.card.FACES, start, lambda dice: app.write(Rolled(dice=dice)))
 
 
-def enter_roll(station: Station, table: Table) -> DiceEntry:
-    match = table.match
+def enter_roll(app: App, session: MatchSession) -> DiceEntry:
+    match = session.match
     assert match.waiting
-    picker = roll_picker(station, table)
-    return DiceEntry(f"{match.waiting.player}'s roll", picker, stale=lambda: table.match is not match)
+    picker = roll_picker(app, session)
+    return DiceEntry(f"{match.waiting.player}'s roll", picker, stale=lambda: session.match is not match)
 
 
-def overrule(station: Station, table: Table) -> DiceEntry:
-    foul = table.foul
+def overrule(app: App, session: MatchSession) -> DiceEntry:
+    foul = session.foul
     assert foul
     return _from_picture(
-        "Count it after all", table, foul[1], partial(station.do, "overrule"), lambda: table.foul is not foul
+        "Count it after all", session, foul[1], partial(app.do, "overrule"), lambda: session.foul is not foul
     )
 
 
-def answer_by_hand(station: Station, table: Table) -> DiceEntry:
-    query = table.query
-    assert query
+def answer_by_hand(app: App, session: MatchSession) -> DiceEntry:
+    question = session.question
+    assert question
     return _from_picture(
-        "What was rolled?", table, query.seen, partial(station.do, "count"), lambda: table.query is not query
+        "What was rolled?", session, question.seen, partial(app.do, "count"), lambda: session.question is not question
     )
 
 
 def _from_picture(
-    title: str, table: Table, seen: Seen, done: Callable[[Dice], object], stale: Callable[[], bool]
+    title: str, session: MatchSession, seen: ObservedThrow, done: Callable[[Dice], object], stale: Callable[[], bool]
 ) -> DiceEntry:
-    count = Wanted.by(table.match).count
+    count = ExpectedRoll.by(session.match).count
 
-    def picture(canvas: Canvas, box: Box) -> None:
-        photo(canvas, box, seen.image, seen.reading.dice, "No picture")
+    def picture(canvas: Canvas, rect: Rect) -> None:
+        photo(canvas, rect, seen.image, seen.reading.dice, "No picture")
 
-    picker = Picker(table.match.setup.card.FACES, (*seen.values, *[1] * count)[:count], done)
+    picker = Picker(session.match.setup.card.FACES, (*seen.values, *[1] * count)[:count], done)
     return DiceEntry(title, picker, picture, stale)

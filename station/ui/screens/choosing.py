@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 from hardware.buttons import Button
 from station.games import BOX_NAMES, YardzeeCard
 from station.journal import Filled, Rolled
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.games.yardzee import turn_card
 from station.ui.parts.scores import score_strip, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.keepers import Keepers
+from station.ui.screens.match_keys import match_keys
 from station.ui.screens.rolling import Rolling
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm"}
 class FiveDice(Rolling):
     """Up and Down move through the boxes that may be filled, and the two buttons beside the picture."""
 
-    def __init__(self, station: Station) -> None:
-        super().__init__(station)
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
         assert isinstance(self.waiting.card, YardzeeCard)
         self.card, self.choices = self.waiting.card, self.waiting.choices
         self.selected = max(
@@ -41,26 +42,26 @@ class FiveDice(Rolling):
     @property
     def choosing(self) -> bool:
         """While a fouled die has still to be thrown again, there is no roll to score."""
-        return bool(self.choices) and not (self.table.call.again and self.station.feed.working)
+        return bool(self.choices) and not (self.session.announcement.again and self.app.feed.working)
 
     @property
     def extras(self) -> list[str]:
-        needs_a_press = self.station.thrower or not self.station.feed.working
+        needs_a_press = self.app.simulated_player or not self.app.feed.working
         again = self.waiting.can_roll and needs_a_press
-        hint = self.station.settings.play.hints and not self.table.in_event
+        hint = self.app.settings.play.hints and not self.session.in_event
         buttons = {COUNT: self.offered, AGAIN: again, HINT: hint}
         return [label for label, shown in buttons.items() if shown and self.choosing]
 
     def keys(self) -> Keys:
         if not self.choosing:
             return super().keys()
-        if self.offered and self._offer != self.table.offer:
-            self._offer, self.selected, self._zero = self.table.offer, COUNT, ""
+        if self.offered and self._offer != self.session.offer:
+            self._offer, self.selected, self._zero = self.session.offer, COUNT, ""
         if self.selected not in (*self.choices, *self.extras):
             self.selected = next(iter(self.choices))
         points = self.choices.get(self.selected)
         label = self.selected if points is None else "Yes, score 0" if self._zero else f"Score {points}"
-        keys = self.table_keys() | {
+        keys = match_keys(self) | {
             Button.UP: Bind("Up", partial(self._move, -1)),
             Button.DOWN: Bind("Down", partial(self._move, 1)),
             Button.CONFIRM: Bind(label, partial(self._act, self.selected)),
@@ -74,13 +75,13 @@ class FiveDice(Rolling):
             super().typed(character)
 
     def throw(self) -> None:
-        if self.choosing and self.station.thrower:
-            self.station.thrower.automatic = False
-            self.open(Keepers(self.station, self.advice.keep if self.advice else ()))
+        if self.choosing and self.app.simulated_player:
+            self.app.simulated_player.automatic = False
+            self.open(Keepers(self.app, self.advice.keep if self.advice else ()))
         else:
             super().throw()
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         strip, area = area.cut_bottom(34, 8)
         score_strip(canvas, strip, self.match)
         canvas.touch(strip, self.show_sheet)
@@ -88,8 +89,8 @@ class FiveDice(Rolling):
         heading, card = card.cut_top(56, 8)
         whose_turn(canvas, heading, self.match, self.waiting)
         turn_card(canvas, card, self.card, self.selected if self.choosing else "", self._tap)
-        call, area = area.cut_bottom(72, 8)
-        self._draw_message(canvas, call)
+        announcement, area = area.cut_bottom(72, 8)
+        self._draw_message(canvas, announcement)
         if self.entering:
             self.picker.draw(canvas, area)
             return
@@ -102,23 +103,23 @@ class FiveDice(Rolling):
                 widgets.button(canvas, cell, ICONS[label], label, partial(self._act, label), label == self.selected)
         self.draw_camera(canvas, area)
 
-    def _draw_message(self, canvas: Canvas, box: Box) -> None:
+    def _draw_message(self, canvas: Canvas, rect: Rect) -> None:
         if self._zero and self.choosing:
-            widgets.callout(canvas, box, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
+            widgets.callout(canvas, rect, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
         elif self.advice and self.choosing and self.selected != COUNT:
             expected = f"Best play from here averages {self.advice.expected_total:.0f}"
-            widgets.callout(canvas, box, "star", theme.GOLD, self.advice.text, expected)
+            widgets.callout(canvas, rect, "star", theme.GOLD, self.advice.text, expected)
         else:
-            self.draw_call(canvas, box)
+            self.draw_call(canvas, rect)
 
-    def _draw_dice(self, canvas: Canvas, box: Box) -> None:
+    def _draw_dice(self, canvas: Canvas, rect: Rect) -> None:
         """The roll that stands, in order of value, with the dice believed kept marked so."""
-        last = self.table.last_roll
-        entry = last and self.table.sheet.entry(last.item.seq)
+        last = self.session.last_roll
+        entry = last and self.session.sheet.entry(last.item.seq)
         kept = entry.kept if isinstance(entry, Rolled) else ()
         dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1]))
-        labels, box = box.cut_bottom(16)
-        cells = widgets.dice(canvas, box, 6, [value for value, _ in dice], gap=10)
+        labels, rect = rect.cut_bottom(16)
+        cells = widgets.dice(canvas, rect, 6, [value for value, _ in dice], gap=10)
         for cell, (_, was_kept) in zip(cells, dice, strict=True):
             canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
 
@@ -138,12 +139,12 @@ class FiveDice(Rolling):
             self._advise()
         elif choice == COUNT:
             self.count_offer()
-        elif choice == AGAIN and self.station.thrower and self.station.feed.working:
+        elif choice == AGAIN and self.app.simulated_player and self.app.feed.working:
             self.throw()
         elif choice == AGAIN:
-            self.open(by_hand.enter_roll(self.station, self.table))
+            self.open(by_hand.enter_roll(self.app, self.session))
         elif self.choices[choice] or self._zero == choice:
-            self.station.write(Filled(box=choice))
+            self.app.write(Filled(box=choice))
         else:
             self._zero = choice
 

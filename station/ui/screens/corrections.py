@@ -6,12 +6,12 @@ from functools import partial
 from station.games import BOX_NAMES, Dice, Roll
 from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided, describe_item
 from station.journal.entries import Edit
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.picker import DiceEntry, Picker
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Action, Canvas
-from station.ui.toolkit.menu import Dialog, Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Dialog, Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Screen
 
 OWN_ONLY = "Only this player's own later rolls move. The others' stay where they are."
@@ -27,15 +27,17 @@ CHOICES = {
 }
 
 
-def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, Box], object]) -> Screen:
-    assert station.table
-    match, move, target = station.table.match, counted.item.move, counted.item.seq
+def corrections(app: App, counted: Counted, picture: Callable[[Canvas, Rect], object]) -> Screen:
+    assert app.session
+    match, move, target = app.session.match, counted.item.move, counted.item.seq
     menu = Menu(f"Correct {describe_item(counted.item)}")
     menu.illustration = picture
-    propose = partial(_propose, station, menu)
+    propose = partial(_propose, app, menu)
     if not isinstance(move, Roll):
         choices = counted.place.choices.items()
-        boxes = [Item(BOX_NAMES[box], partial(propose, Changed(target=target, box=box)), str(n)) for box, n in choices]
+        boxes = [
+            MenuItem(BOX_NAMES[box], partial(propose, Changed(target=target, box=box)), str(n)) for box, n in choices
+        ]
         return menu.holding(boxes, "Choose the box that was meant. The change shows on the record.")
 
     def enter(title: str, start: Dice, edit: Callable[[Dice], Edit]) -> None:
@@ -51,7 +53,7 @@ def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, B
     spreads = len(move.dice) == 1 and len(match.seating) > 1  # whether a slip shifts the other players' rolls too
     offers: dict[str, Action] = {"Change the value": change}
     if len(match.players) > 1:
-        offers["Wrong player rolled"] = lambda: menu.open(wrong_player(station, counted, menu))
+        offers["Wrong player rolled"] = lambda: menu.open(wrong_player(app, counted, menu))
     offers["Roll it again"] = partial(propose, Voided(target=target))
     offers["Delete it"] = partial(propose, Deleted(target=target, shift=spreads))
     offers["Insert one before it"] = partial(insert, spreads)
@@ -59,18 +61,18 @@ def corrections(station: Station, counted: Counted, picture: Callable[[Canvas, B
         offers["Delete, this player only"] = partial(propose, Deleted(target=target))
         offers["Insert, this player only"] = partial(insert, False)
     return menu.holding(
-        [Item(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
+        [MenuItem(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
     )
 
 
-def wrong_player(station: Station, counted: Counted, under: Screen | None = None) -> Screen:
+def wrong_player(app: App, counted: Counted, under: Screen | None = None) -> Screen:
     """`under` is the screen that led here, which closes too once the correction is made."""
-    assert station.table
-    match, item = station.table.match, counted.item
+    assert app.session
+    match, item = app.session.match, counted.item
     menu, seats = Menu("Who really rolled it?"), theme.seats_for(match.seating)
-    propose = partial(_propose, station, under or menu)
+    propose = partial(_propose, app, under or menu)
     items = [
-        Item(name, partial(propose, Reassigned(target=item.seq, player=name)), seat=seats[name])
+        MenuItem(name, partial(propose, Reassigned(target=item.seq, player=name)), seat=seats[name])
         for name in match.players
         if name != item.player
     ]
@@ -79,9 +81,9 @@ def wrong_player(station: Station, counted: Counted, under: Screen | None = None
     )
 
 
-def _propose(station: Station, menu: Screen, edit: Edit) -> None:
-    assert station.table
-    before = station.table.sheet
+def _propose(app: App, menu: Screen, edit: Edit) -> None:
+    assert app.session
+    before = app.session.sheet
     after = before.after(edit)
     old, new = before.match.totals, after.match.totals
     changes = [f"{name}: {old.get(name, 0)} to {total}" for name, total in new.items() if total != old.get(name, 0)]
@@ -90,6 +92,8 @@ def _propose(station: Station, menu: Screen, edit: Edit) -> None:
 
     def make() -> None:
         menu.close()
-        station.write(edit)
+        app.write(edit)
 
-    menu.open(Dialog("Make this correction?", text, Item("No, go back", lambda: None), Item("Yes, correct it", make)))
+    menu.open(
+        Dialog("Make this correction?", text, MenuItem("No, go back", lambda: None), MenuItem("Yes, correct it", make))
+    )

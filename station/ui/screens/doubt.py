@@ -4,26 +4,26 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.play.announcements import spell
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.photo import close_up, photo
-from station.ui.screens.match_screen import AtTable
-from station.ui.screens.question import Question, headline
+from station.ui.screens.match_screen import MatchScreen
+from station.ui.screens.question import QuestionScreen, headline
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 CHOOSERS = (Button.UP, Button.DOWN, Button.CONFIRM, Button.MENU)  # Undo stays the way back
 
 
-class Doubt(AtTable):
+class Doubt(MatchScreen):
     """An unsure die, enlarged. One press takes the best guess, and any other face is two presses away."""
 
-    def __init__(self, station: Station) -> None:
-        super().__init__(station)
-        assert self.table.query
-        self.query = self.table.query
-        self.values, self.open_dice = list(self.query.options[0]), self.query.doubtful
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        assert self.session.question
+        self.question = self.session.question
+        self.values, self.open_dice = list(self.question.options[0]), self.question.doubtful
         self.group: list[int] = []  # the faces that the first press narrowed it down to
 
     @property
@@ -41,11 +41,11 @@ class Doubt(AtTable):
             button: Bind(f"It is {faces[0]}" if len(faces) == 1 else spell(tuple(faces)), partial(self._choose, faces))
             for button, faces in self.offers.items()
         }
-        other = Bind("None of these", lambda: self.open(Question(self.station)))
+        other = Bind("None of these", lambda: self.open(QuestionScreen(self.app)))
         return keys | {Button.UNDO: Bind("Back", self.group.clear) if self.group else other}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
-        seen = self.query.seen
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        seen = self.question.seen
         choices, area = area.cut_bottom(138, 10)
         enlarged, area = area.cut_left(min(area.h, 300), 10)
         if seen.image is not None:
@@ -59,13 +59,13 @@ class Doubt(AtTable):
             if button in offers:
                 self._draw_offer(canvas, cell, button, offers[button])
 
-    def _draw_offer(self, canvas: Canvas, box: Box, button: Button, faces: list[int]) -> None:
+    def _draw_offer(self, canvas: Canvas, rect: Rect, button: Button, faces: list[int]) -> None:
         best = button is Button.CONFIRM and not self.group
-        canvas.panel(box, theme.RAISED if best else theme.PANEL, 12, theme.GOLD if best else None, 3)
-        mark, box = box.inset(8).cut_left(34, 4)
+        canvas.panel(rect, theme.RAISED if best else theme.PANEL, 12, theme.GOLD if best else None, 3)
+        mark, rect = rect.inset(8).cut_left(34, 4)
         canvas.circle(mark.centre, 17, theme.GOLD if button is Button.CONFIRM else theme.NIGHT)
         canvas.icon(button.name.lower(), mark.middle(18), theme.NIGHT if button is Button.CONFIRM else theme.TEXT)
-        for row, pair in zip(box.rows(1 + (len(faces) > 2), 2), (faces[:2], faces[2:]), strict=False):
+        for row, pair in zip(rect.rows(1 + (len(faces) > 2), 2), (faces[:2], faces[2:]), strict=False):
             cells = widgets.dice(canvas, row.middle(row.w, min(row.h, 104)), self.match.setup.card.FACES, pair)
             for cell, face in zip(cells, pair, strict=True):
                 canvas.touch(cell, partial(self._choose, [face]))
@@ -78,4 +78,4 @@ class Doubt(AtTable):
         if len(self.open_dice) > 1:
             self.open_dice = self.open_dice[1:]
         else:
-            self.station.do("count", tuple(self.values))
+            self.app.do("count", tuple(self.values))

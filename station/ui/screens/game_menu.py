@@ -6,16 +6,16 @@ from pathlib import Path
 
 from hardware.buttons import Button
 from station.journal import Closed, Redone, Sheet
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.screens import by_hand
 from station.ui.screens.corrections import wrong_player
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.players import Attendance
 from station.ui.screens.settings import settings_menu
 from station.ui.screens.sheet import GameSheet, MatchSheet, attest
 from station.ui.screens.throws import Throws
 from station.ui.toolkit.canvas import Action
-from station.ui.toolkit.menu import Item, Menu, confirm
+from station.ui.toolkit.menu import Menu, MenuItem, confirm
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 # Label -> its icon, and what is said beside it.
@@ -45,11 +45,11 @@ CHOICES = {
 Offers = Iterator[tuple[str, Action]]
 
 
-class GameMenu(AtTable, Menu):
+class GameMenu(MatchScreen, Menu):
     """Choosing closes it. An action that gives a screen has that screen opened."""
 
-    def __init__(self, station: Station) -> None:
-        AtTable.__init__(self, station)
+    def __init__(self, app: App) -> None:
+        MatchScreen.__init__(self, app)
         Menu.__init__(self, self.match.setup.card.TITLE)
         self.subtitle = ", ".join(sorted(self.match.setup.rules))
         self._labels: list[str] = []
@@ -57,58 +57,58 @@ class GameMenu(AtTable, Menu):
     def keys(self) -> Keys:
         return Menu.keys(self) | {Button.MENU: Bind("Close", self.close)}
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         """Throws still count while this is open, so the list can change; the selection stays with its item."""
         offers = dict((*self._about_this_roll(), *self._about_the_match(), *self._about_the_station()))
         selected, self._labels = self._labels and self._labels[self.index], list(offers)
         self.index = next((at for at, label in enumerate(offers) if label == selected), 0)
         return [
-            Item(label, partial(self._carry_out, action), icon=CHOICES[label][0], about=CHOICES[label][1])
+            MenuItem(label, partial(self._carry_out, action), icon=CHOICES[label][0], about=CHOICES[label][1])
             for label, action in offers.items()
         ]
 
     def _about_this_roll(self) -> Offers:
-        station, table, waiting = self.station, self.table, self.match.waiting
-        may_edit = not (table.in_event or table.frozen)
-        rolling = waiting and waiting.can_roll and not (table.stopped or table.query or table.handover)
-        yield "Score sheet", partial(GameSheet, station)
-        if may_edit and table.sheet.would_redo:
-            yield "Redo", partial(station.write, Redone())
-        if not table.stopped:
-            yield "Pause", partial(station.do, "pause")
-        if may_edit and table.foul:
-            yield "Overrule the call", partial(by_hand.overrule, station, table)
-        if rolling and station.feed.working:
-            yield "A die went out", partial(station.do, "again")
+        app, session, waiting = self.app, self.session, self.match.waiting
+        may_edit = not (session.in_event or session.frozen)
+        rolling = waiting and waiting.can_roll and not (session.stopped or session.question or session.handover)
+        yield "Score sheet", partial(GameSheet, app)
+        if may_edit and session.sheet.would_redo:
+            yield "Redo", partial(app.write, Redone())
+        if not session.stopped:
+            yield "Pause", partial(app.do, "pause")
+        if may_edit and session.foul:
+            yield "Overrule the call", partial(by_hand.overrule, app, session)
+        if rolling and app.feed.working:
+            yield "A die went out", partial(app.do, "again")
             if may_edit:
-                yield "Enter the roll by hand", partial(by_hand.enter_roll, station, table)
-        if may_edit and (last := table.last_roll) and len(self.match.players) > 1:
-            yield "Wrong player rolled", partial(wrong_player, station, last)
+                yield "Enter the roll by hand", partial(by_hand.enter_roll, app, session)
+        if may_edit and (last := session.last_roll) and len(self.match.players) > 1:
+            yield "Wrong player rolled", partial(wrong_player, app, last)
 
     def _about_the_match(self) -> Offers:
-        station, table, match = self.station, self.table, self.match
-        throws = partial(Throws, station, len(match.games_begun))
-        yield "See the throws" if table.in_event else "Correct an earlier roll", throws
+        app, session, match = self.app, self.session, self.match
+        throws = partial(Throws, app, len(match.games_begun))
+        yield "See the throws" if session.in_event else "Correct an earlier roll", throws
         if match.setup.games > 1:
-            yield "Match sheet", partial(MatchSheet, station)
-        if match.games[0].finished and not (table.sheet.attested_by or table.frozen):
-            yield "Attest", partial(attest, station)
-        if not (match.finished or table.frozen or table.bound_by_throw):
-            yield "Players", partial(Attendance, station)
-        yield "Save as PDF", partial(station.in_background, partial(_save_sheet, table.sheet, station.journal.folder))
+            yield "Match sheet", partial(MatchSheet, app)
+        if match.games[0].finished and not (session.sheet.attested_by or session.frozen):
+            yield "Attest", partial(attest, app)
+        if not (match.finished or session.frozen or session.bound_by_throw):
+            yield "Players", partial(Attendance, app)
+        yield "Save as PDF", partial(app.in_background, partial(_save_sheet, session.sheet, app.journal.folder))
 
     def _about_the_station(self) -> Offers:
-        station, sound = self.station, self.station.settings.sound
+        app, sound = self.app, self.app.settings.sound
         silent = not (sound.voice or sound.beeps)
-        switch = partial(station.change_settings, {"sound.voice": silent, "sound.beeps": silent})
+        switch = partial(app.change_settings, {"sound.voice": silent, "sound.beeps": silent})
         yield "Sound on" if silent else "Mute", switch
-        if station.thrower:
-            yield "Let the simulator play", partial(setattr, station.thrower, "automatic", True)
-        yield "Tournament and phones", station.steward.menu
-        yield "Settings", partial(settings_menu, station)
-        if not self.table.bound_by_throw:
-            yield "Home", station.put_away
-        if not self.table.in_event:
+        if app.simulated_player:
+            yield "Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)
+        yield "Tournament and phones", app.tournament_menu
+        yield "Settings", partial(settings_menu, app)
+        if not self.session.bound_by_throw:
+            yield "Home", app.put_away
+        if not self.session.in_event:
             over = self.match.finished
             label, end = ("Delete this game", self._delete) if over else ("Give up this game", self._give_up)
             yield label, partial(confirm, f"{label}?", CHOICES[label][1], "Yes", end)
@@ -119,12 +119,12 @@ class GameMenu(AtTable, Menu):
             self.open(screen)
 
     def _give_up(self) -> None:
-        self.station.write(Closed())
-        self.station.put_away()
+        self.app.write(Closed())
+        self.app.put_away()
 
     def _delete(self) -> None:
-        self.station.journal.delete(self.table.sheet.id)
-        self.station.put_away()
+        self.app.journal.delete(self.session.sheet.id)
+        self.app.put_away()
 
 
 def _save_sheet(sheet: Sheet, folder: Path) -> str:

@@ -10,13 +10,13 @@ from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
 from station.journal.clock import local_date
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.charts import face_counts
 from station.ui.screens.loading import open_when_ready
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu, confirm
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem, confirm
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 PAGE = 50  # games fetched at a time
@@ -27,9 +27,9 @@ VERDICTS = {
 }
 
 
-def history_menu(station: Station) -> Menu:
-    def item(label: str, screen: Callable[[Station], Menu], icon: str, about: str) -> Item:
-        return Item(label, partial(open_when_ready, station, partial(screen, station)), about=about, icon=icon)
+def history_menu(app: App) -> Menu:
+    def item(label: str, screen: Callable[[App], Menu], icon: str, about: str) -> MenuItem:
+        return MenuItem(label, partial(open_when_ready, app, partial(screen, app)), about=about, icon=icon)
 
     items = [
         item("Games", Games, "sheet", "Open any sheet again, or carry on an unfinished game."),
@@ -45,7 +45,7 @@ class Browser(Menu):
     empty = ""
     list_share = 0.46
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         if not self.items():
             canvas.text(self.empty, area, 24, theme.MUTED, align="centre")
             return
@@ -53,31 +53,31 @@ class Browser(Menu):
         self.draw_list(canvas, listed)
         self.draw_selected(canvas, side)
 
-    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         raise NotImplementedError
 
 
 class Games(Browser):
     empty = "No game has been played yet"
 
-    def __init__(self, station: Station) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__("Games")
-        self.station, self.stored = station, len(station.journal)
+        self.app, self.stored = app, len(app.journal)
         self.subtitle = f"{self.stored:,} stored"
         self.listings: list[Listing] = []
-        self._rows: list[Item] = []
+        self._rows: list[MenuItem] = []
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         if self.index >= len(self.listings) - 8 and len(self.listings) < self.stored:
-            page = self.station.journal.listings(PAGE, len(self.listings))
+            page = self.app.journal.listings(PAGE, len(self.listings))
             self.listings += page
             self._rows += map(self._row, page)
         return self._rows
 
-    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         listing = self.listings[self.index]
-        canvas.panel(box, theme.PAPER)
-        heading, box = box.inset(16, 8).cut_top(32)
+        canvas.panel(rect, theme.PAPER)
+        heading, rect = rect.inset(16, 8).cut_top(32)
         state = (
             "Attested"
             if listing.attested_by
@@ -90,7 +90,7 @@ class Games(Browser):
         canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
         seats = theme.seats_for(listing.players)
         ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
-        for row, name in zip(box.rows(len(ranked), most=52), ranked, strict=True):
+        for row, name in zip(rect.rows(len(ranked), most=52), ranked, strict=True):
             canvas.fill(row._replace(h=1), theme.RULE)
             total, row = row.cut_right(56, 4)
             crown, row = row.cut_right(22, 4)
@@ -100,35 +100,35 @@ class Games(Browser):
                 canvas.icon("crown", crown, theme.INK)
 
     def _take_up(self, listing: Listing) -> None:
-        self.station.take_up_stored(listing.id)
-        self.station.way_back = self._reopen if listing.finished else None
+        self.app.take_up_stored(listing.id)
+        self.app.way_back = self._reopen if listing.finished else None
 
     def _reopen(self) -> None:
-        again = Games(self.station)
+        again = Games(self.app)
         while len(again.items()) <= self.index < again.stored:
             again.index = len(again.listings)
         again.index = self.index
-        self.open(history_menu(self.station))
+        self.open(history_menu(self.app))
         self.open(again)
 
-    def _row(self, listing: Listing) -> Item:
+    def _row(self, listing: Listing) -> MenuItem:
         label, verb = (
             title_of(listing.game) + " match" * (listing.games > 1),
             "Open" if listing.finished else "Carry on",
         )
-        return Item(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
+        return MenuItem(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
 
 
 class Careers(Browser):
     empty = "Nobody has finished a game yet"
     list_share = 0.38
 
-    def __init__(self, station: Station) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__("Players")
-        self.station, self._kind = station, 0
+        self.app, self._kind = app, 0
         self._load()
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         return self._rows
 
     def keys(self) -> Keys:
@@ -139,46 +139,46 @@ class Careers(Browser):
                 del keys[Button.CONFIRM]
         return keys
 
-    def draw_selected(self, canvas: Canvas, box: Box) -> None:
-        canvas.panel(box, theme.PANEL)
-        box, played = box.inset(16, 10), self._careers[self.index]
+    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.panel(rect, theme.PANEL)
+        rect, played = rect.inset(16, 10), self._careers[self.index]
         if not played:
-            canvas.text("No finished game yet", box, 21, theme.MUTED, align="centre")
+            canvas.text("No finished game yet", rect, 21, theme.MUTED, align="centre")
             return
         career = played[self._kind % len(played)]
-        heading, box = box.cut_top(32, 6)
+        heading, rect = rect.cut_top(32, 6)
         canvas.text(GAMES[career.game].TITLE, heading, 23, theme.GOLD, bold=True)
         figures = {"games": career.games, "wins": career.wins, "average": round(career.average), "best": career.best}
         figures |= {"best match": career.best_match} if career.best_match else {}
-        tiles, box = box.cut_top(76, 10)
+        tiles, rect = rect.cut_top(76, 10)
         for tile, (label, figure) in zip(tiles.columns(len(figures), 6), figures.items(), strict=True):
             widgets.figure(canvas, tile, str(figure), label)
-        heading, box = box.cut_top(26)
+        heading, rect = rect.cut_top(26)
         if career.rivals:
             canvas.text("Head to head: ahead, behind, level", heading, 16, theme.MUTED)
-        for row, (rival, met) in zip(box.rows(int(box.h // 32)), career.rivals.items(), strict=False):
+        for row, (rival, met) in zip(rect.rows(int(rect.h // 32)), career.rivals.items(), strict=False):
             score, row = row.cut_right(150, 6)
             canvas.name(rival, row, 19)
             for cell, count in zip(score.columns(3), (met.won, met.lost, met.tied), strict=True):
                 canvas.text(str(count), cell, 19, align="right")
 
     def _load(self) -> None:
-        journal = self.station.journal
+        journal = self.app.journal
         found: dict[str, tuple[str, list[Career]]] = {}
         for career in careers(journal.outcomes()):
             found.setdefault(name_key(career.name), (career.name, []))[1].append(career)
         for name in journal.players():
             found.setdefault(name_key(name), (name, []))
         self._careers = [played for _, played in found.values()]
-        self._rows = [Item(name, self._other_game, verb="Other game", icon="people") for name, _ in found.values()]
+        self._rows = [MenuItem(name, self._other_game, verb="Other game", icon="people") for name, _ in found.values()]
 
     def _other_game(self) -> None:
         self._kind += 1
 
     def _ask_to_forget(self, name: str) -> None:
         def forget() -> None:
-            self.station.journal.forget_player(name)
-            self.station.seats = tuple(seated for seated in self.station.seats if name_key(seated) != name_key(name))
+            self.app.journal.forget_player(name)
+            self.app.seats = tuple(seated for seated in self.app.seats if name_key(seated) != name_key(name))
             self._load()
 
         text = "The name and its history go for good. Games shared with others stay, with the name taken out."
@@ -189,18 +189,18 @@ class Fairness(Browser):
     empty = "No die has been rolled yet"
     list_share = 0.3
 
-    def __init__(self, station: Station) -> None:
-        self.checks = check_dice(station.journal.tallies())
-        rows = [Item(check.die + " by hand" * check.by_hand, lambda: None) for check in self.checks]
+    def __init__(self, app: App) -> None:
+        self.checks = check_dice(app.journal.tallies())
+        rows = [MenuItem(check.die + " by hand" * check.by_hand, lambda: None) for check in self.checks]
         super().__init__("Are the dice fair?", rows)
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in super().keys().items() if button is not Button.CONFIRM}
 
-    def draw_selected(self, canvas: Canvas, box: Box) -> None:
+    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         check = self.checks[self.index]
-        verdict, box = box.cut_bottom(80, 10)
-        face_counts(canvas, box, check.counts)
+        verdict, rect = rect.cut_bottom(80, 10)
+        face_counts(canvas, rect, check.counts)
         widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
 
 

@@ -5,22 +5,22 @@ from functools import partial
 from hardware.buttons import Button
 from hardware.system import kiosk, shut_down
 from station.games.setup import MATCH_GAMES
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.scores import place_in_words
 from station.ui.screens.history import history_menu
 from station.ui.screens.players import Players
 from station.ui.screens.settings import settings_menu
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Dialog, Item, Menu, confirm
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Keys
 
 
 class Home(Menu):
-    def __init__(self, station: Station) -> None:
-        def new(label: str, about: str, icon: str, game: str, games: int = 1) -> Item:
-            return Item(label, lambda: self.open(Players(station, game, games)), about=about, icon=icon, verb="Play")
+    def __init__(self, app: App) -> None:
+        def new(label: str, about: str, icon: str, game: str, games: int = 1) -> MenuItem:
+            return MenuItem(label, lambda: self.open(Players(app, game, games)), about=about, icon=icon, verb="Play")
 
         items = [
             new(
@@ -37,60 +37,60 @@ class Home(Menu):
                 MATCH_GAMES,
             ),
             new("YARDzee", "Five dice, three rolls a turn, and thirteen boxes to fill.", "square", "yardzee"),
-            Item(
+            MenuItem(
                 "History",
-                lambda: self.open(history_menu(station)),
+                lambda: self.open(history_menu(app)),
                 about="Past games, players' records, and whether the dice are fair.",
                 icon="chart",
             ),
-            Item(
+            MenuItem(
                 "Tournament and phones",
-                lambda: self.open(station.steward.menu()),
+                lambda: self.open(app.tournament_menu()),
                 about="Show the sheet on phones, or play in an event.",
                 icon="crown",
             ),
-            Item(
+            MenuItem(
                 "Settings",
-                lambda: self.open(settings_menu(station)),
+                lambda: self.open(settings_menu(app)),
                 about="Turns, hints, sound, and setting up the camera.",
                 icon="sliders",
             ),
-            Item(
-                _leaving(), lambda: self.open(leave_dialog(station)), about="Every roll is already saved.", icon="power"
+            MenuItem(
+                _leaving(), lambda: self.open(leave_dialog(app)), about="Every roll is already saved.", icon="power"
             ),
         ]
-        if (sheet := station.journal.unfinished()) and (waiting := sheet.match.waiting):
+        if (sheet := app.journal.unfinished()) and (waiting := sheet.match.waiting):
             match = sheet.match
             players = f"{len(match.seating)} player{'s' * (len(match.seating) > 1)}"
             about = f"{match.setup.card.TITLE} for {players}. {place_in_words(match, waiting)}."
-            carry_on = partial(station.take_up_stored, sheet.id)
-            items.insert(0, Item("Carry on", carry_on, about=about, icon="play", verb="Carry on"))
+            carry_on = partial(app.take_up_stored, sheet.id)
+            items.insert(0, MenuItem("Carry on", carry_on, about=about, icon="play", verb="Carry on"))
         super().__init__(items=items)
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in super().keys().items() if button is not Button.UNDO}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         side, area = area.cut_left(area.w * 0.5, 16)
         self.draw_list(canvas, area.middle(area.w, min(area.h, len(self.items()) * 60 - 6)))
         canvas.panel(side, theme.PANEL, 18)
         emblem, words = side.middle(side.w - 48, 330).cut_top(170, 14)
         x, y = emblem.centre
-        widgets.die(canvas, Box.around(x - 112, y + 34, 74), 6, 5)
-        widgets.die(canvas, Box.around(x + 112, y + 34, 74), 6, 6)
-        widgets.die(canvas, Box.around(x, y, 160), 12, 12, theme.GOLD)
+        widgets.die(canvas, Rect.around(x - 112, y + 34, 74), 6, 5)
+        widgets.die(canvas, Rect.around(x + 112, y + 34, 74), 6, 6)
+        widgets.die(canvas, Rect.around(x, y, 160), 12, 12, theme.GOLD)
         name, words = words.cut_top(60, 10)
         canvas.text("Dice Station", name, 50, bold=True, align="centre")
         canvas.paragraph(self.items()[self.index].about, words, 19, theme.MUTED, align="centre")
 
 
-def leave_dialog(station: Station) -> Dialog:
+def leave_dialog(app: App) -> Dialog:
     def switch_off() -> None:
         shut_down()
-        station.notices.tell("Switching off. Pull the plug once the screen is dark.")
+        app.notices.tell("Switching off. Pull the plug once the screen is dark.")
 
     text = "Every roll is saved. An unfinished game carries on next time."
-    return confirm(f"{_leaving()}?", text, _leaving(), switch_off if kiosk() else station.stop)
+    return confirm(f"{_leaving()}?", text, _leaving(), switch_off if kiosk() else app.stop)
 
 
 def _leaving() -> str:

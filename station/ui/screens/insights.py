@@ -4,32 +4,34 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import YardzeeCard
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.charts import chance_lines
 from station.ui.screens.loading import open_when_ready
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Keys
 
 
-class Swings(AtTable, Menu):
-    def __init__(self, station: Station, game: int) -> None:
+class SwingsScreen(MatchScreen, Menu):
+    def __init__(self, app: App, game: int) -> None:
         from station.insights.odds import swings
 
-        AtTable.__init__(self, station)
+        MatchScreen.__init__(self, app)
         self.swings = swings(self.match, game)
         self.chances = {name: [swing.chances[name] for swing in self.swings] for name in self.swings[0].chances}
-        Menu.__init__(self, "The swings", [Item(name, lambda: None, seat=self.seats[name]) for name in self.chances])
+        Menu.__init__(
+            self, "The swings", [MenuItem(name, lambda: None, seat=self.seats[name]) for name in self.chances]
+        )
         self.subtitle = "The chance of winning after every roll"
         self.index = max(enumerate(self.chances.values()), key=lambda each: each[1][-1])[0]
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         from station.insights.odds import percent
 
         names, area = area.cut_left(236, theme.GAP)
@@ -47,26 +49,27 @@ class Swings(AtTable, Menu):
             )
 
 
-class Review(AtTable, Menu):
+class ReviewScreen(MatchScreen, Menu):
     """One YARDzee card against perfect play, with the costliest choices first."""
 
-    def __init__(self, station: Station, player: str) -> None:
+    def __init__(self, app: App, player: str) -> None:
         from station.insights.coach import review
 
-        AtTable.__init__(self, station)
+        MatchScreen.__init__(self, app)
         card = self.match.game.card(player)
         assert isinstance(card, YardzeeCard)
-        self.review = review(card, self.table.sheet)
+        self.review = review(card, self.session.sheet)
         self.slips = sorted((each for each in self.review.choices if each.cost >= 0.05), key=lambda each: -each.cost)
         rows = [
-            Item(f"Turn {slip.turn}, roll {slip.roll}", lambda: None, f"cost {slip.cost:.1f}") for slip in self.slips
+            MenuItem(f"Turn {slip.turn}, roll {slip.roll}", lambda: None, f"cost {slip.cost:.1f}")
+            for slip in self.slips
         ]
         Menu.__init__(self, f"{player}: luck or skill?", rows)
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         review = self.review
         figures = {
             "perfect play averages": f"{review.par:.0f}",
@@ -92,19 +95,21 @@ class Review(AtTable, Menu):
             canvas.text(text, row.cut_top(32)[0], 23, theme.GOOD if label == "Best" else theme.TEXT, bold=True)
 
 
-def open_review(station: Station) -> None:
-    assert station.table
-    game, seats = station.table.match.game, theme.seats_for(station.table.match.seating)
+def open_review(app: App) -> None:
+    assert app.session
+    game, seats = app.session.match.game, theme.seats_for(app.session.match.seating)
 
     def show(player: str) -> None:
-        open_when_ready(station, partial(Review, station, player))
+        open_when_ready(app, partial(ReviewScreen, app, player))
 
     if len(game.cards) == 1:
         show(game.order[0])
         return
-    items = [Item(card.name, partial(show, card.name), str(card.total), seat=seats[card.name]) for card in game.cards]
+    items = [
+        MenuItem(card.name, partial(show, card.name), str(card.total), seat=seats[card.name]) for card in game.cards
+    ]
     text = "Each card is set against a player who plays alone, and perfectly, for points."
-    station.stack.push(Menu("Luck or skill?", items, text))
+    app.stack.push(Menu("Luck or skill?", items, text))
 
 
 def _signed(points: float) -> str:

@@ -4,21 +4,21 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import Dice
-from station.ui.app import Station
-from station.ui.screens.match_screen import AtTable
+from station.ui.app import App
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 
-class Keepers(AtTable):
+class Keepers(MatchScreen):
     """Which dice the simulator's hand is to leave lying."""
 
     title = "Which dice do you keep?"
 
-    def __init__(self, station: Station, keep: Dice) -> None:
-        super().__init__(station)
+    def __init__(self, app: App, keep: Dice) -> None:
+        super().__init__(app)
         self._for = self.match
         assert self.match.waiting
         self.dice = sorted(self.match.waiting.card.rolls[-1])
@@ -46,7 +46,7 @@ class Keepers(AtTable):
             self.close()
         return stale
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         button, area = area.middle(area.w, 300).cut_bottom(60, 24)
         for index, cell in enumerate(area.columns(len(self.dice), theme.GAP)):
             canvas.panel(cell, theme.PANEL, 16, theme.GOLD if index == self.at else None, 4)
@@ -67,5 +67,5 @@ class Keepers(AtTable):
 
     def _throw(self) -> None:
         self.close()
-        if self.station.thrower and len(self.kept) < len(self.dice) and self.match is self._for:
-            self.station.thrower.throw(self.table, tuple(self.dice[index] for index in self.kept))
+        if self.app.simulated_player and len(self.kept) < len(self.dice) and self.match is self._for:
+            self.app.simulated_player.throw(self.session, tuple(self.dice[index] for index in self.kept))

@@ -6,29 +6,30 @@ from hardware.buttons import Button
 from station.games import Roll
 from station.journal import describe_place
 from station.ui.parts.scores import place_in_words, scoreboard
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_keys import match_keys
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.sheet import GameSheet
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 
-class Paused(AtTable):
+class Paused(MatchScreen):
     def keys(self) -> Keys:
-        keys = self.table_keys() | {Button.UP: Bind("Sheet", lambda: self.open(GameSheet(self.station)))}
-        if not self.table.frozen:
-            keys[Button.CONFIRM] = Bind("Carry on", partial(self.station.do, "resume"))
+        keys = match_keys(self) | {Button.UP: Bind("Sheet", lambda: self.open(GameSheet(self.app)))}
+        if not self.session.frozen:
+            keys[Button.CONFIRM] = Bind("Carry on", partial(self.app.do, "resume"))
         return keys
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
-        match, waiting, last = self.match, self.match.waiting, self.table.last_roll
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        match, waiting, last = self.match, self.match.waiting, self.session.last_roll
         if waiting:
             board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
             scoreboard(canvas, board, match, {})
         heading, area = area.cut_top(96, 10)
-        headline = "Play is stopped" if self.table.frozen else "Paused"
-        widgets.callout(canvas, heading, "pause", theme.GOLD, headline, self.table.frozen or "The dice are ignored")
+        headline = "Play is stopped" if self.session.frozen else "Paused"
+        widgets.callout(canvas, heading, "pause", theme.GOLD, headline, self.session.frozen or "The dice are ignored")
         above, below = area.rows(2, 10)
         if last and isinstance(roll := last.item.move, Roll):
             rest = self._card(canvas, above, f"Last counted: {describe_place(last.place, match.setup.games)}")
@@ -42,8 +43,8 @@ class Paused(AtTable):
             rest = self._card(canvas, below, f"Next: {place_in_words(match, waiting).lower()} · {task}")
             widgets.player(canvas, rest, self.seats[waiting.player], waiting.player, 30)
 
-    def _card(self, canvas: Canvas, box: Box, label: str) -> Box:
-        canvas.panel(box, theme.PANEL)
-        heading, rest = box.inset(18, 12).cut_top(26)
+    def _card(self, canvas: Canvas, rect: Rect, label: str) -> Rect:
+        canvas.panel(rect, theme.PANEL)
+        heading, rest = rect.inset(18, 12).cut_top(26)
         canvas.text(label, heading, 18, theme.MUTED)
         return rest

@@ -8,14 +8,14 @@ from hardware.buttons import Button
 from station.games import GAMES, MAX_PLAYERS, Attending, check_players, name_key
 from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, HUNDRED_ONCE
 from station.journal import Attended, Joined, Opened
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.scores import ABSENCES
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.keyboard import Keyboard
-from station.ui.toolkit.menu import Dialog, Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Dialog, Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 HOUSE_RULES = {
@@ -34,31 +34,31 @@ HOUSE_RULES = {
 class Players(Menu):
     """The seats on the left, clockwise; on the right, who may take one."""
 
-    def __init__(self, station: Station, game: str, games: int = 1, rules: Collection[str] | None = None) -> None:
+    def __init__(self, app: App, game: str, games: int = 1, rules: Collection[str] | None = None) -> None:
         super().__init__(GAMES[game].TITLE + " match" * (games > 1))
-        self.station, self.game, self.games = station, game, games
+        self.app, self.game, self.games = app, game, games
         self.subtitle = "Seat the players clockwise"
-        self.seated = list(station.seats or (seat.name for seat in theme.SEATS[:2]))
-        self.rules = set(station.settings.play.house_rules if rules is None else rules) & set(GAMES[game].HOUSE_RULES)
-        self._names = _candidates(station, self.seated)
+        self.seated = list(app.seats or (seat.name for seat in theme.SEATS[:2]))
+        self.rules = set(app.settings.play.house_rules if rules is None else rules) & set(GAMES[game].HOUSE_RULES)
+        self._names = _candidates(app, self.seated)
 
     def keys(self) -> Keys:
         return super().keys() | ({Button.MENU: Bind("Start", self._start)} if self.seated else {})
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         seats = theme.seats_for(self.seated)
         colours = {seat.name: seat for seat in theme.SEATS}
-        items = [Item("Start", self._start, f"{len(self.seated)} seated", verb="Start", icon="play")]
+        items = [MenuItem("Start", self._start, f"{len(self.seated)} seated", verb="Start", icon="play")]
         if GAMES[self.game].HOUSE_RULES:
-            items.append(Item("House rules", self._choose_rules, str(len(self.rules) or "none"), icon="sliders"))
-        items.append(Item("New name", lambda: self.open(_new_name(self.station, self._add)), icon="plus"))
+            items.append(MenuItem("House rules", self._choose_rules, str(len(self.rules) or "none"), icon="sliders"))
+        items.append(MenuItem("New name", lambda: self.open(_new_name(self.app, self._add)), icon="plus"))
         for name in self._names:
             place = f"seat {self.seated.index(name) + 1}" if name in seats else ""
             seat, verb = seats.get(name) or colours.get(name), "Leave seat" if place else "Take a seat"
-            items.append(Item(name, partial(self._toggle, name), place, seat=seat, verb=verb, icon="people"))
+            items.append(MenuItem(name, partial(self._toggle, name), place, seat=seat, verb=verb, icon="people"))
         return items
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         side, area = area.cut_left(area.w * 0.5, theme.GAP)
         self.draw_list(canvas, area)
         seats = theme.seats_for(self.seated)
@@ -86,17 +86,17 @@ class Players(Menu):
         elif len(self.seated) < MAX_PLAYERS:
             self.seated.append(name)
         else:
-            self.station.notices.tell(f"All {MAX_PLAYERS} seats are taken")
+            self.app.notices.tell(f"All {MAX_PLAYERS} seats are taken")
 
     def _choose_rules(self) -> None:
         def toggle(rule: str) -> None:
             self.rules ^= {rule}
             self.rules -= {FREE_JOKERS, FORCED_JOKERS} - {rule} if rule != HUNDRED_ONCE else set()
-            self.station.change_settings({"play.house_rules": sorted(self.rules)})
+            self.app.change_settings({"play.house_rules": sorted(self.rules)})
 
-        def items() -> list[Item]:
+        def items() -> list[MenuItem]:
             return [
-                Item(label, partial(toggle, rule), "on" if rule in self.rules else "off", about, verb="Change")
+                MenuItem(label, partial(toggle, rule), "on" if rule in self.rules else "off", about, verb="Change")
                 for rule, (label, about) in HOUSE_RULES.items()
             ]
 
@@ -104,70 +104,70 @@ class Players(Menu):
 
     def _start(self) -> None:
         if not self.seated:
-            self.station.notices.tell("Somebody must take a seat first")
+            self.app.notices.tell("Somebody must take a seat first")
             return
         rules = tuple(sorted(self.rules))
-        self.station.start(Opened(game=self.game, players=tuple(self.seated), rules=rules, games=self.games))
+        self.app.start(Opened(game=self.game, players=tuple(self.seated), rules=rules, games=self.games))
 
 
-class Attendance(AtTable, Menu):
-    def __init__(self, station: Station) -> None:
-        AtTable.__init__(self, station)
+class Attendance(MatchScreen, Menu):
+    def __init__(self, app: App) -> None:
+        MatchScreen.__init__(self, app)
         text = "Whoever steps out is skipped, and plays the missed turns on coming back. So does anyone who joins late."
         Menu.__init__(self, "Players", text=text)
 
-    def items(self) -> list[Item]:
-        match, may_edit = self.match, not self.table.in_event
+    def items(self) -> list[MenuItem]:
+        match, may_edit = self.match, not self.session.in_event
         items = [
-            Item(name, partial(self._offer, name), ABSENCES.get(match.status(name), ""), seat=seat)
+            MenuItem(name, partial(self._offer, name), ABSENCES.get(match.status(name), ""), seat=seat)
             for name, seat in self.seats.items()
             if may_edit or name not in match.withdrawn
         ]
         if may_edit and len(match.seating) < MAX_PLAYERS:
-            items.append(Item("Somebody joins", self._choose_newcomer, icon="plus"))
+            items.append(MenuItem("Somebody joins", self._choose_newcomer, icon="plus"))
         return items
 
     def _offer(self, name: str) -> None:
         changes: dict[Attending, str] = {"playing": "Come back", "away": "Step out for now"}
-        if not self.table.in_event:
+        if not self.session.in_event:
             changes["withdrawn"] = "Leave the match"
         answers = [
-            Item(label, partial(self.station.write, Attended(player=name, status=status)))
+            MenuItem(label, partial(self.app.write, Attended(player=name, status=status)))
             for status, label in changes.items()
             if status != self.match.status(name)
         ]
         text = (
             "The game cannot end while somebody has only stepped out. Whoever leaves keeps their rolls, but cannot win."
         )
-        self.open(Dialog(name, text, Item("No change", lambda: None), *answers, icon="people"))
+        self.open(Dialog(name, text, MenuItem("No change", lambda: None), *answers, icon="people"))
 
     def _choose_newcomer(self) -> None:
         def join(name: str) -> None:
-            self.station.write(Joined(player=name))
+            self.app.write(Joined(player=name))
             menu.close()
 
         playing = set(map(name_key, self.match.seating))
-        names = [name for name in _candidates(self.station, ()) if name_key(name) not in playing]
-        new = Item("New name", lambda: self.open(_new_name(self.station, join)), icon="plus")
-        menu = Menu("Who joins?", [new, *(Item(name, partial(join, name), icon="people") for name in names)])
+        names = [name for name in _candidates(self.app, ()) if name_key(name) not in playing]
+        new = MenuItem("New name", lambda: self.open(_new_name(self.app, join)), icon="plus")
+        menu = Menu("Who joins?", [new, *(MenuItem(name, partial(join, name), icon="people") for name in names)])
         self.open(menu)
 
 
-def _candidates(station: Station, seated: Collection[str]) -> list[str]:
+def _candidates(app: App, seated: Collection[str]) -> list[str]:
     """Those seated, the saved names, then the colours, each once."""
     names: dict[str, str] = {}
-    for name in (*seated, *sorted(station.journal.players(), key=name_key), *(seat.name for seat in theme.SEATS)):
+    for name in (*seated, *sorted(app.journal.players(), key=name_key), *(seat.name for seat in theme.SEATS)):
         names.setdefault(name_key(name), name)
     return list(names.values())
 
 
-def _new_name(station: Station, use: Callable[[str], object]) -> Screen:
+def _new_name(app: App, use: Callable[[str], object]) -> Screen:
     def done(name: str) -> None:
         if not name:
             return
         check_players((name,))
         use(name)
         with suppress(OSError):  # on a full disk the name still serves for this game
-            station.journal.save_player(name)
+            app.journal.save_player(name)
 
     return Keyboard("A new name", done)

@@ -5,57 +5,58 @@ from functools import partial
 from hardware.buttons import Button
 from station.games import TwelvzUpCard
 from station.journal import Opened
-from station.ui.app import Station
-from station.ui.screens.insights import Swings, open_review
+from station.ui.app import App
+from station.ui.screens.insights import SwingsScreen, open_review
 from station.ui.screens.loading import open_when_ready
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_keys import match_keys
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.sheet import GameSheet, MatchSheet, attest
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 
-class Result(AtTable, Menu):
-    def __init__(self, station: Station) -> None:
-        AtTable.__init__(self, station)
+class Result(MatchScreen, Menu):
+    def __init__(self, app: App) -> None:
+        MatchScreen.__init__(self, app)
         Menu.__init__(self)
-        self.number = self.table.result_of or len(self.match.games)
+        self.number = self.session.result_of or len(self.match.games)
 
     @property
     def of_match(self) -> bool:
         return self.match.finished and self.match.setup.games > 1
 
     def keys(self) -> Keys:
-        keys = {key: bind for key, bind in Menu.keys(self).items() if key is not Button.UNDO} | self.table_keys()
-        settled = self.match.finished and self.table.sheet.attested_by and not self.table.in_event
-        if settled or self.station.way_back:  # a press that means "back" must not reopen an old game
+        keys = {key: bind for key, bind in Menu.keys(self).items() if key is not Button.UNDO} | match_keys(self)
+        settled = self.match.finished and self.session.sheet.attested_by and not self.session.in_event
+        if settled or self.app.way_back:  # a press that means "back" must not reopen an old game
             keys[Button.UNDO] = Bind("Back", self._go_back)
         return keys
 
-    def items(self) -> list[Item]:
-        station, table, match = self.station, self.table, self.match
+    def items(self) -> list[MenuItem]:
+        app, session, match = self.app, self.session, self.match
         items = []
         if not match.finished:
             label = "Tie-breaker" if match.game.finished else f"Game {self.number + 1}"
-            items.append(Item(label, partial(station.do, "next"), verb="Play on", icon="play"))
-        elif not table.in_event and match.players:
-            items.append(Item("Rematch", self._rematch, verb="Rematch", icon="again"))
-        if not table.sheet.attested_by:
-            items.append(Item("Attest", lambda: self.open(attest(station)), icon="pencil"))
-        items.append(Item("Game sheet", lambda: self.open(GameSheet(station, self.number)), icon="sheet"))
+            items.append(MenuItem(label, partial(app.do, "next"), verb="Play on", icon="play"))
+        elif not session.in_event and match.players:
+            items.append(MenuItem("Rematch", self._rematch, verb="Rematch", icon="again"))
+        if not session.sheet.attested_by:
+            items.append(MenuItem("Attest", lambda: self.open(attest(app)), icon="pencil"))
+        items.append(MenuItem("Game sheet", lambda: self.open(GameSheet(app, self.number)), icon="sheet"))
         if match.setup.games > 1:
-            items.append(Item("Match sheet", lambda: self.open(MatchSheet(station)), icon="sheet"))
+            items.append(MenuItem("Match sheet", lambda: self.open(MatchSheet(app)), icon="sheet"))
         if match.setup.card is TwelvzUpCard:
-            if station.settings.play.odds and len(match.seating) > 1:
-                swings = partial(open_when_ready, station, partial(Swings, station, self.number))
-                items.append(Item("The swings", swings, icon="chart"))
-        elif station.settings.play.hints and not table.in_event:
-            items.append(Item("Luck or skill?", partial(open_review, station), icon="chart"))
-        return [*items, Item("Home", station.put_away, icon="home")] if match.finished else items
+            if app.settings.play.odds and len(match.seating) > 1:
+                swings = partial(open_when_ready, app, partial(SwingsScreen, app, self.number))
+                items.append(MenuItem("The swings", swings, icon="chart"))
+        elif app.settings.play.hints and not session.in_event:
+            items.append(MenuItem("Luck or skill?", partial(open_review, app), icon="chart"))
+        return [*items, MenuItem("Home", app.put_away, icon="home")] if match.finished else items
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         side, area = area.cut_right(236, theme.GAP)
         self.draw_list(canvas, side)
         match, game = self.match, self.match.games[self.number - 1]
@@ -76,17 +77,17 @@ class Result(AtTable, Menu):
             widgets.player(canvas, words, self.seats[name], name, 20, theme.FAINT if gone else theme.TEXT)
             canvas.text("left" if gone else str(totals[name]), figure, 18 if gone else 26, bold=True, align="right")
 
-    def _draw_winner(self, canvas: Canvas, box: Box, winner: str | None, total: int | None) -> None:
-        canvas.panel(box, self.seats[winner].colour if winner else theme.MUTED, 16)
-        box = box.middle(box.w - 36, min(box.h - 20, 230))
+    def _draw_winner(self, canvas: Canvas, rect: Rect, winner: str | None, total: int | None) -> None:
+        canvas.panel(rect, self.seats[winner].colour if winner else theme.MUTED, 16)
+        rect = rect.middle(rect.w - 36, min(rect.h - 20, 230))
         if not winner:
-            canvas.text("Nobody is left", box, 36, theme.NIGHT, True, "centre")
+            canvas.text("Nobody is left", rect, 36, theme.NIGHT, True, "centre")
             return
-        crown, box = box.cut_top(box.h * 0.34)
-        name, line = box.cut_top(box.h * 0.6)
+        crown, rect = rect.cut_top(rect.h * 0.34)
+        name, line = rect.cut_top(rect.h * 0.6)
         canvas.icon("crown", crown, theme.NIGHT)
         for side in (-1, 1):
-            mark = Box.around(crown.centre[0] + side * crown.h, crown.centre[1] + crown.h * 0.1, crown.h * 0.42)
+            mark = Rect.around(crown.centre[0] + side * crown.h, crown.centre[1] + crown.h * 0.1, crown.h * 0.42)
             canvas.icon(self.seats[winner].symbol, mark, theme.NIGHT)
         canvas.name(winner, name, min(60, name.h * 0.8), theme.NIGHT, "centre")
         what = "the match" if self.of_match else f"game {self.number}" if self.match.setup.games > 1 else "the game"
@@ -95,7 +96,7 @@ class Result(AtTable, Menu):
         canvas.text(words, line, 26, theme.NIGHT, True, "centre")
 
     def _footnote(self) -> str:
-        bonus, attested = self.match.setup.card.WIN_BONUS, self.table.sheet.attested_by
+        bonus, attested = self.match.setup.card.WIN_BONUS, self.session.sheet.attested_by
         if attested:
             return f"Attested by {attested}"
         if self.of_match:
@@ -103,10 +104,10 @@ class Result(AtTable, Menu):
         return f"The winner gets {bonus} in the Bonus Box" if bonus else "Not attested yet"
 
     def _go_back(self) -> None:
-        self.station.put_away()
-        if self.station.way_back:
-            self.station.way_back()
+        self.app.put_away()
+        if self.app.way_back:
+            self.app.way_back()
 
     def _rematch(self) -> None:
-        old = self.table.sheet.opened
-        self.station.start(Opened(game=old.game, players=tuple(self.match.players), rules=old.rules, games=old.games))
+        old = self.session.sheet.opened
+        self.app.start(Opened(game=old.game, players=tuple(self.match.players), rules=old.rules, games=old.games))

@@ -6,16 +6,17 @@ from hardware.buttons import Button
 from hardware.signals import Cue
 from station.games import Roll, TwelvzUpCard
 from station.journal import Redone, Rolled
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.games.twelvz_up import round_box
 from station.ui.parts.photo import photo
 from station.ui.parts.scores import scoreboard, whose_turn
 from station.ui.screens import by_hand
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_keys import match_keys
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.sheet import GameSheet
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 CUES = {
@@ -27,92 +28,94 @@ CUES = {
 HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
 
 
-class Rolling(AtTable):
+class Rolling(MatchScreen):
     """Made afresh after every move, so it need only know one state of the match."""
 
-    def __init__(self, station: Station) -> None:
-        super().__init__(station)
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
         assert self.match.waiting
         self.waiting = self.match.waiting
-        self.picker = by_hand.roll_picker(station, self.table)
+        self.picker = by_hand.roll_picker(app, self.session)
 
     @property
     def entering(self) -> bool:
         """Whether the dice are being entered by button, for want of a camera."""
-        return not (self.station.feed.working or self.table.handover or self.waiting.choices)
+        return not (self.app.feed.working or self.session.handover or self.waiting.choices)
 
     @property
     def offered(self) -> bool:
         """Whether dice that were not seen to be thrown may be counted with a press."""
-        return bool(self.table.offer and self.waiting.can_roll and not self.table.in_event)
+        return bool(self.session.offer and self.waiting.can_roll and not self.session.in_event)
 
     def count_offer(self) -> None:
-        self.station.write(Rolled(dice=self.table.offer))
+        self.app.write(Rolled(dice=self.session.offer))
 
     def keys(self) -> Keys:
-        station, table = self.station, self.table
+        app, session = self.app, self.session
         if self.entering:
-            return self.table_keys() | self.picker.keys()
-        keys = self.table_keys() | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
-        if table.call.again and self.waiting.choices and not table.in_event:
-            keys[Button.DOWN] = Bind("No throw", partial(station.do, "dismiss"))
-        elif table.sheet.would_redo and not table.in_event:
-            keys[Button.DOWN] = Bind("Redo", partial(station.write, Redone()))
-        elif not (table.handover or table.call.again or station.thrower):
-            keys[Button.DOWN] = Bind("Went out", partial(station.do, "again"))
+            return match_keys(self) | self.picker.keys()
+        keys = match_keys(self) | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
+        if session.announcement.again and self.waiting.choices and not session.in_event:
+            keys[Button.DOWN] = Bind("No throw", partial(app.do, "dismiss"))
+        elif session.sheet.would_redo and not session.in_event:
+            keys[Button.DOWN] = Bind("Redo", partial(app.write, Redone()))
+        elif not (session.handover or session.announcement.again or app.simulated_player):
+            keys[Button.DOWN] = Bind("Went out", partial(app.do, "again"))
         return keys
 
     def typed(self, character: str) -> None:
         if self.entering:
             self.picker.typed(character)
-        elif character == " " and self.station.thrower and self.waiting.can_roll and not self.table.handover:
+        elif character == " " and self.app.simulated_player and self.waiting.can_roll and not self.session.handover:
             self.throw()
 
     def throw(self) -> None:
-        if thrower := self.station.thrower:
-            thrower.automatic = False
-            thrower.throw(self.table)
+        if simulated_player := self.app.simulated_player:
+            simulated_player.automatic = False
+            simulated_player.throw(self.session)
 
     def show_sheet(self) -> None:
-        self.open(GameSheet(self.station))
+        self.open(GameSheet(self.app))
 
-    def draw_camera(self, canvas: Canvas, box: Box, drawn: object = None) -> bool:
+    def draw_camera(self, canvas: Canvas, rect: Rect, drawn: object = None) -> bool:
         """The latest throw with its dice marked, until the live picture has something new. False if that is `drawn`."""
-        seen, view = self.table.seen, self.station.feed.view
-        held = seen if seen and (self.table.foul or not view or view.t < seen.t + HOLD_S) else None
+        seen, view = self.session.seen, self.app.feed.view
+        held = seen if seen and (self.session.foul or not view or view.t < seen.t + HOLD_S) else None
         if (shown := held or view) is drawn and drawn:
             return False
-        blank = "Waiting for the camera" if self.station.feed.working else "No camera"
-        photo(canvas, box, shown and shown.image, held.reading.dice if held else (), blank)
-        canvas.live = partial(self.draw_camera, canvas, box, shown)
+        blank = "Waiting for the camera" if self.app.feed.working else "No camera"
+        photo(canvas, rect, shown and shown.image, held.reading.dice if held else (), blank)
+        canvas.live = partial(self.draw_camera, canvas, rect, shown)
         return True
 
-    def draw_call(self, canvas: Canvas, box: Box) -> None:
-        call = self.table.call
-        widgets.callout(canvas, box, *CUES[call.cue], call.headline, call.detail, loud=call.urgent)
+    def draw_call(self, canvas: Canvas, rect: Rect) -> None:
+        announcement = self.session.announcement
+        widgets.callout(
+            canvas, rect, *CUES[announcement.cue], announcement.headline, announcement.detail, loud=announcement.urgent
+        )
 
     def _main_key(self) -> Bind:
-        station, table = self.station, self.table
-        if table.handover:
-            return Bind("Pass the turn", partial(station.do, "next"))
-        if station.thrower:
-            return Bind("Let me throw" if station.thrower.automatic else "Throw", self.throw)
-        if table.foul and not table.in_event:
-            return Bind("Overrule", lambda: self.open(by_hand.overrule(station, table)))
+        app, session = self.app, self.session
+        if session.handover:
+            return Bind("Pass the turn", partial(app.do, "next"))
+        if app.simulated_player:
+            return Bind("Let me throw" if app.simulated_player.automatic else "Throw", self.throw)
+        if session.foul and not session.in_event:
+            return Bind("Overrule", lambda: self.open(by_hand.overrule(app, session)))
         if self.offered:
             return Bind("Count it anyway", self.count_offer)
-        return Bind("Pause", partial(station.do, "pause"))
+        return Bind("Pause", partial(app.do, "pause"))
 
 
 class OneDie(Rolling):
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
         scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
         canvas.touch(board, self.show_sheet)
         heading, area = area.cut_top(62, 10)
         whose_turn(canvas, heading, self.match, self.waiting)
-        call, area = area.cut_bottom(76, 10)
-        self.draw_call(canvas, call)
+        announcement, area = area.cut_bottom(76, 10)
+        self.draw_call(canvas, announcement)
         if self._wants_odds and self._needs:
             line, area = area.cut_bottom(30, 6)
             canvas.panel(line, theme.GOLD, 8)
@@ -127,7 +130,7 @@ class OneDie(Rolling):
     @property
     def _wants_odds(self) -> bool:
         playing = isinstance(self.waiting.card, TwelvzUpCard) and len(self.match.players) > 1
-        return playing and self.station.settings.play.odds
+        return playing and self.app.settings.play.odds
 
     @cached_property
     def _chances(self) -> dict[str, str]:
@@ -141,21 +144,21 @@ class OneDie(Rolling):
 
         return needs(self.match)
 
-    def _draw_last_roll(self, canvas: Canvas, box: Box) -> None:
+    def _draw_last_roll(self, canvas: Canvas, rect: Rect) -> None:
         """The die that was counted last, and the round that it belongs to."""
-        canvas.panel(box, theme.PANEL)
-        box, last, faces = (
-            box.middle(box.w - 20, min(box.h - 14, 260)),
-            self.table.last_roll,
+        canvas.panel(rect, theme.PANEL)
+        rect, last, faces = (
+            rect.middle(rect.w - 20, min(rect.h - 14, 260)),
+            self.session.last_roll,
             self.match.setup.card.FACES,
         )
-        label, box = box.cut_top(24, 4)
+        label, rect = rect.cut_top(24, 4)
         if not last or not isinstance(roll := last.item.move, Roll):
             canvas.text("No roll yet", label, 17, theme.MUTED, align="centre")
-            widgets.die(canvas, box.middle(110), faces, None)
+            widgets.die(canvas, rect.middle(110), faces, None)
             return
         widgets.player(canvas, label, self.seats[roll.player], roll.player, 17)
         if isinstance(card := last.place.card.roll(roll.dice), TwelvzUpCard):
-            cells, box = box.cut_bottom(min(100, box.h * 0.45), 6)
+            cells, rect = rect.cut_bottom(min(100, rect.h * 0.45), 6)
             round_box(canvas, cells, card.written[-1], None if card.rolls else card.total)
-        widgets.dice(canvas, box.middle(box.w, min(box.h, 120)), faces, roll.dice)
+        widgets.dice(canvas, rect.middle(rect.w, min(rect.h, 120)), faces, roll.dice)

@@ -5,8 +5,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from station.ui.app import Station
-from station.ui.toolkit.menu import Item, Menu
+from station.ui.app import App
+from station.ui.toolkit.menu import Menu, MenuItem
 
 SWITCH = {True: "on", False: "off"}
 ADVANCE = {"auto": "by itself", "confirm": "on a press"}
@@ -14,14 +14,14 @@ ROTATION = {"auto": "automatic", 0: "0°", 90: "90°", 180: "180°", 270: "270°
 EVIDENCE = {100: "100 MB", 500: "500 MB", 2000: "2 GB", 0: "none"}
 
 
-def settings_menu(station: Station) -> Menu:
-    def choice(label: str, key: str, words: Mapping[Any, str], about: str) -> Item:
-        value, values = attrgetter(key)(station.settings), list(words)
+def settings_menu(app: App) -> Menu:
+    def choice(label: str, key: str, words: Mapping[Any, str], about: str) -> MenuItem:
+        value, values = attrgetter(key)(app.settings), list(words)
         following = values[(values.index(value) + 1) % len(values)] if value in values else values[0]
-        change = partial(station.change_settings, {key: following})
-        return Item(label, change, words.get(value, str(value)), about, verb="Change")
+        change = partial(app.change_settings, {key: following})
+        return MenuItem(label, change, words.get(value, str(value)), about, verb="Change")
 
-    def items() -> list[Item]:
+    def items() -> list[MenuItem]:
         pictures = (
             "Each throw's picture is kept, cropped to the play area. Past this limit the oldest go; scores never do."
         )
@@ -40,15 +40,15 @@ def settings_menu(station: Station) -> Menu:
             choice("Twelvz Up odds", "play.odds", SWITCH, "Each player's chance of winning, after every roll."),
             choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
             choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
-            *_camera_items(station),
-            Item(
+            *_camera_items(app),
+            MenuItem(
                 "Back up to USB",
-                partial(station.in_background, _back_up),
+                partial(app.in_background, _back_up),
                 about="Games, players, pictures and the camera's set-up.",
             ),
-            Item(
+            MenuItem(
                 "Fault report to USB",
-                partial(station.in_background, _report),
+                partial(app.in_background, _report),
                 about="A file to send to whoever helps you.",
             ),
         ]
@@ -56,26 +56,26 @@ def settings_menu(station: Station) -> Menu:
     return Menu("Settings", items)
 
 
-def set_up_camera(station: Station) -> None:
-    from station.ui.wizard import set_up
+def set_up_camera(app: App) -> None:
+    from station.ui.wizard import set_up  # which loads OpenCV
 
-    station.stack.push(set_up(station))
+    app.stack.push(set_up(app))
 
 
-def _teach(station: Station) -> None:
+def _teach(app: App) -> None:
     from station.ui.wizard import teach
 
-    station.stack.push(teach(station))
+    app.stack.push(teach(app))
 
 
-def _camera_items(station: Station) -> list[Item]:
+def _camera_items(app: App) -> list[MenuItem]:
     aim = "Check the buttons, aim the camera and find the box. The old set-up stays until the new one passes."
     teach = "For a die that is read badly: show each face a few times."
     items = [
-        Item("Set up the camera", partial(set_up_camera, station), about=aim),
-        Item("Teach a die", partial(_teach, station), about=teach),
+        MenuItem("Set up the camera", partial(set_up_camera, app), about=aim),
+        MenuItem("Teach a die", partial(_teach, app), about=teach),
     ]
-    return items if station.camera else []
+    return items if app.camera else []
 
 
 def _back_up() -> str:

@@ -6,24 +6,24 @@ from hardware.buttons import Button
 from station.games import Game, TwelvzUpCard
 from station.journal import Attested, Sheet
 from station.journal.clock import local_date
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.games import twelvz_up, yardzee
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.throws import Throws
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 PAGE = 4  # players
 
 
-class GameSheet(AtTable):
+class GameSheet(MatchScreen):
     """Up and Down choose a player, turning the page as they go. Confirm shows that player's throws."""
 
-    def __init__(self, station: Station, number: int | None = None) -> None:
-        super().__init__(station)
+    def __init__(self, app: App, number: int | None = None) -> None:
+        super().__init__(app)
         self._number, waiting = number or len(self.match.games_begun), self.match.waiting
         self._index = self.game.order.index(waiting.player) if waiting and waiting.player in self.game.order else 0
 
@@ -45,18 +45,18 @@ class GameSheet(AtTable):
             keys[Button.UP] = Bind("Previous", partial(self._move, -1))
             keys[Button.DOWN] = Bind("Next", partial(self._move, 1))
         if self.match.setup.games > 1:
-            keys[Button.MENU] = Bind("Match", lambda: self.replace(MatchSheet(self.station)))
+            keys[Button.MENU] = Bind("Match", lambda: self.replace(MatchSheet(self.app)))
         return keys
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         order, setup = self.game.order, self.match.setup
         first = order.index(self.player) // PAGE * PAGE
         shown = order[first : first + PAGE]
         about = [setup.card.TITLE, f"game {self.number}" * (setup.games > 1), *sorted(setup.rules)]
         about.append(f"players {first + 1}\N{EN DASH}{first + len(shown)} of {len(order)}" * (len(order) > PAGE))
-        if corrected := len(self.table.sheet.corrections(self.number)):
+        if corrected := len(self.session.sheet.corrections(self.number)):
             about.append(f"{corrected} correction{'s' * (corrected > 1)}")
-        area = _signed(canvas, area, " · ".join(filter(None, about)), self.table.sheet, self.number)
+        area = _signed(canvas, area, " · ".join(filter(None, about)), self.session.sheet, self.number)
         draw = twelvz_up.game_sheet if setup.card is TwelvzUpCard else yardzee.game_sheet
         draw(canvas, area, self.game, shown, self.seats, self.player, self._tapped)
 
@@ -69,10 +69,10 @@ class GameSheet(AtTable):
         self._index = self.game.order.index(player)
 
     def _show_throws(self, player: str, turn: int | None) -> None:
-        self.open(Throws(self.station, self.number, player, turn))
+        self.open(Throws(self.app, self.number, player, turn))
 
 
-class MatchSheet(AtTable):
+class MatchSheet(MatchScreen):
     title = "Match sheet"
 
     def keys(self) -> Keys:
@@ -80,16 +80,16 @@ class MatchSheet(AtTable):
         games = {key: Bind(f"Game {n}", partial(self._show, n)) for n, (key, _) in enumerate(buttons, 1)}
         return super().keys() | games
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
-        sheet = self.table.sheet
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        sheet = self.session.sheet
         area = _signed(canvas, area, f"{self.match.setup.card.TITLE} · {local_date(sheet.links[0].at)}", sheet, None)
         twelvz_up.match_sheet(canvas, area, self.match, self.seats)
 
     def _show(self, number: int) -> None:
-        self.replace(GameSheet(self.station, number))
+        self.replace(GameSheet(self.app, number))
 
 
-def _signed(canvas: Canvas, area: Box, about: str, sheet: Sheet, game: int | None) -> Box:
+def _signed(canvas: Canvas, area: Rect, about: str, sheet: Sheet, game: int | None) -> Rect:
     """The line that says what the sheet is, who kept it and who checked it. Gives the space that is left."""
     line, area = area.cut_bottom(20, 4)
     attested = sheet.attested.get(game) if game else sheet.attested_by
@@ -100,15 +100,15 @@ def _signed(canvas: Canvas, area: Box, about: str, sheet: Sheet, game: int | Non
     return area
 
 
-def attest(station: Station) -> Menu:
-    assert station.table
-    seats = theme.seats_for(station.table.match.seating)
+def attest(app: App) -> Menu:
+    assert app.session
+    seats = theme.seats_for(app.session.match.seating)
 
     def sign(name: str) -> None:
         menu.close()
-        station.write(Attested(by=name))
+        app.write(Attested(by=name))
 
-    items = [Item(name, partial(sign, name), seat=seat, verb="Attest") for name, seat in seats.items()]
+    items = [MenuItem(name, partial(sign, name), seat=seat, verb="Attest") for name, seat in seats.items()]
     text = (
         "The station kept the score. One player checks the sheet and attests it.\n\nAny later correction cancels that."
     )

@@ -8,14 +8,14 @@ from station.games import BOX_NAMES, Fill, Roll
 from station.journal import Counted, Filled, Rejected, Rolled, Sheet, describe_place
 from station.play.announcements import spell
 from station.play.observations import stored_dice
-from station.ui.app import Station
+from station.ui.app import App
 from station.ui.parts.photo import photo
 from station.ui.screens.corrections import corrections
-from station.ui.screens.match_screen import AtTable
+from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 
 if TYPE_CHECKING:
@@ -24,22 +24,22 @@ if TYPE_CHECKING:
 SOURCES = {"hand": "Entered by hand.", "paper": "Copied from paper.", "corrected": "The table gave the value."}
 
 
-class Line(NamedTuple):
+class ThrowLine(NamedTuple):
     seq: int
     player: str
     counted: Counted | None  # None for a throw that was rejected
 
 
-class Throws(AtTable, Menu):
+class Throws(MatchScreen, Menu):
     """Of one game, and of one player or of all. It opens at `turn`, or else at the latest."""
 
-    def __init__(self, station: Station, game: int, player: str | None = None, turn: int | None = None) -> None:
-        AtTable.__init__(self, station)
+    def __init__(self, app: App, game: int, player: str | None = None, turn: int | None = None) -> None:
+        MatchScreen.__init__(self, app)
         Menu.__init__(self, f"{player}'s throws" if player else "All throws")
         self._game, self._player = game, player
         self._sheet: Sheet | None = None
-        self._lines: list[Line] = []
-        self._rows: list[Item] = []
+        self._lines: list[ThrowLine] = []
+        self._rows: list[MenuItem] = []
         self._moment: tuple[int, int] | None = None  # the entry whose earlier pictures are being shown, and which
         self._decoded = lru_cache(maxsize=4)(self._decode)
         places = ((at, line.counted.place) for at, line in enumerate(self.lines) if line.counted)
@@ -47,14 +47,14 @@ class Throws(AtTable, Menu):
         self.index = next(in_turn, max(0, len(self.lines) - 1))
 
     @property
-    def lines(self) -> list[Line]:
-        if self._sheet is not self.table.sheet:
-            self._sheet = self.table.sheet
+    def lines(self) -> list[ThrowLine]:
+        if self._sheet is not self.session.sheet:
+            self._sheet = self.session.sheet
             self._lines = [line for line in _lines(self._sheet, self._game) if self._player in (None, line.player)]
             self._rows = [self._row(line) for line in self._lines]
         return self._lines
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         return self._rows if self.lines else []
 
     def keys(self) -> Keys:
@@ -62,13 +62,13 @@ class Throws(AtTable, Menu):
         if not self.lines:
             return keys
         line = self.lines[self.index]
-        if not line.counted or self.table.in_event or self.table.frozen:
+        if not line.counted or self.session.in_event or self.session.frozen:
             del keys[Button.CONFIRM]
-        if getattr(self.table.sheet.entry(line.seq), "moments", ()):
+        if getattr(self.session.sheet.entry(line.seq), "moments", ()):
             keys[Button.MENU] = Bind("Before", self._step_back)
         return keys
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         if not self.lines:
             canvas.text("Nothing has been thrown yet", area, 24, theme.MUTED, align="centre")
             return
@@ -79,33 +79,33 @@ class Throws(AtTable, Menu):
         self.draw_picture(canvas, side)
         canvas.paragraph(self._caption(line), caption.inset(4, 0), 16, theme.MUTED)
 
-    def draw_picture(self, canvas: Canvas, box: Box) -> None:
+    def draw_picture(self, canvas: Canvas, rect: Rect) -> None:
         seq = self.lines[min(self.index, len(self.lines) - 1)].seq if self.lines else 1
-        entry = self.table.sheet.entry(seq)
+        entry = self.session.sheet.entry(seq)
         if not isinstance(entry, Rolled | Rejected) or not entry.picture:
-            photo(canvas, box, None, blank="No picture was taken")
+            photo(canvas, rect, None, blank="No picture was taken")
         elif self._moment and self._moment[0] == seq:
-            photo(canvas, box, self._decoded(entry.moments[self._moment[1]]), blank="The picture has been pruned")
+            photo(canvas, rect, self._decoded(entry.moments[self._moment[1]]), blank="The picture has been pruned")
         else:
-            photo(canvas, box, self._decoded(entry.picture), stored_dice(entry.reading), "The picture has been pruned")
+            photo(canvas, rect, self._decoded(entry.picture), stored_dice(entry.reading), "The picture has been pruned")
 
-    def _row(self, line: Line) -> Item:
+    def _row(self, line: ThrowLine) -> MenuItem:
         seat = None if self._player else self.seats.get(line.player)
         if not line.counted:
-            return Item("Not counted", lambda: None, seat=seat, icon="cross")
+            return MenuItem("Not counted", lambda: None, seat=seat, icon="cross")
         counted, move = line.counted, line.counted.item.move
         label = spell(move.dice) if isinstance(move, Roll) else BOX_NAMES[move.box] if isinstance(move, Fill) else ""
-        return Item(
+        return MenuItem(
             label + " *" * counted.item.corrected,
-            lambda: None if self.table.in_event else self.open(corrections(self.station, counted, self.draw_picture)),
+            lambda: None if self.session.in_event else self.open(corrections(self.app, counted, self.draw_picture)),
             describe_place(counted.place),
             seat=seat,
             verb="Correct it",
             icon="pencil" if isinstance(move, Fill) else "confirm",
         )
 
-    def _caption(self, line: Line) -> str:
-        entry = self.table.sheet.entry(line.seq)
+    def _caption(self, line: ThrowLine) -> str:
+        entry = self.session.sheet.entry(line.seq)
         if isinstance(entry, Rejected):
             return f"{line.player}. {entry.reason}{'.' * entry.reason[-1:].isalnum()}"
         told = [f"{line.player}."]
@@ -133,24 +133,24 @@ class Throws(AtTable, Menu):
         seq = self.lines[self.index].seq
         following = self._moment[1] + 1 if self._moment and self._moment[0] == seq else 0
         self._moment = (
-            (seq, following) if following < len(getattr(self.table.sheet.entry(seq), "moments", ())) else None
+            (seq, following) if following < len(getattr(self.session.sheet.entry(seq), "moments", ())) else None
         )
 
     def _decode(self, name: str) -> "Array | None":
         from station.play.pictures import decode
 
-        jpeg = self.station.journal.evidence.get(self.table.sheet.id, name)
+        jpeg = self.app.journal.evidence.get(self.session.sheet.id, name)
         return decode(jpeg) if jpeg else None
 
 
-def _lines(sheet: Sheet, game: int) -> list[Line]:
+def _lines(sheet: Sheet, game: int) -> list[ThrowLine]:
     """A game's moves in the order of play, with each rejected throw before the move that followed it."""
-    rejected = [Line(link.seq, getattr(link.entry, "player", ""), None) for link in reversed(sheet.rejected)]
-    lines: list[Line] = []
+    rejected = [ThrowLine(link.seq, getattr(link.entry, "player", ""), None) for link in reversed(sheet.rejected)]
+    lines: list[ThrowLine] = []
     for counted in sheet.moves:
         item, batch = counted.item, []
         while rejected and rejected[-1].seq < item.seq and isinstance(sheet.entry(item.seq), Rolled | Filled):
             batch.append(rejected.pop())
         if counted.place.game == game:
-            lines += [*batch, Line(item.seq, item.player, counted)]
+            lines += [*batch, ThrowLine(item.seq, item.player, counted)]
     return lines + (rejected[::-1] if game == len(sheet.match.games) else [])

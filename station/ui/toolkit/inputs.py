@@ -33,7 +33,7 @@ class Quit:
 Input = Press | Tap | Typed | Redraw | Quit
 
 
-class DrumGuard:
+class RepeatFilter:
     """Lets the first of a run of quick repeats through. The run ends with a pause, or with another button."""
 
     def __init__(self) -> None:

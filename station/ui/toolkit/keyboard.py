@@ -7,7 +7,7 @@ from hardware.buttons import Button
 from station.errors import explain
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 LETTERS = ("abcdefghijklm", "nopqrstuvwxyz", "áàâäãåæçéèêëí", "îïñóôöõøßúüýł", "1234567890-'.")
@@ -73,17 +73,17 @@ class Keyboard(Screen):
         else:
             self.close()
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         field, area = area.cut_top(52)
         canvas.panel(field, theme.PAPER)
         ink = canvas.text(self.text, field.inset(18, 0), 30, theme.INK, bold=True)
-        canvas.fill(Box(ink.right + 2, field.y + 10, 2, field.h - 20), theme.PENCIL)
+        canvas.fill(Rect(ink.right + 2, field.y + 10, 2, field.h - 20), theme.PENCIL)
         complaint, area = area.cut_top(26)
         canvas.text(self.complaint, complaint, theme.SMALL, theme.WARN, bold=True)
         rows = zip(area.rows(len(self.rows), 5, most=64), self.rows, strict=True)
-        boxes = [cell for row, keys in rows for cell in row.columns(len(keys), 5)]
-        for index, (box, (_, key)) in enumerate(zip(boxes, self.cells, strict=True)):
+        rects = [cell for row, keys in rows for cell in row.columns(len(keys), 5)]
+        for index, (rect, (_, key)) in enumerate(zip(rects, self.cells, strict=True)):
             selected = index == self.index
-            canvas.panel(box.inset(-2) if selected else box, theme.GOLD if selected else theme.PANEL, 9)
-            canvas.text(self._cased(key), box, 23, theme.NIGHT if selected else theme.TEXT, True, "centre")
-            canvas.touch(box, partial(self._strike, index))
+            canvas.panel(rect.inset(-2) if selected else rect, theme.GOLD if selected else theme.PANEL, 9)
+            canvas.text(self._cased(key), rect, 23, theme.NIGHT if selected else theme.TEXT, True, "centre")
+            canvas.touch(rect, partial(self._strike, index))

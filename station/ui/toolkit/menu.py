@@ -7,11 +7,11 @@ from typing import NamedTuple
 from hardware.buttons import Button
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Action, Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     action: Action
     value: str = ""  # shown at the right
@@ -24,18 +24,20 @@ class Item(NamedTuple):
 class Menu(Screen):
     """A scrolling list. Give it items, or a function that makes them afresh, or override `items`."""
 
-    illustration: Callable[[Canvas, Box], object] | None = None  # drawn beside the list, above the words
+    illustration: Callable[[Canvas, Rect], object] | None = None  # drawn beside the list, above the words
 
-    def __init__(self, title: str = "", items: Sequence[Item] | Callable[[], Sequence[Item]] = (), text: str = ""):
+    def __init__(
+        self, title: str = "", items: Sequence[MenuItem] | Callable[[], Sequence[MenuItem]] = (), text: str = ""
+    ):
         self.title, self._items, self.text = title, items, text
         self.index = self._first = 0
 
-    def holding(self, items: Sequence[Item], text: str = "") -> "Menu":
+    def holding(self, items: Sequence[MenuItem], text: str = "") -> "Menu":
         """For items that must refer to the menu itself."""
         self._items, self.text = items, text
         return self
 
-    def items(self) -> Sequence[Item]:
+    def items(self) -> Sequence[MenuItem]:
         return self._items() if callable(self._items) else self._items
 
     def keys(self) -> Keys:
@@ -51,7 +53,7 @@ class Menu(Screen):
     def move(self, step: int) -> None:
         self.index = (self.index + step) % len(self.items())
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         items = self.items()
         if self.text or any(item.about for item in items):
             side, area = area.cut_right(area.w * 0.4, theme.GAP)
@@ -63,7 +65,7 @@ class Menu(Screen):
             canvas.paragraph("\n\n".join(filter(None, (self.text, about))), side.inset(18), theme.BODY, theme.MUTED)
         self.draw_list(canvas, area)
 
-    def draw_list(self, canvas: Canvas, area: Box) -> None:
+    def draw_list(self, canvas: Canvas, area: Rect) -> None:
         items = self.items()
         shown = min(len(items), max(1, int((area.h + 6) // 46)))
         self.index = max(0, min(self.index, len(items) - 1))
@@ -74,17 +76,17 @@ class Menu(Screen):
             canvas.panel(track, theme.PANEL, 3)
             length = max(24, track.h * shown / len(items))
             top = track.y + (track.h - length) * self._first / (len(items) - shown)
-            canvas.panel(Box(track.x, top, track.w, length), theme.MUTED, 3)
+            canvas.panel(Rect(track.x, top, track.w, length), theme.MUTED, 3)
         for index, row in enumerate(area.rows(shown, 6, most=54), self._first):
             _draw_item(canvas, row, items[index], index == self.index)
             canvas.touch(row, partial(self._choose, index, items[index]))
 
-    def _choose(self, index: int, item: Item) -> None:
+    def _choose(self, index: int, item: MenuItem) -> None:
         self.index = index
         item.action()
 
 
-def _draw_item(canvas: Canvas, row: Box, item: Item, selected: bool) -> None:
+def _draw_item(canvas: Canvas, row: Rect, item: MenuItem, selected: bool) -> None:
     ink = theme.NIGHT if selected else theme.TEXT
     canvas.panel(row, theme.GOLD if selected else theme.PANEL)
     arrow, row = row.inset(14, 0).cut_right(14, 6)
@@ -108,16 +110,16 @@ def _draw_item(canvas: Canvas, row: Box, item: Item, selected: bool) -> None:
 class Dialog(Menu):
     """A message and its answers. Any answer closes it; put the harmless one first, against drumming fingers."""
 
-    def __init__(self, headline: str, text: str, *answers: Item, icon: str = "question") -> None:
-        answers = answers or (Item("OK", lambda: None, verb="OK"),)
+    def __init__(self, headline: str, text: str, *answers: MenuItem, icon: str = "question") -> None:
+        answers = answers or (MenuItem("OK", lambda: None, verb="OK"),)
         super().__init__("", [item._replace(action=partial(self._answer, item)) for item in answers], text)
         self.headline, self.icon = headline, icon
 
-    def _answer(self, item: Item) -> None:
+    def _answer(self, item: MenuItem) -> None:
         self.close()
         item.action()
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         area = area.middle(640, area.h - 16)
         heading, area = area.cut_top(76, 16)
         widgets.callout(canvas, heading, self.icon, theme.WARN if self.icon == "warning" else theme.ASK, self.headline)
@@ -127,4 +129,4 @@ class Dialog(Menu):
 
 
 def confirm(question: str, text: str, yes: str, action: Action) -> Dialog:
-    return Dialog(question, text, Item("No, go back", lambda: None), Item(yes, action))
+    return Dialog(question, text, MenuItem("No, go back", lambda: None), MenuItem(yes, action))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardware.buttons import Button
 from station.ui.toolkit.canvas import Action, Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -33,7 +33,7 @@ class Screen:
         """The buttons that do something. Undo is always the way back."""
         return {Button.UNDO: Bind("Back", self.close)}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         raise NotImplementedError
 
     def tick(self, now: float) -> bool:

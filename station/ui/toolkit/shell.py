@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Keys, Screen
 
 IDLE_LABELS = {Button.UP: "Up", Button.DOWN: "Down", Button.CONFIRM: "OK", Button.UNDO: "Back", Button.MENU: "Menu"}
@@ -41,7 +41,7 @@ def draw_screen(
     screen.draw(canvas, area)
 
 
-def _draw_buttons(canvas: Canvas, bar: Box, keys: Keys, press: Callable[[Button], object]) -> None:
+def _draw_buttons(canvas: Canvas, bar: Rect, keys: Keys, press: Callable[[Button], object]) -> None:
     canvas.fill(bar, theme.NIGHT)
     rest = bar.inset(8, 0)
     unit = rest.w / 5.2

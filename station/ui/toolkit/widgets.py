@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Action, Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Colour, Seat
 
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
@@ -18,87 +18,87 @@ _PIPS = {
 }
 
 
-def die(canvas: Canvas, box: Box, faces: int, value: int | None, body: Colour = theme.PAPER) -> None:
+def die(canvas: Canvas, rect: Rect, faces: int, value: int | None, body: Colour = theme.PAPER) -> None:
     """A d6 or a d12 showing a value, or the place for one not yet rolled."""
-    box = box.fit(1, 1)
-    x, y = box.centre
+    rect = rect.fit(1, 1)
+    x, y = rect.centre
     body = body if value else theme.blend(theme.RAISED, theme.FAINT, 0.3)
     if faces == 6:
-        canvas.panel(box, body, box.w * 0.2)
+        canvas.panel(rect, body, rect.w * 0.2)
         for across, down in _PIPS.get(value or 0, []):
-            canvas.circle((x + across * box.w * 0.25, y + down * box.w * 0.25), box.w * 0.095, theme.INK)
+            canvas.circle((x + across * rect.w * 0.25, y + down * rect.w * 0.25), rect.w * 0.095, theme.INK)
         return
     side = theme.blend(body, theme.NIGHT, 0.2)
-    canvas.icon("decagon", box, side)
-    canvas.icon("facets", box, body)
-    canvas.icon("pentagon", box.middle(box.w * 0.76), body)
+    canvas.icon("decagon", rect, side)
+    canvas.icon("facets", rect, body)
+    canvas.icon("pentagon", rect.middle(rect.w * 0.76), body)
     if value:
-        canvas.text(str(value), box.middle(box.w * 0.52), box.w * 0.4, theme.INK, True, "centre")
+        canvas.text(str(value), rect.middle(rect.w * 0.52), rect.w * 0.4, theme.INK, True, "centre")
 
 
-def dice(canvas: Canvas, box: Box, faces: int, values: Sequence[int | None], gap: float = 6) -> list[Box]:
-    """Dice side by side in the middle of the box. Gives the place of each."""
+def dice(canvas: Canvas, rect: Rect, faces: int, values: Sequence[int | None], gap: float = 6) -> list[Rect]:
+    """Dice side by side in the middle of the rectangle. Gives the place of each."""
     count = max(1, len(values))
-    size = min(box.h, (box.w - gap * (count - 1)) / count)
-    cells = box.middle(count * (size + gap) - gap, size).columns(len(values), gap)
+    size = min(rect.h, (rect.w - gap * (count - 1)) / count)
+    cells = rect.middle(count * (size + gap) - gap, size).columns(len(values), gap)
     for cell, value in zip(cells, values, strict=True):
         die(canvas, cell, faces, value)
     return cells
 
 
-def button(canvas: Canvas, box: Box, icon: str, label: str, action: Action, selected: bool = False) -> None:
-    canvas.panel(box, theme.GOLD if selected else theme.RAISED)
+def button(canvas: Canvas, rect: Rect, icon: str, label: str, action: Action, selected: bool = False) -> None:
+    canvas.panel(rect, theme.GOLD if selected else theme.RAISED)
     ink = theme.NIGHT if selected else theme.TEXT
-    mark, words = box.middle(box.w - 12, 52).cut_top(26) if box.h > 70 else box.inset(10, 0).cut_left(20, 4)
+    mark, words = rect.middle(rect.w - 12, 52).cut_top(26) if rect.h > 70 else rect.inset(10, 0).cut_left(20, 4)
     canvas.icon("right" if selected else icon, mark.middle(20), ink)
     canvas.text(label, words, 19, ink, True, "centre")
-    canvas.touch(box, action)
+    canvas.touch(rect, action)
 
 
-def badge(canvas: Canvas, box: Box, seat: Seat) -> None:
+def badge(canvas: Canvas, rect: Rect, seat: Seat) -> None:
     """A seat's symbol on its colour."""
-    box = box.fit(1, 1)
-    canvas.circle(box.centre, box.w / 2 + 1, theme.NIGHT)  # so that a pale one shows on paper
-    canvas.circle(box.centre, box.w / 2 - 0.5, seat.colour)
-    canvas.icon(seat.symbol, box.middle(box.w * 0.58), theme.NIGHT)
+    rect = rect.fit(1, 1)
+    canvas.circle(rect.centre, rect.w / 2 + 1, theme.NIGHT)  # so that a pale one shows on paper
+    canvas.circle(rect.centre, rect.w / 2 - 0.5, seat.colour)
+    canvas.icon(seat.symbol, rect.middle(rect.w * 0.58), theme.NIGHT)
 
 
-def player(canvas: Canvas, box: Box, seat: Seat, name: str, size: float, colour: Colour = theme.TEXT) -> None:
+def player(canvas: Canvas, rect: Rect, seat: Seat, name: str, size: float, colour: Colour = theme.TEXT) -> None:
     """A badge and a name."""
-    mark, words = box.cut_left(min(box.h, size * 1.3), size * 0.35)
+    mark, words = rect.cut_left(min(rect.h, size * 1.3), size * 0.35)
     badge(canvas, mark, seat)
     canvas.name(name, words, size, colour)
 
 
-def pill(canvas: Canvas, box: Box, text: str, colour: Colour, size: float = theme.SMALL) -> None:
-    """A word or two on a bright, round-ended patch in the middle of the box."""
-    patch = box.middle(min(box.w, canvas.measure(text, size, True) + size), min(box.h, size * 1.5))
+def pill(canvas: Canvas, rect: Rect, text: str, colour: Colour, size: float = theme.SMALL) -> None:
+    """A word or two on a bright, round-ended patch in the middle of the rectangle."""
+    patch = rect.middle(min(rect.w, canvas.measure(text, size, True) + size), min(rect.h, size * 1.5))
     canvas.panel(patch, colour, patch.h / 2)
     canvas.text(text, patch.inset(size * 0.3, 0), size, theme.NIGHT, True, "centre")
 
 
-def figure(canvas: Canvas, box: Box, number: str, label: str) -> None:
-    canvas.panel(box, theme.RAISED, 10)
-    below, above = box.inset(6).cut_bottom(22)
+def figure(canvas: Canvas, rect: Rect, number: str, label: str) -> None:
+    canvas.panel(rect, theme.RAISED, 10)
+    below, above = rect.inset(6).cut_bottom(22)
     canvas.text(number, above, 34, bold=True, align="centre")
     canvas.text(label, below, 15, theme.MUTED, align="centre")
 
 
-def meter(canvas: Canvas, box: Box, share: float, colour: Colour = theme.GOLD, track: Colour = theme.RAISED) -> None:
-    canvas.panel(box, track, box.h / 2)
+def meter(canvas: Canvas, rect: Rect, share: float, colour: Colour = theme.GOLD, track: Colour = theme.RAISED) -> None:
+    canvas.panel(rect, track, rect.h / 2)
     if share > 0:
-        canvas.panel(box._replace(w=max(box.h, box.w * min(share, 1))), colour, box.h / 2)
+        canvas.panel(rect._replace(w=max(rect.h, rect.w * min(share, 1))), colour, rect.h / 2)
 
 
 def callout(
-    canvas: Canvas, box: Box, icon: str, colour: Colour, headline: str, detail: str = "", loud: bool = False
+    canvas: Canvas, rect: Rect, icon: str, colour: Colour, headline: str, detail: str = "", loud: bool = False
 ) -> None:
     """A message with a symbol, so that its kind shows without its colour."""
     ground, accent, ink = theme.blend(theme.PANEL, colour, 0.14), colour, theme.TEXT
     if loud:
         ground, accent, ink = colour, theme.NIGHT, theme.NIGHT
-    canvas.panel(box, ground)
-    mark, words = box.inset(theme.GAP, 6).cut_left(min(44, box.h - 16), theme.GAP)
+    canvas.panel(rect, ground)
+    mark, words = rect.inset(theme.GAP, 6).cut_left(min(44, rect.h - 16), theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, accent)
     canvas.icon(icon, mark.middle(mark.w * 0.56), colour if loud else theme.NIGHT)
     if detail and words.h >= 56 and canvas.measure(detail, 15) > words.w:
@@ -110,12 +110,12 @@ def callout(
     canvas.text(headline, words, 25, accent, bold=True)
 
 
-def qr_code(canvas: Canvas, box: Box, matrix: Sequence[Sequence[int]]) -> None:
+def qr_code(canvas: Canvas, rect: Rect, matrix: Sequence[Sequence[int]]) -> None:
     """A QR code's modules, with the quiet border that a phone needs."""
-    box = box.fit(1, 1)
-    canvas.panel(box, (255, 255, 255))
-    module = box.w / (len(matrix) + 8)
+    rect = rect.fit(1, 1)
+    canvas.panel(rect, (255, 255, 255))
+    module = rect.w / (len(matrix) + 8)
     for down, row in enumerate(matrix, 4):
         for across, dark in enumerate(row, 4):
             if dark:
-                canvas.fill(Box(box.x + across * module, box.y + down * module, module, module), (0, 0, 0))
+                canvas.fill(Rect(rect.x + across * module, rect.y + down * module, module, module), (0, 0, 0))

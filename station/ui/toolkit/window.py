@@ -9,7 +9,7 @@ from hardware.buttons import Button, Press
 from hardware.fault import DeviceFault
 from hardware.screen import kmsdrm_hints, on_pi_console
 from hardware.system import kiosk
-from station.storage.settings import Display
+from station.storage.settings import DisplaySettings
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.inputs import Input, Quit, Redraw, Tap, Typed
 
@@ -33,7 +33,7 @@ class NoDisplay(DeviceFault):
 
 
 class Window:
-    def __init__(self, options: Display, size: tuple[int, int] | None = None, for_eyes: bool = False) -> None:
+    def __init__(self, options: DisplaySettings, size: tuple[int, int] | None = None, for_eyes: bool = False) -> None:
         """A window that is `for_eyes` refuses to draw unseen even if SDL_VIDEODRIVER asks for that."""
         self.options = options
         fullscreen = kiosk() or options.fullscreen

@@ -5,18 +5,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.buttons import Button
-from station.journal import Ruled, Sheet
+from station.journal import Entry, Ruled, Sheet
+from station.play.commands import Command
+from station.play.session import MatchSession
 from station.tournament import disputes
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Action, Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 if TYPE_CHECKING:
-    from station.play.session import Table
     from station.tournament.state import Tournament
-    from station.ui.tournament.controller import Steward
 
 RECENT_THROWS = 16  # a round of eight players
 
@@ -63,7 +63,7 @@ class Digits(Screen):
             self.close()
             self.done(entered)
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         about, area = area.cut_top(64, theme.GAP)
         canvas.paragraph(self.about, about, theme.BODY, theme.MUTED)
         pad, area = area.cut_bottom(56, theme.GAP)
@@ -74,8 +74,8 @@ class Digits(Screen):
             active = index == len(self.entered)
             canvas.panel(cell, theme.GOLD if active else theme.PAPER if index < len(self.entered) else theme.PANEL)
             if active:
-                canvas.icon("up", Box.around(cell.centre[0], cell.y - 20, 22), theme.GOLD)
-                canvas.icon("down", Box.around(cell.centre[0], cell.bottom + 20, 22), theme.GOLD)
+                canvas.icon("up", Rect.around(cell.centre[0], cell.y - 20, 22), theme.GOLD)
+                canvas.icon("down", Rect.around(cell.centre[0], cell.bottom + 20, 22), theme.GOLD)
             if index <= len(self.entered):
                 shown = self.values[self.turn] if active else "•" if self.secret else self.entered[index]
                 canvas.text(str(shown), cell.inset(4), theme.HUGE, theme.INK, True, "centre")
@@ -100,7 +100,7 @@ class Poster(Screen):
     def closed(self) -> None:
         self.then()
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         if self.url:
             code, area = area.cut_right(min(area.h, area.w * 0.45), 2 * theme.GAP)
             widgets.qr_code(canvas, code, self.modules)
@@ -119,7 +119,7 @@ class Seats(Screen):
     def keys(self) -> Keys:
         return {Button.CONFIRM: Bind("Carry on" if self.sheet.moves else "Start", self.close)}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         match = self.sheet.match
         hint, area = area.cut_bottom(30, 6)
         length = "one game" if match.setup.games == 1 else f"a match of {match.setup.games} games"
@@ -135,55 +135,57 @@ class Seats(Screen):
             widgets.player(canvas, rest, seats[name], name, 28)
 
 
-class Frozen(Screen):
+class RefereeCalled(Screen):
     """Play has stopped for the referee. The table may point the call at an earlier throw, or drop it."""
 
-    def __init__(self, steward: "Steward", table: "Table") -> None:
-        self.steward, self.table = steward, table
-
-    @property
-    def _unheard(self) -> bool:
-        return bool(self.steward.banner)
+    def __init__(self, session: MatchSession, unheard: Callable[[], bool], event_menu: Callable[[], Screen]) -> None:
+        """`unheard` says whether the desk is out of reach."""
+        self.session, self._unheard, self._event_menu = session, unheard, event_menu
 
     def keys(self) -> Keys:
         keys = {Button.MENU: Bind("Options", lambda: self.open(Menu("While you wait", self._options)))}
-        if len(disputes.throws(self.table.sheet)) > 1:
+        if len(disputes.throws(self.session.sheet)) > 1:
             keys[Button.CONFIRM] = Bind("Another roll", lambda: self.open(self._other_throws()))
         return keys
 
-    def _options(self) -> list[Item]:
+    def _options(self) -> list[MenuItem]:
         def play_on(reason: str) -> Callable[[], None]:
-            return partial(self.steward.write, Ruled(decision="uphold", reason=reason))
+            return partial(self._write, Ruled(decision="uphold", reason=reason))
 
         items = [
-            Item("Keep waiting", lambda: self.stack.top.close(), about="No dice count until the referee has ruled.")
+            MenuItem("Keep waiting", lambda: self.stack.top.close(), about="No dice count until the referee has ruled.")
         ]
-        if self._unheard:
+        if self._unheard():
             about = "The referee cannot be reached. The roll stays marked, and is ruled on later."
-            items.append(Item("Play on under protest", play_on(disputes.PROTEST), about=about))
-        if not disputes.throw_set_aside(self.table.sheet):
-            items.append(Item("We called by mistake", play_on(disputes.MISTAKE), about="The call stays on the record."))
-        return [*items, Item("Tournament and phones", lambda: self.open(self.steward.menu()))]
+            items.append(MenuItem("Play on under protest", play_on(disputes.PROTEST), about=about))
+        if not disputes.throw_set_aside(self.session.sheet):
+            items.append(
+                MenuItem("We called by mistake", play_on(disputes.MISTAKE), about="The call stays on the record.")
+            )
+        return [*items, MenuItem("Tournament and phones", lambda: self.open(self._event_menu()))]
+
+    def _write(self, entry: Entry) -> None:
+        self.session.do(Command("write", entry=entry))
 
     def _other_throws(self) -> Menu:
         def mark(seq: int) -> None:
             menu.close()
-            self.steward.write(disputes.mark(seq))
+            self._write(disputes.mark(seq))
 
-        recent = disputes.throws(self.table.sheet)[: -RECENT_THROWS - 1 : -1]
+        recent = disputes.throws(self.session.sheet)[: -RECENT_THROWS - 1 : -1]
         items = [
-            Item(disputes.describe_throw(link), partial(mark, link.seq), f"{back} before" if back else "the latest")
+            MenuItem(disputes.describe_throw(link), partial(mark, link.seq), f"{back} before" if back else "the latest")
             for back, link in enumerate(recent)
         ]
         menu = Menu("Which roll is in question?", items)
         return menu
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
-        sheet = self.table.sheet
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        sheet = self.session.sheet
         heading, area = area.middle(680, area.h - 40).cut_top(92, 24)
         detail = (
             "The desk is out of reach: fetch the referee, or see Options"
-            if self._unheard
+            if self._unheard()
             else "No dice count until then"
         )
         widgets.callout(canvas, heading, "pause", theme.WARN, "Play is stopped: wait for the referee", detail)
@@ -204,5 +206,5 @@ def standings(state: "Tournament") -> Menu:
     for line in state.standings.overall:
         if line.rank and line.table:
             points = f"{state.event.plan.stages[line.table.stage].name}: {line.total}{', through' * line.through}"
-            items.append(Item(f"{line.rank}. {line.player.name}", lambda: None, points, verb="OK"))
+            items.append(MenuItem(f"{line.rank}. {line.player.name}", lambda: None, points, verb="OK"))
     return Menu(f"{champion.name} is the champion" if champion else "Standings", items)

@@ -4,7 +4,7 @@ buttons -> box and dice -> aim -> outline (or corners by hand) -> lens, if unkno
 """
 
 from station.ui.wizard.guide import set_up
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 from station.ui.wizard.teaching import teach
 
-__all__ = ["Host", "set_up", "teach"]
+__all__ = ["WizardHost", "set_up", "teach"]

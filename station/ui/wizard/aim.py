@@ -15,11 +15,11 @@ from calibration.quality import thumbnail
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
 from station.ui.wizard.draft import Draft, Survey
-from station.ui.wizard.host import Host, camera_info, refocus, simulated_hand
+from station.ui.wizard.host import WizardHost, camera_info, refocus, simulated_hand
 from station.ui.wizard.live import Live
 
 REFOCUS_AFTER = 0.05  # a change of height, as a share
@@ -35,11 +35,11 @@ class Sight:
     rig: Rig | None = None
 
 
-class Aim(Live[Sight]):
+class AimScreen(Live[Sight]):
     title, subtitle = "Aim the camera", parts.step("Aim")
 
     def __init__(
-        self, host: Host, draft: Draft, found: Callable[[Survey], object], by_hand: Callable[[Survey], object]
+        self, host: WizardHost, draft: Draft, found: Callable[[Survey], object], by_hand: Callable[[Survey], object]
     ) -> None:
         super().__init__(host)
         self.draft, self.found, self.by_hand = draft, found, by_hand
@@ -101,7 +101,7 @@ class Aim(Live[Sight]):
                 self._focused_at = height
                 refocus(self.host)
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         placed, rig = self.draw_picture(canvas, picture), self.sight.rig
         if placed and rig:
@@ -110,7 +110,7 @@ class Aim(Live[Sight]):
             parts.trace(canvas, placed, rig.to_pixels(sweep, rig.pose, rig.die_mm), theme.TEXT, 1)
             parts.trace_floor(canvas, placed, rig)
         if placed:
-            parts.cross_hairs(canvas, placed.box.centre, 14, theme.TEXT)
+            parts.cross_hairs(canvas, placed.rect.centre, 14, theme.TEXT)
             parts.list_checks(canvas, side, self.sight.checks)
         parts.advise(canvas, below, *self._advice())
 

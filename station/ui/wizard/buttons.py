@@ -9,10 +9,10 @@ from hardware.buttons import Button
 from hardware.signals import Cue
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 
 DEAD_S = 10.0  # a button that has not answered by now is passed over
 STUCK_S = 4.0
@@ -25,7 +25,7 @@ class ButtonCheck(Screen):
 
     title, subtitle = "Try the buttons", parts.step("Buttons")
 
-    def __init__(self, host: Host, then: Callable[[], object]) -> None:
+    def __init__(self, host: WizardHost, then: Callable[[], object]) -> None:
         self.host, self.then = host, then
         self.wired = host.devices.buttons is not None
         self.pins: dict[Button, int] = {}
@@ -102,7 +102,7 @@ class ButtonCheck(Screen):
         self.host.change_settings({f"buttons.{button}": pin for button, pin in self.pins.items()})
         self.order, self.rewired = {}, True
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         below, area = area.cut_bottom(66, 10)
         parts.advise(canvas, below, *self._advice())
         signals, area = area.cut_bottom(50, 6)

@@ -10,7 +10,7 @@ from calibration.rig import CORNERS
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas, Placed
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
 
@@ -62,7 +62,7 @@ class Corners(Screen):
     def _finish(self) -> None:
         self.done(self.corners.copy())
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         corner = self.corners[self.index // 2]
         canvas.panel(picture, theme.NIGHT)
@@ -75,13 +75,13 @@ class Corners(Screen):
         canvas.text(list(STRIDES)[self.stride], label, 19, theme.MUTED, align="centre")
         span = self.size[0] / 8
         loupe = parts.close_up(canvas, side, self.picture, corner.tolist(), span)
-        parts.cross_hairs(canvas, loupe.box.centre, loupe.box.w / 2 - 3)
+        parts.cross_hairs(canvas, loupe.rect.centre, loupe.rect.w / 2 - 3)
         self._touchable(canvas, loupe, corner - span / 2)
         way = "up or down" if self.index % 2 else "left or right"
         parts.advise(canvas, below, None, f"Move the cross {way} to the {NAMES[self.index // 2]} corner of the felt.")
 
     def _touchable(self, canvas: Canvas, placed: Placed, origin: Array) -> None:
-        for row in placed.box.rows(TOUCH_CELLS):
+        for row in placed.rect.rows(TOUCH_CELLS):
             for cell in row.columns(TOUCH_CELLS):
-                x, y = cell.centre[0] - placed.box.x, cell.centre[1] - placed.box.y
+                x, y = cell.centre[0] - placed.rect.x, cell.centre[1] - placed.rect.y
                 canvas.touch(cell, partial(self._put, origin[0] + x / placed.zoom, origin[1] + y / placed.zoom))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from calibration.rig import BOX_RANGE_MM, DIE_RANGE_MM
-from station.ui.toolkit.menu import Item, Menu
+from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.wizard import parts
 from station.ui.wizard.draft import Draft
 from station.ui.wizard.number import Number
@@ -25,15 +25,15 @@ class Gear(Menu):
         super().__init__("Your box and dice")
         self.draft, self.then = draft, then
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         about = "The game's own box is 305 by 229 mm inside, with 16 mm dice. Any other size and felt will do."
-        items = [Item("These are right", self.then, about=about, verb="Next")]
+        items = [MenuItem("These are right", self.then, about=about, verb="Next")]
         for key, name, about, limits in SIZES:
             value = getattr(self.draft, key)
             entry = Number(name, about, value, " mm", limits, partial(setattr, self.draft, key))
-            items.append(Item(name, partial(self.open, entry), f"{value:g} mm", about, verb="Change"))
+            items.append(MenuItem(name, partial(self.open, entry), f"{value:g} mm", about, verb="Change"))
         about = "The dice that you have to hand for the test rolls."
-        return [*items, Item("Dice", self._other_dice, DICE[self.draft.dice], about, verb="Change")]
+        return [*items, MenuItem("Dice", self._other_dice, DICE[self.draft.dice], about, verb="Change")]
 
     def _other_dice(self) -> None:
         choices = list(DICE)

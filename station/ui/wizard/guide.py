@@ -8,24 +8,24 @@ from calibration.advice import SURE_FOV_DEG, judge
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.aim import Aim
+from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
 from station.ui.wizard.corners import Corners
 from station.ui.wizard.draft import Draft, Survey
 from station.ui.wizard.gear import Gear
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 from station.ui.wizard.lens import LensMenu
 from station.ui.wizard.outline import Outline
 from station.ui.wizard.rolls import Results, Rolls
-from station.ui.wizard.score import Score, ScoreScreen
+from station.ui.wizard.score import Assessment, ScoreScreen
 from station.ui.wizard.teaching import teach
 
 
-def set_up(host: Host) -> Screen:
+def set_up(host: WizardHost) -> Screen:
     """The guided set-up. It closes itself, and changes the station's rig only at its very end."""
     return Guide(host)
 
@@ -33,22 +33,22 @@ def set_up(host: Host) -> Screen:
 class Guide(Menu):
     wants_frames = True  # so that no dice are scored while the set-up is open
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: WizardHost) -> None:
         self.host, self.draft = host, Draft.like(host.rig)
         self._buttons_known = bool(host.rig) or not host.devices.buttons
         if host.rig:
             title, text = "Set-up", "The present set-up stays until a new one has passed. Any game waits for you."
-            items = [Item("Camera and box", self._gear), Item("Buttons, lights and sound", self._buttons)]
+            items = [MenuItem("Camera and box", self._gear), MenuItem("Buttons, lights and sound", self._buttons)]
         else:
             title = "Welcome to Dice Station"
             text = "Fetch the box and the dice. Until the camera is set up, rolls are entered with the buttons."
-            items = [Item("Set up", self._buttons, verb="Start"), Item("Not now", self.close)]
+            items = [MenuItem("Set up", self._buttons, verb="Start"), MenuItem("Not now", self.close)]
         super().__init__(title, items, text)
 
     def keys(self) -> Keys:
         return super().keys() if self._buttons_known else {button: Bind("Start", self._buttons) for button in Button}
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         steps, area = area.cut_right(area.w * 0.42, theme.GAP)
         canvas.panel(steps, theme.PANEL)
         rows = steps.inset(18, 12).rows(len(parts.STEPS))
@@ -73,7 +73,9 @@ class Guide(Menu):
         self.open(Gear(self.draft, self._aim))
 
     def _aim(self) -> None:
-        self.aim = Aim(self.host, self.draft, self._outline, lambda survey: self._corners(survey, self.aim.sight.rig))
+        self.aim = AimScreen(
+            self.host, self.draft, self._outline, lambda survey: self._corners(survey, self.aim.sight.rig)
+        )
         self.open(self.aim)
 
     def _corners(self, survey: Survey, rig: Rig | None) -> None:
@@ -93,19 +95,19 @@ class Guide(Menu):
         self.open(Rolls(self.host, rig, self.draft.dice, partial(self._score, survey, rig)))
 
     def _score(self, survey: Survey, rig: Rig, results: Results) -> None:
-        score = Score(judge(survey.picture, rig, self.aim.recent), results)
+        score = Assessment(judge(survey.picture, rig, self.aim.recent), results)
         use = partial(self._use, rig)
         again = [
-            Item("Aim again", partial(self._back_to, self.aim)),
-            Item("Test again", partial(self._test_again, survey, rig)),
-            Item("Teach a die", lambda: self.open(teach(self.host, rig))),
+            MenuItem("Aim again", partial(self._back_to, self.aim)),
+            MenuItem("Test again", partial(self._test_again, survey, rig)),
+            MenuItem("Teach a die", lambda: self.open(teach(self.host, rig))),
         ]
         if score.passed:
-            choices = [Item("Use this set-up", use, verb="Finish"), *again]
+            choices = [MenuItem("Use this set-up", use, verb="Finish"), *again]
         elif self._old_rig_works(survey):
-            choices = [*again, Item("Keep the old set-up", self.close)]
+            choices = [*again, MenuItem("Keep the old set-up", self.close)]
         else:
-            choices = [*again, Item("Use it anyway", use)]
+            choices = [*again, MenuItem("Use it anyway", use)]
         self.open(ScoreScreen(score, choices))
 
     def _test_again(self, survey: Survey, rig: Rig) -> None:

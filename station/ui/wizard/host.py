@@ -1,6 +1,5 @@
 """What the set-up needs of the station that it runs in."""
 
-from collections.abc import Callable
 from typing import Any, Protocol
 
 from calibration import Rig
@@ -9,10 +8,11 @@ from hardware.simulator import SimulatedCamera
 from hardware.simulator.player import Player
 from station.play.devices import Devices
 from station.storage.settings import Settings
+from station.ui.jobs import Jobs
 from vision.reading import DieKind
 
 
-class Host(Protocol):
+class WizardHost(Protocol):
     @property
     def rig(self) -> Rig | None: ...
 
@@ -30,24 +30,24 @@ class Host(Protocol):
     def use_rig(self, rig: Rig) -> None:
         """Read dice with this rig from now on, and store it."""
 
-    def work(self, job: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        """Run `job` on a thread, then give `done` its result or its exception on the loop."""
+    @property
+    def jobs(self) -> Jobs: ...
 
 
-def camera_info(host: Host) -> CameraInfo | None:
+def camera_info(host: WizardHost) -> CameraInfo | None:
     return host.camera.info if isinstance(host.camera, Adjustable) else None
 
 
-def simulated_hand(host: Host) -> Player | None:
+def simulated_hand(host: WizardHost) -> Player | None:
     """With the simulator for a camera, its player handles the dice, when not busy."""
     camera = host.camera
     return camera.player if isinstance(camera, SimulatedCamera) and not camera.busy else None
 
 
-def taught_name(host: Host, die: DieKind) -> str:
+def taught_name(host: WizardHost, die: DieKind) -> str:
     return host.settings.play.taught_d12 if die == "d12" else host.settings.play.taught_d6
 
 
-def refocus(host: Host) -> None:
+def refocus(host: WizardHost) -> None:
     if isinstance(host.camera, Adjustable):
         host.camera.adjust()

@@ -11,12 +11,12 @@ from calibration.survey import FOV_RANGE_DEG, height_range_mm
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
 from station.ui.wizard.draft import Survey
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 from station.ui.wizard.live import Live
 from station.ui.wizard.number import Number
 
@@ -27,7 +27,7 @@ class LensMenu(Menu):
     subtitle = parts.step("Outline")
 
     def __init__(
-        self, host: Host, survey: Survey, rig: Rig, again: Callable[[Survey], object], keep: Callable[[], object]
+        self, host: WizardHost, survey: Survey, rig: Rig, again: Callable[[Survey], object], keep: Callable[[], object]
     ) -> None:
         fov, doubt, height = rig.lens.fov_deg, rig.fov_doubt_deg, rig.pose.camera_mm[2]
         tilt = Tilt(host, survey, lambda found: again(replace(survey, fov_deg=found)))
@@ -42,10 +42,10 @@ class LensMenu(Menu):
         )
         guess = f"{fov:.0f}{DEGREE} \N{PLUS-MINUS SIGN} {doubt:.0f}{DEGREE}"
         items = [
-            Item("Tilt the box", partial(self.open, tilt), about="Needs only a thick book."),
-            Item("Measure the height", partial(self.open, by_height), about="Needs a tape measure."),
-            Item("Enter the angle", partial(self.open, by_angle), about="If the camera's leaflet gives it."),
-            Item("Keep the estimate", keep, guess, "If it is far out, flat dice by a wall may be called cocked."),
+            MenuItem("Tilt the box", partial(self.open, tilt), about="Needs only a thick book."),
+            MenuItem("Measure the height", partial(self.open, by_height), about="Needs a tape measure."),
+            MenuItem("Enter the angle", partial(self.open, by_angle), about="If the camera's leaflet gives it."),
+            MenuItem("Keep the estimate", keep, guess, "If it is far out, flat dice by a wall may be called cocked."),
         ]
         text = "The lens's angle tells flat dice from cocked ones, and this camera does not say what it is."
         super().__init__("How wide is the lens?", items[rig.fixed :], text)
@@ -56,7 +56,7 @@ class Tilt(Live[Rig]):
 
     title, subtitle = "Tilt the box", parts.step("Outline")
 
-    def __init__(self, host: Host, survey: Survey, done: Callable[[float], object]) -> None:
+    def __init__(self, host: WizardHost, survey: Survey, done: Callable[[float], object]) -> None:
         super().__init__(host)
         self.survey, self.done = survey, done
         self.rig: Rig | None = None
@@ -80,7 +80,7 @@ class Tilt(Live[Rig]):
         self.close()
         self.done(fov_deg)
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         if (placed := self.draw_picture(canvas, picture)) and self.rig and not self.trouble:
             parts.trace_floor(canvas, placed, self.rig)

@@ -8,9 +8,9 @@ from calibration.lens import Array
 from station.errors import explain
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas, Placed
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Screen
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 
 Finding = TypeVar("Finding")
 REST_S = 0.2  # between two studies, so that the live picture keeps moving on a slow machine
@@ -22,7 +22,7 @@ class Viewfinder(Screen):
 
     wants_frames = True
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: WizardHost) -> None:
         self.host = host
         self.image: Array | None = None
         self._heard_at = math.inf
@@ -37,18 +37,18 @@ class Viewfinder(Screen):
         self.image = None
         return True
 
-    def draw_picture(self, canvas: Canvas, box: Box) -> Placed | None:
-        canvas.panel(box, theme.NIGHT)
+    def draw_picture(self, canvas: Canvas, rect: Rect) -> Placed | None:
+        canvas.panel(rect, theme.NIGHT)
         if self.image is None:
-            canvas.text("Waiting for the camera\N{HORIZONTAL ELLIPSIS}", box, theme.BODY, theme.MUTED, align="centre")
+            canvas.text("Waiting for the camera\N{HORIZONTAL ELLIPSIS}", rect, theme.BODY, theme.MUTED, align="centre")
             return None
-        return canvas.picture(self.image, box.inset(4))
+        return canvas.picture(self.image, rect.inset(4))
 
 
 class Live(Viewfinder, Generic[Finding]):
     """`study` runs on a thread, on one new frame at a time. `learn` gets its finding on the loop."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: WizardHost) -> None:
         super().__init__(host)
         self.trouble = ""  # why the last study failed
         self._fresh = self._busy = False
@@ -73,7 +73,7 @@ class Live(Viewfinder, Generic[Finding]):
         self._now = now
         if self.image is not None and self._fresh and not self._busy and now - self._studied_at >= REST_S:
             self._fresh, self._busy = False, True
-            self.host.work(partial(self.study, self.image), partial(self._studied, self._round))
+            self.host.jobs.run(partial(self.study, self.image), partial(self._studied, self._round))
         return super().tick(now)
 
     def _studied(self, asked_in: int, finding: Finding | Exception) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 
@@ -55,7 +55,7 @@ class Number(Screen):
         self.close()
         self.done(self.value)
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         field, area = area.middle(560, 280).cut_top(140, 24)
         canvas.panel(field, theme.PAPER, 18)
         canvas.text(f"{self.value}{self.unit}", field, 84, theme.INK, True, "centre")

@@ -8,11 +8,11 @@ from calibration.advice import Grade
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
 from station.ui.wizard.draft import Survey
-from station.ui.wizard.host import Host
+from station.ui.wizard.host import WizardHost
 from station.ui.wizard.live import sentence
 
 
@@ -20,12 +20,12 @@ class Outline(Screen):
     title, subtitle = "Check the outline", parts.step("Outline")
 
     def __init__(
-        self, host: Host, survey: Survey, right: Callable[[Rig], object], by_hand: Callable[[Rig | None], object]
+        self, host: WizardHost, survey: Survey, right: Callable[[Rig], object], by_hand: Callable[[Rig | None], object]
     ) -> None:
         self.survey, self.right, self.by_hand = survey, right, by_hand
         self.rig: Rig | None = None
         self.trouble = ""
-        host.work(survey.rig, self._surveyed)
+        host.jobs.run(survey.rig, self._surveyed)
 
     def _surveyed(self, result: Rig | Exception) -> None:
         if isinstance(result, Exception):
@@ -41,7 +41,7 @@ class Outline(Screen):
             keys[Button.MENU] = Bind("By hand", partial(self.by_hand, self.rig))
         return keys
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         canvas.panel(picture, theme.NIGHT)
         placed, rig = canvas.picture(self.survey.picture, picture.inset(4)), self.rig
@@ -59,7 +59,7 @@ class Outline(Screen):
         for row, corners in zip(side.fit(1, 1).rows(2, 6), (by_row[:2], by_row[2:]), strict=True):
             for cell, corner in zip(row.columns(2, 6), sorted(corners), strict=True):
                 loupe = parts.close_up(canvas, cell, self.survey.picture, corner, 3 * rig.die_pixels(rig.pose))
-                parts.cross_hairs(canvas, loupe.box.centre, 18)
+                parts.cross_hairs(canvas, loupe.rect.centre, 18)
         question = "Is each cross on a corner of the felt?"
         if rig.fixed:
             parts.advise(canvas, below, Grade.FAIR, f"{question} This box cannot be followed, so it must not be moved.")

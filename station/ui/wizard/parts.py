@@ -10,7 +10,7 @@ from calibration.advice import Check, Grade
 from calibration.lens import Array
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas, Placed
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Colour
 
 LOOKS: dict[Grade | None, tuple[str, Colour]] = {
@@ -33,24 +33,24 @@ def step(name: str) -> str:
     return f"Step {list(STEPS).index(name) + 1} of {len(STEPS)}"
 
 
-def layout(area: Box) -> tuple[Box, Box, Box]:
+def layout(area: Rect) -> tuple[Rect, Rect, Rect]:
     """Places for a picture, a side panel and a line of advice under both."""
     below, area = area.cut_bottom(66, 10)
     side, picture = area.cut_right(area.w * 0.37, theme.GAP)
     return picture, side, below
 
 
-def mark(canvas: Canvas, box: Box, grade: Grade | None) -> None:
+def mark(canvas: Canvas, rect: Rect, grade: Grade | None) -> None:
     icon, colour = LOOKS[grade]
-    box = box.fit(1, 1)
-    canvas.circle(box.centre, box.w / 2, colour)
-    canvas.icon(icon, box.middle(box.w * 0.56), theme.NIGHT)
+    rect = rect.fit(1, 1)
+    canvas.circle(rect.centre, rect.w / 2, colour)
+    canvas.icon(icon, rect.middle(rect.w * 0.56), theme.NIGHT)
 
 
-def advise(canvas: Canvas, box: Box, grade: Grade | None, text: str) -> None:
+def advise(canvas: Canvas, rect: Rect, grade: Grade | None, text: str) -> None:
     """Up to two lines on what to do. With no grade it is an instruction."""
-    canvas.panel(box, theme.blend(theme.PANEL, LOOKS[grade][1], 0.14))
-    symbol, words = box.inset(theme.GAP, 6).cut_left(38, theme.GAP)
+    canvas.panel(rect, theme.blend(theme.PANEL, LOOKS[grade][1], 0.14))
+    symbol, words = rect.inset(theme.GAP, 6).cut_left(38, theme.GAP)
     mark(canvas, symbol, grade)
     if canvas.measure(text, 21, bold=True) <= words.w:
         canvas.text(text, words, 21, bold=True)
@@ -58,8 +58,8 @@ def advise(canvas: Canvas, box: Box, grade: Grade | None, text: str) -> None:
         canvas.paragraph(text, words, 21, bold=True)
 
 
-def list_checks(canvas: Canvas, box: Box, checks: Sequence[Check]) -> None:
-    for row, check in zip(box.rows(len(checks), 5, most=48), checks, strict=True):
+def list_checks(canvas: Canvas, rect: Rect, checks: Sequence[Check]) -> None:
+    for row, check in zip(rect.rows(len(checks), 5, most=48), checks, strict=True):
         canvas.panel(row, theme.PANEL, 10)
         symbol, row = row.inset(10, 0).cut_left(min(26, row.h - 8), 10)
         mark(canvas, symbol, check.grade)
@@ -72,7 +72,7 @@ def trace(canvas: Canvas, placed: Placed, pixels: Array, colour: Colour, width: 
     """A closed line over a picture, less the stretches that leave it."""
     points = [placed.at(x + 0.5, y + 0.5) for x, y in np.concatenate([pixels, pixels[:1]]).tolist()]
     for ends in pairwise(points):
-        if all(placed.box.holds(*end) for end in ends):
+        if all(placed.rect.holds(*end) for end in ends):
             canvas.line(ends, colour, width)
 
 
@@ -80,12 +80,12 @@ def trace_floor(canvas: Canvas, placed: Placed, rig: Rig, colour: Colour = theme
     trace(canvas, placed, rig.outline(rig.pose, steps=12), colour)
 
 
-def close_up(canvas: Canvas, box: Box, image: Array, centre: Sequence[float], span_px: float) -> Placed:
+def close_up(canvas: Canvas, rect: Rect, image: Array, centre: Sequence[float], span_px: float) -> Placed:
     """An enlarged square from around one point of a picture."""
     half = max(4, round(span_px / 2))
     x, y = (round(value) + np.arange(-half, half + 1) for value in centre)
     patch = image[np.clip(y, 0, image.shape[0] - 1)[:, None], np.clip(x, 0, image.shape[1] - 1)]
-    return canvas.picture(patch, box)
+    return canvas.picture(patch, rect)
 
 
 def cross_hairs(canvas: Canvas, centre: tuple[float, float], reach: float, colour: Colour = theme.GOLD) -> None:

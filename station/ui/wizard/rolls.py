@@ -13,17 +13,17 @@ from hardware.buttons import Button
 from station.storage.taught import load_taught
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas, Placed
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
-from station.ui.wizard.host import Host, simulated_hand, taught_name
+from station.ui.wizard.host import WizardHost, simulated_hand, taught_name
 from station.ui.wizard.live import Live
 from vision.reader import Reader
 from vision.reading import FACES, FOULS, DieKind, Reading
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialRoll:
     name: str
     die: DieKind
     count: int
@@ -36,18 +36,20 @@ class Trial:
 
 
 TRIALS = (
-    Trial("d12 thrown", "d12", 1, "Throw the d12."),
-    Trial("d12 in a corner", "d12", 1, "Lay the d12 flat, tight in a corner."),
-    Trial("d12 propped", "d12", 1, "Lean the d12 on a wall, so that it is plainly not flat.", propped=True),
-    Trial("d6 thrown", "d6", 5, "Empty the box, then throw five d6."),
-    Trial("d6 in the corners", "d6", 4, "Lay one d6 flat in each corner, and take the fifth out."),
-    Trial("d6 propped", "d6", 1, "Leave one d6, leaning on a wall so that it is plainly not flat.", propped=True),
+    TrialRoll("d12 thrown", "d12", 1, "Throw the d12."),
+    TrialRoll("d12 in a corner", "d12", 1, "Lay the d12 flat, tight in a corner."),
+    TrialRoll("d12 propped", "d12", 1, "Lean the d12 on a wall, so that it is plainly not flat.", propped=True),
+    TrialRoll("d6 thrown", "d6", 5, "Empty the box, then throw five d6."),
+    TrialRoll("d6 in the corners", "d6", 4, "Lay one d6 flat in each corner, and take the fifth out."),
+    TrialRoll("d6 propped", "d6", 1, "Leave one d6, leaning on a wall so that it is plainly not flat.", propped=True),
 )
-Results = dict[Trial, Grade]  # good: right; fair: the reader would have asked; poor: wrong. Skipped ones are absent.
+Results = dict[
+    TrialRoll, Grade
+]  # good: right; fair: the reader would have asked; poor: wrong. Skipped ones are absent.
 REASONS = {"cocked": "not flat", "stacked": "on another die", "outside": "out of the box"}
 
 
-def reader_for(host: Host, rig: Rig, die: DieKind) -> Reader:
+def reader_for(host: WizardHost, rig: Rig, die: DieKind) -> Reader:
     name = taught_name(host, die)
     return Reader(die, rig, load_taught(name, die) if name else None)
 
@@ -71,7 +73,9 @@ def ring_dice(canvas: Canvas, placed: Placed, reading: Reading) -> None:
 class Rolls(Live[Reading]):
     title, subtitle = "Test rolls", parts.step("Test")
 
-    def __init__(self, host: Host, rig: Rig, dice: tuple[DieKind, ...], done: Callable[[Results], object]) -> None:
+    def __init__(
+        self, host: WizardHost, rig: Rig, dice: tuple[DieKind, ...], done: Callable[[Results], object]
+    ) -> None:
         super().__init__(host)
         self.done, self.reader = done, cache(partial(reader_for, host, rig))
         self.trials = [trial for trial in TRIALS if trial.die in dice]
@@ -82,7 +86,7 @@ class Rolls(Live[Reading]):
         self._judged: Reading | None = None  # the dice as they lay at the last answer, until they are moved
 
     @property
-    def trial(self) -> Trial:
+    def trial(self) -> TrialRoll:
         return self.trials[self.index]
 
     @property
@@ -132,7 +136,7 @@ class Rolls(Live[Reading]):
         self.forget()
         self.index, self.reading, self.steady = self.index + step, None, False
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         if (placed := self.draw_picture(canvas, picture)) and self.reading:
             ring_dice(canvas, placed, self.reading)

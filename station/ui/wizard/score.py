@@ -7,8 +7,8 @@ from statistics import fmean
 from calibration.advice import Check, Grade, worst
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Item, Menu
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.rect import Rect
 from station.ui.wizard import parts
 from station.ui.wizard.rolls import Results
 
@@ -17,7 +17,7 @@ FAILING = 49
 
 
 @dataclass(frozen=True)
-class Score:
+class Assessment:
     """Half of the points are for the picture and half for the test rolls. Anything poor fails the set-up."""
 
     picture: Sequence[Check]
@@ -54,11 +54,11 @@ class Score:
 class ScoreScreen(Menu):
     subtitle = parts.step("Score")
 
-    def __init__(self, score: Score, choices: Sequence[Item]) -> None:
+    def __init__(self, score: Assessment, choices: Sequence[MenuItem]) -> None:
         super().__init__("The set-up has passed" if score.passed else "The set-up has not passed", choices)
         self.score = score
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         left, side, below = parts.layout(area)
         parts.list_checks(canvas, side, self.score.checks)
         check = worst(self.score.checks)

@@ -15,11 +15,11 @@ from station.storage.taught import load_taught, save_taught, taught_names
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.keyboard import Keyboard
-from station.ui.toolkit.menu import Dialog, Item, Menu, confirm
-from station.ui.toolkit.rect import Box
+from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
+from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.host import Host, simulated_hand, taught_name
+from station.ui.wizard.host import WizardHost, simulated_hand, taught_name
 from station.ui.wizard.live import Viewfinder, sentence
 from vision.profile import Profile
 from vision.reading import FACES, DieKind
@@ -29,7 +29,7 @@ KINDS: tuple[DieKind, ...] = ("d12", "d6")
 PLACES = ("in the middle", "toward the left", "toward the right")
 
 
-def teach(host: Host, rig: Rig | None = None) -> Screen:
+def teach(host: WizardHost, rig: Rig | None = None) -> Screen:
     """Teach a die, or choose among those taught. `rig` stands in for the station's own."""
     return Teach(host, rig or host.rig)
 
@@ -37,7 +37,7 @@ def teach(host: Host, rig: Rig | None = None) -> Screen:
 class Teach(Menu):
     wants_frames = True  # so that no dice are scored meanwhile
 
-    def __init__(self, host: Host, rig: Rig | None) -> None:
+    def __init__(self, host: WizardHost, rig: Rig | None) -> None:
         text = "Most dice need no teaching. For one that is often doubted, show each of its faces three times."
         super().__init__("Teach a die", text=text)
         self.host, self.rig = host, rig
@@ -46,13 +46,15 @@ class Teach(Menu):
             with suppress(ValueError, OSError):  # a damaged one cannot be chosen
                 self.names[load_taught(name).die].append(name)
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         abouts = {"d12": "That is 36 presses in all.", "d6": "One die will do for a set that looks alike."}
-        items = [Item(f"Teach a {die}", partial(self._begin, die), about=abouts[die], verb="Start") for die in KINDS]
+        items = [
+            MenuItem(f"Teach a {die}", partial(self._begin, die), about=abouts[die], verb="Start") for die in KINDS
+        ]
         for die in KINDS:
             name = taught_name(self.host, die)
             if name or len(self.names[die]) > 1:
-                items.append(Item(f"The {die} in use", partial(self._next, die), name or "untaught", verb="Change"))
+                items.append(MenuItem(f"The {die} in use", partial(self._next, die), name or "untaught", verb="Change"))
         return items
 
     def _next(self, die: DieKind) -> None:
@@ -70,8 +72,8 @@ class Teach(Menu):
         free = next(name for name in names if name not in taught_names())
         typed = Keyboard("A name for the die", partial(self._save, profile))
         choices = [
-            Item(f'Save it as "{free}"', partial(self._save, profile, free), verb="Save"),
-            Item("Type a name", partial(self.open, typed)),
+            MenuItem(f'Save it as "{free}"', partial(self._save, profile, free), verb="Save"),
+            MenuItem("Type a name", partial(self.open, typed)),
         ]
         self.open(Menu("Every face is taught", choices, "The station will use it from now on."))
 
@@ -85,7 +87,7 @@ class Teach(Menu):
 
 
 class Faces(Viewfinder):
-    def __init__(self, host: Host, lesson: Lesson, done: Callable[[Profile], object]) -> None:
+    def __init__(self, host: WizardHost, lesson: Lesson, done: Callable[[Profile], object]) -> None:
         super().__init__(host)
         self.title, self.lesson, self.done = f"Teach a {lesson.die}", lesson, done
         self.faces: list[tuple[int, Array]] = []  # as they were taken
@@ -110,7 +112,7 @@ class Faces(Viewfinder):
 
     def _take(self, image: Array, value: int) -> None:
         self._busy = True
-        self.host.work(partial(self.lesson.show, image, value), partial(self._taken, value))
+        self.host.jobs.run(partial(self.lesson.show, image, value), partial(self._taken, value))
 
     def _taken(self, value: int, face: Array | Exception) -> None:
         self._busy, self.complaint = False, sentence(face) if isinstance(face, Exception) else ""
@@ -127,7 +129,7 @@ class Faces(Viewfinder):
     def closed(self) -> None:
         self.host.devices.show(None)
 
-    def draw(self, canvas: Canvas, area: Box) -> None:
+    def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         self.draw_picture(canvas, picture)
         lesson, sides = self.lesson, FACES[self.lesson.die]

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.app import sitting
+from support.app import running_app
 
 from hardware.camera import Frame
 from hardware.footage import Recorder, log_of
 from station.journal import Journal
-from station.ui.replay import Replay
+from station.ui.replay import FootageReplay
 
 PRESSES_1 = Path(__file__).parents[2] / "fixtures" / "presses-1.jsonl"
 
@@ -61,10 +61,10 @@ def test_replay_takes_names_as_people_type_them_and_stores_nothing(command, vide
 
 @pytest.mark.parametrize(("text", "said"), [("That is no d12", "That is no d12."), ("Is it a 5?", "Is it a 5?")])
 def test_replay_tells_of_a_guess_in_whole_sentences(caplog, text, said):
-    with sitting(size=None) as sitter:
-        sitter.start()
-        sitter.ask("unsure", 5, text=text)
-        Replay(sitter.station, pressed=False).run([])
+    with running_app(size=None) as user:
+        user.start()
+        user.ask("unsure", 5, text=text)
+        FootageReplay(user.app, pressed=False).run([])
     assert f"{said} With nobody to ask, the best guess is taken: counted 5." in caplog.text
 
 

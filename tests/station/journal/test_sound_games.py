@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import pytest
 from support import failing_disk
-from support.app import sitting
+from support.app import running_app
 from support.failing_disk import failing
 from support.games import SAMPLE_ROLLS, entries, opened
 
@@ -67,8 +67,8 @@ def test_a_game_that_this_release_lacks_outlasts_a_repair(home, played):
     before = rows(home / MAIN)
     (home / BACKUP).unlink()
     rows(home / MAIN, "DROP TABLE players")
-    with without_the_game(), sitting() as sitter:
-        assert "cannot score it" in sitter.words.replace(" | ", " ")
+    with without_the_game(), running_app() as user:
+        assert "cannot score it" in user.words.replace(" | ", " ")
     assert rows(home / MAIN) == before
     with Journal() as journal:
         assert [each.winner for each in journal.listings()] == ["Denise", None]

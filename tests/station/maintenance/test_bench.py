@@ -6,7 +6,7 @@ from PIL import Image
 from support.stills import photo, throw
 
 from station.maintenance.bench.score import wilson
-from station.maintenance.bench.trial import Trial, TrueDie, mark, pairs
+from station.maintenance.bench.trial import LabelledDie, Trial, mark, pairs
 from vision.reading import Reading, SeenDie
 
 
@@ -17,7 +17,7 @@ def reading(verdict, *dice):
 
 
 FAIR = Trial("fair", None, "d6", 2, (2, 5))
-FOUL = Trial("foul", None, "d6", 2, None, (TrueDie(2, "ok", 0, 0), TrueDie(5, "cocked", 100, 0, 20)))
+FOUL = Trial("foul", None, "d6", 2, None, (LabelledDie(2, "ok", 0, 0), LabelledDie(5, "cocked", 100, 0, 20)))
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import threading
 import zipfile
 
 import pytest
-from support.app import sitting
+from support.app import running_app
 from support.event import eventually, hall_in
 
 from station.maintenance.doctor import write_report
 from station.storage import logs
-from station.ui.launch import Source
+from station.ui.launch import CameraSource
 
 RECORD = "game: twelvz-up\nplayers: Ann\nAnn: 4 11\n"
 
@@ -67,9 +67,9 @@ def test_a_bug_on_the_cameras_thread_is_shown_and_logged(caplog):
         def close(self):
             pass
 
-    with sitting(source=Source(Broken())) as sitter:
-        sitter.station.feed.start(lambda: None)
-        eventually(lambda: sitter.step() or "internal fault" in sitter.words)
+    with running_app(source=CameraSource(Broken())) as user:
+        user.app.feed.start(lambda: None)
+        eventually(lambda: user.step() or "internal fault" in user.words)
     assert "Traceback" in caplog.text
 
 

@@ -7,7 +7,7 @@ from station.games import BOXES, Roll, YardzeeCard
 from station.journal import Attended, ChainError, Changed, Joined, Noted, Rejected, Rolled, Ruled, Undone
 from station.tournament import acts, dice, disputes, orders, paper_entry, rulings, seating
 from station.tournament.event import Refused
-from station.tournament.paper_entry import Pencilled
+from station.tournament.paper_entry import PaperScores
 from station.tournament.rulings import Ruling
 
 
@@ -166,10 +166,10 @@ def typed(sheet, lines, starter=""):
 def test_a_game_begun_on_paper_can_be_typed_in_in_parts():
     half = typed(
         first_sheet(drawn(["Denise", "Larry"])),
-        {"Denise": Pencilled(DENISE[:5]), "Larry": Pencilled(LARRY[:4])},
+        {"Denise": PaperScores(DENISE[:5]), "Larry": PaperScores(LARRY[:4])},
         "Denise",
     )
-    whole = typed(half, {"Denise": Pencilled(DENISE[5:], total=209), "Larry": Pencilled(LARRY[4:], total=204)})
+    whole = typed(half, {"Denise": PaperScores(DENISE[5:], total=209), "Larry": PaperScores(LARRY[4:], total=204)})
     assert whole.match.totals == {"Denise": 221, "Larry": 204}
     assert {move.item.source for move in whole.moves} == {"paper"}
 
@@ -177,15 +177,15 @@ def test_a_game_begun_on_paper_can_be_typed_in_in_parts():
 @pytest.mark.parametrize(
     ("denise", "cause"),
     [
-        (Pencilled(DENISE, total=219), r"gives Denise 219, but it adds up to 209 \(running totals 27, 52"),
-        (Pencilled((*DENISE, 5)), "not everything typed for Denise fits: the game is over"),
-        (Pencilled(DENISE[:4]), "not everything typed for Larry fits: Denise's next turn is missing"),
-        (Pencilled((13, *DENISE[1:])), "Denise: a d12 has no 13"),
+        (PaperScores(DENISE, total=219), r"gives Denise 219, but it adds up to 209 \(running totals 27, 52"),
+        (PaperScores((*DENISE, 5)), "not everything typed for Denise fits: the game is over"),
+        (PaperScores(DENISE[:4]), "not everything typed for Larry fits: Denise's next turn is missing"),
+        (PaperScores((13, *DENISE[1:])), "Denise: a d12 has no 13"),
     ],
 )
 def test_a_slip_on_paper_is_named(denise, cause):
     with pytest.raises(Refused, match=cause):
-        typed(first_sheet(drawn(["Denise", "Larry"])), {"Denise": denise, "Larry": Pencilled(LARRY)}, "Denise")
+        typed(first_sheet(drawn(["Denise", "Larry"])), {"Denise": denise, "Larry": PaperScores(LARRY)}, "Denise")
 
 
 FACE = st.integers(1, 6)
@@ -203,7 +203,7 @@ def test_any_true_yardzee_card_can_be_typed_in_from_its_boxes(rules, turns):
         card = card.roll(hand)
         open_boxes = list(card.choices)
         card = card.fill("yardzee" if card.choices.get("yardzee") else open_boxes[choice % len(open_boxes)])
-    line = Pencilled(
+    line = PaperScores(
         boxes={box: card.boxes[box] for box in BOXES}, hundreds=card.yardzee_bonus // 100, total=card.total
     )
     sheet = typed(first_sheet(drawn(1, game="yardzee", rules=rules)), {"Player 1": line})
@@ -214,14 +214,14 @@ def test_any_true_yardzee_card_can_be_typed_in_from_its_boxes(rules, turns):
 def test_a_yardzee_turn_that_the_station_began_is_finished_from_paper():
     state = drawn(1, game="yardzee")
     sheet = first_sheet(play(state, state.tables[0], moves=1, dice=lambda _: (2, 2, 3, 3, 3)))
-    assert typed(sheet, {"Player 1": Pencilled(boxes={"ones": 2, "full_house": 25}, total=27)}).seq == sheet.seq + 3
+    assert typed(sheet, {"Player 1": PaperScores(boxes={"ones": 2, "full_house": 25}, total=27)}).seq == sheet.seq + 3
     with pytest.raises(Refused, match="Twos cannot score 7"):
-        typed(sheet, {"Player 1": Pencilled(boxes={"twos": 7})})
+        typed(sheet, {"Player 1": PaperScores(boxes={"twos": 7})})
 
 
 def test_an_order_waits_for_the_station_that_holds_the_table():
     state = play_stage(drawn(2), moves=4, dice=by_number)
-    held = state.after(acts.Held(table=first_sheet(state).id, station="north"))
+    held = state.after(acts.HandedOver(table=first_sheet(state).id, station="north"))
     held = held.after(ruled(held, "change", 4, (9,)))
     assert first_sheet(held) is first_sheet(state)
     assert first_sheet(held.after(*seating.hand_over(held, first_sheet(state).id, None))).match.totals["Player 2"] == 11

@@ -1,8 +1,8 @@
 import pytest
-from support.app import sitting
+from support.app import running_app
 
 
 @pytest.fixture
-def sitter():
-    with sitting() as sitter:
-        yield sitter
+def user():
+    with running_app() as user:
+        yield user

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.app import CONFIRM, SILENT, UNDO, sitting
+from support.app import CONFIRM, SILENT, UNDO, running_app
 from support.gallery import play_by_buttons
 from support.pins import mock_pins
 
@@ -14,53 +14,53 @@ def pins():
         yield factory
 
 
-def push(sitter, pins, button, bounces=0, hold=0.1):
+def push(user, pins, button, bounces=0, hold=0.1):
     pin = pins.pin(getattr(SILENT.buttons, button.value))
-    sitter.now += 0.4
+    user.now += 0.4
     for drive in (*[pin.drive_low, pin.drive_high] * bounces, pin.drive_low):
         drive()
-        sitter.now += 0.002
-    sitter.step(after=hold)
+        user.now += 0.002
+    user.step(after=hold)
     pin.drive_high()
-    sitter.step(after=0.1)
+    user.step(after=0.1)
 
 
 @pytest.mark.parametrize("game", ["twelvz-up", "yardzee"])
 def test_a_whole_game_from_the_home_screen(pins, game):
     chance = random.Random(1)
     buttons, totals = play_by_buttons(game)
-    with sitting(size=None, camera=False) as sitter:
+    with running_app(size=None, camera=False) as user:
         for button in buttons:
-            push(sitter, pins, button, bounces=chance.randrange(3))
-        assert sitter.match.finished
-        assert {card.name: card.total for card in sitter.match.game.cards} == totals
+            push(user, pins, button, bounces=chance.randrange(3))
+        assert user.match.finished
+        assert {card.name: card.total for card in user.match.game.cards} == totals
 
 
 def test_a_held_button_acts_once(pins):
-    with sitting(size=None, camera=False) as sitter:
-        sitter.start()
+    with running_app(size=None, camera=False) as user:
+        user.start()
         for button in (CONFIRM, CONFIRM, CONFIRM, UNDO):
-            push(sitter, pins, button, hold=5)
-        assert len(sitter.table.sheet.moves) == 2
+            push(user, pins, button, hold=5)
+        assert len(user.session.sheet.moves) == 2
 
 
 def test_lights_and_caller_follow_the_play(pins, monkeypatch):
     def lit():
         return [cue for cue, pin in vars(SILENT.lights).items() if pins.pin(pin).state]
 
-    with sitting(size=None) as sitter:
-        said, cues, show = [], [], sitter.station.devices.show
-        monkeypatch.setattr(sitter.station.devices, "say", said.append)
-        sitter.start()
+    with running_app(size=None) as user:
+        said, cues, show = [], [], user.app.devices.show
+        monkeypatch.setattr(user.app.devices, "say", said.append)
+        user.start()
         assert lit() == ["ready"]
-        sitter.roll(8)
+        user.roll(8)
         assert lit() == ["counted"]
-        sitter.step(after=2)
+        user.step(after=2)
         assert lit() == ["ready"]
-        monkeypatch.setattr(sitter.station.devices, "show", lambda cue, sound: (cues.append(cue), show(cue, sound)))
-        sitter.throw(1, status="outside")
-        sitter.throw(12, status="unsure")
-        sitter.press(CONFIRM, CONFIRM)
+        monkeypatch.setattr(user.app.devices, "show", lambda cue, sound: (cues.append(cue), show(cue, sound)))
+        user.throw(1, status="outside")
+        user.throw(12, status="unsure")
+        user.press(CONFIRM, CONFIRM)
         assert cues == ["roll_again", "check", "counted", None] and lit() == []
     assert said == [
         "Denise to roll.",

@@ -1,7 +1,7 @@
 """Every screen's layout, and the small parts that they are made of."""
 
 import pytest
-from support.app import CONFIRM, DOWN, MENU, UP, sitting
+from support.app import CONFIRM, DOWN, MENU, UP, running_app
 from support.gallery import LONG_NAMES, flaws, walk
 
 from station.ui.toolkit import theme
@@ -13,10 +13,10 @@ from station.ui.toolkit import theme
     ids=["800x480", "720x1280", "1920x1080"],
 )
 def test_nothing_is_clipped_or_overlaps_and_the_buttons_are_labelled(size, names):
-    with sitting(size=size) as sitter:
-        for screen in walk(sitter, names):
-            assert (screen, list(flaws(sitter.loop.canvas))) == (screen, [])
-            assert all(label in sitter.words for label in sitter.labels.values()), screen
+    with running_app(size=size) as user:
+        for screen in walk(user, names):
+            assert (screen, list(flaws(user.loop.canvas))) == (screen, [])
+            assert all(label in user.words for label in user.labels.values()), screen
 
 
 def test_seats_differ_in_symbol_as_well_as_colour():
@@ -26,22 +26,22 @@ def test_seats_differ_in_symbol_as_well_as_colour():
 
 
 def test_a_name_is_typed_with_five_buttons_and_saved():
-    with sitting() as sitter:
-        sitter.choose("YARDzee", "New name")
-        sitter.press(DOWN, CONFIRM, MENU, CONFIRM, *[MENU] * 4, CONFIRM)
-        sitter.choose("Red", "House rules", "Free jokers", "Forced jokers")
-        sitter.top.close()
-        sitter.press(UP, MENU)
-        assert (sitter.match.seating, sitter.match.setup.rules) == (("Blue", "Bo"), {"forced-jokers"})
-        assert sitter.station.journal.players() == ["Bo"]
+    with running_app() as user:
+        user.choose("YARDzee", "New name")
+        user.press(DOWN, CONFIRM, MENU, CONFIRM, *[MENU] * 4, CONFIRM)
+        user.choose("Red", "House rules", "Free jokers", "Forced jokers")
+        user.top.close()
+        user.press(UP, MENU)
+        assert (user.match.seating, user.match.setup.rules) == (("Blue", "Bo"), {"forced-jokers"})
+        assert user.app.journal.players() == ["Bo"]
 
 
 def test_the_screen_is_drawn_only_when_something_changed():
-    with sitting() as sitter:
-        sitter.start()
-        drawn = sitter.loop.drawings
+    with running_app() as user:
+        user.start()
+        drawn = user.loop.drawings
         for _ in range(50):
-            sitter.step()
-        assert sitter.loop.drawings == drawn
-        sitter.roll(3)
-        assert sitter.loop.drawings == drawn + 1
+            user.step()
+        assert user.loop.drawings == drawn
+        user.roll(3)
+        assert user.loop.drawings == drawn + 1

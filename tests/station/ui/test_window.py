@@ -4,7 +4,7 @@ import time
 
 import pygame
 import pytest
-from support.app import CONFIRM, DOWN, SILENT, UP, sitting
+from support.app import CONFIRM, DOWN, SILENT, UP, running_app
 from support.desktop import x_server
 
 from station.journal import Journal
@@ -28,12 +28,12 @@ def test_a_driver_that_does_not_exist_is_named(monkeypatch):
         Window(SILENT.display)
 
 
-def where(sitter, text):
+def where(user, text):
     """A word's place on the physical display, found by following one pixel through the window's own turning."""
-    canvas = sitter.loop.canvas
+    canvas = user.loop.canvas
     x, y = next(words.ink.centre for words in canvas.words if words.text == text)
     canvas.surface.fill((255, 0, 255), (x * canvas.scale, y * canvas.scale, 1, 1))
-    sitter.window.show(canvas)
+    user.window.show(canvas)
     return pygame.mask.from_threshold(pygame.display.get_surface(), (255, 0, 255), (1, 1, 1)).centroid()
 
 
@@ -41,22 +41,22 @@ def where(sitter, text):
     ("size", "rotation"), [((800, 480), "auto"), ((720, 1280), "auto"), ((720, 1280), 270), ((800, 480), 180)]
 )
 def test_field_fault_11_one_tap_acts_once_on_the_control_under_it(size, rotation):
-    with sitting(size=size, camera=False, settings=SILENT.changed({"display.rotation": rotation})) as sitter:
-        assert sitter.loop.canvas.area.w > sitter.loop.canvas.area.h
-        sitter.start()
-        x, y = where(sitter, "7")
+    with running_app(size=size, camera=False, settings=SILENT.changed({"display.rotation": rotation})) as user:
+        assert user.loop.canvas.area.w > user.loop.canvas.area.h
+        user.start()
+        x, y = where(user, "7")
         pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, x=x / size[0], y=y / size[1]))
-        sitter.step()
+        user.step()
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=1, touch=True))
-        sitter.step()  # so late that only the window can tell it from a second tap
-        assert [move.item.move.dice for move in sitter.table.sheet.moves] == [(7,)]
+        user.step()  # so late that only the window can tell it from a second tap
+        assert [move.item.move.dice for move in user.session.sheet.moves] == [(7,)]
 
 
 def test_the_mouse_works():
-    with sitting() as sitter:
-        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=where(sitter, "YARDzee"), button=1))
-        sitter.step()
-        assert isinstance(sitter.top, Players) and sitter.top.game == "yardzee"
+    with running_app() as user:
+        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=where(user, "YARDzee"), button=1))
+        user.step()
+        assert isinstance(user.top, Players) and user.top.game == "yardzee"
 
 
 def test_a_real_window_takes_keys_and_resumes_after_a_kill(home):
@@ -71,11 +71,11 @@ def test_a_real_window_takes_keys_and_resumes_after_a_kill(home):
             time.sleep(0.05)
 
     with x_server(home) as desktop:
-        with desktop.playing("--game", "twelvz-up", "--players", "Zoë") as station:
+        with desktop.playing("--game", "twelvz-up", "--players", "Zoë") as app:
             desktop.press(UP, UP, CONFIRM, DOWN, CONFIRM)
             wait_for([3, 12])
-            station.kill()
-        with desktop.playing() as station:
+            app.kill()
+        with desktop.playing() as app:
             desktop.press(CONFIRM, UP, CONFIRM)
             wait_for([3, 12, 2])
-        assert station.returncode == 0
+        assert app.returncode == 0

@@ -156,13 +156,13 @@ def paper_page(request: Request, site: TheSite, table: str) -> Response:
     return site.page(request, "referee/paper.html", 200, **_about(site, table))
 
 
-def _pencilled(form: FormData, seat: int, name: str) -> paper_entry.Pencilled:
+def _pencilled(form: FormData, seat: int, name: str) -> paper_entry.PaperScores:
     def number(field: str, label: str) -> int | None:
         return _number(str(form.get(f"{field}-{seat}", "")), f"{name}'s {label}")
 
     boxes = {box: points for box, label in BOX_NAMES.items() if (points := number(box, label)) is not None}
     numbers = paper_entry.read_numbers(str(form.get(f"numbers-{seat}", "")), name)
-    return paper_entry.Pencilled(numbers, boxes, number("hundreds", "bonuses") or 0, number("total", "total"))
+    return paper_entry.PaperScores(numbers, boxes, number("hundreds", "bonuses") or 0, number("total", "total"))
 
 
 @router.post("/tables/{table}/paper")

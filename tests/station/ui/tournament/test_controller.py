@@ -4,7 +4,7 @@ import json
 import socket
 
 import pytest
-from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, sitting
+from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, running_app
 from support.event import Browser, eventually
 from support.gallery import flaws
 from support.stick import plug_in_stick
@@ -33,121 +33,121 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def until(sitter, words):
-    eventually(lambda: sitter.step() or words in sitter.words)
-    assert not list(flaws(sitter.loop.canvas))
+def until(user, words):
+    eventually(lambda: user.step() or words in user.words)
+    assert not list(flaws(user.loop.canvas))
 
 
-def enter_digits(sitter, digits):
+def enter_digits(user, digits):
     for digit in map(int, digits.replace(" ", "")):
-        sitter.step(*[Press(UP if digit < 6 else DOWN)] * min(digit, 10 - digit))
-        sitter.press(CONFIRM)
+        user.step(*[Press(UP if digit < 6 else DOWN)] * min(digit, 10 - digit))
+        user.press(CONFIRM)
 
 
 def test_a_station_joins_by_buttons_gets_its_seats_and_obeys_the_referee(hall, tmp_path, monkeypatch):
-    with sitting(settings=on_port(hall.port)) as sitter:
-        sitter.choose("Tournament and phones", "Join an event")
-        enter_digits(sitter, hall.server.site.join_code)
-        until(sitter, "Joined")
+    with running_app(settings=on_port(hall.port)) as user:
+        user.choose("Tournament and phones", "Join an event")
+        enter_digits(user, hall.server.site.join_code)
+        until(user, "Joined")
         hall.open(["Red", "Blue"])
-        until(sitter, "Sit clockwise")
-        table = sitter.table.sheet.id
-        sitter.step()
-        sitter.roll(12)  # somebody toys with the die
-        sitter.press(CONFIRM)
-        sitter.roll(9, 2, 5, 6, 7)
-        first = sitter.match.game.order[0]
-        assert sitter.match.totals[first] == 11
+        until(user, "Sit clockwise")
+        table = user.session.sheet.id
+        user.step()
+        user.roll(12)  # somebody toys with the die
+        user.press(CONFIRM)
+        user.roll(9, 2, 5, 6, 7)
+        first = user.match.game.order[0]
+        assert user.match.totals[first] == 11
 
-        sitter.press(UNDO)
-        until(sitter, "wait for the referee")
-        sitter.roll(12)
-        sitter.press(CONFIRM)
-        sitter.choose(f"{first}'s 6")
-        throw = eventually(lambda: sitter.step() or (disputes.disputed_throw(hall.state.sheet(table)) == 6 and 6))
+        user.press(UNDO)
+        until(user, "wait for the referee")
+        user.roll(12)
+        user.press(CONFIRM)
+        user.choose(f"{first}'s 6")
+        throw = eventually(lambda: user.step() or (disputes.disputed_throw(hall.state.sheet(table)) == 6 and 6))
         hall.desk.decide(
             lambda state: rulings.rule(state, table, rulings.Ruling("change", throw, (9,), reason="A dot"))
         )
-        until(sitter, "6 becomes 9")
-        assert sitter.match.totals[first] == 26 and len(sitter.table.sheet.moves) == 5
-        sitter.press(CONFIRM)
+        until(user, "6 becomes 9")
+        assert user.match.totals[first] == 26 and len(user.session.sheet.moves) == 5
+        user.press(CONFIRM)
 
         hall.stop()
-        sitter.roll(3)
-        until(sitter, "out of reach")
-        sitter.press(UNDO, MENU)
-        sitter.choose("Play on under protest")
-        sitter.roll(4)
+        user.roll(3)
+        until(user, "out of reach")
+        user.press(UNDO, MENU)
+        user.choose("Play on under protest")
+        user.roll(4)
         stick = plug_in_stick(tmp_path, monkeypatch)
-        sitter.press(MENU)
-        sitter.choose("Tournament and phones", "Results to a USB stick")
-        until(sitter, "Saved")
-        assert len(json.loads(next(stick.iterdir()).read_text())["journals"][table]) == sitter.table.sheet.seq
+        user.press(MENU)
+        user.choose("Tournament and phones", "Results to a USB stick")
+        until(user, "Saved")
+        assert len(json.loads(next(stick.iterdir()).read_text())["journals"][table]) == user.session.sheet.seq
         hall.start()
-        eventually(lambda: hall.state.sheet(table).seq == sitter.table.sheet.seq)
+        eventually(lambda: hall.state.sheet(table).seq == user.session.sheet.seq)
         assert [alert.headline for alert in alerts(hall.desk)] == ["Heats played on under protest"]
-        sitter.station.stack.clear()
-        sitter.press(UNDO)
+        user.app.stack.clear()
+        user.press(UNDO)
 
-    with sitting(settings=on_port(hall.port)) as sitter:  # after a power cut, in the middle of a dispute
-        sitter.station.take_up(sitter.station.journal.unfinished(), resumed=True)
-        until(sitter, "wait for the referee")
+    with running_app(settings=on_port(hall.port)) as user:  # after a power cut, in the middle of a dispute
+        user.app.take_up(user.app.journal.unfinished(), resumed=True)
+        until(user, "wait for the referee")
         hall.desk.decide(lambda state: seating.hand_over(state, table, None))
-        until(sitter, "no longer played")
+        until(user, "no longer played")
 
 
 def test_one_station_runs_a_small_event_by_buttons_alone():
     def play_table():
-        until(sitter, "Sit clockwise")
-        sitter.press(CONFIRM)
-        while due := sitter.match.waiting:
-            sitter.throw({"Red": 1, "Green": 2, "Blue": 3}[due.player])
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        while due := user.match.waiting:
+            user.throw({"Red": 1, "Green": 2, "Blue": 3}[due.player])
 
     def as_referee(*choices):
-        sitter.choose("Tournament and phones", "Referee")
-        sitter.type(password)
-        sitter.choose(*choices)
+        user.choose("Tournament and phones", "Referee")
+        user.type(password)
+        user.choose(*choices)
 
-    with sitting(settings=on_port(free_port())) as sitter:
+    with running_app(settings=on_port(free_port())) as user:
         for name in ("Red", "Green", "Blue"):
-            sitter.station.journal.save_player(name)
-        sitter.choose("Tournament and phones", "Run an event here", "Twelvz Up, one game", "Start with 3")
-        until(sitter, "Write down")
-        password, desk = sitter.top.large, sitter.station.steward.host.desk
-        sitter.press(CONFIRM)
+            user.app.journal.save_player(name)
+        user.choose("Tournament and phones", "Run an event here", "Twelvz Up, one game", "Start with 3")
+        until(user, "Write down")
+        password, desk = user.top.large, user.app.tournament.host.desk
+        user.press(CONFIRM)
         play_table()
-        sitter.press(UNDO)
-        eventually(lambda: desk.state.sheet(sitter.table.sheet.id).dispute)
-        sitter.press(MENU)
+        user.press(UNDO)
+        eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+        user.press(MENU)
         as_referee("Change the roll")
-        sitter.press(DOWN, CONFIRM)
-        until(sitter, "goes from")
-        sitter.choose("Rule so")
-        until(sitter, "From the referee")
-        sitter.press(CONFIRM)
-        sitter.choose("Attest", "Red")
+        user.press(DOWN, CONFIRM)
+        until(user, "goes from")
+        user.choose("Rule so")
+        until(user, "From the referee")
+        user.press(CONFIRM)
+        user.choose("Attest", "Red")
         eventually(lambda: desk.state.all_done)
-        sitter.press(MENU)
+        user.press(MENU)
         as_referee("Draw: Final")
         play_table()
-        sitter.choose("Attest", "Blue")
+        user.choose("Attest", "Blue")
         eventually(lambda: desk.state.all_done)
-        sitter.press(MENU)
-        sitter.choose("Tournament and phones", "Standings")
-        until(sitter, "Blue is the champion")
+        user.press(MENU)
+        user.choose("Tournament and phones", "Standings")
+        until(user, "Blue is the champion")
 
 
 def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
     port = free_port()
-    with sitting(settings=on_port(port)) as sitter, Browser(f"http://127.0.0.1:{port}") as phone:
-        sitter.start()
-        sitter.roll(4, 11)
-        assert not sitter.station.steward.host
+    with running_app(settings=on_port(port)) as user, Browser(f"http://127.0.0.1:{port}") as phone:
+        user.start()
+        user.roll(4, 11)
+        assert not user.app.tournament.host
         monkeypatch.setattr("station.desk.web.server.Server.url", "http://desk.invalid:8012/")
-        sitter.press(MENU)
-        sitter.choose("Tournament and phones", "Share with phones")
-        until(sitter, "desk.invalid:8012")
-        assert sitter.station.settings.desk.share and phone.get("/api/sheet").json()["totals"] == {
+        user.press(MENU)
+        user.choose("Tournament and phones", "Share with phones")
+        until(user, "desk.invalid:8012")
+        assert user.app.settings.desk.share and phone.get("/api/sheet").json()["totals"] == {
             "Denise": 27,
             "Larry": 0,
         }
@@ -156,58 +156,58 @@ def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
 
 
 def test_the_buttons_change_a_disputed_box():
-    with sitting(settings=on_port(free_port())) as sitter:
+    with running_app(settings=on_port(free_port())) as user:
         for name in ("Red", "Blue"):
-            sitter.station.journal.save_player(name)
-        sitter.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
-        until(sitter, "Write down")
-        password, desk = sitter.top.large, sitter.station.steward.host.desk
-        sitter.press(CONFIRM)
-        until(sitter, "Sit clockwise")
-        sitter.press(CONFIRM)
-        sitter.roll(6, 1)
-        player = sitter.match.waiting.player
-        sitter.throw(2, 3, 4, 5, 6)
-        sitter.station.write(Filled(box="chance"))
-        sitter.press(UNDO)
-        eventually(lambda: desk.state.sheet(sitter.table.sheet.id).dispute)
-        sitter.press(MENU)
-        sitter.choose("Tournament and phones", "Referee")
-        sitter.type(password)
-        sitter.choose("Change the box", "Large Straight", "Rule so")
-        until(sitter, "From the referee")
-        assert sitter.match.totals[player] == 40
+            user.app.journal.save_player(name)
+        user.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
+        until(user, "Write down")
+        password, desk = user.top.large, user.app.tournament.host.desk
+        user.press(CONFIRM)
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        user.roll(6, 1)
+        player = user.match.waiting.player
+        user.throw(2, 3, 4, 5, 6)
+        user.app.write(Filled(box="chance"))
+        user.press(UNDO)
+        eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+        user.press(MENU)
+        user.choose("Tournament and phones", "Referee")
+        user.type(password)
+        user.choose("Change the box", "Large Straight", "Rule so")
+        until(user, "From the referee")
+        assert user.match.totals[player] == 40
 
 
 @pytest.fixture
 def seated(hall):
-    with sitting(settings=on_port(hall.port)) as sitter:
-        sitter.station.steward.join(hall.server.site.join_code)
+    with running_app(settings=on_port(hall.port)) as user:
+        user.app.tournament.join(hall.server.site.join_code)
         hall.open(["Red", "Blue"])
-        until(sitter, "Sit clockwise")
-        sitter.press(CONFIRM)
-        sitter.roll(9, 2)
-        yield sitter
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        user.roll(9, 2)
+        yield user
 
 
-def offered(sitter):
-    return [item.label for item in sitter.top.items()]
+def offered(user):
+    return [item.label for item in user.top.items()]
 
 
 def test_in_an_event_only_the_referee_sets_aside_a_die_that_the_player_has_seen(seated, hall):
     seated.throw(1, status="unsure")
-    question = seated.table.query
+    question = seated.session.question
     seated.press(UNDO)  # "None of these"
     assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
     seated.press(UNDO)
-    seated.station.do("pause")
-    seated.station.do("resume")
+    seated.app.do("pause")
+    seated.app.do("resume")
     seated.roll(12)
-    assert (seated.table.query, len(seated.table.sheet.moves)) == (question, 2)
+    assert (seated.session.question, len(seated.session.sheet.moves)) == (question, 2)
     seated.press(UNDO)
     seated.choose("Call the referee")
     until(seated, "wait for the referee")
-    assert seated.table.sheet.entry(disputes.disputed_throw(seated.table.sheet)).reading["dice"][0]["value"] == 1
+    assert seated.session.sheet.entry(disputes.disputed_throw(seated.session.sheet)).reading["dice"][0]["value"] == 1
     seated.press(MENU)
     assert offered(seated) == ["Keep waiting", "Tournament and phones"]
 

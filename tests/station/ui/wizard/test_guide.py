@@ -82,7 +82,7 @@ def test_a_good_rig_from_the_first_start_to_the_first_roll(home):
         builder.look(3)
         thrown = builder.player.roll("d12", 1)
         while builder.camera.busy:
-            builder.station.feed.take(builder.camera.read())
+            builder.app.feed.take(builder.camera.read())
         builder.step()
         assert [move.dice for _, move in builder.match.history] == [thrown.values]
 
@@ -119,7 +119,7 @@ def test_good_rolls_do_not_pass_a_poor_picture(home, true_eyes):
         assert "Light glares" in builder.text
         assert builder.top.score.points < 50
         builder.choose("Use it anyway")
-        assert builder.station.rig
+        assert builder.app.rig
 
 
 def test_mid_game_the_old_rig_stays_until_a_new_one_passes(home, true_eyes):
@@ -136,14 +136,14 @@ def test_mid_game_the_old_rig_stays_until_a_new_one_passes(home, true_eyes):
         builder.press(MENU, MENU, MENU)
         assert "At least 2 test rolls" in builder.text
         builder.choose("Keep the old set-up")
-        assert builder.station.rig is old
+        assert builder.app.rig is old
         assert not (home / "rig.json").exists()
 
-        builder.station.stack.clear()
+        builder.app.stack.clear()
         redo(builder)
         answer(builder, CONFIRM, CONFIRM, CONFIRM)
         builder.choose("Use this set-up")
-        assert builder.station.rig.pose.camera_mm[2] == pytest.approx(315, abs=3)
+        assert builder.app.rig.pose.camera_mm[2] == pytest.approx(315, abs=3)
         assert [move.dice for _, move in builder.match.history] == [(7,)]
 
 
@@ -238,4 +238,4 @@ def test_a_silent_camera_is_shown_and_back_leads_out(home):
         builder.step(after=5)
         assert "Waiting for the camera" in builder.text
         builder.press(UNDO, UNDO, UNDO, UNDO)
-        assert not builder.station.stack.covered
+        assert not builder.app.stack.covered

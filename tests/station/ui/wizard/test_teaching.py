@@ -32,14 +32,14 @@ def test_a_die_is_taught_named_and_put_to_use(teacher):
     teacher.type("Ivory")
     teacher.press(CONFIRM)
     assert "is now the d6 in use" in teacher.text
-    assert teacher.station.settings.play.taught_d6 == "ivory"
+    assert teacher.app.settings.play.taught_d6 == "ivory"
     assert sorted(load_taught("ivory").values) == sorted([1, 2, 3, 4, 5, 6] * 3)
 
     teacher.press(CONFIRM)
     teacher.choose("Teach a die", "The d6 in use")
-    assert teacher.station.settings.play.taught_d6 == ""
+    assert teacher.app.settings.play.taught_d6 == ""
     teacher.press(CONFIRM)
-    assert teacher.station.settings.play.taught_d6 == "ivory"
+    assert teacher.app.settings.play.taught_d6 == "ivory"
 
 
 def test_mistakes_are_refused_and_undone(teacher):
