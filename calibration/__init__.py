@@ -2,8 +2,9 @@
 
 from calibration.finder import find_box
 from calibration.lens import Lens
+from calibration.limits import RigError
 from calibration.pose import BoxPose
-from calibration.rig import Rig, RigError
+from calibration.rig import Rig
 from calibration.survey import BoxShapeError, NoBoxError, calibrate
 
 __all__ = ["BoxPose", "BoxShapeError", "Lens", "NoBoxError", "Rig", "RigError", "calibrate", "find_box"]

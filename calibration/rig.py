@@ -1,30 +1,18 @@
 """A rig: one camera over one box, and its file."""
 
-import contextlib
-import json
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.lens import Array, Lens
+from calibration.limits import RigError
 from calibration.pose import BoxPose
 
-FORMAT = "dice-station rig"
-VERSION = 1
-MAX_FILE_BYTES = 100_000
-BOX_RANGE_MM = (50, 2000)
-DIE_RANGE_MM = (4, 100)
 # Anticlockwise from the corner at -x, -y. Side i runs from corner i to corner i + 1.
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
-
-
-class RigError(ValueError):
-    """A rig cannot be made, read or used. The message gives the cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,98 +81,41 @@ class Rig:
 
     def save(self, path: Path | str) -> None:
         """Writes the rig. Even across a power cut the file holds the old rig or the new one, whole."""
-        stored = {
-            "format": FORMAT,
-            "version": VERSION,
-            "picture_px": self.lens.size,
-            "focal_px": self.lens.focal,
-            "distortion": self.lens.distortion,
-            "box_mm": self.box_mm,
-            "die_mm": self.die_mm,
-            "wall_mm": self.wall_mm,
-            "rim_mm": self.rim_mm,
-            "felt_bgr": self.felt,
-            "fov_doubt_deg": self.fov_doubt_deg,
-            "fixed": self.fixed,
-            "rotation": cv2.Rodrigues(self.pose.rotation)[0].ravel().tolist(),
-            "translation_mm": self.pose.translation.tolist(),
-        }
-        lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
-        write_whole(Path(path), f"{{\n{lines}\n}}\n")
+        from calibration.rig_file import RigFile  # which loads pydantic
+
+        RigFile.model_construct(
+            picture_px=self.lens.size,
+            focal_px=self.lens.focal,
+            distortion=self.lens.distortion,
+            box_mm=self.box_mm,
+            die_mm=self.die_mm,
+            wall_mm=self.wall_mm,
+            rim_mm=self.rim_mm,
+            felt_bgr=self.felt,
+            fov_doubt_deg=self.fov_doubt_deg,
+            fixed=self.fixed,
+            rotation=cv2.Rodrigues(self.pose.rotation)[0].ravel().tolist(),
+            translation_mm=self.pose.translation.tolist(),
+        ).write(Path(path))
 
     @classmethod
     def load(cls, path: Path | str) -> "Rig":
-        try:
-            stored = _read_rig_file(Path(path))
-            width, height = _numbers(stored, "picture_px", 2, 16, 20_000)
-            (focal,) = _numbers(stored, "focal_px", 1, width / 50, width * 50)
-            (distortion,) = _numbers(stored, "distortion", 1, -1, 1)
-            short, long = sorted(_numbers(stored, "box_mm", 2, *BOX_RANGE_MM))
-            (die_mm,) = _numbers(stored, "die_mm", 1, *DIE_RANGE_MM)
-            (wall_mm,) = _numbers(stored, "wall_mm", 1, 0, 1000)
-            (rim_mm,) = _numbers(stored, "rim_mm", 1, 0, 1000)
-            blue, green, red = _numbers(stored, "felt_bgr", 3, 0, 255)
-            (fov_doubt_deg,) = _numbers(stored, "fov_doubt_deg", 1, 0, 180)
-            if not isinstance(fixed := stored.get("fixed"), bool):
-                raise RigError('the rig is damaged: "fixed" must be true or false; calibrate again')
-            rotation = cv2.Rodrigues(np.array(_numbers(stored, "rotation", 3, -7, 7)))[0]
-            pose = BoxPose(rotation, np.array(_numbers(stored, "translation_mm", 3, -1e5, 1e5)))
-            if pose.translation[2] <= die_mm or pose.camera_mm[2] <= max(die_mm, wall_mm):
-                raise RigError('"rotation" and "translation_mm" do not put the camera over the box')
-        except RigError as error:
-            raise RigError(f"{path}: {error}") from None
-        lens = Lens((round(width), round(height)), focal, distortion)
-        return cls(lens, (long, short), die_mm, pose, wall_mm, rim_mm, (blue, green, red), fov_doubt_deg, fixed)
+        from calibration.rig_file import RigFile
 
-
-def _read_rig_file(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        raw = file.read(MAX_FILE_BYTES + 1)
-    if len(raw) > MAX_FILE_BYTES:
-        raise RigError(f"not a rig file: it is over {MAX_FILE_BYTES // 1000} kB")
-    try:
-        stored = json.loads(raw)
-    except json.JSONDecodeError as error:
-        raise RigError(f"line {error.lineno}: damaged, or not a rig file ({error.msg}); calibrate again") from None
-    except (ValueError, RecursionError):
-        raise RigError("not a rig file; `dice-station calibrate` makes one") from None
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise RigError("not a rig file; `dice-station calibrate` makes one")
-    if _numbers(stored, "version", 1, 1, 1e9)[0] > VERSION:
-        raise RigError(
-            f"the rig has version {stored['version']}, from a newer Dice Station; upgrade, or calibrate again"
+        stored = RigFile.read(Path(path))
+        pose = BoxPose(cv2.Rodrigues(np.array(stored.rotation))[0], np.array(stored.translation_mm))
+        if pose.translation[2] <= stored.die_mm or pose.camera_mm[2] <= max(stored.die_mm, stored.wall_mm):
+            raise RigError(f'{path}: "rotation" and "translation_mm" do not put the camera over the box')
+        width, height = stored.picture_px
+        blue, green, red = stored.felt_bgr
+        return cls(
+            Lens((round(width), round(height)), stored.focal_px, stored.distortion),
+            (max(stored.box_mm), min(stored.box_mm)),
+            stored.die_mm,
+            pose,
+            stored.wall_mm,
+            stored.rim_mm,
+            (blue, green, red),
+            stored.fov_doubt_deg,
+            stored.fixed,
         )
-    return stored
-
-
-def _numbers(stored: dict[str, Any], key: str, count: int, low: float, high: float) -> list[float]:
-    values = stored.get(key) if count > 1 else [stored.get(key)]
-    if not (
-        isinstance(values, list)
-        and len(values) == count
-        and all(type(value) in (int, float) and low <= value <= high for value in values)
-    ):
-        wanted = "a number" if count == 1 else f"{count} numbers"
-        raise RigError(f'the rig is damaged: "{key}" must be {wanted} from {low:g} to {high:g}; calibrate again')
-    return [float(value) for value in values]
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Replaces a file in one step, synced to the disk."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    with contextlib.suppress(OSError):  # not every system can sync a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

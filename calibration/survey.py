@@ -12,8 +12,9 @@ from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, Marks, floor_colour,
 from calibration.finder import find_box
 from calibration.fit import Fit, Unknown, fit, rectangle
 from calibration.lens import Array, Lens
+from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, RigError
 from calibration.regions import Patch, plain_patches
-from calibration.rig import BOX_RANGE_MM, DIE_RANGE_MM, Rig, RigError
+from calibration.rig import Rig
 from calibration.walls import explain, lines_around, with_floor_at
 
 STANDARD_BOX_MM = (305.0, 229.0)

@@ -1,7 +1,6 @@
 """The pictures of throws: a folder for each match, and each file named by its SHA-256, which the journal seals."""
 
 import hashlib
-import os
 import re
 import shutil
 import threading
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from hardware.disk import write_durably
 from station.journal.sheet import Sheet
 
 DEFAULT_CAP_BYTES = 500_000_000
@@ -85,12 +85,11 @@ class Evidence:
                 raise OSError("the storage is nearly full")
             if freed < over_cap and not precious:
                 raise OSError("the limit on their storage leaves no room")
-        path.parent.mkdir(exist_ok=True)
-        with path.open("wb") as file:
-            file.write(jpeg)
-            if precious:
-                file.flush()
-                os.fsync(file.fileno())
+        if precious:
+            write_durably(path, jpeg)
+        else:  # a sync at every throw would be slow, and the picture's hash shows if it was cut short
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(jpeg)
         with self._guard:
             self._used = None if self._used is None else self._used + len(jpeg)
 

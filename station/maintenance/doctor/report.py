@@ -21,6 +21,7 @@ ENCLOSED = ("settings.toml", "rig.json")
 
 def write_report(target: Path, findings: Iterable[Finding]) -> None:
     findings = list(findings)
+    target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as report:
         report.writestr("checks.txt", "".join(f"{finding}\n" for finding in findings))
         report.writestr("versions.txt", _versions())
