@@ -10,6 +10,18 @@ class StationError(ValueError):
     """Bad input, or something that cannot be done now. The message is written for people."""
 
 
+class NewerFormatError(StationError):
+    """What a later release wrote is not damage, and must be left alone."""
+
+    def __init__(self, what: object, version: object, known: int = 1) -> None:
+        super().__init__(f"{what}: this release reads version {known}, not {version}; upgrade to a newer release")
+
+
+def refuse_newer(what: object, version: int, known: int) -> None:
+    if version > known:
+        raise NewerFormatError(what, version, known)
+
+
 def is_expected(error: BaseException) -> bool:
     """Whether the system refused, or the error's type is one of ours. A plain ValueError, or a library's, is a bug.
 

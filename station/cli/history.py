@@ -17,7 +17,7 @@ from station.errors import StationError
 from station.exports.grid import Grid, Row
 from station.exports.terminal import grid_text
 from station.games import GAMES, name_key
-from station.games.setup import title_of
+from station.games.catalogue import title_of
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Journal, Listing

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.read import JsonOption, RigOption
-from station.errors import StationError, is_expected
+from station.errors import NewerFormatError, StationError, is_expected
+from station.games.catalogue import DEFAULT_GAME, GAMES
 
 if TYPE_CHECKING:
     from station.journal import Opened
@@ -25,10 +26,10 @@ DEMO_PLAYERS = "Red,Blue"
 DEMO_LINGER_S = 30  # a demo that nobody has touched closes this long after its end
 DEMO_MOST_S = 4 * 3600  # of simulated time
 
-GameOption = Annotated[str | None, typer.Option(metavar="twelvz-up|yardzee", help="The game.")]
+GameOption = Annotated[str | None, typer.Option(metavar="|".join(GAMES), help="The game.")]
 PlayersOption = Annotated[str | None, typer.Option(metavar="A,B", help="The seating, clockwise.")]
-GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a Twelvz Up match.")]
-RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="YARDzee house rules; else the settings'.")]
+GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a match, in a game that has them.")]
+RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="House rules; else the settings'.")]
 log = logging.getLogger(__name__)
 
 
@@ -48,7 +49,7 @@ def play(
     from station.ui.toolkit.window import Window
 
     settings, mistake = settings_or_defaults()
-    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     camera = camera or settings.camera.source
     if record and camera.strip().lower() == "none":
         raise StationError("--record needs a camera; games entered by button are kept in the journal anyway")
@@ -87,15 +88,18 @@ def replay(
     from station.ui.replay import FootageReplay
 
     settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
-    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     footage = Footage(video)
     version = footage.notes.get("presses")
     if version and version != NOTES["presses"]:
-        raise StationError(f"{video}: its presses were recorded by a newer Dice Station; upgrade to replay them")
+        raise NewerFormatError(f"the presses of {video}", version, NOTES["presses"])
     if not version and not (game and players):
         raise StationError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
-    if not version and opened.game == "yardzee":
-        log.warning("YARDzee needs the presses that `play --record` saves; without them no box is filled")
+    if not version and opened.setup.card.CHOICES:
+        card = opened.setup.card
+        log.warning(
+            f"{card.TITLE} needs the presses that `play --record` saves; without them no {card.CHOICE_NAME} is chosen"
+        )
     rig = rig or (rig_beside(video) if rig_beside(video).exists() else None)
     source = CameraSource(rig=load_rig(rig) if rig else None)
     with scratch_journal() as journal, open_app(journal, settings, source) as app:
@@ -126,7 +130,7 @@ def demo(
     from station.ui.toolkit.window import NoDisplay, Window
 
     settings = settings_or_defaults()[0].changed({"desk.share": False})
-    opened = _opened(game or "twelvz-up", players or DEMO_PLAYERS, 1, None, settings)
+    opened = _opened(game or DEFAULT_GAME, players or DEMO_PLAYERS, 1, None, settings)
     try:
         window = None if headless else Window(settings.display, for_eyes=True)
     except NoDisplay as fault:
@@ -148,14 +152,14 @@ def demo(
 
 def _opened(game: str, players: str, games: int, rules: str | None, settings: "Settings") -> "Opened":
     """A match as the options describe it, or an error that says what is wrong with them."""
-    from station.games import GAMES, Setup
+    from station.games import Setup
     from station.journal import Opened
 
     key = next((key for key in GAMES if _letters(key) == _letters(game)), game)
-    usual = settings.play.house_rules if key == "yardzee" else ()
+    usual = tuple(sorted(GAMES[key].own_rules(settings.play.house_rules))) if key in GAMES else ()
     chosen = usual if rules is None else tuple(_listed(rules.lower()))
     setup = Setup(key, tuple(_listed(players)), frozenset(chosen), games)
-    if games > 1 and not setup.card.WIN_BONUS:
+    if games > 1 and not setup.card.MATCHES:
         raise StationError(f"{setup.card.TITLE} is played one game at a time")
     return Opened(game=key, players=setup.players, rules=chosen, games=games)
 

@@ -87,7 +87,7 @@ def _at_table(desk: Desk, state: Tournament, table: Table) -> Iterator[Alert]:
     holder = desk.access.stations.get(event.holders.get(table.id, ""))
     if sheet.dispute and state.expected(table.id).dispute:
         throw = disputes.disputed_throw(sheet)
-        about = f"About {disputes.describe_throw(sheet.links[throw - 1])}." if throw else "Play has stopped."
+        about = f"About {disputes.describe_throw(sheet, throw)}." if throw else "Play has stopped."
         yield Alert("call", f"{label} is calling you", about, f"{page}/ruling?throw={throw or ''}")
     for throw in _protests(sheet):
         yield Alert(

@@ -56,8 +56,8 @@ class SimulatedTable:
             return None
         if not (due := sheet.match.waiting):
             return None if sheet.attested_by else self.write(Attested(by=sheet.match.seating[-1]))
-        if due.choices:
-            return self.write(Filled(box=max(due.choices, key=due.choices.__getitem__)))
+        if due.choices and (due.card.would_stop or not due.can_roll):
+            return self.write(Filled(box=due.card.likeliest_choice))
         faces = sheet.match.setup.card.FACES
         roll = Rolled(dice=tuple(self._chance.randint(1, faces) for _ in range(due.dice)), source="camera")
         return self.write(self._picture(self.journal, sheet, roll) if self._picture else roll)

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from station.journal import Link, Outcome
+from station.journal.chain import breaks
 
 
 class _Password(BaseModel):
@@ -68,7 +69,6 @@ def unsound_fact(rows: Iterable[tuple[str, str]]) -> str | None:
 def unsound_link(chains: dict[str, list[Link]]) -> str | None:
     """Where the first hash does not fit."""
     for name, links in chains.items():
-        for previous, link in zip((None, *links), links, strict=False):
-            if link.hash != link.seal(previous):
-                return f"entry {link.seq} of {name} has been altered: its hash does not match"
+        for fault in breaks(links):
+            return f"in {name}, {fault}"
     return None

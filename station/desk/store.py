@@ -13,7 +13,8 @@ from typing import Any
 
 from hardware.disk import write_durably
 from station.desk.soundness import unsound_fact, unsound_link
-from station.journal import Link, NewerFormatError
+from station.errors import refuse_newer
+from station.journal import Link
 from station.storage.databases import is_damage, size_of
 
 VERSION = 1
@@ -62,8 +63,7 @@ class Store:
 
     def _prepare(self) -> None:
         ((version,),) = self._rows("PRAGMA user_version")
-        if version > VERSION:
-            raise NewerFormatError(self.folder / FILE, version)
+        refuse_newer(self.folder / FILE, version, VERSION)
         if version:
             self._check()
         with self._plain_errors():

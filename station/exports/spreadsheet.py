@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from station.exports.grid import Row, grids
+from station.exports.grid import Row
+from station.exports.sheets import grids
 from station.games import Match, name_key
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -21,9 +22,9 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
 def sheet_csv(match: Match) -> bytes:
     """One table under another, with every row as wide as the widest."""
     rows: list[Row] = []
-    for table in grids(match):
-        body = (row for group in table.groups for row in group)
-        rows += [[], [table.title], table.header, *body, *([note] for note in table.notes)]
+    for grid in grids(match):
+        body = (row for group in grid.groups for row in group)
+        rows += [[], [grid.title], grid.header, *body, *([note] for note in grid.notes)]
     width = max(map(len, rows))
     return csv_bytes([*row, *[None] * (width - len(row))] for row in rows[1:])
 

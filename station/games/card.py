@@ -1,25 +1,79 @@
 """One player's part of a sheet. A game is defined by its card; turn order, ties and matches are common to all."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from station.games.moves import Dice, RuleError
+from station.games.moves import Dice, Fill, Roll, RuleError, spell
+
+MOST_DICE = 10  # in a roll
+
+
+class HouseRule(NamedTuple):
+    label: str
+    about: str
+    group: str = ""  # at most one rule of a group is played
+    spellings: tuple[str, ...] = ()  # what else a record may call it
+
+
+class SheetRow(NamedTuple):
+    """A row of a player's column on the sheet."""
+
+    label: str
+    value: int | None  # None while it is empty
+    is_sum: bool = False
+    help: str = ""  # how it is scored, for the printed sheet
+    turn: int | None = None  # the turn that filled it
+
+
+class Commentary(NamedTuple):
+    """What the station shows and says when a move has counted."""
+
+    headline: str
+    detail: str
+    speech: str
 
 
 @dataclass(frozen=True)
 class Card(ABC):
+    """Shared code learns all that it knows of a game from here. Cards are immutable: a move gives a new one."""
+
     TITLE: ClassVar[str]
-    DICE: ClassVar[int]  # dice in a roll
-    FACES: ClassVar[int]
-    TURNS: ClassVar[int]  # turns in a game
-    ROLLS: ClassVar[int]  # the most rolls in a turn
+    ABOUT: ClassVar[str] = ""  # a sentence for the menu
+    OTHER_TITLES: ClassVar[tuple[str, ...]] = ()  # what else a record may call the game
+    MINUTES: ClassVar[float] = 5  # for one player in one game, to plan an event by
+
+    DICE: ClassVar[int]  # the most dice in a roll, up to MOST_DICE
+    FACES: ClassVar[int]  # 6 or 12
+    KEEPERS: ClassVar[bool] = False  # whether dice may be kept from one roll of a turn to the next
+
+    TURNS: ClassVar[int | None]  # in a game; with None, `is_over` ends it
+    ROLLS: ClassVar[int | None]  # the most in a turn, if there is a limit
+    TURN_NAME: ClassVar[str] = "turn"
+    # What ends a turn, which decides how far a correction reaches: having had all its rolls, only a choice,
+    # or also what the dice show.
+    TURN_ENDS: ClassVar[Literal["count", "choice", "dice"]] = "count"
+
+    CHOICES: ClassVar[Mapping[str, str]] = {}  # the key of each way to end a turn -> its label
+    CHOICE_NAME: ClassVar[str] = "box"
+    CHOICE_SPELLINGS: ClassVar[Mapping[str, str]] = {}  # what else a record may call a choice -> its key
+    SHEET_HEADING: ClassVar[str] = ""  # over the labels of `rows`
+
+    MATCHES: ClassVar[bool] = False  # whether it is also played as a match of three games
     WIN_BONUS: ClassVar[int] = 0  # what a win adds to the match total
-    HOUSE_RULES: ClassVar[tuple[str, ...]] = ()
+
+    RULE_OPTIONS: ClassVar[Mapping[str, HouseRule]] = {}
+    HOUSE_RULES: ClassVar[tuple[str, ...]] = ()  # their keys, filled in below
 
     name: str
     rules: frozenset[str] = frozenset()
     rolls: tuple[Dice, ...] = ()  # of the turn under way
+
+    def __init_subclass__(cls) -> None:
+        cls.HOUSE_RULES = tuple(cls.RULE_OPTIONS) or cls.HOUSE_RULES
+
+    # The rules.
 
     @property
     @abstractmethod
@@ -31,21 +85,104 @@ class Card(ABC):
         """The points of the finished turns."""
 
     @property
+    def dice_due(self) -> int:
+        """How many dice the next roll has, kept ones included."""
+        return self.DICE
+
+    @property
+    def can_roll(self) -> bool:
+        return self.ROLLS is None or len(self.rolls) < self.ROLLS
+
+    @property
+    def standing(self) -> Dice:
+        """The dice from which the player may keep some for the next roll."""
+        return self.rolls[-1] if self.KEEPERS and self.rolls else ()
+
+    @property
     def choices(self) -> dict[str, int]:
-        """The boxes that may be filled now, with what each would score."""
+        """The choices that are open now, with what each would score."""
         return {}
 
     def roll(self, dice: Dice) -> Self:
-        check_dice(dice, self.DICE, self.FACES)
-        if len(self.rolls) == self.ROLLS:
+        check_dice(dice, self.dice_due, self.FACES)
+        if not self.can_roll:
             raise RuleError(f"{self.name} has had all {self.ROLLS} rolls of this turn; a further roll does not count")
         return replace(self, rolls=(*self.rolls, dice))
 
     def fill(self, box: str) -> Self:
+        """End the turn with one of `choices`."""
         raise RuleError("there is no box to choose now")
+
+    def after(self, move: Roll | Fill) -> Self:
+        return self.roll(move.dice) if isinstance(move, Roll) else self.fill(move.box)
+
+    @classmethod
+    def is_over(cls, cards: Sequence["Card"]) -> bool:
+        """Whether the game ends now, although some of these players have turns left."""
+        return False
+
+    @classmethod
+    def own_rules(cls, rules: Collection[str]) -> frozenset[str]:
+        """Of house rules chosen for any game, this game's."""
+        return frozenset(rules) & frozenset(cls.HOUSE_RULES)
+
+    @classmethod
+    def rivals_of(cls, rule: str) -> list[str]:
+        """The other house rules that cannot be played together with this one."""
+        option = cls.RULE_OPTIONS.get(rule)
+        if not option or not option.group:
+            return []
+        return [key for key, other in cls.RULE_OPTIONS.items() if other.group == option.group and key != rule]
+
+    @classmethod
+    def check_rules(cls, rules: Collection[str]) -> None:
+        for rule in sorted(rules):
+            if rule not in cls.HOUSE_RULES:
+                known = f"choose from {', '.join(cls.HOUSE_RULES)}" if cls.HOUSE_RULES else "it has none"
+                raise RuleError(f"{cls.TITLE} has no house rule {rule!r}; {known}")
+        for rule in cls.HOUSE_RULES:
+            for rival in cls.rivals_of(rule):
+                if rule in rules and rival in rules:
+                    raise RuleError(f"choose {rule} or {rival}, not both")
+
+    # What people are shown and told.
+
+    def rows(self) -> list[SheetRow]:
+        """The player's column. Rows are matched between players by label, so no two have the same."""
+        return [SheetRow("Total", self.total, is_sum=True)]
+
+    @property
+    def progress(self) -> float:
+        """How far the player is through the game, from 0 to 1."""
+        return self.turns_played / self.TURNS if self.TURNS else 0
+
+    @property
+    def summary(self) -> str:
+        """Where the player stands, in a line for the screen of their turn."""
+        return f"{self.total} so far"
+
+    def commentary(self, move: Roll | Fill) -> Commentary:
+        """On a move that is about to be made on this card."""
+        if isinstance(move, Roll):
+            return Commentary(f"{spell(move.dice)} for {self.name}", "", f"{', '.join(map(str, move.dice))}.")
+        label, points = self.CHOICES[move.box], self.choices[move.box]
+        return Commentary(f"{label}: {points}", f"{self.name} has {self.after(move).total}", f"{points} in {label}.")
 
     def as_json(self) -> dict[str, Any]:
         return {"name": self.name, "total": self.total}
+
+    # How a plain player would play.
+
+    @property
+    def likeliest_choice(self) -> str:
+        """The one that the screen selects first; "" if none is open."""
+        choices = self.choices
+        return max(choices, key=choices.__getitem__, default="")
+
+    @property
+    def would_stop(self) -> bool:
+        """Whether a simulated player makes that choice now, instead of rolling again."""
+        return bool(self.choices)
 
 
 @dataclass(frozen=True)

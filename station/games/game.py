@@ -16,6 +16,7 @@ class Game:
     roll_off: Playoff
     tie_break: Playoff = field(default_factory=Playoff)
     begun: bool = False  # somebody has rolled, or the order was given
+    stayed: frozenset[str] = field(default=frozenset(), compare=False)  # who was still in when the turns ended
 
     @classmethod
     def new(cls, setup: Setup, seating: Sequence[str]) -> "Game":
@@ -46,6 +47,10 @@ class Game:
         """The player's Bonus Box."""
         return self.setup.card.WIN_BONUS if player == self.winner else 0
 
+    def played_out(self, card: Card) -> bool:
+        """Whether the card is a whole game's score: its player had every turn, or was there when the game ended."""
+        return card.turns_played == card.TURNS or (card.name in self.stayed and card.is_over(self.cards))
+
     def blank(self, player: str) -> Card:
         return self.setup.card(player, self.setup.rules)
 
@@ -70,6 +75,8 @@ class Game:
             game = game.in_order(self.order[self.order.index(roll_off.winner) :] if roll_off.winner else ())
         if not game.tie_break.heats and game.play.due(players, ()):
             return game
+        if not (game.tie_break.heats or game.finished):
+            game = replace(game, stayed=frozenset(players))
         return replace(game, tie_break=game.tie_break.settle(leaders(game.play.totals(players)), players, game.blank))
 
     def as_json(self) -> dict[str, Any]:

@@ -10,13 +10,16 @@ from station.games.trail import Trail, without_last
 @dataclass(frozen=True)
 class Heat:
     cards: tuple[Card, ...]  # in playing order
-    turns: int = 1  # for each player
+    turns: int | None = 1  # for each player, if there is a limit
     last: str | None = None  # who moved last
 
     def due(self, players: Collection[str], away: Collection[str]) -> Card | None:
         """Whose move it is: a turn under way goes on, then whoever is furthest behind. Players who are away go last."""
+        playing = [card for card in self.cards if card.name in players]
+        if playing and playing[0].is_over(playing):
+            return None
         return min(
-            (card for card in self.cards if card.name in players and card.turns_played < self.turns),
+            (card for card in playing if self.turns is None or card.turns_played < self.turns),
             key=lambda card: (card.name in away, not (card.rolls and card.name == self.last), card.turns_played),
             default=None,
         )

@@ -35,15 +35,15 @@ class Waiting:
     @property
     def dice(self) -> int:
         """How many dice are in play."""
-        return self.card.DICE
+        return self.card.dice_due
 
     @property
     def can_roll(self) -> bool:
-        return self.roll <= self.card.ROLLS
+        return self.card.can_roll
 
     @property
     def choices(self) -> dict[str, int]:
-        """The boxes that may be filled now, with what each would score."""
+        """The choices that are open now, with what each would score."""
         return self.card.choices
 
 
@@ -51,8 +51,9 @@ class Waiting:
 class Match:
     """Everything on the sheet. `after` returns the next state and leaves this one as it is.
 
-    >>> match = Match.start(Setup("twelvz-up", ("Denise", "Larry")))
-    >>> match = match.after(Roll("Denise", (3,))).after(Roll("Larry", (9,)))
+    >>> from station.games.catalogue import DEFAULT_GAME
+    >>> match = Match.start(Setup(DEFAULT_GAME, ("Denise", "Larry")))
+    >>> match = match.after(Roll("Denise", (3,))).after(Roll("Larry", (5,)))
     >>> match.waiting.phase, match.waiting.player
     ('play', 'Larry')
     """
@@ -169,7 +170,7 @@ class Match:
         self._check_seated(move.player)
         if move.player != waiting.player:
             raise RuleError(f"it is {waiting.player}'s turn, not {move.player}'s")
-        card = waiting.card.roll(move.dice) if isinstance(move, Roll) else waiting.card.fill(move.box)
+        card = waiting.card.after(move)
         game = self.game
         match waiting.phase:
             case "roll-off":

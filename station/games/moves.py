@@ -7,6 +7,10 @@ Dice = tuple[int, ...]
 Attending = Literal["playing", "away", "withdrawn"]
 
 
+def spell(dice: Dice) -> str:
+    return " ".join(map(str, dice))
+
+
 class RuleError(ValueError):
     """A move or a set-up that the rules do not allow."""
 
@@ -21,7 +25,7 @@ class Roll:
 
 @dataclass(frozen=True)
 class Fill:
-    """The box that ends a YARDzee turn."""
+    """The choice that ends a turn, such as a box to fill."""
 
     player: str
     box: str

@@ -1,22 +1,24 @@
 """What is chosen before the first roll."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from station.games.card import Card
+from station.games.catalogue import GAMES
 from station.games.moves import RuleError
-from station.games.twelvz_up import TwelvzUpCard
-from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, YardzeeCard
 
-GAMES: dict[str, type[Card]] = {"twelvz-up": TwelvzUpCard, "yardzee": YardzeeCard}
 MATCH_GAMES = 3
 MAX_PLAYERS = 8
 MAX_NAME_LENGTH = 60
 
 
-def title_of(game: str) -> str:
-    """A stored game may be one that only a later release knows."""
-    return GAMES[game].TITLE if game in GAMES else game
+def offered_games() -> Iterator[tuple[str, int]]:
+    """What a menu offers: each game's key with the number of games, once as a single game and again as any match."""
+    for key, card in GAMES.items():
+        yield key, 1
+        if card.MATCHES:
+            yield key, MATCH_GAMES
 
 
 def name_key(name: str) -> str:
@@ -45,19 +47,14 @@ class Setup:
     game: str  # a key of GAMES
     players: tuple[str, ...]  # the seating, clockwise
     rules: frozenset[str] = frozenset()
-    games: int = 1  # 3 for a Twelvz Up match
+    games: int = 1  # 3 for a match
     roll_off: bool = True  # without one, the first seat starts
 
     def __post_init__(self) -> None:
         if self.game not in GAMES:
             raise RuleError(f"there is no game called {self.game!r}; choose {' or '.join(GAMES)}")
         check_players(self.players)
-        card = self.card
-        for rule in sorted(self.rules - set(card.HOUSE_RULES)):
-            known = f"choose from {', '.join(card.HOUSE_RULES)}" if card.HOUSE_RULES else "it has none"
-            raise RuleError(f"{card.TITLE} has no house rule {rule!r}; {known}")
-        if {FREE_JOKERS, FORCED_JOKERS} <= self.rules:
-            raise RuleError(f"choose {FREE_JOKERS} or {FORCED_JOKERS}, not both")
+        self.card.check_rules(self.rules)
         if not 1 <= self.games <= MATCH_GAMES:
             raise RuleError(f"a match has 1 to {MATCH_GAMES} games, not {self.games}")
 

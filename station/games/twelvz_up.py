@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from station.games.card import Card
-from station.games.moves import Dice
+from station.games.card import Card, Commentary
+from station.games.moves import Dice, Fill, Roll
 
 BONUS = 12
+DASH = "\N{EN DASH}"
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,32 @@ class Round:
         return f"{' + '.join(terms)} = {self.score}"
 
 
+class RoundCells(NamedTuple):
+    """The six cells of a round's box, as they are written on the sheet."""
+
+    rolls: tuple[str, str] = ("", "")
+    bonuses: tuple[str, str, str] = ("", "", "")
+    total: str = ""
+
+    @classmethod
+    def of(cls, round_: Round, total: int) -> "RoundCells":
+        first, second, both = (str(bonus or DASH) for bonus in round_.bonuses)
+        if round_.second is None:
+            return cls((str(round_.first), ""), (first, "", ""))
+        return cls((str(round_.first), str(round_.second)), (first, second, both), str(total))
+
+
 @dataclass(frozen=True)
 class TwelvzUpCard(Card):
     TITLE = "Twelvz Up"
-    DICE, FACES, TURNS, ROLLS = 1, 12, 8, 2
+    ABOUT = "One twelve-sided die, eight rounds, and a bonus for every twelve."
+    OTHER_TITLES = ("Twelves Up",)
+    MINUTES = 2.5  # as the rulebook says
+    DICE, FACES = 1, 12
+    TURNS: ClassVar[int] = 8
+    ROLLS: ClassVar[int] = 2
+    TURN_NAME = "round"
+    MATCHES = True
     WIN_BONUS = BONUS
 
     rounds: tuple[Round, ...] = ()  # the finished ones
@@ -67,12 +90,30 @@ class TwelvzUpCard(Card):
         """The rounds as the sheet shows them: the finished ones, then any under way."""
         return self.rounds + tuple(Round(dice[0]) for dice in self.rolls)
 
+    @property
+    def cells(self) -> list[RoundCells]:
+        """The boxes of all eight rounds."""
+        totals = accumulate(round_.score for round_ in self.written)
+        written = list(map(RoundCells.of, self.written, totals))
+        return written + [RoundCells()] * (self.TURNS - len(written))
+
     def roll(self, dice: Dice) -> Self:
         card = super().roll(dice)
         if len(card.rolls) < self.ROLLS:
             return card
         (first,), (second,) = card.rolls
         return replace(self, rolls=(), rounds=(*self.rounds, Round(first, second)))
+
+    def commentary(self, move: Roll | Fill) -> Commentary:
+        played = self.after(move).written[-1]
+        value = played.second or played.first
+        speech = "Twelve! 12 bonus." if value == 12 else f"{value}."
+        if played.second:
+            bonus = "Round bonus. " if played.bonuses[2] else ""
+            speech = f"{speech} {bonus}{played.score} for the round."
+            return Commentary(f"{played.score} for {self.name}", played.explain(), speech)
+        needs = "Any second roll makes 12 or more" if value >= 11 else f"{12 - value} or more wins the round's bonus"
+        return Commentary(f"{value} counted", f"12 for the twelve! {needs}" if value == 12 else needs, speech)
 
     def as_json(self) -> dict[str, Any]:
         rolls = [roll for round_ in self.written for roll in (round_.first, round_.second) if roll]

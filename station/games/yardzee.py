@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-from station.games.card import Card
-from station.games.moves import Dice, RuleError
+from station.games.card import Card, Commentary, HouseRule, SheetRow
+from station.games.moves import Dice, Fill, Roll, RuleError
 
 # Key -> the name that the sheet prints, in the sheet's order.
 BOX_NAMES = {
@@ -28,6 +28,38 @@ BOXES = tuple(BOX_NAMES)
 UPPER, LOWER = BOXES[:6], BOXES[6:]
 TOP_TARGET, TOP_BONUS, YARDZEE, EXTRA_YARDZEE = 63, 35, 50, 100
 HUNDRED_ONCE, FREE_JOKERS, FORCED_JOKERS = "hundred-once", "free-jokers", "forced-jokers"
+RULE_OPTIONS = {
+    HUNDRED_ONCE: HouseRule(
+        "The 100 once only", "Only the second five of a kind earns 100 more.", spellings=("100 once",)
+    ),
+    FREE_JOKERS: HouseRule(
+        "Free jokers",
+        "Five alike also score Full House and both straights, once YARDzee and their own upper box are filled.",
+        group="jokers",
+    ),
+    FORCED_JOKERS: HouseRule(
+        "Forced jokers",
+        "As free jokers, but five alike must take their own upper box if it is empty, else a lower box.",
+        group="jokers",
+    ),
+}
+HOW_TO_SCORE = {box: f"Add the {face}s" for face, box in enumerate(UPPER, 1)} | {
+    "three_of_a_kind": "Add all dice",
+    "four_of_a_kind": "Add all dice",
+    "full_house": "25",
+    "small_straight": "30 for 4 in a row",
+    "large_straight": "40 for 5 in a row",
+    "yardzee": "50 for 5 alike",
+    "chance": "Add all dice",
+}
+SPELLINGS = {f"{face}s": box for face, box in enumerate(UPPER, 1)} | {
+    "aces": "ones",
+    "sm straight": "small_straight",
+    "lg straight": "large_straight",
+    "5 of a kind": "yardzee",
+    "five of a kind": "yardzee",
+    "yahtzee": "yardzee",
+}
 
 
 def box_score(dice: Dice, box: str, joker: bool = False) -> int:
@@ -85,8 +117,16 @@ class Turn:
 @dataclass(frozen=True)
 class YardzeeCard(Card):
     TITLE = "YARDzee"
-    DICE, FACES, TURNS, ROLLS = 5, 6, 13, 3
-    HOUSE_RULES = (HUNDRED_ONCE, FREE_JOKERS, FORCED_JOKERS)
+    ABOUT = "Five dice, three rolls a turn, and thirteen boxes to fill."
+    MINUTES = 8  # a guess
+    DICE, FACES, KEEPERS = 5, 6, True
+    TURNS: ClassVar[int] = 13
+    ROLLS: ClassVar[int] = 3
+    TURN_ENDS = "choice"
+    CHOICES = BOX_NAMES
+    CHOICE_SPELLINGS = SPELLINGS
+    SHEET_HEADING = "Box"
+    RULE_OPTIONS = RULE_OPTIONS
 
     turns: tuple[Turn, ...] = ()
 
@@ -146,6 +186,43 @@ class YardzeeCard(Card):
             )
         extra = EXTRA_YARDZEE if self.hundred_on_offer and len(set(self.rolls[-1])) == 1 else 0
         return replace(self, rolls=(), turns=(*self.turns, Turn(self.rolls, box, choices[box], extra)))
+
+    @property
+    def likeliest_choice(self) -> str:
+        """The box that scores most. Chance is better saved, so it comes only before those that score nothing."""
+        worths = {box: 0.5 if box == "chance" else points for box, points in self.choices.items()}
+        return max(worths, key=worths.__getitem__, default="")
+
+    def rows(self) -> list[SheetRow]:
+        filled_in = {turn.box: number for number, turn in enumerate(self.turns, 1)}
+
+        def row(box: str) -> SheetRow:
+            return SheetRow(BOX_NAMES[box], self.boxes.get(box), help=HOW_TO_SCORE[box], turn=filled_in.get(box))
+
+        return [
+            *map(row, UPPER),
+            SheetRow("Subtotal", self.subtotal, is_sum=True),
+            SheetRow("Bonus", self.top_bonus, is_sum=True, help="35 for 63 or more"),
+            SheetRow("Top Total", self.top_total, is_sum=True),
+            *map(row, LOWER),
+            SheetRow("YARDzee Bonus", self.yardzee_bonus, is_sum=True, help="100 for another"),
+            SheetRow("Bottom Total", self.bottom_total, is_sum=True),
+            SheetRow("Grand Total", self.total, is_sum=True),
+        ]
+
+    def commentary(self, move: Roll | Fill) -> Commentary:
+        after = self.after(move)
+        if isinstance(move, Fill):
+            plain = super().commentary(move)
+            bonuses = {"another YARDzee": after.turns[-1].extra, "the top bonus": after.top_bonus - self.top_bonus}
+            earned = " ".join(f"And {points} for {what}!" for what, points in bonuses.items() if points)
+            return Commentary(plain.headline, earned or plain.detail, f"{plain.speech} {earned}")
+        cheer = "YARDzee!" if len(set(move.dice)) == 1 else ""
+        headline = cheer or f"Roll {len(after.rolls)} counted"
+        speech = f"{', '.join(map(str, sorted(move.dice)))}. {cheer}"
+        if after.can_roll:
+            return Commentary(headline, "Roll again, or choose a box", speech)
+        return Commentary(headline, "Choose a box", f"{speech} Choose a box.")
 
     def as_json(self) -> dict[str, Any]:
         return super().as_json() | {

@@ -69,7 +69,9 @@ def needs(match: Match) -> str | None:
         return None
     heat = match.tie_break.heats[-1] if waiting.phase == "match-tie-break" else _heat(match.game)
     rivals = [other for other in heat.cards if other.name in match.players and other.name != card.name]
-    if not rivals or card.turns_played < heat.turns - 1 or any(other.turns_played < heat.turns for other in rivals):
+    rounds_in_all = _rounds(heat)
+    rivals_done = all(other.turns_played == rounds_in_all for other in rivals)
+    if not (rivals and rivals_done) or card.turns_played < rounds_in_all - 1:
         return None
     behind = max(other.total for other in rivals) - card.total
     firsts = card.rolls[0] if card.rolls else FACES
@@ -104,6 +106,11 @@ def _heat(game: Game) -> Heat:
     return game.tie_break.heats[-1] if game.tie_break.heats else game.play
 
 
+def _rounds(heat: Heat) -> int:
+    assert heat.turns, "Twelvz Up has a fixed number"
+    return heat.turns
+
+
 def _heat_chances(heat: Heat, players: Collection[str]) -> dict[str, float]:
     """Tie-breakers favour nobody, so each of k players who end level wins one time in k.
 
@@ -111,7 +118,7 @@ def _heat_chances(heat: Heat, players: Collection[str]) -> dict[str, float]:
     counts as 1 where they end lower, and as x where they end level.
     """
     cards = [card for card in cast(tuple[TwelvzUpCard, ...], heat.cards) if card.name in players]
-    level = np.array([_final_scores(card, heat.turns) for card in cards])
+    level = np.array([_final_scores(card, _rounds(heat)) for card in cards])
     beaten = (level.cumsum(axis=1) - level)[..., None] + level[..., None] * _NODES
     wins = [level[seat] @ np.delete(beaten, seat, axis=0).prod(axis=0) @ _WEIGHTS for seat in range(len(cards))]
     return {card.name: float(win / sum(wins)) for card, win in zip(cards, wins, strict=True)}  # so certain is just 1

@@ -1,6 +1,8 @@
 """The append-only journal: entries, their hash chain, the fold from entries to a sheet, and the files that hold it."""
 
-from station.journal.chain import ChainError, Link, NewerFormatError, check_chain, next_link
+from station.errors import NewerFormatError
+from station.games.wording import describe_place
+from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.entries import (
     Attended,
     Attested,
@@ -31,7 +33,7 @@ from station.journal.locking import AlreadyRunningError, lock
 from station.journal.sheet import Sheet
 from station.journal.summary import Listing, Outcome, Tally, outcomes, tallies
 from station.journal.timeline import Counted, Item
-from station.journal.wording import describe_item, describe_place
+from station.journal.wording import describe_item
 
 __all__ = [
     "AlreadyRunningError",

@@ -1,16 +1,16 @@
-"""A match's entries, each sealed by a hash that covers the one before."""
+"""A hash chain: each link is sealed by a hash that covers the one before. A match is one, and so is an event's log."""
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from station.errors import StationError
+from station.errors import StationError, refuse_newer
 from station.journal.entries import Entry, entry_as_json, entry_from_json
 
 VERSION = 1
@@ -25,11 +25,10 @@ class ChainError(StationError):
         self.seq = seq
 
 
-class NewerFormatError(StationError):
-    """What a later release wrote is not damage, and must be left alone."""
-
-    def __init__(self, what: object, version: int) -> None:
-        super().__init__(f"{what} was written by a newer Dice Station (format {version}); upgrade this one")
+class AlteredError(ChainError):
+    def __init__(self, link: "Link") -> None:
+        super().__init__(link.seq, "has been altered: its hash does not match")
+        self.link = link
 
 
 def canonical(data: object) -> str:
@@ -57,8 +56,7 @@ class Link:
 
     @cached_property
     def entry(self) -> Entry:
-        if self.version > VERSION:
-            raise NewerFormatError(f"entry {self.seq}", self.version)
+        refuse_newer(f"entry {self.seq}", self.version, VERSION)
         try:
             return entry_from_json(self.data)
         except ValidationError as error:
@@ -83,25 +81,38 @@ class Link:
 _LINK = TypeAdapter(Link)
 
 
-def next_link(match: str, previous: Link | None, entry: Entry, at: str | None = None) -> Link:
+def sealed_link(chain: str, previous: Link | None, data: dict[str, Any], at: str | None = None) -> Link:
+    """The link that adds any data to a chain."""
     seq = previous.seq + 1 if previous else 1
-    at = at or datetime.now(UTC).isoformat(timespec="seconds")
-    data = entry_as_json(entry)
-    _check_size(seq, data)
-    return Link(match, seq, at, data, Link(match, seq, at, data, "").seal(previous))
+    unsealed = Link(chain, seq, at or datetime.now(UTC).isoformat(timespec="seconds"), data, "")
+    return replace(unsealed, hash=unsealed.seal(previous))
 
 
-def check_chain(links: Iterable[Link], previous: Link | None = None) -> None:
-    """Raise ChainError for the first link that does not follow from those before it."""
+def breaks(links: Iterable[Link], previous: Link | None = None) -> Iterator[ChainError]:
+    """Each link is checked against the one before, whatever it holds, so one that is altered does not hide the next."""
     for link in links:
         seq = previous.seq + 1 if previous else 1
         if link.seq != seq:
-            raise ChainError(seq, f"is missing: entry {link.seq} stands in its place")
-        if previous and link.match != previous.match:
-            raise ChainError(seq, "belongs to another match")
-        _check_size(seq, link.data)
-        if link.hash != link.seal(previous):
-            raise ChainError(seq, "has been altered: its hash does not match")
+            yield ChainError(seq, f"is missing: entry {link.seq} stands in its place")
+        elif previous and link.match != previous.match:
+            yield ChainError(seq, "belongs to another match")
+        elif link.hash != link.seal(previous):
+            yield AlteredError(link)
+        previous = link
+
+
+def next_link(match: str, previous: Link | None, entry: Entry, at: str | None = None) -> Link:
+    link = sealed_link(match, previous, entry_as_json(entry), at)
+    _check_size(link.seq, link.data)
+    return link
+
+
+def check_chain(links: Iterable[Link], previous: Link | None = None) -> None:
+    """Raise ChainError for the first link that does not follow from those before it, or is no entry of a match."""
+    for link in links:
+        for fault in breaks([link], previous):
+            raise fault
+        _check_size(link.seq, link.data)
         _ = link.entry
         previous = link
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from station.games import BOXES, Dice, Fill, Roll, RuleError
+from station.games import Dice, Fill, Roll, RuleError
 from station.games.card import check_dice
 from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
 from station.journal.timeline import Item, Timeline
@@ -24,7 +24,7 @@ def corrected(timeline: Timeline, edit: Edit, seq: int) -> Timeline:
             items[at] = _changed(timeline, target, edit)
         case Inserted():
             _check_roll(timeline, target, edit.dice)
-            items.insert(at, Item(seq, target.stage, Roll(target.player, edit.dice), corrected=True))
+            items.insert(at, Item(seq, target.stage, Roll(target.player, edit.dice), corrected=True, turn=target.turn))
             if edit.shift:
                 return _shifted(timeline, items, items[at:], target)
         case Deleted() if isinstance(target.move, Roll):
@@ -48,12 +48,14 @@ def _for(item: Item, player: str) -> Item:
 
 def _check_roll(timeline: Timeline, target: Item, dice: Dice) -> None:
     card = timeline.match.setup.card
-    check_dice(dice, 1 if target.stage[1] == "roll-off" else card.DICE, card.FACES)
+    usual = 1 if target.stage[1] == "roll-off" else card.DICE
+    due = next((counted.place.dice for counted in timeline.counted if counted.item is target), usual)
+    check_dice(dice, due, card.FACES)
 
 
 def _changed(timeline: Timeline, target: Item, edit: Changed) -> Item:
     if isinstance(target.move, Fill):
-        if edit.box not in BOXES:
+        if edit.box not in timeline.match.setup.card.CHOICES:
             raise RuleError(f"entry {target.seq} is a choice of box, and there is no box called {edit.box!r}")
         for counted in timeline.counted:
             if counted.item is target:
@@ -65,6 +67,8 @@ def _changed(timeline: Timeline, target: Item, edit: Changed) -> Item:
 
 
 def _turn_of(timeline: Timeline, target: Item) -> list[Item]:
+    if target.turn:
+        return [item for item in timeline.items if (item.player, item.turn) == (target.player, target.turn)]
     turns = {
         counted.item: (counted.item.stage, counted.place.round, counted.item.player)
         for counted in timeline.counted
@@ -75,8 +79,8 @@ def _turn_of(timeline: Timeline, target: Item) -> list[Item]:
 
 def _shifted(timeline: Timeline, items: list[Item], later: list[Item], target: Item) -> Timeline:
     """Deal the later rolls of the target's game out afresh, in the order in which they were thrown."""
-    if timeline.match.setup.card.DICE > 1:
-        return timeline.with_items(items)  # a YARDzee turn ends with a button, so a slip never spreads beyond it
+    if timeline.match.setup.card.TURN_ENDS != "count":
+        return timeline.with_items(items)  # only where turns pass by counting rolls does a slip spread to other players
     game, phase = target.stage
     phases = ("roll-off",) if phase == "roll-off" else ("play", "tie-break", "match-tie-break")
     dealt = timeline.with_items(items[: len(items) - len(later)])

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from hardware.disk import sync_folder
-from station.errors import explain
-from station.journal.chain import Link, NewerFormatError, canonical
+from station.errors import NewerFormatError, explain, refuse_newer
+from station.journal.chain import Link, breaks, canonical
 from station.journal.faults import DamagedMatchError, PartedError, UnscorableError
 from station.journal.sheet import Sheet
 from station.journal.summary import stored_summary
@@ -51,8 +51,7 @@ class Database:
         self.connection.text_factory = lambda raw: raw.decode(errors="replace")  # damage is for the hashes to find
         try:
             self.version = self.value("PRAGMA user_version")
-            if self.version > VERSION:
-                raise NewerFormatError(path, self.version)
+            refuse_newer(path, self.version, VERSION)
             if self.version and not damaged:
                 self._check_tables()
             if write:
@@ -157,7 +156,7 @@ class Database:
             for seq, at, data, digest, version in rows:
                 try:
                     link = Link(match, seq, at, json.loads(data), digest, version)
-                    if link.hash != link.seal(previous):
+                    if any(breaks([link], previous)):
                         return
                 except (ValueError, TypeError):  # no longer JSON
                     return

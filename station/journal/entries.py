@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from station.games import Attending, Setup
+from station.games.card import MOST_DICE
 
 Text = Annotated[str, Field(max_length=500)]
-Values = Annotated[tuple[int, ...], Field(max_length=5)]
+Values = Annotated[tuple[int, ...], Field(max_length=MOST_DICE)]
 Source = Literal["camera", "corrected", "hand", "paper"]  # "corrected": thrown in view, but a person gave the value
 BY_HAND = ("hand", "paper")
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hardware.disk import sync_folder
-from station.journal.chain import NewerFormatError
+from station.errors import NewerFormatError
 from station.journal.database import NAME_TABLES, Database, remove
 from station.journal.faults import FAULTS, DamagedMatchError, PartedError
 from station.storage.databases import DamageError, is_damage, size_of

@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from station.errors import StationError
+from station.games.wording import describe_move, describe_place
 from station.journal.chain import Link
 from station.journal.database import NAME_TABLES, Database
 from station.journal.faults import FAULTS, DamagedMatchError
-from station.journal.wording import describe_item, describe_place
 from station.storage.databases import is_damage, size_of
 
 UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # the second when SQLite's message quotes a damaged schema
@@ -108,7 +108,8 @@ def _what_is_missing(database: Database, claimed: dict[str, int]) -> str:
         return f"{missing}Check the latest game."
     last = "before its first roll"
     for counted in latest.moves[-1:]:
-        last = f"at {describe_item(counted.item)} ({describe_place(counted.place, latest.opened.games)})"
+        move = describe_move(latest.match.setup.card, counted.item.move)
+        last = f"at {move} ({describe_place(counted.place, latest.opened.games)})"
     return f"{missing}The latest game in it stops {last}; anything played after that is missing."
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from station.games import Attend, Fill, Join, Match, Roll, RuleError, Start
+from station.games.wording import describe_move
 from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.corrections import corrected
 from station.journal.entries import (
@@ -30,7 +31,7 @@ from station.journal.entries import (
     Voided,
 )
 from station.journal.timeline import Counted, Item, Timeline, stage_of
-from station.journal.wording import consequences, describe_edit, describe_item, note_on_the_sheet
+from station.journal.wording import consequences, describe_edit, note_on_the_sheet
 
 MAX_ENTRIES = 10_000  # an eight-player match takes about 500
 MAX_CORRECTIONS = 500  # each one plays the match again from its start
@@ -49,10 +50,11 @@ class Step:
 class Sheet:
     """A match as its journal tells it. `after` returns the next sheet, so it also previews a correction.
 
-    >>> sheet = Sheet.open(Opened(game="twelvz-up", players=("Denise",)))
-    >>> sheet = sheet.after(Rolled(dice=(8,))).after(Rolled(dice=(2,)))
-    >>> sheet.after(Changed(target=3, dice=(12,))).match.totals
-    {'Denise': 44}
+    >>> from station.games.catalogue import DEFAULT_GAME
+    >>> sheet = Sheet.open(Opened(game=DEFAULT_GAME, players=("Denise", "Larry")))
+    >>> sheet = sheet.after(Rolled(dice=(3,))).after(Rolled(dice=(5,)))  # the roll-off
+    >>> sheet.match.game.order, sheet.after(Changed(target=2, dice=(6,))).match.game.order
+    (('Larry', 'Denise'), ('Denise', 'Larry'))
     """
 
     opened: Opened
@@ -211,7 +213,8 @@ class Sheet:
         timeline = self.timeline.add(item)
         released = len(timeline.counted) - len(self.timeline.counted) - 1
         notices = (f"{released} held {'move counts' if released == 1 else 'moves count'} now.",) if released > 0 else ()
-        return replace(self._undoable(describe_item(item)), timeline=timeline, notices=notices, closed=False)
+        what = describe_move(self.match.setup.card, item.move)
+        return replace(self._undoable(what), timeline=timeline, notices=notices, closed=False)
 
     def _edited(self, edit: Edit) -> "Sheet":
         if self.edits == MAX_CORRECTIONS:

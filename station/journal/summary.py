@@ -67,7 +67,7 @@ def outcomes(sheet: Sheet) -> list[Outcome]:
         Outcome(
             sheet.id,
             sheet.opened.game,
-            {card.name: card.total for card in game.cards if card.turns_played == card.TURNS},
+            {card.name: card.total for card in game.cards if game.played_out(card)},
             game.winner,
         )
         for game in sheet.match.games
@@ -86,7 +86,7 @@ def tallies(sheet: Sheet) -> list[Tally]:
         entry = sheet.entry(item.seq)
         die, kept = (entry.die, entry.kept) if isinstance(entry, Rolled) else ("", ())
         by_hand = item.source in BY_HAND
-        if counted.place.roll > 1 and counted.place.dice > 1 and not kept and by_hand:
+        if counted.place.card.standing and not kept and by_hand:
             continue  # nobody said which of these dice were thrown
         thrown = (value for position, value in enumerate(item.move.dice) if position not in kept)
         seen.setdefault((die or f"d{faces}", by_hand), Counter()).update(thrown)

@@ -3,6 +3,9 @@
 Every roll stays with the player who threw it and the stage in which it was thrown. The match takes each player's moves
 in order as it needs them. So a correction can leave a move *held*, until what comes before it has been played, or
 *surplus*, because its stage ended without it; neither is thrown away.
+
+Where the dice can end a turn, a move also stays with its turn. If a corrected roll ends that turn sooner, the rest of
+it is surplus; if the turn no longer ends, the player's later turns are held until it has been played out.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -24,6 +27,7 @@ class Item:
     move: Roll | Fill | Attend | Join | Start
     source: Source = "hand"
     corrected: bool = False
+    turn: int = 0  # for a move that stays with its turn, the entry that began that turn
 
     @property
     def player(self) -> str:
@@ -86,15 +90,29 @@ class Timeline:
         if phase == "play" and game not in self.orders:
             timeline = replace(self, orders={**self.orders, game: self.match.game.order})
         blocked = timeline._next_of(item.stage, item.player)
+        if phase == "play" and self.match.setup.card.TURN_ENDS == "dice":
+            item = replace(item, turn=self._open_turn(item.player) or (blocked.turn if blocked else item.seq))
         if blocked is None:
             return timeline.offer(item)
         at = self.items.index(blocked)
-        replaced = type(blocked.move) is type(item.move)
+        replaced = type(blocked.move) is type(item.move) and blocked.turn == item.turn
         return timeline.with_items((*self.items[:at], item, *self.items[at + replaced :]))
 
     def _next_of(self, stage: GamePhase, player: str) -> Item | None:
         moves = (item for item in self.held if isinstance(item.move, Roll | Fill))
         return next((item for item in moves if item.stage == stage and item.player == player), None)
+
+    def _last_turn(self, player: str) -> int:
+        latest_first = (counted.item for counted in reversed(self.counted))
+        return next((item.turn for item in latest_first if item.player == player and item.turn), 0)
+
+    def _open_turn(self, player: str) -> int:
+        """The `turn` that the player is in the middle of, or 0."""
+        return self._last_turn(player) if self.match.game.card(player).rolls else 0
+
+    def _too_late(self, item: Item) -> bool:
+        """Whether the turn that a move stays with has ended without it."""
+        return bool(item.turn) and item.turn == self._last_turn(item.player) and not self._open_turn(item.player)
 
     def offer(self, item: Item) -> "Timeline":
         timeline = replace(self, items=(*self.items, item), held=(*self.held, item))
@@ -109,9 +127,11 @@ class Timeline:
             return replace(self, held=(), surplus=self.surplus + self.held)
         stage = stage_of(waiting)
         for item in self.held:
-            if isinstance(item.move, Roll | Fill) and _rank(item.stage) < _rank(stage):
+            if isinstance(item.move, Roll | Fill) and (_rank(item.stage) < _rank(stage) or self._too_late(item)):
                 return self._set_aside(item)
         due = self._next_of(stage, waiting.player)
+        if due and due.turn and self._open_turn(due.player) not in (0, due.turn):
+            due = None  # it belongs to a later turn
         if due and isinstance(due.move, Roll) and not waiting.can_roll:
             return self._set_aside(due)
         return (

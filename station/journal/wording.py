@@ -1,39 +1,29 @@
-"""Moves and corrections in plain words, for the table and the referee."""
+"""Corrections, and what they did, in plain words, for the table and the referee."""
 
-from station.games import BOX_NAMES, Attend, Fill, Join, Roll, Start, Waiting
+from station.games import GAMES, Card, Fill
+from station.games.catalogue import DEFAULT_GAME
+from station.games.moves import spell
+from station.games.wording import describe_move, describe_place, describe_value
 from station.journal.corrections import find
 from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
 from station.journal.timeline import Item, Timeline
 
-ATTENDING = {"playing": "return", "away": "stepping out", "withdrawn": "withdrawal"}
-
-
-def describe_place(place: Waiting, games: int = 1) -> str:
-    stage = f"round {place.round}" if place.phase == "play" else place.phase.replace("match-", "match ")
-    return f"game {place.game}, {stage}" if games > 1 and place.phase != "match-tie-break" else stage
-
 
 def describe_item(item: Item) -> str:
-    match item.move:
-        case Roll(player, dice):
-            return f"{player}'s {_value(dice) or 'roll'}"
-        case Fill(player, box):
-            return f"{player}'s {BOX_NAMES.get(box, 'choice of box')}"
-        case Attend(player, status):
-            return f"{player}'s {ATTENDING[status]}"
-        case Join(player):
-            return f"{player}'s joining"
-        case Start(player):
-            return f"{player}'s going first"
+    """For a caller who does not have the match: a choice gets its label from the first game that has it."""
+    box = item.move.box if isinstance(item.move, Fill) else ""
+    card = next((card for card in GAMES.values() if box in card.CHOICES), GAMES[DEFAULT_GAME])
+    return describe_move(card, item.move)
 
 
 def describe_edit(timeline: Timeline, edit: Edit) -> str:
-    target = describe_item(find(timeline, edit.target))
+    card = timeline.match.setup.card
+    target = describe_move(card, find(timeline, edit.target).move)
     match edit:
         case Changed():
-            return f"changing {target} to {_value(edit.dice) or BOX_NAMES.get(edit.box)}"
+            return f"changing {target} to {describe_value(card, edit.dice, edit.box)}"
         case Inserted():
-            return f"inserting {_value(edit.dice)} before {target}"
+            return f"inserting {spell(edit.dice)} before {target}"
         case Deleted():
             return f"deleting {target}"
         case Reassigned():
@@ -71,14 +61,12 @@ def consequences(before: Timeline, after: Timeline) -> list[str]:
         winner = after.match.winner
         told.append(f"The match is now won by {winner}." if winner else "The match is no longer decided.")
     if surplus := _new_moves(before.surplus, after.surplus):
-        told.append(f"No longer counted, but kept: {_some(surplus)}.")
+        told.append(f"No longer counted, but kept: {_some(setup.card, surplus)}.")
     if (held := _new_moves(before.held, after.held)) and (waiting := after.match.waiting):
-        told.append(f"Held until {waiting.player} has played {describe_place(waiting, setup.games)}: {_some(held)}.")
+        told.append(
+            f"Held until {waiting.player} has played {describe_place(waiting, setup.games)}: {_some(setup.card, held)}."
+        )
     return told
-
-
-def _value(dice: tuple[int, ...]) -> str:
-    return " ".join(map(str, dice))
 
 
 def _new_moves(before: tuple[Item, ...], after: tuple[Item, ...]) -> list[Item]:
@@ -86,6 +74,6 @@ def _new_moves(before: tuple[Item, ...], after: tuple[Item, ...]) -> list[Item]:
     return [item for item in after if item.seq not in known and not item.is_gap]
 
 
-def _some(items: list[Item], most: int = 3) -> str:
+def _some(card: type[Card], items: list[Item], most: int = 3) -> str:
     more = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(map(describe_item, items[:most])) + more
+    return ", ".join(describe_move(card, item.move) for item in items[:most]) + more

@@ -5,8 +5,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from hardware.disk import write_durably
-from station.errors import StationError
-from station.journal import NewerFormatError
+from station.errors import StationError, refuse_newer
 from station.link import MEMBERSHIP_FILE as FILE
 from station.tournament.plan import FrozenModel
 
@@ -36,8 +35,7 @@ class Membership(FrozenModel):
             return None
         except ValidationError:
             raise StationError(f"{folder / FILE} is damaged; join the desk again") from None
-        if found.version > VERSION:
-            raise NewerFormatError(folder / FILE, found.version)
+        refuse_newer(folder / FILE, found.version, VERSION)
         return found
 
     def save(self, folder: Path) -> None:

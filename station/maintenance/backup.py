@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from hardware.disk import replacing, sync_folder
 from hardware.stick import new_file_on_stick, numbered_files, usb_stick
-from station.errors import StationError
+from station.errors import NewerFormatError, StationError
 from station.storage import logs
 from station.storage.databases import connect_to_read, is_damage, size_of
 from station.storage.home import home
@@ -37,6 +37,7 @@ def back_up(target: Path) -> int:
     paths = [path for path in _stored(folder) if path.resolve() != target.resolve()]
     if not paths:
         raise BackupError(f"{folder}: there is nothing to back up yet")
+    target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
         for path in paths:
@@ -155,8 +156,9 @@ def _check_version(archive: zipfile.ZipFile) -> None:
         raise BackupError("this zip file is not a Dice Station backup")
     with archive.open(MANIFEST) as file:
         manifest = json.loads(file.read(10_000))
-    if not isinstance(manifest, dict) or manifest.get("version") not in range(1, VERSION + 1):
-        raise BackupError("it was made by a newer release, so upgrade Dice Station first")
+    version = manifest.get("version") if isinstance(manifest, dict) else None
+    if version not in range(1, VERSION + 1):
+        raise BackupError(str(NewerFormatError(MANIFEST, version, VERSION)))
 
 
 def _place(name: str) -> Path:

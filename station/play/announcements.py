@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from hardware.signals import Cue
-from station.games import BOX_NAMES, Dice, Fill, Match, Roll, TwelvzUpCard, Waiting, YardzeeCard
+from station.games import Card, Fill, Match, Roll, Waiting
 from vision.reading import Reading
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 FOULS = {"cocked": "is not lying flat", "stacked": "is on top of another", "outside": "is outside the box"}
 
 
@@ -29,15 +30,11 @@ class Announcement:
         return self.cue is Cue.ROLL_AGAIN
 
 
-def spell(dice: Dice) -> str:
-    return " ".join(map(str, dice))
-
-
 def ready(match: Match, news: str = "") -> Announcement:
     """Whose move it is."""
     if not (waiting := match.waiting):
         return Announcement(Cue.COUNTED, _result(match), news, _result(match))
-    task = "to roll" if waiting.can_roll else "to choose a box"
+    task = "to roll" if waiting.can_roll else f"to choose a {waiting.card.CHOICE_NAME}"
     detail = news or _purpose(waiting)
     return Announcement(Cue.READY, f"{waiting.player} {task}", detail, f"{waiting.player} {task}.")
 
@@ -46,40 +43,7 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> A
     """A move that has just gone on the sheet, then who is next."""
     place = before.waiting
     assert place
-    card = place.card.roll(move.dice) if isinstance(move, Roll) else place.card.fill(move.box)
-    if isinstance(move, Fill):
-        assert isinstance(card, YardzeeCard) and isinstance(place.card, YardzeeCard)
-        turn = card.turns[-1]
-        headline = f"{BOX_NAMES[turn.box]}: {turn.points}"
-        bonuses = {"another YARDzee": turn.extra, "the top bonus": card.top_bonus - place.card.top_bonus}
-        earned = " ".join(f"And {points} for {what}!" for what, points in bonuses.items() if points)
-        detail, speech = (
-            earned or f"{move.player} has {card.total}",
-            f"{turn.points} in {BOX_NAMES[turn.box]}. {earned}",
-        )
-    elif isinstance(card, TwelvzUpCard):
-        value, played = move.dice[0], card.written[-1]
-        bonus = "Twelve! 12 bonus." if value == 12 else f"{value}."
-        if played.second:
-            headline, detail = f"{played.score} for {move.player}", played.explain()
-            speech = f"{bonus} {'Round bonus. ' if played.bonuses[2] else ''}{played.score} for the round."
-        else:
-            needs = (
-                "Any second roll makes 12 or more" if value >= 11 else f"{12 - value} or more wins the round's bonus"
-            )
-            headline, detail, speech = (
-                f"{value} counted",
-                f"12 for the twelve! {needs}" if value == 12 else needs,
-                bonus,
-            )
-    elif isinstance(card, YardzeeCard):
-        left = card.ROLLS - len(card.rolls)
-        cheer = "YARDzee!" if len(set(move.dice)) == 1 else ""
-        headline = cheer or f"Roll {len(card.rolls)} counted"
-        detail = "Roll again, or choose a box" if left else "Choose a box"
-        speech = f"{', '.join(map(str, sorted(move.dice)))}. {cheer} {'' if left else 'Choose a box.'}"
-    else:
-        headline, detail, speech = f"{move.dice[0]} for {move.player}", "", f"{move.dice[0]}."
+    headline, detail, speech = place.card.commentary(move)
     turn_goes_on = after.waiting and after.waiting.player == move.player and after.waiting.roll > 1
     onward = "" if turn_goes_on else _onward(before, after)
     return Announcement(Cue.COUNTED, headline, note or detail or onward, " ".join(f"{speech} {onward}".split()))
@@ -88,9 +52,20 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> A
 def roll_again(reading: Reading) -> Announcement:
     reason = foul_reason(reading)
     fouled = reading.missing + sum(die.status in FOULS for die in reading.dice)
-    several = len(reading.dice) + reading.missing > 1
-    headline = "Roll again" if not several else "Roll that die again" if fouled == 1 else f"Roll {fouled} dice again"
+    if len(reading.dice) + reading.missing <= 1:
+        headline = "Roll again"
+    else:
+        headline = "Roll that die again" if fouled == 1 else f"Roll {fouled} dice again"
     return Announcement(Cue.ROLL_AGAIN, headline, reason, f"{reason}. {headline}.")
+
+
+def one_roll_too_many(card: Card) -> tuple[Announcement, str]:
+    """For a throw after a turn's last. Also gives the reason to put on record."""
+    rolls = len(card.rolls)
+    last, extra = (ORDINALS[rolls - 1], ORDINALS[rolls]) if rolls < len(ORDINALS) else ("last", "further")
+    detail = f"The {last} stands: choose a {card.CHOICE_NAME}"
+    speech = f"A {extra} roll does not count. The {last} stands."
+    return Announcement(Cue.CHECK, f"No {extra} roll", detail, speech), f"A {extra} roll"
 
 
 def foul_reason(reading: Reading) -> str:

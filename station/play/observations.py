@@ -9,6 +9,7 @@ from vision.reading import DieKind, Reading, SeenDie
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+DIE_KINDS: dict[int, DieKind] = {6: "d6", 12: "d12"}  # by their faces
 MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
 Instruction = Literal["throw-again", "glance"]
 
@@ -23,11 +24,10 @@ class ExpectedRoll:
 
     @classmethod
     def by(cls, match: Match) -> "ExpectedRoll":
-        die: DieKind = "d12" if match.setup.card.FACES == 12 else "d6"
+        die = DIE_KINDS[match.setup.card.FACES]
         if not (waiting := match.waiting):
             return cls(die, match.setup.card.DICE)
-        rolls = waiting.card.rolls
-        return cls(die, waiting.dice, rolls[-1] if rolls and waiting.dice > 1 else ())
+        return cls(die, waiting.dice, waiting.card.standing)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from hardware.signals import Cue
-from station.games import Dice, Fill, Match, Roll, RuleError
+from station.games import Card, Dice, Fill, Match, Roll, RuleError
+from station.games.moves import spell
 from station.journal.entries import Entry, Filled, Redone, Rejected, Rolled, Undone
 from station.journal.sheet import Sheet
 from station.journal.timeline import Counted
@@ -107,7 +108,7 @@ class MatchSession:
         if isinstance(sighting, Remark):
             if not self.question and not self.announcement.again:
                 self.offer = sighting.offer if len(sighting.offer) == ExpectedRoll.by(self.match).count else ()
-                showing = f"The dice show {announcements.spell(self.offer)}." if self.offer else ""
+                showing = f"The dice show {spell(self.offer)}." if self.offer else ""
                 self.announcement = Announcement(Cue.READY, "Nothing counted", f"{sighting.text} {showing}".strip())
             return
         if self.question and self.question.kind in ("missing", "lying") and isinstance(sighting, ObservedThrow):
@@ -164,7 +165,7 @@ class MatchSession:
             return
         self.seen, self.offer = seen, ()
         if self.handover or not waiting.can_roll:
-            self._out_of_turn(seen)
+            self._out_of_turn(seen, waiting.card)
         elif isinstance(sighting, OpenQuestion):
             self._ask(sighting)
         elif seen.reading.verdict == "reroll":
@@ -186,16 +187,16 @@ class MatchSession:
         self.question = OpenQuestion(question.kind, question.text, question.seen, options)
         self.announcement = Announcement(Cue.CHECK, "Please check", question.text, "Please check the screen.")
 
-    def _out_of_turn(self, seen: ObservedThrow) -> None:
-        """A fourth roll, or the next player's first, made too soon. It is offered again once the turn has passed."""
+    def _out_of_turn(self, seen: ObservedThrow, card: Card) -> None:
+        """One roll too many, or the next player's first. It is offered again once the turn has passed."""
         if self.handover:
             self.announcement = Announcement(
                 Cue.CHECK, "Not counted yet", "Pass the turn on first", "Pass the turn on first."
             )
+            reason = "Thrown before the turn was passed on"
         else:
-            said = "A fourth roll does not count. The third stands."
-            self.announcement = Announcement(Cue.CHECK, "No fourth roll", "The third stands: choose a box", said)
-        self._reject(seen, "Thrown before the turn was passed on" if self.handover else "A fourth roll")
+            self.announcement, reason = announcements.one_roll_too_many(card)
+        self._reject(seen, reason)
         whole = seen.complete and not seen.kept and seen.reading.verdict == "ok"
         self._stray = seen if whole and not self.in_event else None  # there, nobody may take or leave a roll on sight
         self._look()

@@ -3,7 +3,8 @@
 import random
 from typing import TYPE_CHECKING
 
-from station.games import Dice, YardzeeCard
+from station.games import Dice, Waiting
+from station.insights.parts import COACHES, coach_of
 from station.journal import Filled
 from station.play.announcements import Announcement
 from station.play.commands import Command
@@ -53,7 +54,9 @@ class SimulatedPlayer:
             self._announcement, self._since = session.announcement, t
         waiting = session.match.waiting
         thinking = session.question or session.result_of or (waiting and waiting.choices)
-        wait = UNANSWERED_S if session.announcement is self._thrown_at else THINK_S if thinking else BREATH_S
+        wait = THINK_S if thinking else BREATH_S
+        if session.announcement is self._thrown_at:
+            wait = UNANSWERED_S
         return self.automatic and not session.stopped and t - self._since >= wait
 
     def play_on(self, session: MatchSession) -> None:
@@ -63,14 +66,12 @@ class SimulatedPlayer:
             session.do(self._answer(session.question))
         elif session.handover or session.result_of:
             session.do(Command("next"))
-        elif isinstance(waiting.card, YardzeeCard) and waiting.choices and not session.announcement.again:
-            from station.insights.coach import advise
-
-            advice = advise(waiting.card, tie_break=waiting.phase != "play")
-            if advice.box:
-                session.do(Command("write", entry=Filled(box=advice.box)))
+        elif waiting.choices and not session.announcement.again:
+            box, keep = _decide(session.match.setup.game, waiting)
+            if box:
+                session.do(Command("write", entry=Filled(box=box)))
             else:
-                self.throw(session, tuple(advice.keep))
+                self.throw(session, keep)
         else:
             self.throw(session)
 
@@ -82,3 +83,12 @@ class SimulatedPlayer:
         if truth.foul or len(truth.values) != question.seen.expected.count:
             return Command("again")
         return Command("count", next((o for o in question.options if tuple(sorted(o)) == truth.values), truth.values))
+
+
+def _decide(game: str, waiting: Waiting) -> tuple[str | None, Dice]:
+    """The choice to make, or else the dice to keep for another roll."""
+    if game in COACHES:
+        advice = coach_of(game).advise(waiting.card, tie_break=waiting.phase != "play")
+        return advice.box, advice.keep
+    stops = waiting.card.would_stop or not waiting.can_roll
+    return waiting.card.likeliest_choice if stops else None, ()

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from station.errors import StationError
+from station.errors import NewerFormatError, StationError
 from station.games import GAMES, Fill, Match, Order, Roll, RuleError, Setup, Waiting, check_players, name_key
+from station.games.catalogue import house_rules
 from station.games.setup import MATCH_GAMES
+from station.games.wording import describe_move, in_place
 from station.records import spelling
 from station.storage.text import decode
 
@@ -17,7 +19,6 @@ FORMAT = 1
 MAX_BYTES = 1_000_000
 MAX_LINES = 20_000
 MAX_LINE_LENGTH = 2_000
-RULES_HINT = "for a house rule, write a line such as `rules: free-jokers`"
 log = logging.getLogger(__name__)
 
 
@@ -62,11 +63,12 @@ def read_record(path: Path) -> list[Match]:
 
 
 def parse_record(text: str) -> list[Match]:
-    """Twelvz Up games in a row are one match. Any other game stands alone, unless a `games:` line says otherwise.
+    """Games in a row are one match if the game has matches. Otherwise each stands alone, unless `games:` joins them.
 
-    >>> (match,) = parse_record("game: twelvz-up\\nplayers: Denise, Larry\\nDenise: 8 12")
-    >>> match.totals, match.waiting.player
-    ({'Denise': 44, 'Larry': 0}, 'Larry')
+    >>> from station.games.catalogue import DEFAULT_GAME
+    >>> (match,) = parse_record(f"game: {DEFAULT_GAME}\\nplayers: Denise, Larry\\nDenise: steps out")
+    >>> match.waiting.player
+    'Larry'
     """
     titles, sections = _sections(_lines(text))
     matches: list[Match] = []
@@ -83,7 +85,7 @@ def parse_record(text: str) -> list[Match]:
     for line in titles:
         if spelling.speaks_of_other_rules(line.text, matches[0].setup.rules):
             log.warning(
-                "line %s: %r is taken as a title, and sets no rule; %s", line.number, line.text[:60], RULES_HINT
+                "line %s: %r is taken as a title, and sets no rule; %s", line.number, line.text[:60], _rules_hint()
             )
         said = spelling.speaker(line.text, matches[0].seating)
         if said and said[0] in matches[0].seating and re.fullmatch(r"\d[\d\s,/]*(>.*)?", said[1]):
@@ -98,6 +100,13 @@ def _at(line: _Line) -> Iterator[str]:
         yield line.text
     except (StationError, RuleError) as error:
         raise RecordError(str(error), line.number) from None
+
+
+def _rules_hint() -> str:
+    """The example is a rule with rivals, if there is one, since a title that names only their group is ambiguous."""
+    rules = house_rules()
+    example = max(rules, key=lambda key: bool(rules[key].group), default="...")
+    return f"for a house rule, write a line such as `rules: {example}`"
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -131,11 +140,13 @@ def _sections(lines: Iterator[_Line]) -> tuple[list[_Line], list[_Section]]:
         if keyword in section.headers or section.turns:
             raise RecordError(f"a game has one `{keyword}:` line, between `game:` and its first turn", line.number)
         if keyword == "format" and value != str(FORMAT):
-            raise RecordError(f"this Dice Station reads format {FORMAT}, not {value!r}; upgrade it", line.number)
+            raise RecordError(str(NewerFormatError("format", repr(value), FORMAT)), line.number)
         section.headers[keyword] = _Line(line.number, value)
     if "game" not in sections[0].headers:
         choices = " or ".join(f"`game: {game}`" for game in GAMES)
-        raise RecordError(f"a record begins with {choices}, and this has neither", titles[0].number if titles else None)
+        raise RecordError(
+            f"a record begins with {choices}, and this has none of them", titles[0].number if titles else None
+        )
     return titles, sections
 
 
@@ -168,7 +179,7 @@ def _first_game(section: _Section, following: _Section | None, previous: Match |
             if not text.isdecimal():
                 raise StationError(f"`games:` takes the number of games in the match, not {text!r}")
             setup = replace(setup, games=int(text))
-    elif setup.card.WIN_BONUS and following and following.game == setup.game:
+    elif setup.card.MATCHES and following and following.game == setup.game:
         setup = replace(setup, games=MATCH_GAMES)
     return Match.start(setup)
 
@@ -206,7 +217,7 @@ def _play(match: Match, number: int, turns: list[_Line]) -> Match:
         with _at(line):
             match, waiting = _take_turn(match, number, player, words)
         if waiting:
-            lacks = "`> box`" if waiting.choices else "a roll"
+            lacks = f"`> {waiting.card.CHOICE_NAME}`" if waiting.choices else "a roll"
             unfinished = RecordError(f"{player}'s turn lacks {lacks}; only the last may be unfinished", line.number)
     return match
 
@@ -220,18 +231,23 @@ def _take_turn(match: Match, number: int, player: str, words: str) -> tuple[Matc
         raise StationError(f"the game is already over, so {player} has no further turn")
     if player != start.player:
         raise StationError(f"{player} is out of turn: {_due(start)}")
-    turn = spelling.turn(words, start.dice)
-    if (rolls := len(start.card.rolls) + len(turn.rolls)) > start.card.ROLLS:
-        raise StationError(f"a turn has {'at most ' if start.dice > 1 else ''}{start.card.ROLLS} rolls, not {rolls}")
-    if turn.box and start.dice == 1:
-        raise StationError(f"{start.card.TITLE} has no boxes to choose")
-    for dice in turn.rolls:
-        match = match.after(Roll(player, dice))
+    card, turn = start.card, spelling.turn(words, start.card)
+    rolls = len(card.rolls) + len(turn.rolls)
+    if card.ROLLS and rolls > card.ROLLS:
+        at_most = "" if card.TURN_ENDS == "count" else "at most "
+        raise StationError(f"a turn has {at_most}{card.ROLLS} rolls, not {rolls}")
+    if turn.box and not card.CHOICES:
+        raise StationError(f"{card.TITLE} has no boxes to choose")
+    moves: list[Roll | Fill] = [Roll(player, dice) for dice in turn.rolls]
     if turn.box:
-        match = match.after(Fill(player, turn.box))
-    over = turn.box or (start.dice == 1 and rolls == start.card.ROLLS)
+        moves.append(Fill(player, turn.box))
+    for before, move in zip([None, *moves], moves, strict=False):
+        if before and card.turns_played > start.card.turns_played:
+            raise StationError(f"{describe_move(type(card), before)} ends the turn, so nothing can follow it")
+        match, card = match.after(move), card.after(move)
+    over = card.turns_played > start.card.turns_played
     return match, None if over else match.waiting
 
 
 def _due(waiting: Waiting) -> str:
-    return f"it is {waiting.player}'s turn in {'round' if waiting.phase == 'play' else 'tie-breaker'} {waiting.round}"
+    return f"it is {waiting.player}'s turn {in_place(waiting)}"

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from station.errors import StationError
-from station.games import BOX_NAMES, GAMES, UPPER, Attend, Attending, Dice, Join, name_key
-from station.games.yardzee import YardzeeCard
+from station.games import GAMES, Attend, Attending, Card, Dice, Join, name_key
+from station.games.catalogue import house_rules
 
 ATTENDING: dict[Attending, str] = {"away": "steps out", "playing": "returns", "withdrawn": "withdraws"}
 JOINS, REPLACES = "joins", "replaces"
@@ -29,14 +30,19 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\W_]", "", name_key(text))
 
 
-_GAMES = {_squeezed(game): game for game in GAMES} | {"twelvesup": "twelvz-up"}
-_RULES = {_squeezed(rule).removesuffix("s"): rule for rule in YardzeeCard.HOUSE_RULES} | {"100once": "hundred-once"}
-_BOXES = (
-    {_squeezed(spelling): box for box, printed in BOX_NAMES.items() for spelling in (box, printed)}
-    | {f"{face}s": box for face, box in enumerate(UPPER, 1)}
-    | {"aces": "ones", "smstraight": "small_straight", "lgstraight": "large_straight"}
-    | dict.fromkeys(("5ofakind", "fiveofakind", "yahtzee"), "yardzee")
-)
+def _rule_spellings() -> dict[str, str]:
+    """Each without a plural "s"."""
+    return {
+        _squeezed(spelling).removesuffix("s"): key
+        for key, rule in house_rules().items()
+        for spelling in (key, *rule.spellings)
+    }
+
+
+@cache
+def _choice_spellings(card: type[Card]) -> dict[str, str]:
+    own = {spelling: key for key, label in card.CHOICES.items() for spelling in (key, label)}
+    return {_squeezed(spelling): key for spelling, key in {**own, **card.CHOICE_SPELLINGS}.items()}
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ def tidy(line: str) -> str:
 
 
 def header(line: str) -> tuple[str, str] | None:
-    """The keyword and the value of a line such as `game: yardzee`."""
+    """The keyword and the value of a line such as `players: Ann, Bo`."""
     if not (found := _HEADER.fullmatch(line)):
         return _rules_in_other_words(line)
     word = found[1].lower()
@@ -65,10 +71,10 @@ def header(line: str) -> tuple[str, str] | None:
 
 
 def _rules_in_other_words(line: str) -> tuple[str, str] | None:
-    """`Rules used: free jokers`, as long as what follows the colon is nothing but house rules."""
+    """A line that begins like `Rules used:`, as long as what follows the colon is nothing but house rules."""
     label, _, value = _uncommented(line).partition(":")
     named = rules(value) if re.search(r"\brules?\b", label, re.IGNORECASE) else frozenset()
-    return ("rules", value) if named and named <= set(_RULES.values()) else None
+    return ("rules", value) if named and named <= house_rules().keys() else None
 
 
 def speaker(line: str, players: Sequence[str]) -> tuple[str, str] | None:
@@ -99,23 +105,28 @@ def written(name: str) -> str:
 
 
 def game(text: str) -> str:
-    return _GAMES.get(_squeezed(text), text)
+    for key, card in GAMES.items():
+        if _squeezed(text) in map(_squeezed, (key, card.TITLE, *card.OTHER_TITLES)):
+            return key
+    return text
 
 
 def rules(text: str) -> frozenset[str]:
-    squeezed = _squeezed(text)
-    found = frozenset(rule for spelling, rule in _RULES.items() if spelling in squeezed)
-    if re.sub("|".join([*(f"{spelling}s?" for spelling in _RULES), "and", "none", "standard"]), "", squeezed):
+    squeezed, spellings = _squeezed(text), _rule_spellings()
+    known_words = [*(f"{spelling}s?" for spelling in spellings), "and", "none", "standard"]
+    if re.sub("|".join(known_words), "", squeezed):
         return frozenset({text})  # for the rules to refuse
-    return found
+    return frozenset(rule for spelling, rule in spellings.items() if spelling in squeezed)
 
 
 def speaks_of_other_rules(title: str, in_force: frozenset[str]) -> bool:
     """Whether a title seems to choose house rules, other than those that are being played."""
-    squeezed = _squeezed(_uncommented(title))
-    if named := {rule for spelling, rule in _RULES.items() if spelling in squeezed}:
+    title = _uncommented(title)
+    squeezed = _squeezed(title)
+    if named := {rule for spelling, rule in _rule_spellings().items() if spelling in squeezed}:
         return not named <= in_force
-    return not in_force and bool(re.search(r"\b(?:rules?|jokers?)\b", _uncommented(title), re.IGNORECASE))
+    telling = {"rule", *(rule.group.removesuffix("s") for rule in house_rules().values() if rule.group)}
+    return not in_force and any(word.removesuffix("s") in telling for word in re.findall(r"\w+", title.lower()))
 
 
 def coming_or_going(player: str, text: str, players: Sequence[str]) -> Attend | Join | None:
@@ -127,23 +138,23 @@ def coming_or_going(player: str, text: str, players: Sequence[str]) -> Attend | 
     return Join(player) if said == JOINS else statuses.get(said)
 
 
-def turn(text: str, dice_in_a_roll: int) -> WrittenTurn:
-    """`4 11`, or `1 2 3 4 6 / 1 2 3 4 5 > large straight`."""
+def turn(text: str, card: Card) -> WrittenTurn:
+    """Rolls parted by `/`, then any choice after `>`. Where a roll is a single die, spaces part the rolls too."""
     thrown, *chosen = re.split(r"[-=]?>|\N{RIGHTWARDS ARROW}", text, maxsplit=1)
     box = "".join(chosen).strip(' \t,;"')
-    rolls = [dice for part in re.split(r"[/|]", thrown) if (dice := _dice(part, dice_in_a_roll))]
-    if dice_in_a_roll == 1:
+    rolls = [dice for part in re.split(r"[/|]", thrown) if (dice := _dice(part, card))]
+    if card.DICE == 1:
         rolls = [(value,) for dice in rolls for value in dice]
-    return WrittenTurn(rolls, _BOXES.get(_squeezed(box), box) or None)
+    return WrittenTurn(rolls, _choice_spellings(type(card)).get(_squeezed(box), box) or None)
 
 
-def _dice(text: str, dice_in_a_roll: int) -> Dice:
+def _dice(text: str, card: Card) -> Dice:
     words = re.sub(r'[,;+&"()]|\band\b|(?<=\d)[-\N{EN DASH}](?=\d)|\.$', " ", name_key(text)).split()
     for word in words:
         if not word.isdecimal():
-            hint = "; put > before the box" if dice_in_a_roll > 1 and word.isalpha() else ""
+            hint = f"; put > before the {card.CHOICE_NAME}" if card.CHOICES and word.isalpha() else ""
             raise StationError(f"{word!r} is not the number on a die{hint}")
-    if dice_in_a_roll > 1 and len(words) == 1:
+    if card.DICE > 1 and card.FACES < 10 and len(words) == 1:
         words = list(words[0])  # 12346
     return tuple(map(int, words))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from station.games import Attend, Fill, Join, Match, Roll
+from station.games.moves import spell
 from station.games.setup import MATCH_GAMES
 from station.records.spelling import ATTENDING, JOINS, REPLACES, written
 
@@ -26,7 +27,8 @@ def write_record(match: Match) -> str:
             if isinstance(move, Fill):
                 lines[-1] += f" > {move.box.replace('_', ' ')}"
             else:
-                lines[-1] += (" / " if before == turn and place.dice > 1 else " ") + " ".join(map(str, move.dice))
+                parting = " / " if before == turn and place.card.DICE > 1 else " "
+                lines[-1] += parting + spell(move.dice)
         elif isinstance(move, Attend | Join) and opened:
             turn = None
             lines.append(_coming_or_going(move))
@@ -42,7 +44,7 @@ def _header(state: Match, whole: Match) -> Iterator[str]:
     yield f"game: {setup.game}"
     if setup.rules:
         yield f"rules: {', '.join(sorted(setup.rules))}"
-    assumed = MATCH_GAMES if setup.card.WIN_BONUS and len(whole.games_begun) > 1 else 1
+    assumed = MATCH_GAMES if setup.card.MATCHES and len(whole.games_begun) > 1 else 1
     if first and setup.games != assumed:
         yield f"games: {setup.games}"
     yield f"players: {', '.join(map(written, state.game.order))}"

@@ -6,19 +6,22 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import Field, dataclass, field, fields, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic.fields import FieldInfo
 
 from hardware.disk import write_durably
-from station.errors import StationError
+from station.errors import NewerFormatError, StationError
+from station.games import GAMES
+from station.games.catalogue import house_rules
 from station.storage.home import home
 from station.storage.text import decode
 
 VERSION = 1
 MAX_BYTES = 100_000
-HOUSE_RULES = ("hundred-once", "free-jokers", "forced-jokers")
-Value = TypeVar("Value")
 
 
 class SettingsError(StationError):
@@ -26,125 +29,141 @@ class SettingsError(StationError):
 
 
 @dataclass(frozen=True)
-class Allowed:
+class Takes:
+    """What a setting must be, in the words of its error message. The default file repeats those that are `shown`."""
+
     words: str
-    accepts: Callable[[Any], bool]
+    shown: bool = True
 
 
-def one_of(*choices: object) -> Allowed:
-    words = ", ".join(map(json.dumps, choices[:-1])) + f" or {json.dumps(choices[-1])}"
-    return Allowed(words, lambda value: any(value == c and type(value) is type(c) for c in choices))
+def whole(low: int, high: int) -> tuple[Any, Takes]:
+    return Field(ge=low, le=high), Takes(f"a whole number from {low} to {high}")
 
 
-def whole(low: int, high: int) -> Allowed:
-    return Allowed(f"a whole number from {low} to {high}", lambda value: type(value) is int and low <= value <= high)
+def _playable(rules: tuple[str, ...]) -> tuple[str, ...]:
+    if not set(rules) <= house_rules().keys():
+        raise ValueError
+    for card in GAMES.values():
+        card.check_rules(card.own_rules(rules))
+    return rules
 
 
-SWITCH = one_of(True, False)
-TEXT = Allowed(
-    "text in quotes, on one line of up to 500 characters",
-    lambda value: isinstance(value, str) and bool(re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{0,500}", value)),
-)
-PIN = Allowed("a GPIO (BCM) number from 2 to 27, or false", lambda value: value is False or whole(2, 27).accepts(value))
-SOURCE = Allowed(
-    '"auto", "pi", "usb:0" and up, "sim" or "none"',
-    lambda value: isinstance(value, str) and bool(re.fullmatch(r"auto|pi|usb(:[0-9]{1,3})?|sim|none", value)),
-)
-RULES = Allowed(
-    'a list that may hold "hundred-once", and "free-jokers" or "forced-jokers"',
-    lambda value: (
-        isinstance(value, tuple)
-        and all(rule in HOUSE_RULES for rule in value)
-        and not {"free-jokers", "forced-jokers"} <= set(value)
-    ),
-)
+def _rules_in_words() -> str:
+    groups: dict[str, list[str]] = {}
+    for key, rule in house_rules().items():
+        groups.setdefault(rule.group or key, []).append(json.dumps(key))
+    return "a list that may hold " + ", and ".join(" or ".join(keys) for keys in groups.values())
 
 
-def setting(default: Value, allowed: Allowed, about: str = "") -> Value:
-    return field(default=default, metadata={"allowed": allowed, "about": about})
+TEXT = Takes("text in quotes, on one line of up to 500 characters", shown=False)
+PIN = Takes("a GPIO (BCM) number from 2 to 27, or false", shown=False)
+Switch = Annotated[bool, Takes("true or false", shown=False)]
+Text = Annotated[str, Field(max_length=500, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"), TEXT]
+Pin = Annotated[Annotated[int, Field(ge=2, le=27)] | Literal[False], PIN]
+Advance = Annotated[Literal["auto", "confirm"], Takes('"auto" or "confirm"')]
+HouseRules = Annotated[tuple[str, ...], AfterValidator(_playable), Takes(_rules_in_words())]
+Rotation = Annotated[Literal["auto", 0, 90, 180, 270], Takes('"auto", 0, 90, 180 or 270')]
+Mains = Annotated[Literal[50, 60], Takes("50 or 60")]
+CameraName = Annotated[
+    str,
+    Field(pattern=r"^(auto|pi|usb(:[0-9]{1,3})?|sim|none)$"),
+    Takes('"auto", "pi", "usb:0" and up, "sim" or "none"'),
+]
 
 
-@dataclass(frozen=True)
-class PlaySettings:
+def setting(default: Any, about: str) -> Any:
+    return Field(default, description=about)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _of_its_own_type(cls, value: Any, validate: Callable[[Any], Any]) -> Any:
+        """Even a strict Literal takes 0 for false, and 50.0 for 50."""
+        checked = validate(value)
+        if type(checked) is not type(value):
+            raise ValueError
+        return checked
+
+
+class PlaySettings(Section):
     """How games are played."""
 
-    advance: str = setting("auto", one_of("auto", "confirm"), "Whether a turn passes by itself or on a press")
-    hints: bool = setting(True, SWITCH, "Offer the YARDzee coach's advice; never in a tournament")
-    odds: bool = setting(True, SWITCH, "Show each player's chance of winning Twelvz Up")
-    house_rules: tuple[str, ...] = setting((), RULES, "For new YARDzee games")
-    evidence_mb: int = setting(500, whole(0, 1_000_000), "Megabytes of throw pictures; the oldest go first")
-    taught_d6: str = setting("", TEXT, "The name given to `dice-station teach` for your d6s, if any")
-    taught_d12: str = setting("", TEXT, "The same for your d12")
+    advance: Advance = setting("auto", "Whether a turn passes by itself or on a press")
+    hints: Switch = setting(True, "Offer the coach's advice, in a game that has one; never in a tournament")
+    odds: Switch = setting(True, "Show each player's chance of winning, in a game that has odds")
+    house_rules: HouseRules = setting((), "For new games, each of which takes those that are its own")
+    evidence_mb: Annotated[int, *whole(0, 1_000_000)] = setting(500, "Megabytes of throw pictures; the oldest go first")
+    taught_d6: Text = setting("", "The name given to `dice-station teach` for your d6s, if any")
+    taught_d12: Text = setting("", "The same for your d12")
 
 
-@dataclass(frozen=True)
-class DisplaySettings:
+class DisplaySettings(Section):
     """The screen."""
 
-    rotation: str | int = setting("auto", one_of("auto", 0, 90, 180, 270), "Degrees to turn the picture")
-    fullscreen: bool = setting(False, SWITCH, "On a desktop; the installed station always fills its screen")
+    rotation: Rotation = setting("auto", "Degrees to turn the picture")
+    fullscreen: Switch = setting(False, "On a desktop; the installed station always fills its screen")
 
 
-@dataclass(frozen=True)
-class SoundSettings:
+class SoundSettings(Section):
     """What the station says and beeps."""
 
-    beeps: bool = setting(True, SWITCH, "The buzzer's cues")
-    voice: bool = setting(True, SWITCH, "The spoken caller")
-    accent: str = setting("en", TEXT, "An espeak-ng voice, such as en or en-us")
-    piper_model: str = setting("", TEXT, "The path of a Piper voice (.onnx), to use in place of espeak-ng")
+    beeps: Switch = setting(True, "The buzzer's cues")
+    voice: Switch = setting(True, "The spoken caller")
+    accent: Text = setting("en", "An espeak-ng voice, such as en or en-us")
+    piper_model: Text = setting("", "The path of a Piper voice (.onnx), to use in place of espeak-ng")
 
 
-@dataclass(frozen=True)
-class CameraSettings:
+class CameraSettings(Section):
     """The camera over the box."""
 
-    source: str = setting("auto", SOURCE, "Which one; `play --camera` overrides it")
-    fps: int = setting(20, whole(8, 40), "Frames a second")
-    mains_hz: int = setting(50, one_of(50, 60), "For lamps that flicker: 60 in North America, 50 in Europe")
-    focus_mm: int = setting(0, whole(0, 5000), "From lens to felt, on Camera Module 3; 0 finds the focus by itself")
+    source: CameraName = setting("auto", "Which one; `play --camera` overrides it")
+    fps: Annotated[int, *whole(8, 40)] = setting(20, "Frames a second")
+    mains_hz: Mains = setting(50, "For lamps that flicker: 60 in North America, 50 in Europe")
+    focus_mm: Annotated[int, *whole(0, 5000)] = setting(
+        0, "From lens to felt, on Camera Module 3; 0 finds the focus by itself"
+    )
 
 
-@dataclass(frozen=True)
-class ButtonSettings:
+class ButtonSettings(Section):
     """Each button joins its pin to ground. Pins go by GPIO (BCM) number; false means not fitted."""
 
-    up: int = setting(5, PIN)
-    down: int = setting(6, PIN)
-    confirm: int = setting(13, PIN)
-    undo: int = setting(16, PIN)
-    menu: int = setting(26, PIN)
+    up: Pin = 5
+    down: Pin = 6
+    confirm: Pin = 13
+    undo: Pin = 16
+    menu: Pin = 26
 
 
-@dataclass(frozen=True)
-class LightSettings:
+class LightSettings(Section):
     """Each LED goes from its pin through a 330 ohm resistor to ground."""
 
-    ready: int = setting(17, PIN)
-    counted: int = setting(27, PIN)
-    roll_again: int = setting(22, PIN)
-    check: int = setting(23, PIN)
+    ready: Pin = 17
+    counted: Pin = 27
+    roll_again: Pin = 22
+    check: Pin = 23
 
 
-@dataclass(frozen=True)
-class BuzzerSettings:
+class BuzzerSettings(Section):
     """A 3.3 V piezo buzzer goes from its pin through a 330 ohm resistor to ground."""
 
-    pin: int = setting(12, PIN)
-    passive: bool = setting(True, SWITCH, "A passive buzzer plays notes; an active one has a tone of its own")
+    pin: Pin = 12
+    passive: Switch = setting(True, "A passive buzzer plays notes; an active one has a tone of its own")
 
 
-@dataclass(frozen=True)
-class DeskSettings:
+class DeskSettings(Section):
     """Phones, and a tournament's desk."""
 
-    share: bool = setting(False, SWITCH, "Serve this station's sheet to the local network")
-    port: int = setting(8012, whole(1024, 65535), "Where it is served")
-    name: str = setting("", TEXT, "What the referee sees this station as; empty for the host name")
+    share: Switch = setting(False, "Serve this station's sheet to the local network")
+    port: Annotated[int, *whole(1024, 65535)] = setting(8012, "Where it is served")
+    name: Text = setting("", "What the referee sees this station as; empty for the host name")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
     play: PlaySettings = PlaySettings()
     display: DisplaySettings = DisplaySettings()
     sound: SoundSettings = SoundSettings()
@@ -154,31 +173,41 @@ class Settings:
     buzzer: BuzzerSettings = BuzzerSettings()
     desk: DeskSettings = DeskSettings()
 
-    def __post_init__(self) -> None:
-        taken: dict[int, str] = {}
-        for key, spec, value in self.items():
-            if not (allowed := spec.metadata["allowed"]).accepts(value):
-                raise SettingsError(f"{key}: must be {allowed.words}, not {_as_toml(value)[:60]}")
-            if allowed is PIN and value and taken.setdefault(value, key) != key:
-                raise SettingsError(f"{key}: GPIO {value} is already used by {taken[value]}")
-
-    def items(self) -> Iterator[tuple[str, Field[Any], Any]]:
-        """Every setting: its dotted key, its description and its value."""
-        for section, values in vars(self).items():
-            for spec in fields(values):
-                yield f"{section}.{spec.name}", spec, getattr(values, spec.name)
+    def items(self) -> Iterator[tuple[str, Takes, Any]]:
+        """Every setting: its dotted key, what it takes and its value."""
+        for section, values in self:
+            for name, field in type(values).model_fields.items():
+                yield f"{section}.{name}", _takes(field), getattr(values, name)
 
     def changed(self, changes: dict[str, Any]) -> "Settings":
         """A checked copy with other values, such as `{"sound.voice": False}`."""
-        known = {key: spec for key, spec, _ in self.items()}
-        sections = dict(vars(self))
+        known = {key: takes for key, takes, _ in self.items()}
+        sections = {section: dict(values) for section, values in self}
         for key, value in changes.items():
             if key not in known:
                 raise SettingsError(f"{key}: there is no such setting{_suggestion(key, list(known))}")
             section, name = key.split(".")
-            exact = known[key].metadata["allowed"] is TEXT
-            sections[section] = replace(sections[section], **{name: value if exact else _tidy(value)})
-        return Settings(**sections)
+            sections[section][name] = value if known[key] is TEXT else _tidy(value)
+        try:
+            settings = Settings.model_validate(sections)
+        except ValidationError as error:
+            section, name = map(str, error.errors()[0]["loc"][:2])
+            key, typed = f"{section}.{name}", _as_toml(sections[section][name])
+            raise SettingsError(f"{key}: must be {known[key].words}, not {typed[:60]}") from None
+        settings._check_pins()
+        return settings
+
+    def _check_pins(self) -> None:
+        taken: dict[int, str] = {}
+        for key, takes, pin in self.items():
+            if takes is PIN and pin:
+                if pin in taken:
+                    raise SettingsError(f"{key}: GPIO {pin} is already used by {taken[pin]}")
+                taken[pin] = key
+
+
+def _takes(field: FieldInfo) -> Takes:
+    return next(each for each in field.metadata if isinstance(each, Takes))
 
 
 def settings_path() -> Path:
@@ -223,14 +252,14 @@ def write_defaults(path: Path) -> None:
 def default_text() -> str:
     """The file as a new station has it."""
     lines = ["# Dice Station's settings. Restart the station after editing them.", f"version = {VERSION}"]
-    for section, values in vars(Settings()).items():
+    for section, values in Settings():
         lines += ["", f"# {values.__doc__}", f"[{section}]"]
-        for spec in fields(values):
-            about, allowed = spec.metadata["about"], spec.metadata["allowed"]
-            if about:
-                lines.append(f"# {about}.")
-            choices = "" if allowed in (SWITCH, TEXT, PIN) else f"  # {allowed.words}"
-            lines.append(f"{spec.name} = {_as_toml(spec.default)}{choices}")
+        for name, field in type(values).model_fields.items():
+            if field.description:
+                lines.append(f"# {field.description}.")
+            takes = _takes(field)
+            choices = f"  # {takes.words}" if takes.shown else ""
+            lines.append(f"{name} = {_as_toml(field.default)}{choices}")
     return "\n".join(lines) + "\n"
 
 
@@ -256,7 +285,7 @@ def _parse(text: str) -> Settings:
     changes = _flatten(document)
     version = _tidy(changes.pop("version", VERSION))
     if type(version) is not int or not 1 <= version <= VERSION:
-        raise SettingsError(f"version: this release reads version {VERSION}, not {_as_toml(version)}; upgrade it")
+        raise NewerFormatError("version", _as_toml(version), VERSION)
     return Settings().changed(changes)
 
 
@@ -264,8 +293,11 @@ def _flatten(document: dict[str, Any]) -> dict[str, Any]:
     """By dotted key, in lower case."""
     flat = {}
     for section, table in document.items():
-        pairs = [(f"{section}.{name}", value) for name, value in table.items()] if isinstance(table, dict) else None
-        for typed, value in [(section, table)] if pairs is None else pairs:
+        if isinstance(table, dict):
+            pairs = [(f"{section}.{name}", value) for name, value in table.items()]
+        else:
+            pairs = [(section, table)]
+        for typed, value in pairs:
             if typed.lower() in flat:
                 raise SettingsError(f"{typed.lower()}: it is set twice")
             flat[typed.lower()] = value
@@ -278,9 +310,9 @@ def _explain(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:
     above = "\n".join(lines[: int(at[1])] if at else lines).lower()
     section = ["", *re.findall(r"^\s*\[\s*(\w+)", above, re.MULTILINE)][-1]
     name = re.split(r"\W", above.rpartition("\n")[2].strip())[0]
-    for key, spec, _ in Settings().items():
+    for key, takes, _ in Settings().items():
         if key == f"{section}.{name}":
-            return f"{key}: write it once, as {name} = {spec.metadata['allowed'].words}. {error}"
+            return f"{key}: write it once, as {name} = {takes.words}. {error}"
     return f"each line must be a [section], a key = value or a # comment. {error}"
 
 

@@ -1,6 +1,7 @@
 """What a table's journal says about calls for the referee."""
 
-from station.games import BOX_NAMES
+from station.games import Fill, Roll
+from station.games.wording import describe_move
 from station.journal import Disputed, Filled, Link, Noted, Rejected, Rolled, Ruled, Sheet
 
 MARK = "disputed-roll"  # a note that points an open dispute at another throw
@@ -21,15 +22,16 @@ def mark(throw: int) -> Noted:
     return Noted(kind=MARK, data={"target": throw})
 
 
-def describe_throw(link: Link) -> str:
-    match link.entry:
+def describe_throw(sheet: Sheet, seq: int) -> str:
+    """As it was first entered."""
+    match sheet.entry(seq):
         case Rolled(player=player, dice=dice):
-            return f"{player}'s {' '.join(map(str, dice))}"
+            return describe_move(sheet.match.setup.card, Roll(player, dice))
+        case Filled(player=player, box=box):
+            return describe_move(sheet.match.setup.card, Fill(player, box))
         case Rejected(player=player):
             return f"{player}'s throw that did not count"
-        case Filled(player=player, box=box):
-            return f"{player}'s {BOX_NAMES[box]}"
-    return f"entry {link.seq}"
+    return f"entry {seq}"
 
 
 def gist(link: Link) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from station.games import MAX_PLAYERS
+from station.games import GAMES, MAX_PLAYERS
 from station.tournament import acts
 from station.tournament.acts import Act, Player, Table, new_id
 from station.tournament.draw import table_sizes
@@ -69,7 +69,8 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
 
     waiting = len(waiting_list(state))
     if waiting and not any(earlier.places for earlier in plan.stages[: stage + 1]):
-        uneven = " A smaller table wins the 12-point bonus more easily." if plan.game == "twelvz-up" else ""
+        bonus = GAMES[plan.game].WIN_BONUS
+        uneven = f" A smaller table wins the {bonus}-point bonus more easily." if bonus else ""
         before = [len(table.seats) for table in state.tables]
         if not any(map(state.started, state.tables)):
             sizes = table_sizes(len(state.standings.field(stage)) + waiting, largest)

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from station.errors import StationError
 from station.games import GAMES, MAX_PLAYERS, Setup
+from station.games.catalogue import DEFAULT_GAME
 
 
 def _one_line(text: str) -> str:
@@ -15,8 +16,6 @@ def _one_line(text: str) -> str:
 Words = Annotated[str, StringConstraints(max_length=300), AfterValidator(_one_line)]
 Title = Annotated[Words, StringConstraints(min_length=1, max_length=80)]
 
-MINUTES_A_PLAYER = {"twelvz-up": 2.5, "yardzee": 8.0}  # in one game; Twelvz Up's is the rulebook's, YARDzee's a guess
-
 
 class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -24,7 +23,7 @@ class FrozenModel(BaseModel):
 
 class Stage(FrozenModel):
     name: Title
-    games: int = Field(default=1, description="Games at each table: 1, or 3 for a Twelvz Up match")
+    games: int = Field(default=1, description="Games at each table: 1, or 3 for a match")
     places: int | None = Field(default=None, ge=1, le=1000, description="How many go through to it; null for all")
     table_size: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     carry: bool = Field(default=False, description="Whether the previous stage's points count toward this one")
@@ -32,7 +31,7 @@ class Stage(FrozenModel):
 
 class Plan(FrozenModel):
     name: Title
-    game: str = "twelvz-up"
+    game: str = DEFAULT_GAME
     rules: tuple[str, ...] = ()
     stages: tuple[Stage, ...] = Field(min_length=1, max_length=8)
     rank_by: Literal["total", "place"] = Field(default="total", description="`place` puts every table's winner first")
@@ -57,7 +56,7 @@ class Plan(FrozenModel):
 
     def minutes(self, stage: int, players: int) -> int:
         """About how long a table of this many takes."""
-        return round(MINUTES_A_PLAYER[self.game] * players * self.stages[stage].games)
+        return round(GAMES[self.game].MINUTES * players * self.stages[stage].games)
 
     def describe(self, stage: Stage) -> str:
         who = f"The best {stage.places} play" if stage.places else "Everyone still in plays"

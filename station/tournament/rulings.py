@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from station.games import BOX_NAMES, Dice
+from station.games import Dice
+from station.games.wording import describe_value
 from station.journal import Attested, Deleted, Entry, Filled, Inserted, Link, Rejected, Rolled, Ruled
 from station.tournament import acts
 from station.tournament.disputes import describe_throw, open_dispute
@@ -59,8 +60,8 @@ def rule(state: Tournament, table_id: str, ruling: Ruling) -> acts.Ordered:
         raise Refused(f"entry {target} is not a throw")
     if decision in ("change", "insert") and not (ruling.dice or ruling.box):
         raise Refused("say what the dice showed")
-    what = describe_throw(sheet.links[target - 1])
-    value = " ".join(map(str, ruling.dice)) or BOX_NAMES.get(ruling.box, ruling.box)
+    what = describe_throw(sheet, target)
+    value = describe_value(sheet.match.setup.card, ruling.dice, ruling.box)
     entries: list[Entry]
     match decision:
         case "uphold":

@@ -8,6 +8,7 @@ from station.tournament import acts
 from station.tournament.acts import Act, Player, Status, Table, new_id
 from station.tournament.draw import draw, meetings
 from station.tournament.event import Refused
+from station.tournament.paper_entry import needed_form
 from station.tournament.rulings import order
 from station.tournament.standings import has_scored
 from station.tournament.state import Tournament
@@ -105,6 +106,8 @@ def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None
 def hand_over(state: Tournament, table_id: str, station: str | None) -> list[Act]:
     """Moves a table to a station or, with none, to pencil and paper. Whoever held it can write no more."""
     event = state.event
+    if not station:
+        needed_form(event.plan.game)  # or the table's results could never come back
     if station and (busy := event.held_by(station)):
         raise Refused(f"that station is playing {event.label(event.tables[busy])}")
     return [acts.HandedOver(table=event.table(table_id).id, station=station, paper=not station)]

@@ -121,7 +121,7 @@ class Standings:
             earlier = before.get(player.id) or Standing(player)
             cards = [sheet.get(player.name) for sheet in sheets]
             games = [card.total if card and card.turns_played else None for card in cards]
-            full = [card.total for card in cards if card and card.turns_played == card.TURNS]
+            full = [card.total for game, card in zip(match.games, cards, strict=True) if card and game.played_out(card)]
             line = Standing(
                 player,
                 table,

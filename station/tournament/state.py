@@ -3,20 +3,18 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import cached_property
 
 from pydantic import ValidationError
 
+from station.errors import refuse_newer
 from station.journal import entries
-from station.journal.chain import ChainError, Link, NewerFormatError, first_fault
+from station.journal.chain import VERSION, ChainError, Link, breaks, first_fault, sealed_link
 from station.journal.sheet import Sheet
 from station.tournament import orders
 from station.tournament.acts import ACTS, Act, RefereeOrder, Table
 from station.tournament.event import Event
 from station.tournament.standings import Standings
-
-VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,20 +112,16 @@ def read_acts(log: Sequence[Link]) -> Iterable[Act]:
     """The acts of an event's log, or ChainError naming the first that is altered."""
     if not log:
         raise ChainError(1, "is missing")
-    for seq, (previous, link) in enumerate(zip((None, *log), log, strict=False), 1):
-        if link.version > VERSION:
-            raise NewerFormatError(f"entry {seq} of the event's log", link.version)
-        if link.seq != seq:
-            raise ChainError(seq, f"is missing: entry {link.seq} stands in its place")
-        if link.hash != link.seal(previous):
-            raise ChainError(seq, "has been altered: its hash does not match")
+    for link in log:
+        refuse_newer(f"entry {link.seq} of the event's log", link.version, VERSION)
+    for fault in breaks(log):
+        raise fault
+    for link in log:
         try:
             yield ACTS.validate_python(link.data)
         except ValidationError as error:
-            raise ChainError(seq, f"cannot be read ({first_fault(error)})") from None
+            raise ChainError(link.seq, f"cannot be read ({first_fault(error)})") from None
 
 
 def _sealed(event_id: str, previous: Link | None, act: Act) -> Link:
-    at = datetime.now(UTC).isoformat(timespec="seconds")
-    link = Link(event_id, previous.seq + 1 if previous else 1, at, act.model_dump(mode="json"), "", VERSION)
-    return replace(link, hash=link.seal(previous))
+    return sealed_link(event_id, previous, act.model_dump(mode="json"))

@@ -10,9 +10,9 @@ from typing import IO, Any
 
 from pydantic import BaseModel, ValidationError
 
-from station.errors import StationError
-from station.journal import ChainError, Link, NewerFormatError, Sheet
-from station.journal.chain import first_fault
+from station.errors import StationError, refuse_newer
+from station.journal import ChainError, Link, Sheet
+from station.journal.chain import AlteredError, breaks, first_fault
 from station.storage.text import decode
 from station.tournament.archive import EVENT_FILE, FORMAT, JOURNALS_FORMAT, VERSION
 from station.tournament.disputes import gist
@@ -41,8 +41,7 @@ class Exported(BaseModel):
         except (StationError, ValidationError) as error:
             cause = first_fault(error) if isinstance(error, ValidationError) else error
             raise StationError(f"{source}: not an export of Dice Station's, or a damaged one ({cause})") from None
-        if exported.version > VERSION:
-            raise NewerFormatError(source, exported.version)
+        refuse_newer(source, exported.version, VERSION)
         if exported.journal:
             exported.journals = {exported.journal[0].match: exported.journal}
         elif exported.format not in (FORMAT, JOURNALS_FORMAT):
@@ -122,12 +121,11 @@ def _event(log: Sequence[Link], faults: list[str]) -> Event | None:
 
 
 def _broken_seals(links: Sequence[Link]) -> Iterator[str]:
-    """Every link is checked against the one before, so one altered entry does not hide the next."""
-    for previous, link in zip((None, *links), links, strict=False):
-        if link.seq != (due := previous.seq + 1 if previous else 1):
-            yield f"entry {due} is missing: entry {link.seq} stands in its place"
-        elif link.hash != link.seal(previous):
-            yield f"entry {link.seq} has been altered; it now reads {gist(link)!r}"
+    for fault in breaks(links):
+        if isinstance(fault, AlteredError):
+            yield f"entry {fault.seq} has been altered; it now reads {gist(fault.link)!r}"
+        else:
+            yield str(fault)
 
 
 def _misstated(exported: Exported, state: Tournament) -> Iterator[str]:

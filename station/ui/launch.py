@@ -40,7 +40,7 @@ def settings_or_defaults() -> tuple[Settings, str]:
 
 def unwired(settings: Settings) -> Settings:
     """The settings for a run that nobody sits at: no pins, no sound, nothing served."""
-    pins = {key: False for key, spec, _ in settings.items() if spec.metadata["allowed"] is PIN}
+    pins = {key: False for key, takes, _ in settings.items() if takes is PIN}
     return settings.changed(pins | {"sound.voice": False, "desk.share": False, "play.advance": "auto"})
 
 

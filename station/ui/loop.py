@@ -12,7 +12,8 @@ from hardware.buttons import Button, Press
 from hardware.camera import Adjustable, Frame
 from hardware.system import Watchdog, health
 from station.errors import explain
-from station.games import Match, Setup, YardzeeCard
+from station.games import GAMES, Match, Setup
+from station.insights.parts import COACHES, ODDS, coach_of, odds_of
 from station.play.announcer import Announcer
 from station.play.observations import BoxInView, LiveView, ObservedThrow, OpenQuestion, Remark
 from station.play.session import MatchSession
@@ -184,8 +185,9 @@ class Loop:
 
 def _warm_up() -> None:
     """Load what the first odds and the first hint need, so that no press waits for it."""
-    from station.insights import coach, odds
-
-    odds.chances(Match.start(Setup("twelvz-up", ("A", "B"))))
-    coach.advise(YardzeeCard("A").roll((1, 2, 3, 4, 6)))
+    for game in ODDS:
+        odds_of(game).chances(Match.start(Setup(game, ("A", "B"))))
+    for game in COACHES:
+        card = GAMES[game]("A")
+        coach_of(game).advise(card.roll((1,) * card.dice_due))
     gc.freeze()  # or a full collection walks every loaded module, in the middle of some press

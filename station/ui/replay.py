@@ -10,8 +10,8 @@ from hardware.camera import Frame
 from hardware.footage import Event
 from station.errors import StationError
 from station.games import RuleError
+from station.games.moves import spell
 from station.journal import Filled, Opened, Sheet, entry_from_json
-from station.play.announcements import spell
 from station.play.commands import Command
 from station.ui.app import App
 from station.ui.loop import Loop

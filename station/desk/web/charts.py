@@ -8,7 +8,7 @@ import segno
 from markupsafe import Markup
 
 from station.games import Game, Match
-from station.insights import odds
+from station.insights.parts import odds_of
 
 REMEMBERED_GAMES = 500
 _CORNERS = [(27, 27), (73, 73), (73, 27), (27, 73)]
@@ -35,10 +35,10 @@ _swings: dict[Game, SwingChart] = {}
 
 
 def swings(match: Match, number: int) -> SwingChart:
-    """For a finished game of Twelvz Up."""
+    """For a finished game that has odds."""
     if known := _swings.get(game := match.games[number - 1]):
         return known
-    steps = odds.swings(match, number)
+    steps = odds_of(match.setup.game).swings(match, number)
     across = 100 / max(1, len(steps) - 1)
     lines = {
         name: " ".join(f"{index * across:.1f},{100 - 100 * step.chances[name]:.1f}" for index, step in enumerate(steps))

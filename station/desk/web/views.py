@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.resources import files
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -10,29 +11,35 @@ from pydantic import BaseModel, ValidationError
 from station.desk.alerts import faults
 from station.desk.desk import Desk
 from station.desk.sheet_cache import per_sheet
-from station.exports.grid import game_grid, match_grid
-from station.games import BOX_NAMES, GAMES, Dice, Fill, Match, Roll, TwelvzUpCard, name_key
-from station.insights import odds
+from station.exports.sheets import game_grid, match_grid
+from station.games import GAMES, Dice, Fill, Match, Roll, name_key
+from station.games.parts import file_stem
+from station.games.wording import describe_played
+from station.insights.parts import ODDS, odds_of
 from station.journal import Link, Rejected, Rolled, Sheet, describe_place
 from station.tournament.acts import Player, RefereeOrder, Table
 from station.tournament.disputes import describe_throw, disputed_throw, gist, throws
 from station.tournament.orders import receipts
+from station.tournament.paper_entry import form_of
 from station.tournament.plan import POLICIES
 from station.tournament.state import Tournament
 
-__all__ = [
-    "BOX_NAMES",
+__all__ = [  # for the templates
     "GAMES",
+    "ODDS",
     "POLICIES",
     "describe_throw",
     "disputed_throw",
     "faults",
+    "file_stem",
+    "form_of",
     "game_grid",
     "gist",
     "match_grid",
 ]
 
-PHASES = {"roll-off": "Roll-off", "tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}
+GAME_STYLES = sorted(style.name for style in files(__package__).joinpath("static/games").iterdir())
+SOURCES = {"hand": "entered by button", "paper": "from paper", "corrected": "value given by the table"}
 
 
 @dataclass(frozen=True)
@@ -64,33 +71,42 @@ def _summary(sheet: Sheet) -> TableSummary:
     match, waiting = sheet.match, sheet.match.waiting
     setup, totals = match.setup, match.totals
     last = next((move for _, move in reversed(match.history) if isinstance(move, Roll | Fill)), None)
-    if waiting:
-        stage = PHASES.get(waiting.phase, f"Round {waiting.round} of {setup.card.TURNS}")
-        stage = f"Game {waiting.game}, {stage.lower()}" if setup.games > 1 else stage
-    else:
-        stage = "Revised" if sheet.revised else "Attested" if sheet.attested_by else "Finished"
-    turns = sum(card.turns_played for game in match.games for card in game.cards if card.name in match.players)
+    mood, stage = _mood_and_stage(sheet, begun=last is not None)
+    played = sum(card.progress for game in match.games for card in game.cards if card.name in match.players)
     scores = (PlayerTotal(name, seat, totals[name], match.status(name)) for seat, name in enumerate(match.seating))
     return TableSummary(
         at=f"{sheet.id}:{sheet.seq}",
-        stage="Referee called" if sheet.dispute else stage if last or not waiting else "Not started",
-        mood="called" if sheet.dispute else "finished" if not waiting else "playing" if last else "ready",
-        progress=100 * turns // (setup.games * setup.card.TURNS * len(match.players)) if waiting else 100,
+        stage=stage,
+        mood=mood,
+        progress=int(100 * played / (setup.games * len(match.players))) if waiting else 100,
         due=waiting.player if waiting else "",
         winner=match.winner,
         scores=tuple(sorted(scores, key=lambda s: (s.status == "withdrawn", -s.total, s.name != match.winner))),
         last_player=last.player if last else "",
         last_dice=last.dice if isinstance(last, Roll) else (),
-        last_box=BOX_NAMES[last.box] if isinstance(last, Fill) else "",
+        last_box=describe_played(setup.card, last) if isinstance(last, Fill) else "",
         faces=setup.card.FACES,
     )
 
 
+def _mood_and_stage(sheet: Sheet, begun: bool) -> tuple[str, str]:
+    waiting = sheet.match.waiting
+    if sheet.dispute:
+        return "called", "Referee called"
+    if waiting and begun:
+        return "playing", describe_place(waiting, sheet.opened.games, heading=True)
+    if waiting:
+        return "ready", "Not started"
+    if sheet.revised:
+        return "finished", "Revised"
+    return "finished", "Attested" if sheet.attested_by else "Finished"
+
+
 def _chances(sheet: Sheet) -> dict[str, float]:
-    """Of winning the Twelvz Up game under way."""
-    match = sheet.match
+    """Of winning the game under way, if it has odds."""
+    match, game = sheet.match, sheet.opened.game
     under_way = match.waiting and match.waiting.phase in ("play", "tie-break") and match.game.begun
-    return odds.chances(match) if under_way and match.setup.card is TwelvzUpCard else {}
+    return odds_of(game).chances(match) if under_way and game in ODDS else {}
 
 
 summary, chances = per_sheet(_summary), per_sheet(_chances)
@@ -103,12 +119,15 @@ def once(macro: Callable[..., str], *arguments: Hashable) -> str:
 
 
 def needs(match: Match) -> str:
-    return odds.needs(match) or ""
+    game = match.setup.game
+    return (odds_of(game).needs(match) or "") if game in ODDS else ""
 
 
 def percent(share: float) -> str:
     """Never 0 or 100 while a game can still turn."""
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-12 else f"{share:.0%}"
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-12 else f"{share:.0%}"
 
 
 def where(desk: Desk, state: Tournament, table: Table) -> str:
@@ -146,16 +165,15 @@ def throw_list(sheet: Sheet) -> list[Thrown]:
     found = []
     for link in reversed(throws(sheet)):
         entry, move = link.entry, counted.get(link.seq)
-        marks = [entry.reason] if isinstance(entry, Rejected) else [] if move else ["does not count now"]
-        if isinstance(entry, Rolled) and entry.source != "camera":
-            marks.append(
-                {"hand": "entered by button", "paper": "from paper", "corrected": "value given by the table"}[
-                    entry.source
-                ]
-            )
-        if move and move.item.corrected:
-            now = move.item.move
-            marks.append(f"now {' '.join(map(str, now.dice)) if isinstance(now, Roll) else BOX_NAMES[now.box]}")  # type: ignore[union-attr]
+        marks = []
+        if isinstance(entry, Rejected):
+            marks.append(entry.reason)
+        elif not move:
+            marks.append("does not count now")
+        if isinstance(entry, Rolled) and entry.source in SOURCES:
+            marks.append(SOURCES[entry.source])
+        if move and move.item.corrected and isinstance(move.item.move, Roll | Fill):
+            marks.append(f"now {describe_played(sheet.match.setup.card, move.item.move)}")
         found.append(Thrown(link, describe_place(move.place, sheet.opened.games) if move else "", tuple(marks)))
     return found
 

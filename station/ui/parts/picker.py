@@ -46,9 +46,11 @@ class Picker:
             row, rect = rect.middle(rect.w, min(rect.h, 190)).cut_top(min(rect.h, 190) * 0.56, 4)
             for index, cell in enumerate(row.columns(len(self.values), 2)):
                 self._tile(canvas, cell, self.values[index], index == self.at, partial(self._go_to, index))
-            cells = rect.middle(min(rect.w * 0.9, rect.h * 6), rect.h).columns(6, 2)
+            cells = rect.middle(min(rect.w * 0.9, rect.h * self.faces), rect.h).columns(self.faces, 2)
         else:
-            across = 3 if self.faces == 6 else 4 if rect.w < 2 * rect.h else 6
+            across = 4 if rect.w < 2 * rect.h else 6
+            if self.faces == 6:
+                across = 3
             cells = [cell for row in rect.rows(self.faces // across, 2) for cell in row.columns(across, 2)]
         for face, cell in zip(faces, cells, strict=True):
             chosen = len(self.values) == 1 and face == self.values[0]

@@ -3,21 +3,23 @@
 from collections.abc import Mapping
 
 from station.games import Card, Match, Waiting
+from station.games.wording import describe_place
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 
+ROLLS_LEFT = {0: "No rolls left", 1: "One roll left", 2: "Two rolls left"}
 ABSENCES = {"away": "stepped out", "withdrawn": "withdrew"}
 
 
-def place_in_words(match: Match, waiting: Waiting) -> str:
-    card = match.setup.card
-    game = f"Game {waiting.game} · " if match.setup.games > 1 and waiting.phase != "match-tie-break" else ""
-    if waiting.phase == "roll-off":
-        return f"{game}Roll-off"
-    stage = {"tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}.get(waiting.phase)
-    stage = stage or f"{'Round' if card.DICE == 1 else 'Turn'} {waiting.round} of {card.TURNS}"
-    return f"{game}{stage}"
+def _rolls_in_words(waiting: Waiting) -> str:
+    most = waiting.card.ROLLS
+    if most is None:
+        return f"Roll {waiting.roll}"
+    if not waiting.choices:
+        return f"Roll {waiting.roll} of {most}"
+    left = most - len(waiting.card.rolls)
+    return ROLLS_LEFT.get(left, f"{left} rolls left")
 
 
 def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting) -> None:
@@ -26,14 +28,12 @@ def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting) -> No
     mark, rect = rect.inset(theme.GAP, 4).cut_left(rect.h - 18, theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
     canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
-    place, rolls = place_in_words(match, waiting), waiting.card.ROLLS
-    left = ("No rolls left", "One roll left", "Two rolls left")
-    roll = left[rolls - waiting.roll + 1] if waiting.choices else f"Roll {waiting.roll} of {rolls}"
+    place = describe_place(waiting, match.setup.games, heading=True)
     side, name = rect.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
     _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
     if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
         canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
-    lines = [place, roll] if rolls > 1 else [place]
+    lines = [place] if waiting.card.ROLLS == 1 else [place, _rolls_in_words(waiting)]
     for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
         canvas.text(line, row, 17, theme.NIGHT, line is place, "right")
 

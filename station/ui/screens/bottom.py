@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from station.ui.app import App
-from station.ui.screens.choosing import FiveDice
+from station.ui.screens.choosing import Choosing
 from station.ui.screens.doubt import Doubt
 from station.ui.screens.home import Home
 from station.ui.screens.paused import Paused
 from station.ui.screens.question import QuestionScreen
 from station.ui.screens.result import Result
-from station.ui.screens.rolling import OneDie
+from station.ui.screens.rolling import Rolling
 from station.ui.toolkit.screen import Screen
 
 
@@ -31,4 +31,4 @@ def bottom_screen(app: App) -> BottomScreen:
         return BottomScreen(Doubt if session.question.doubtful else QuestionScreen, session.question)
     if not waiting or session.result_of:
         return BottomScreen(Result, (session, session.result_of))
-    return BottomScreen(OneDie if waiting.dice == 1 else FiveDice, (session, session.match, session.handover))
+    return BottomScreen(Choosing if waiting.card.CHOICES else Rolling, (session, session.match, session.handover))

@@ -1,18 +1,18 @@
-"""A YARDzee turn: the dice, the keepers, and the box to fill."""
+"""A turn that can end with a choice: the dice, the keepers, and what each choice would score."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.buttons import Button
-from station.games import BOX_NAMES, YardzeeCard
+from station.insights.parts import COACHES, coach_of
 from station.journal import Filled, Rolled
 from station.ui.app import App
-from station.ui.games.yardzee import turn_card
+from station.ui.games import views_of
 from station.ui.parts.scores import score_strip, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.keepers import Keepers
 from station.ui.screens.match_keys import match_keys
-from station.ui.screens.rolling import Rolling
+from station.ui.screens.rolling import TurnScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
@@ -25,16 +25,13 @@ AGAIN, HINT, COUNT = "Roll again", "Hint", "Count it"
 ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm"}
 
 
-class FiveDice(Rolling):
-    """Up and Down move through the boxes that may be filled, and the two buttons beside the picture."""
+class Choosing(TurnScreen):
+    """Up and Down move through the open choices, and the buttons beside the picture."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        assert isinstance(self.waiting.card, YardzeeCard)
         self.card, self.choices = self.waiting.card, self.waiting.choices
-        self.selected = max(
-            self.choices, key=lambda box: min(self.choices[box], 0.5 if box == "chance" else 50), default=""
-        )
+        self.selected = self.card.likeliest_choice
         self.advice: Advice | None = None
         self._offer: tuple[int, ...] = ()  # the last that the selection jumped to
         self._zero = ""  # the box that one more press fills with 0
@@ -48,7 +45,7 @@ class FiveDice(Rolling):
     def extras(self) -> list[str]:
         needs_a_press = self.app.simulated_player or not self.app.feed.working
         again = self.waiting.can_roll and needs_a_press
-        hint = self.app.settings.play.hints and not self.session.in_event
+        hint = self.match.setup.game in COACHES and self.app.settings.play.hints and not self.session.in_event
         buttons = {COUNT: self.offered, AGAIN: again, HINT: hint}
         return [label for label, shown in buttons.items() if shown and self.choosing]
 
@@ -59,14 +56,24 @@ class FiveDice(Rolling):
             self._offer, self.selected, self._zero = self.session.offer, COUNT, ""
         if self.selected not in (*self.choices, *self.extras):
             self.selected = next(iter(self.choices))
-        points = self.choices.get(self.selected)
-        label = self.selected if points is None else "Yes, score 0" if self._zero else f"Score {points}"
-        keys = match_keys(self) | {
-            Button.UP: Bind("Up", partial(self._move, -1)),
-            Button.DOWN: Bind("Down", partial(self._move, 1)),
-            Button.CONFIRM: Bind(label, partial(self._act, self.selected)),
-        }
-        return keys | ({Button.UNDO: Bind("Back", partial(self._move, 0))} if self._zero else {})
+        if len(self.choices) + len(self.extras) > 1:
+            keys = match_keys(self)
+            keys[Button.UP] = Bind("Up", partial(self._move, -1))
+            keys[Button.DOWN] = Bind("Down", partial(self._move, 1))
+        else:
+            keys = super().keys()
+        keys[Button.CONFIRM] = Bind(self._confirm_label(), partial(self._act, self.selected))
+        if self._zero:
+            keys[Button.UNDO] = Bind("Back", partial(self._move, 0))
+        return keys
+
+    def _confirm_label(self) -> str:
+        if self.selected not in self.choices:
+            return self.selected
+        if self._zero:
+            return "Yes, score 0"
+        verb = self.card.CHOICES[self.selected] if len(self.card.CHOICES) == 1 else "Score"
+        return f"{verb} {self.choices[self.selected]}"
 
     def typed(self, character: str) -> None:
         if character.lower() == "h" and HINT in self.extras:
@@ -75,7 +82,7 @@ class FiveDice(Rolling):
             super().typed(character)
 
     def throw(self) -> None:
-        if self.choosing and self.app.simulated_player:
+        if self.choosing and self.card.standing and self.app.simulated_player:
             self.app.simulated_player.automatic = False
             self.open(Keepers(self.app, self.advice.keep if self.advice else ()))
         else:
@@ -88,13 +95,14 @@ class FiveDice(Rolling):
         card, area = area.cut_right(area.w * 0.53, 10)
         heading, card = card.cut_top(56, 8)
         whose_turn(canvas, heading, self.match, self.waiting)
-        turn_card(canvas, card, self.card, self.selected if self.choosing else "", self._tap)
+        selected = self.selected if self.choosing else ""
+        views_of(self.match.setup.game).turn(canvas, card, self.card, selected, self._tap)
         announcement, area = area.cut_bottom(72, 8)
         self._draw_message(canvas, announcement)
         if self.entering:
             self.picker.draw(canvas, area)
             return
-        if self.choosing:
+        if self.choosing and self.card.rolls and self.card.DICE > 1:  # a single die is large enough on the card
             row, area = area.cut_bottom(76, 8)
             self._draw_dice(canvas, row)
         if extras := self.extras:
@@ -105,12 +113,13 @@ class FiveDice(Rolling):
 
     def _draw_message(self, canvas: Canvas, rect: Rect) -> None:
         if self._zero and self.choosing:
-            widgets.callout(canvas, rect, "warning", theme.WARN, f"0 in {BOX_NAMES[self._zero]}?", "Press again if so")
+            question = f"0 in {self.card.CHOICES[self._zero]}?"
+            widgets.callout(canvas, rect, "warning", theme.WARN, question, "Press again if so")
         elif self.advice and self.choosing and self.selected != COUNT:
             expected = f"Best play from here averages {self.advice.expected_total:.0f}"
             widgets.callout(canvas, rect, "star", theme.GOLD, self.advice.text, expected)
         else:
-            self.draw_call(canvas, rect)
+            self.draw_announcement(canvas, rect)
 
     def _draw_dice(self, canvas: Canvas, rect: Rect) -> None:
         """The roll that stands, in order of value, with the dice believed kept marked so."""
@@ -119,7 +128,7 @@ class FiveDice(Rolling):
         kept = entry.kept if isinstance(entry, Rolled) else ()
         dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1]))
         labels, rect = rect.cut_bottom(16)
-        cells = widgets.dice(canvas, rect, 6, [value for value, _ in dice], gap=10)
+        cells = widgets.dice(canvas, rect, self.card.FACES, [value for value, _ in dice], gap=10)
         for cell, (_, was_kept) in zip(cells, dice, strict=True):
             canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
 
@@ -149,7 +158,6 @@ class FiveDice(Rolling):
             self._zero = choice
 
     def _advise(self) -> None:
-        from station.insights.coach import advise
-
-        self.advice, self._zero = advise(self.card, tie_break=self.waiting.phase != "play"), ""
+        coach = coach_of(self.match.setup.game)
+        self.advice, self._zero = coach.advise(self.card, tie_break=self.waiting.phase != "play"), ""
         self.selected = self.advice.box or (AGAIN if AGAIN in self.extras else HINT)

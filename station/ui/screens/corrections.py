@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from station.games import BOX_NAMES, Dice, Roll
-from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided, describe_item
+from station.games import Dice, Roll
+from station.games.wording import describe_move
+from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided
 from station.journal.entries import Edit
 from station.ui.app import App
 from station.ui.parts.picker import DiceEntry, Picker
@@ -30,15 +31,18 @@ CHOICES = {
 def corrections(app: App, counted: Counted, picture: Callable[[Canvas, Rect], object]) -> Screen:
     assert app.session
     match, move, target = app.session.match, counted.item.move, counted.item.seq
-    menu = Menu(f"Correct {describe_item(counted.item)}")
+    card = match.setup.card
+    menu = Menu(f"Correct {describe_move(card, move)}")
     menu.illustration = picture
     propose = partial(_propose, app, menu)
     if not isinstance(move, Roll):
-        choices = counted.place.choices.items()
-        boxes = [
-            MenuItem(BOX_NAMES[box], partial(propose, Changed(target=target, box=box)), str(n)) for box, n in choices
+        items = [
+            MenuItem(card.CHOICES[box], partial(propose, Changed(target=target, box=box)), str(points))
+            for box, points in counted.place.choices.items()
         ]
-        return menu.holding(boxes, "Choose the box that was meant. The change shows on the record.")
+        if counted.place.can_roll and card.TURN_ENDS == "dice":
+            items.append(MenuItem("The turn went on", partial(propose, Deleted(target=target)), icon="again"))
+        return menu.holding(items, f"Choose the {card.CHOICE_NAME} that was meant. The change shows on the record.")
 
     def enter(title: str, start: Dice, edit: Callable[[Dice], Edit]) -> None:
         picker = Picker(match.setup.card.FACES, start, lambda dice: propose(edit(dice)), "Take")
@@ -50,7 +54,7 @@ def corrections(app: App, counted: Counted, picture: Callable[[Canvas, Rect], ob
     def insert(shift: bool) -> None:
         enter("The missed roll", (1,) * len(move.dice), lambda dice: Inserted(target=target, dice=dice, shift=shift))
 
-    spreads = len(move.dice) == 1 and len(match.seating) > 1  # whether a slip shifts the other players' rolls too
+    spreads = card.TURN_ENDS == "count" and len(match.seating) > 1  # whether a slip shifts the others' rolls too
     offers: dict[str, Action] = {"Change the value": change}
     if len(match.players) > 1:
         offers["Wrong player rolled"] = lambda: menu.open(wrong_player(app, counted, menu))
@@ -76,9 +80,8 @@ def wrong_player(app: App, counted: Counted, under: Screen | None = None) -> Scr
         for name in match.players
         if name != item.player
     ]
-    return menu.holding(
-        items, f"{describe_item(item)}, with the rest of that turn so far, becomes the other player's next turn."
-    )
+    what = describe_move(match.setup.card, item.move)
+    return menu.holding(items, f"{what}, with the rest of that turn so far, becomes the other player's next turn.")
 
 
 def _propose(app: App, menu: Screen, edit: Edit) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.play.announcements import spell
+from station.games.moves import spell
 from station.ui.app import App
 from station.ui.parts.photo import close_up, photo
 from station.ui.screens.match_screen import MatchScreen

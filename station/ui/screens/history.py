@@ -5,7 +5,7 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import GAMES, name_key
-from station.games.setup import title_of
+from station.games.catalogue import title_of
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
@@ -78,16 +78,7 @@ class Games(Browser):
         listing = self.listings[self.index]
         canvas.panel(rect, theme.PAPER)
         heading, rect = rect.inset(16, 8).cut_top(32)
-        state = (
-            "Attested"
-            if listing.attested_by
-            else "Finished"
-            if listing.finished
-            else "Given up"
-            if listing.closed
-            else "Unfinished"
-        )
-        canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
+        canvas.text(" · ".join(filter(None, (_state(listing), listing.event))), heading, 17, theme.PENCIL, bold=True)
         seats = theme.seats_for(listing.players)
         ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
         for row, name in zip(rect.rows(len(ranked), most=52), ranked, strict=True):
@@ -202,6 +193,14 @@ class Fairness(Browser):
         verdict, rect = rect.cut_bottom(80, 10)
         face_counts(canvas, rect, check.counts)
         widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
+
+
+def _state(listing: Listing) -> str:
+    if listing.attested_by:
+        return "Attested"
+    if listing.finished:
+        return "Finished"
+    return "Given up" if listing.closed else "Unfinished"
 
 
 def _why(check: DieCheck) -> str:

@@ -4,9 +4,10 @@ from functools import partial
 
 from hardware.buttons import Button
 from hardware.system import kiosk, shut_down
-from station.games.setup import MATCH_GAMES
+from station.games import GAMES, Card
+from station.games.setup import offered_games
+from station.games.wording import describe_place
 from station.ui.app import App
-from station.ui.parts.scores import place_in_words
 from station.ui.screens.history import history_menu
 from station.ui.screens.players import Players
 from station.ui.screens.settings import settings_menu
@@ -16,27 +17,22 @@ from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Keys
 
+DIE_ICONS = {6: "square", 12: "pentagon"}
+
 
 class Home(Menu):
     def __init__(self, app: App) -> None:
-        def new(label: str, about: str, icon: str, game: str, games: int = 1) -> MenuItem:
-            return MenuItem(label, lambda: self.open(Players(app, game, games)), about=about, icon=icon, verb="Play")
+        def new(game: str, games: int) -> MenuItem:
+            card = GAMES[game]
+            about = card.ABOUT if games == 1 else _about_a_match(card)
+            seat_players = partial(Players, app, game, games)
+            label = card.TITLE if games == 1 else f"{card.TITLE} match"
+            return MenuItem(
+                label, lambda: self.open(seat_players()), about=about, icon=DIE_ICONS[card.FACES], verb="Play"
+            )
 
         items = [
-            new(
-                "Twelvz Up",
-                "One twelve-sided die, eight rounds, and a bonus for every twelve.",
-                "pentagon",
-                "twelvz-up",
-            ),
-            new(
-                "Twelvz Up match",
-                "Three games. Each win adds 12 to the match total.",
-                "pentagon",
-                "twelvz-up",
-                MATCH_GAMES,
-            ),
-            new("YARDzee", "Five dice, three rolls a turn, and thirteen boxes to fill.", "square", "yardzee"),
+            *(new(game, games) for game, games in offered_games()),
             MenuItem(
                 "History",
                 lambda: self.open(history_menu(app)),
@@ -62,7 +58,8 @@ class Home(Menu):
         if (sheet := app.journal.unfinished()) and (waiting := sheet.match.waiting):
             match = sheet.match
             players = f"{len(match.seating)} player{'s' * (len(match.seating) > 1)}"
-            about = f"{match.setup.card.TITLE} for {players}. {place_in_words(match, waiting)}."
+            place = describe_place(waiting, match.setup.games, heading=True)
+            about = f"{match.setup.card.TITLE} for {players}. {place}."
             carry_on = partial(app.take_up_stored, sheet.id)
             items.insert(0, MenuItem("Carry on", carry_on, about=about, icon="play", verb="Carry on"))
         super().__init__(items=items)
@@ -82,6 +79,12 @@ class Home(Menu):
         name, words = words.cut_top(60, 10)
         canvas.text("Dice Station", name, 50, bold=True, align="centre")
         canvas.paragraph(self.items()[self.index].about, words, 19, theme.MUTED, align="centre")
+
+
+def _about_a_match(card: type[Card]) -> str:
+    if card.WIN_BONUS:
+        return f"Three games. Each win adds {card.WIN_BONUS} to the match total."
+    return "Three games. The highest total wins."
 
 
 def leave_dialog(app: App) -> Dialog:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games import YardzeeCard
+from station.insights.parts import coach_of, odds_of
 from station.ui.app import App
 from station.ui.parts.charts import chance_lines
 from station.ui.screens.loading import open_when_ready
@@ -17,10 +17,9 @@ from station.ui.toolkit.screen import Keys
 
 class SwingsScreen(MatchScreen, Menu):
     def __init__(self, app: App, game: int) -> None:
-        from station.insights.odds import swings
-
         MatchScreen.__init__(self, app)
-        self.swings = swings(self.match, game)
+        self.odds = odds_of(self.match.setup.game)
+        self.swings = self.odds.swings(self.match, game)
         self.chances = {name: [swing.chances[name] for swing in self.swings] for name in self.swings[0].chances}
         Menu.__init__(
             self, "The swings", [MenuItem(name, lambda: None, seat=self.seats[name]) for name in self.chances]
@@ -32,8 +31,7 @@ class SwingsScreen(MatchScreen, Menu):
         return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        from station.insights.odds import percent
-
+        percent = self.odds.percent
         names, area = area.cut_left(236, theme.GAP)
         self.draw_list(canvas, names)
         line, area = area.cut_bottom(24, 6)
@@ -50,15 +48,12 @@ class SwingsScreen(MatchScreen, Menu):
 
 
 class ReviewScreen(MatchScreen, Menu):
-    """One YARDzee card against perfect play, with the costliest choices first."""
+    """One card against perfect play, with the costliest choices first."""
 
     def __init__(self, app: App, player: str) -> None:
-        from station.insights.coach import review
-
         MatchScreen.__init__(self, app)
         card = self.match.game.card(player)
-        assert isinstance(card, YardzeeCard)
-        self.review = review(card, self.session.sheet)
+        self.review = coach_of(self.match.setup.game).review(card, self.session.sheet)
         self.slips = sorted((each for each in self.review.choices if each.cost >= 0.05), key=lambda each: -each.cost)
         rows = [
             MenuItem(f"Turn {slip.turn}, roll {slip.roll}", lambda: None, f"cost {slip.cost:.1f}")
@@ -88,7 +83,7 @@ class ReviewScreen(MatchScreen, Menu):
         slip = self.slips[self.index]
         canvas.panel(side, theme.PANEL)
         dice, side = side.inset(18, 14).cut_top(56, 10)
-        widgets.dice(canvas, dice, 6, sorted(slip.dice))
+        widgets.dice(canvas, dice, self.match.setup.card.FACES, sorted(slip.dice))
         for row, label, text in zip(side.rows(2, most=76), ("Chosen", "Best"), (slip.made, slip.best), strict=True):
             heading, row = row.cut_top(24)
             canvas.text(label, heading, 16, theme.MUTED)

@@ -21,7 +21,7 @@ class Keepers(MatchScreen):
         super().__init__(app)
         self._for = self.match
         assert self.match.waiting
-        self.dice = sorted(self.match.waiting.card.rolls[-1])
+        self.dice = sorted(self.match.waiting.card.standing)
         self.kept = {
             index for index, value in enumerate(self.dice) if self.dice[:index].count(value) < keep.count(value)
         }
@@ -51,7 +51,7 @@ class Keepers(MatchScreen):
         for index, cell in enumerate(area.columns(len(self.dice), theme.GAP)):
             canvas.panel(cell, theme.PANEL, 16, theme.GOLD if index == self.at else None, 4)
             label, face = cell.inset(18).cut_bottom(36, 8)
-            widgets.die(canvas, face, 6, self.dice[index])
+            widgets.die(canvas, face, self.match.setup.card.FACES, self.dice[index])
             word, colour = ("Keep", theme.GOOD) if index in self.kept else ("Roll", theme.MUTED)
             widgets.pill(canvas, label, word, colour, 22)
             canvas.touch(cell, partial(self._toggle, index))

@@ -5,7 +5,7 @@ from functools import partial
 from hardware.buttons import Button
 from station.games import Roll
 from station.journal import describe_place
-from station.ui.parts.scores import place_in_words, scoreboard
+from station.ui.parts.scores import scoreboard
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.sheet import GameSheet
@@ -39,8 +39,9 @@ class Paused(MatchScreen):
         else:
             canvas.text("Nothing yet", self._card(canvas, above, "Last counted"), 30, theme.MUTED, bold=True)
         if waiting:
-            task = f"roll {waiting.roll}" if waiting.can_roll else "choose a box"
-            rest = self._card(canvas, below, f"Next: {place_in_words(match, waiting).lower()} · {task}")
+            task = f"roll {waiting.roll}" if waiting.can_roll else f"choose a {waiting.card.CHOICE_NAME}"
+            place = describe_place(waiting, match.setup.games, heading=True)
+            rest = self._card(canvas, below, f"Next: {place.lower()} · {task}")
             widgets.player(canvas, rest, self.seats[waiting.player], waiting.player, 30)
 
     def _card(self, canvas: Canvas, rect: Rect, label: str) -> Rect:

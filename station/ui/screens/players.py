@@ -6,7 +6,6 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import GAMES, MAX_PLAYERS, Attending, check_players, name_key
-from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, HUNDRED_ONCE
 from station.journal import Attended, Joined, Opened
 from station.ui.app import App
 from station.ui.parts.scores import ABSENCES
@@ -17,18 +16,6 @@ from station.ui.toolkit.keyboard import Keyboard
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
-
-HOUSE_RULES = {
-    HUNDRED_ONCE: ("The 100 once only", "Only the second five of a kind earns 100 more."),
-    FREE_JOKERS: (
-        "Free jokers",
-        "Five alike also score Full House and both straights, once YARDzee and their own upper box are filled.",
-    ),
-    FORCED_JOKERS: (
-        "Forced jokers",
-        "As free jokers, but five alike must take their own upper box if it is empty, else a lower box.",
-    ),
-}
 
 
 class Players(Menu):
@@ -89,15 +76,20 @@ class Players(Menu):
             self.app.notices.tell(f"All {MAX_PLAYERS} seats are taken")
 
     def _choose_rules(self) -> None:
+        card = GAMES[self.game]
+
         def toggle(rule: str) -> None:
             self.rules ^= {rule}
-            self.rules -= {FREE_JOKERS, FORCED_JOKERS} - {rule} if rule != HUNDRED_ONCE else set()
-            self.app.change_settings({"play.house_rules": sorted(self.rules)})
+            self.rules -= set(card.rivals_of(rule))
+            for_other_games = set(self.app.settings.play.house_rules) - set(card.HOUSE_RULES)
+            self.app.change_settings({"play.house_rules": sorted(self.rules | for_other_games)})
 
         def items() -> list[MenuItem]:
             return [
-                MenuItem(label, partial(toggle, rule), "on" if rule in self.rules else "off", about, verb="Change")
-                for rule, (label, about) in HOUSE_RULES.items()
+                MenuItem(
+                    rule.label, partial(toggle, key), "on" if key in self.rules else "off", rule.about, verb="Change"
+                )
+                for key, rule in card.RULE_OPTIONS.items()
             ]
 
         self.open(Menu("House rules", items))
@@ -136,9 +128,9 @@ class Attendance(MatchScreen, Menu):
             for status, label in changes.items()
             if status != self.match.status(name)
         ]
-        text = (
-            "The game cannot end while somebody has only stepped out. Whoever leaves keeps their rolls, but cannot win."
-        )
+        text = "Whoever leaves keeps their rolls, but cannot win."
+        if self.match.setup.card.TURNS:
+            text = f"The game cannot end while somebody has only stepped out. {text}"
         self.open(Dialog(name, text, MenuItem("No change", lambda: None), *answers, icon="people"))
 
     def _choose_newcomer(self) -> None:

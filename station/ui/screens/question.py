@@ -4,7 +4,7 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import Dice, Roll
-from station.play.announcements import spell
+from station.games.moves import spell
 from station.play.commands import Verb
 from station.ui.app import App
 from station.ui.parts.photo import photo

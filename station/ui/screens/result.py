@@ -3,7 +3,7 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games import TwelvzUpCard
+from station.insights.parts import COACHES, ODDS
 from station.journal import Opened
 from station.ui.app import App
 from station.ui.screens.insights import SwingsScreen, open_review
@@ -48,11 +48,11 @@ class Result(MatchScreen, Menu):
         items.append(MenuItem("Game sheet", lambda: self.open(GameSheet(app, self.number)), icon="sheet"))
         if match.setup.games > 1:
             items.append(MenuItem("Match sheet", lambda: self.open(MatchSheet(app)), icon="sheet"))
-        if match.setup.card is TwelvzUpCard:
-            if app.settings.play.odds and len(match.seating) > 1:
-                swings = partial(open_when_ready, app, partial(SwingsScreen, app, self.number))
-                items.append(MenuItem("The swings", swings, icon="chart"))
-        elif app.settings.play.hints and not session.in_event:
+        game, wishes = match.setup.game, app.settings.play
+        if game in ODDS and wishes.odds and len(match.seating) > 1:
+            swings = partial(open_when_ready, app, partial(SwingsScreen, app, self.number))
+            items.append(MenuItem("The swings", swings, icon="chart"))
+        if game in COACHES and wishes.hints and not session.in_event:
             items.append(MenuItem("Luck or skill?", partial(open_review, app), icon="chart"))
         return [*items, MenuItem("Home", app.put_away, icon="home")] if match.finished else items
 
@@ -90,7 +90,9 @@ class Result(MatchScreen, Menu):
             mark = Rect.around(crown.centre[0] + side * crown.h, crown.centre[1] + crown.h * 0.1, crown.h * 0.42)
             canvas.icon(self.seats[winner].symbol, mark, theme.NIGHT)
         canvas.name(winner, name, min(60, name.h * 0.8), theme.NIGHT, "centre")
-        what = "the match" if self.of_match else f"game {self.number}" if self.match.setup.games > 1 else "the game"
+        what = f"game {self.number}" if self.match.setup.games > 1 else "the game"
+        if self.of_match:
+            what = "the match"
         playoff = self.match.tie_break if self.of_match else self.match.games[self.number - 1].tie_break
         words = f"wins {what} with {total}{', after a tie-breaker' if playoff.heats else ''}"
         canvas.text(words, line, 26, theme.NIGHT, True, "centre")
@@ -99,7 +101,7 @@ class Result(MatchScreen, Menu):
         bonus, attested = self.match.setup.card.WIN_BONUS, self.session.sheet.attested_by
         if attested:
             return f"Attested by {attested}"
-        if self.of_match:
+        if self.of_match and bonus:
             return "Match totals include the Bonus Boxes"
         return f"The winner gets {bonus} in the Bonus Box" if bonus else "Not attested yet"
 

@@ -1,13 +1,14 @@
-"""The screen for rolling. `OneDie` is Twelvz Up and every roll-off."""
+"""What every turn's screen does, and the screen for a turn with nothing to choose, such as a roll-off."""
 
 from functools import cached_property, partial
 
 from hardware.buttons import Button
 from hardware.signals import Cue
-from station.games import Roll, TwelvzUpCard
+from station.games import Roll
+from station.insights.parts import ODDS, odds_of
 from station.journal import Redone, Rolled
 from station.ui.app import App
-from station.ui.games.twelvz_up import round_box
+from station.ui.games import views_of
 from station.ui.parts.photo import photo
 from station.ui.parts.scores import scoreboard, whose_turn
 from station.ui.screens import by_hand
@@ -28,7 +29,7 @@ CUES = {
 HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
 
 
-class Rolling(MatchScreen):
+class TurnScreen(MatchScreen):
     """Made afresh after every move, so it need only know one state of the match."""
 
     def __init__(self, app: App) -> None:
@@ -88,7 +89,7 @@ class Rolling(MatchScreen):
         canvas.live = partial(self.draw_camera, canvas, rect, shown)
         return True
 
-    def draw_call(self, canvas: Canvas, rect: Rect) -> None:
+    def draw_announcement(self, canvas: Canvas, rect: Rect) -> None:
         announcement = self.session.announcement
         widgets.callout(
             canvas, rect, *CUES[announcement.cue], announcement.headline, announcement.detail, loud=announcement.urgent
@@ -107,7 +108,7 @@ class Rolling(MatchScreen):
         return Bind("Pause", partial(app.do, "pause"))
 
 
-class OneDie(Rolling):
+class Rolling(TurnScreen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
         scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
@@ -115,7 +116,7 @@ class OneDie(Rolling):
         heading, area = area.cut_top(62, 10)
         whose_turn(canvas, heading, self.match, self.waiting)
         announcement, area = area.cut_bottom(76, 10)
-        self.draw_call(canvas, announcement)
+        self.draw_announcement(canvas, announcement)
         if self._wants_odds and self._needs:
             line, area = area.cut_bottom(30, 6)
             canvas.panel(line, theme.GOLD, 8)
@@ -129,36 +130,29 @@ class OneDie(Rolling):
 
     @property
     def _wants_odds(self) -> bool:
-        playing = isinstance(self.waiting.card, TwelvzUpCard) and len(self.match.players) > 1
-        return playing and self.app.settings.play.odds
+        playing = self.waiting.phase != "roll-off" and len(self.match.players) > 1
+        return playing and self.match.setup.game in ODDS and self.app.settings.play.odds
 
     @cached_property
     def _chances(self) -> dict[str, str]:
-        from station.insights.odds import chances, percent
-
-        return {name: percent(chance) for name, chance in chances(self.match).items()}
+        odds = odds_of(self.match.setup.game)
+        return {name: odds.percent(chance) for name, chance in odds.chances(self.match).items()}
 
     @cached_property
     def _needs(self) -> str | None:
-        from station.insights.odds import needs
-
-        return needs(self.match)
+        return odds_of(self.match.setup.game).needs(self.match)
 
     def _draw_last_roll(self, canvas: Canvas, rect: Rect) -> None:
-        """The die that was counted last, and the round that it belongs to."""
+        """The roll that was counted last, and what it did."""
         canvas.panel(rect, theme.PANEL)
-        rect, last, faces = (
-            rect.middle(rect.w - 20, min(rect.h - 14, 260)),
-            self.session.last_roll,
-            self.match.setup.card.FACES,
-        )
+        rect = rect.middle(rect.w - 20, min(rect.h - 14, 260))
+        last, faces = self.session.last_roll, self.match.setup.card.FACES
         label, rect = rect.cut_top(24, 4)
         if not last or not isinstance(roll := last.item.move, Roll):
             canvas.text("No roll yet", label, 17, theme.MUTED, align="centre")
             widgets.die(canvas, rect.middle(110), faces, None)
             return
         widgets.player(canvas, label, self.seats[roll.player], roll.player, 17)
-        if isinstance(card := last.place.card.roll(roll.dice), TwelvzUpCard):
-            cells, rect = rect.cut_bottom(min(100, rect.h * 0.45), 6)
-            round_box(canvas, cells, card.written[-1], None if card.rolls else card.total)
+        if last.place.phase != "roll-off":
+            rect = views_of(self.match.setup.game).under_last_roll(canvas, rect, last.place.card.roll(roll.dice))
         widgets.dice(canvas, rect.middle(rect.w, min(rect.h, 120)), faces, roll.dice)

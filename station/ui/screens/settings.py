@@ -1,10 +1,12 @@
 """The settings that a table changes, and looking after the station. The rest are in the settings file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
+from station.games.catalogue import title_of
+from station.insights.parts import COACHES, ODDS
 from station.ui.app import App
 from station.ui.toolkit.menu import Menu, MenuItem
 
@@ -32,12 +34,12 @@ def settings_menu(app: App) -> Menu:
             choice("Spoken caller", "sound.voice", SWITCH, "Calls the rolls, the bonuses and whose turn it is."),
             choice("Buzzer", "sound.beeps", SWITCH, "A different sound for ready, counted, roll again and check."),
             choice(
-                "YARDzee coach",
+                f"{_titles(COACHES)} coach",
                 "play.hints",
                 SWITCH,
                 "A hint when asked for, and a review after the game. Never in a tournament.",
             ),
-            choice("Twelvz Up odds", "play.odds", SWITCH, "Each player's chance of winning, after every roll."),
+            choice(f"{_titles(ODDS)} odds", "play.odds", SWITCH, "Each player's chance of winning, after every roll."),
             choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
             choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
             *_camera_items(app),
@@ -54,6 +56,10 @@ def settings_menu(app: App) -> Menu:
         ]
 
     return Menu("Settings", items)
+
+
+def _titles(games: Iterable[str]) -> str:
+    return " and ".join(map(title_of, games))
 
 
 def set_up_camera(app: App) -> None:

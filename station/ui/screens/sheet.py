@@ -3,11 +3,13 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games import Game, TwelvzUpCard
+from station.games import Game
 from station.journal import Attested, Sheet
 from station.journal.clock import local_date
 from station.ui.app import App
-from station.ui.games import twelvz_up, yardzee
+from station.ui.games import views_of
+from station.ui.games.views import SheetPage
+from station.ui.parts.match_sheet import match_sheet
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.throws import Throws
 from station.ui.toolkit import theme
@@ -57,8 +59,8 @@ class GameSheet(MatchScreen):
         if corrected := len(self.session.sheet.corrections(self.number)):
             about.append(f"{corrected} correction{'s' * (corrected > 1)}")
         area = _signed(canvas, area, " · ".join(filter(None, about)), self.session.sheet, self.number)
-        draw = twelvz_up.game_sheet if setup.card is TwelvzUpCard else yardzee.game_sheet
-        draw(canvas, area, self.game, shown, self.seats, self.player, self._tapped)
+        page = SheetPage(self.game, shown, self.seats, self.player, self._tapped)
+        views_of(setup.game).sheet(canvas, area, page)
 
     def _move(self, step: int) -> None:
         self._index += step
@@ -83,7 +85,7 @@ class MatchSheet(MatchScreen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         sheet = self.session.sheet
         area = _signed(canvas, area, f"{self.match.setup.card.TITLE} · {local_date(sheet.links[0].at)}", sheet, None)
-        twelvz_up.match_sheet(canvas, area, self.match, self.seats)
+        match_sheet(canvas, area, self.match, self.seats)
 
     def _show(self, number: int) -> None:
         self.replace(GameSheet(self.app, number))

@@ -4,10 +4,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardware.buttons import Button
-from station.games import BOX_NAMES, Fill, Roll
+from station.games import Fill, Roll
+from station.games.wording import describe_played
 from station.journal import Counted, Filled, Rejected, Rolled, Sheet, describe_place
-from station.play.announcements import spell
 from station.play.observations import stored_dice
+from station.tournament.disputes import describe_throw
 from station.ui.app import App
 from station.ui.parts.photo import photo
 from station.ui.screens.corrections import corrections
@@ -94,7 +95,7 @@ class Throws(MatchScreen, Menu):
         if not line.counted:
             return MenuItem("Not counted", lambda: None, seat=seat, icon="cross")
         counted, move = line.counted, line.counted.item.move
-        label = spell(move.dice) if isinstance(move, Roll) else BOX_NAMES[move.box] if isinstance(move, Fill) else ""
+        label = describe_played(self.match.setup.card, move) if isinstance(move, Roll | Fill) else ""
         return MenuItem(
             label + " *" * counted.item.corrected,
             lambda: None if self.session.in_event else self.open(corrections(self.app, counted, self.draw_picture)),
@@ -114,18 +115,10 @@ class Throws(MatchScreen, Menu):
             told.append(SOURCES.get(entry.source, sure))
             told.append("A re-roll call was overruled." * bool(entry.overrules))
         if line.counted and line.counted.item.corrected:
-            first = (
-                spell(entry.dice)
-                if isinstance(entry, Rolled)
-                else BOX_NAMES[entry.box]
-                if isinstance(entry, Filled)
-                else ""
-            )
-            told.append(
-                f"* Corrected; first entered as {getattr(entry, 'player', '')}'s {first}."
-                if first
-                else "* Inserted later."
-            )
+            if isinstance(entry, Rolled | Filled):
+                told.append(f"* Corrected; first entered as {describe_throw(self.session.sheet, line.seq)}.")
+            else:
+                told.append("* Inserted later.")
         return " ".join(told)
 
     def _step_back(self) -> None:

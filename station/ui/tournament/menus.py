@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from hardware.disk import write_durably
 from hardware.stick import new_file_on_stick
-from station.games import BOX_NAMES, MAX_PLAYERS, Dice, Setup
+from station.games import GAMES, MAX_PLAYERS, Dice, Setup
+from station.games.setup import offered_games
 from station.journal import Filled, Journal, Sheet
 from station.link import address
 from station.tournament import disputes, rulings
@@ -144,22 +145,17 @@ def _new_event(controller: "TournamentController") -> Menu:
             True, partial(controller.in_background, controller.host_event, partial(hosted, lambda _: None))
         )
 
-    def choose(label: str, game: str, games: int = 1) -> MenuItem:
-        setup = Setup(
-            game,
-            ("Red",),
-            frozenset(controller.app.settings.play.house_rules) if game == "yardzee" else frozenset(),
-            games,
-        )
+    def choose(game: str, games: int) -> MenuItem:
+        card = GAMES[game]
+        setup = Setup(game, ("Red",), card.own_rules(controller.app.settings.play.house_rules), games)
+        label = card.TITLE
+        if card.MATCHES:
+            label += ", one game" if games == 1 else " match"
         about = f"Heats at tables of up to {MAX_PLAYERS}, then a final."
         return MenuItem(label, lambda: menu.open(_choose_players(controller, partial(start, setup))), about=about)
 
     about = f"Any format, a roster from a spreadsheet, and pictures in a dispute. {SAME_NETWORK}"
-    games = (
-        choose("Twelvz Up, one game", "twelvz-up"),
-        choose("Twelvz Up match", "twelvz-up", 3),
-        choose("YARDzee", "yardzee"),
-    )
+    games = [choose(game, games) for game, games in offered_games()]
     menu = Menu("Run an event here", [*games, MenuItem("Set it up on a phone", from_a_phone, about=about)])
     return menu
 
@@ -209,8 +205,8 @@ def _what_instead(sheet: Sheet, throw: int, change: Callable[..., object]) -> Me
 
     choices = next((move.place.choices for move in sheet.moves if move.item.seq == throw), {})
     menu = Menu(
-        "Change the box",
-        [MenuItem(BOX_NAMES[box], partial(choose, box), str(points)) for box, points in choices.items()],
+        f"Change the {card.CHOICE_NAME}",
+        [MenuItem(card.CHOICES[box], partial(choose, box), str(points)) for box, points in choices.items()],
     )
     return menu
 

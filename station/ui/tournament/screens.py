@@ -172,9 +172,14 @@ class RefereeCalled(Screen):
             menu.close()
             self._write(disputes.mark(seq))
 
-        recent = disputes.throws(self.session.sheet)[: -RECENT_THROWS - 1 : -1]
+        sheet = self.session.sheet
+        recent = disputes.throws(sheet)[: -RECENT_THROWS - 1 : -1]
         items = [
-            MenuItem(disputes.describe_throw(link), partial(mark, link.seq), f"{back} before" if back else "the latest")
+            MenuItem(
+                disputes.describe_throw(sheet, link.seq),
+                partial(mark, link.seq),
+                f"{back} before" if back else "the latest",
+            )
             for back, link in enumerate(recent)
         ]
         menu = Menu("Which roll is in question?", items)
@@ -193,10 +198,9 @@ class RefereeCalled(Screen):
             label, area = area.cut_top(28)
             canvas.text("In question", label, theme.BODY, theme.MUTED, align="centre")
             words, area = area.cut_top(52, theme.GAP)
-            canvas.text(disputes.describe_throw(sheet.links[throw - 1]), words, theme.TITLE, bold=True, align="centre")
+            canvas.text(disputes.describe_throw(sheet, throw), words, theme.TITLE, bold=True, align="centre")
             if dice := getattr(sheet.entry(throw), "dice", ()):
-                for value, cell in zip(dice, area.middle(len(dice) * 110, 100).columns(len(dice), 10), strict=True):
-                    widgets.die(canvas, cell, sheet.match.setup.card.FACES, value)
+                widgets.dice(canvas, area.middle(area.w, 100), sheet.match.setup.card.FACES, dice, gap=10)
         if sheet.dispute and sheet.dispute.reason:
             canvas.text(sheet.dispute.reason, area.cut_bottom(24)[0], theme.SMALL, theme.WARN, align="centre")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from calibration.rig import BOX_RANGE_MM, DIE_RANGE_MM
+from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.wizard import parts
 from station.ui.wizard.draft import Draft

@@ -204,7 +204,7 @@ def test_any_true_yardzee_card_can_be_typed_in_from_its_boxes(rules, turns):
         open_boxes = list(card.choices)
         card = card.fill("yardzee" if card.choices.get("yardzee") else open_boxes[choice % len(open_boxes)])
     line = PaperScores(
-        boxes={box: card.boxes[box] for box in BOXES}, hundreds=card.yardzee_bonus // 100, total=card.total
+        fields={box: card.boxes[box] for box in BOXES} | {"hundreds": card.yardzee_bonus // 100}, total=card.total
     )
     sheet = typed(first_sheet(drawn(1, game="yardzee", rules=rules)), {"Player 1": line})
     assert sheet.match.game.cards[0].as_json() == card.as_json()
@@ -214,9 +214,9 @@ def test_any_true_yardzee_card_can_be_typed_in_from_its_boxes(rules, turns):
 def test_a_yardzee_turn_that_the_station_began_is_finished_from_paper():
     state = drawn(1, game="yardzee")
     sheet = first_sheet(play(state, state.tables[0], moves=1, dice=lambda _: (2, 2, 3, 3, 3)))
-    assert typed(sheet, {"Player 1": PaperScores(boxes={"ones": 2, "full_house": 25}, total=27)}).seq == sheet.seq + 3
+    assert typed(sheet, {"Player 1": PaperScores(fields={"ones": 2, "full_house": 25}, total=27)}).seq == sheet.seq + 3
     with pytest.raises(Refused, match="Twos cannot score 7"):
-        typed(sheet, {"Player 1": PaperScores(boxes={"twos": 7})})
+        typed(sheet, {"Player 1": PaperScores(fields={"twos": 7})})
 
 
 def test_an_order_waits_for_the_station_that_holds_the_table():

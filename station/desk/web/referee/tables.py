@@ -12,7 +12,8 @@ from station.desk.access import Forbidden
 from station.desk.web.referee.sign_in import Me, Text, go
 from station.desk.web.site import Context, Site, TheSite
 from station.errors import explain
-from station.games import BOX_NAMES
+from station.games import Match
+from station.games.card import MOST_DICE
 from station.journal import Link, Sheet
 from station.tournament import acts, disputes, paper_entry, rulings, seating
 from station.tournament.event import Refused, Unknown
@@ -30,8 +31,8 @@ def _about(site: Site, table: str) -> Context:
 def _ruling(sheet: Sheet, decision: Decision, throw: str, dice: str, box: str, by: str, reason: str) -> Ruling:
     six_sided = sheet.match.setup.card.FACES == 6
     values = paper_entry.read_numbers(" ".join(dice) if six_sided else dice, "the dice")  # so 12345 is five dice
-    if len(values) > 5:
-        raise Refused("a roll has five dice at most")
+    if len(values) > MOST_DICE:
+        raise Refused(f"a roll has {MOST_DICE} dice at most")
     return Ruling(decision, _number(throw, "the throw"), values, box, by, reason)
 
 
@@ -153,16 +154,22 @@ def move(site: TheSite, table: str, station: Text = "") -> Response:
 
 @router.get("/tables/{table}/paper", include_in_schema=False)
 def paper_page(request: Request, site: TheSite, table: str) -> Response:
-    return site.page(request, "referee/paper.html", 200, **_about(site, table))
+    form = paper_entry.needed_form(site.desk.present.event.plan.game)
+    return site.page(request, "referee/paper.html", 200, form=form, **_about(site, table))
 
 
-def _pencilled(form: FormData, seat: int, name: str) -> paper_entry.PaperScores:
-    def number(field: str, label: str) -> int | None:
-        return _number(str(form.get(f"{field}-{seat}", "")), f"{name}'s {label}")
+def _paper_scores(typed: FormData, match: Match, name: str) -> paper_entry.PaperScores:
+    def text(key: str) -> str:
+        return str(typed.get(f"{key}-{match.seating.index(name)}", ""))
 
-    boxes = {box: points for box, label in BOX_NAMES.items() if (points := number(box, label)) is not None}
-    numbers = paper_entry.read_numbers(str(form.get(f"numbers-{seat}", "")), name)
-    return paper_entry.PaperScores(numbers, boxes, number("hundreds", "bonuses") or 0, number("total", "total"))
+    fields = {}
+    for field in paper_entry.needed_form(match.setup.game).fields(match.game.card(name)):
+        if field.key != paper_entry.NUMBERS:
+            number = _number(text(field.key), f"{name}'s {field.label}")
+            if number is not None:
+                fields[field.key] = number
+    numbers = paper_entry.read_numbers(text(paper_entry.NUMBERS), name)
+    return paper_entry.PaperScores(numbers, fields, _number(text("total"), f"{name}'s total"))
 
 
 @router.post("/tables/{table}/paper")
@@ -174,7 +181,7 @@ async def type_in(
     seen: Annotated[int, Form(description="The `length` of the sheet that the referee saw")],
     starter: Text = "",
 ) -> Response:
-    """For seat N, from 0: `numbers-N`, `total-N` and, in YARDzee, each box as in `ones-N`, and `hundreds-N`."""
+    """For seat N, from 0: `numbers-N`, `total-N` and the other fields of the game's page, such as `ones-N`."""
     form = await request.form()
 
     def typed(state: Tournament) -> list[acts.Act]:
@@ -183,7 +190,7 @@ async def type_in(
             raise Refused("a station is playing this table; move it to paper first")
         if sheet.seq != seen:
             raise Refused("the sheet has changed meanwhile; load the page again")
-        lines = {name: _pencilled(form, seat, name) for seat, name in enumerate(sheet.match.seating)}
+        lines = {name: _paper_scores(form, sheet.match, name) for name in sheet.match.seating}
         entries = paper_entry.transcribe(sheet, lines, starter)
         summary = f"Game {len(sheet.match.games)} typed in from paper"
         return [*seating.hand_over(state, table, None), rulings.order(state, table, summary, entries, referee.name)]

@@ -1,0 +1,6 @@
+"""Typing in a game that was scored in pencil. A game that allows it has a module here, named after it."""
+
+from station.tournament.paper_entry.form import NUMBERS, PaperForm, PaperScores, form_of, needed_form, read_numbers
+from station.tournament.paper_entry.transcription import transcribe
+
+__all__ = ["NUMBERS", "PaperForm", "PaperScores", "form_of", "needed_form", "read_numbers", "transcribe"]

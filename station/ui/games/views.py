@@ -1,0 +1,113 @@
+"""The drawings that suit any game, made from what its card says."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from station.games import Card, Game
+from station.games.sheet import SheetLine, sheet_lines
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Rect
+
+PANEL_LINES = 10  # of the sheet, which has one panel or two
+CHOICE_ROWS = 6  # in a column
+ROW_OF_DICE = 8
+
+
+class SheetPage(NamedTuple):
+    game: Game
+    shown: Sequence[str]  # the players on this page
+    seats: Mapping[str, theme.Seat]
+    selected: str
+    tapped: Callable[[str, int | None], object]  # is given the player and, on a score, the turn that made it
+
+
+class GameViews:
+    def sheet(self, canvas: Canvas, area: Rect, page: SheetPage) -> None:
+        """The card's rows, with a column for each player. Of more than fit, the earliest are left out."""
+        tabs, area = area.cut_top(32, 6)
+        _tabs(canvas, tabs, page)
+        lines = sheet_lines([page.game.card(player) for player in page.shown])[-2 * PANEL_LINES :]
+        if len(lines) <= PANEL_LINES:
+            _sheet_panel(canvas, area, lines, page)
+            return
+        left, right = area.columns(2, 8)
+        _sheet_panel(canvas, left, lines[: len(lines) // 2], page)
+        _sheet_panel(canvas, right, lines[len(lines) // 2 :], page)
+
+    def turn(self, canvas: Canvas, area: Rect, card: Card, selected: str, tapped: Callable[[str], object]) -> None:
+        """In a game with choices: where the player stands, the turn's rolls so far, and the choices."""
+        canvas.panel(area, theme.PAPER)
+        line, area = area.inset(10, 8).cut_top(36, 4)
+        canvas.text(card.summary, line.inset(4, 0), 24, theme.INK, bold=True)
+        columns = -(-len(card.CHOICES) // CHOICE_ROWS)
+        rows = -(-len(card.CHOICES) // columns)
+        listed, area = area.cut_bottom(min(area.h, rows * 56), 6)
+        cells = [cell for column in listed.columns(columns, 6) for cell in column.rows(rows, 2)]
+        for key, cell in zip(card.CHOICES, cells, strict=False):
+            choice_row(canvas, cell, card, key, selected, tapped)
+        if not card.KEEPERS:  # if dice are kept, only the latest roll matters
+            _rolls_so_far(canvas, area, card)
+
+    def under_last_roll(self, canvas: Canvas, rect: Rect, card: Card) -> Rect:
+        """In a game with no choices: what the last roll did to this card. Gives the space left for its dice."""
+        return rect
+
+
+def choice_cells(row: Rect) -> tuple[Rect, Rect, Rect]:
+    """The places for a mark, a label and points."""
+    points, label = row.inset(8, 0).cut_right(46, 2)
+    mark, label = label.cut_left(12, 5)
+    return mark, label, points
+
+
+def choice_row(canvas: Canvas, row: Rect, card: Card, key: str, selected: str, tapped: Callable[[str], object]) -> None:
+    """A choice and, if it is open, what it would score."""
+    mark, label, points = choice_cells(row)
+    if key == selected:
+        canvas.panel(row, theme.GOLD, 7)
+        canvas.icon("right", mark, theme.INK)
+    canvas.text(card.CHOICES[key], label, 19, theme.INK, bold=True)
+    worth = card.choices.get(key)
+    if worth is not None:
+        canvas.text(f"+{worth}" if worth else "0", points, 22, theme.INK, bool(worth), "right")
+        canvas.touch(row, partial(tapped, key))
+
+
+def _rolls_so_far(canvas: Canvas, area: Rect, card: Card) -> None:
+    """As many of the turn's latest dice as fit."""
+    size = area.w / ROW_OF_DICE
+    cells = [cell for row in area.rows(int(area.h // size), most=size) for cell in row.columns(ROW_OF_DICE)]
+    values = [value for dice in card.rolls for value in dice]
+    for cell, value in zip(cells, values[max(0, len(values) - len(cells)) :], strict=False):
+        widgets.die(canvas, cell.inset(3), card.FACES, value, theme.SHADE)
+
+
+def _tabs(canvas: Canvas, rect: Rect, page: SheetPage) -> None:
+    for tab, player in zip(rect.columns(len(page.shown), 6, most=260), page.shown, strict=True):
+        canvas.panel(tab, theme.RAISED, 8, theme.GOLD if player == page.selected else None, 3)
+        name = tab.inset(8, 4)
+        if player == page.game.winner:
+            crown, name = name.cut_right(18, 2)
+            canvas.icon("crown", crown, theme.GOLD)
+        widgets.player(canvas, name, page.seats[player], player, 17)
+        canvas.touch(tab, partial(page.tapped, player, None))
+
+
+def _sheet_panel(canvas: Canvas, panel: Rect, lines: Sequence[SheetLine], page: SheetPage) -> None:
+    canvas.panel(panel, theme.PAPER)
+    scores_width = min(58 * len(page.shown) + 40, 236)
+    heading, *rows = panel.inset(8, 5).rows(PANEL_LINES + 1)
+    for cell, player in zip(heading.cut_right(scores_width)[0].columns(len(page.shown)), page.shown, strict=True):
+        widgets.badge(canvas, cell.inset(2), page.seats[player])
+    for row, line in zip(rows, lines, strict=False):
+        if line.is_sum:
+            canvas.fill(row, theme.SHADE)
+        canvas.fill(row._replace(h=1), theme.RULE)
+        scores, label = row.cut_right(scores_width)
+        canvas.text(line.label, label.inset(4, 0), 17, theme.INK, bold=line.is_sum)
+        for cell, player, entry in zip(scores.columns(len(page.shown)), page.shown, line.cells, strict=True):
+            if entry and entry.value is not None:
+                canvas.text(str(entry.value), cell, 20 if line.is_sum else 18, theme.INK, line.is_sum, "centre")
+            canvas.touch(cell, partial(page.tapped, player, entry.turn if entry else None))
