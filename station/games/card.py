@@ -164,7 +164,9 @@ class Card(ABC):
     def commentary(self, move: Roll | Fill) -> Commentary:
         """On a move that is about to be made on this card."""
         if isinstance(move, Roll):
-            return Commentary(f"{spell(move.dice)} for {self.name}", "", f"{', '.join(map(str, move.dice))}.")
+            return Commentary(
+                f"Roll {len(self.rolls) + 1} counted", spell(move.dice), f"{', '.join(map(str, move.dice))}."
+            )
         label, points = self.CHOICES[move.box], self.choices[move.box]
         return Commentary(f"{label}: {points}", f"{self.name} has {self.after(move).total}", f"{points} in {label}.")
 
@@ -205,6 +207,10 @@ class RollOffCard(Card):
     def roll(self, dice: Dice) -> Self:
         check_dice(dice, 1, self.faces)
         return replace(self, rolls=(dice,))
+
+    def commentary(self, move: Roll | Fill) -> Commentary:
+        value = self.after(move).total
+        return Commentary(f"{value} for {self.name}", "", f"{value}.")
 
 
 def check_dice(dice: Dice, count: int, faces: int) -> None:

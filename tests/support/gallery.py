@@ -164,6 +164,67 @@ def _yardzee(user, chance):
     user.step()
 
 
+def walk_any_game(user, title, names):
+    """The screens of a game that has only the usual ones, from the home screen to its history."""
+    chance = random.Random(4)
+    user.app.seats = names
+    user.choose(title)
+    yield "players"
+    user.press(MENU)
+    play_until(user, chance, lambda: _at_start_of(user.match.waiting, round_=2))
+    yield "start"
+    count = user.match.waiting.dice
+    user.app.feed.trouble = "The video has ended."
+    user.step()
+    yield "by-hand"
+    user.app.feed.trouble = ""
+    user.throw(*[3] * count, status="cocked")
+    yield "roll-again"
+    user.throw(*[5] * count, status="unsure")
+    yield "doubt"
+    user.press(CONFIRM)
+    yield "turn"
+    user.ask("snatched", *[4] * count)
+    yield "question"
+    user.press(CONFIRM, MENU)
+    yield "game-menu"
+    user.choose("Correct an earlier roll")
+    yield "throws"
+    user.press(CONFIRM)
+    yield "corrections"
+    user.choose("Change the value")
+    yield "change"
+    user.press(UP, *[CONFIRM] * count)
+    yield "preview"
+    user.choose("Yes")
+    user.app.stack.clear()
+    user.press(MENU)
+    user.choose("Pause")
+    yield "paused"
+    user.press(UP)
+    yield "sheet"
+    user.press(UNDO, CONFIRM)
+    play_until(user, chance, lambda: False)
+    yield "won"
+    user.choose("Game sheet")
+    yield "full-sheet"
+    user.press(UNDO)
+    if user.match.setup.games > 1:
+        user.choose("Match sheet")
+        yield "match-sheet"
+        user.press(UNDO)
+    user.choose("Home", "History", "Games")
+    yield "history"
+    user.press(UNDO)
+    user.choose("Players")
+    yield "careers"
+    user.press(UNDO, UNDO)
+
+
+def _at_start_of(waiting, round_):
+    return (waiting.phase, waiting.round, waiting.roll) == ("play", round_, 1)
+
+
 def _rolls(user):
     return sum(isinstance(move, Roll) and place.phase == "play" for place, move in user.match.history)
 

@@ -12,7 +12,7 @@ from station.ui.toolkit.rect import Rect
 
 PANEL_LINES = 10  # of the sheet, which has one panel or two
 CHOICE_ROWS = 6  # in a column
-ROW_OF_DICE = 8
+DICE_IN_A_ROW = (4, 6, 8, 10)  # they shrink as a turn goes on
 
 
 class SheetPage(NamedTuple):
@@ -37,7 +37,7 @@ class GameViews:
         _sheet_panel(canvas, right, lines[len(lines) // 2 :], page)
 
     def turn(self, canvas: Canvas, area: Rect, card: Card, selected: str, tapped: Callable[[str], object]) -> None:
-        """In a game with choices: where the player stands, the turn's rolls so far, and the choices."""
+        """In a game with choices: where the player stands, the turn's rolls so far, and the open choices."""
         canvas.panel(area, theme.PAPER)
         line, area = area.inset(10, 8).cut_top(36, 4)
         canvas.text(card.summary, line.inset(4, 0), 24, theme.INK, bold=True)
@@ -46,7 +46,8 @@ class GameViews:
         listed, area = area.cut_bottom(min(area.h, rows * 56), 6)
         cells = [cell for column in listed.columns(columns, 6) for cell in column.rows(rows, 2)]
         for key, cell in zip(card.CHOICES, cells, strict=False):
-            choice_row(canvas, cell, card, key, selected, tapped)
+            if key in card.choices:
+                choice_row(canvas, cell, card, key, selected, tapped)
         if not card.KEEPERS:  # if dice are kept, only the latest roll matters
             _rolls_so_far(canvas, area, card)
 
@@ -77,11 +78,14 @@ def choice_row(canvas: Canvas, row: Rect, card: Card, key: str, selected: str, t
 
 def _rolls_so_far(canvas: Canvas, area: Rect, card: Card) -> None:
     """As many of the turn's latest dice as fit."""
-    size = area.w / ROW_OF_DICE
-    cells = [cell for row in area.rows(int(area.h // size), most=size) for cell in row.columns(ROW_OF_DICE)]
     values = [value for dice in card.rolls for value in dice]
+    for across in DICE_IN_A_ROW:
+        size = area.w / across
+        cells = [cell for row in area.rows(int(area.h // size), most=size) for cell in row.columns(across)]
+        if len(cells) >= len(values):
+            break
     for cell, value in zip(cells, values[max(0, len(values) - len(cells)) :], strict=False):
-        widgets.die(canvas, cell.inset(3), card.FACES, value, theme.SHADE)
+        widgets.die(canvas, cell.inset(size * 0.06), card.FACES, value, theme.SHADE)
 
 
 def _tabs(canvas: Canvas, rect: Rect, page: SheetPage) -> None:

@@ -1,5 +1,6 @@
 import pytest
 from support.app import running_app
+from support.event import hall  # noqa: F401
 
 
 @pytest.fixture

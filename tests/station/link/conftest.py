@@ -1,1 +1,0 @@
-from support.event import hall  # noqa: F401
