@@ -1,12 +1,14 @@
 """The list of games. Menus, options and pages offer them in this order."""
 
 from station.games.card import Card, HouseRule
+from station.games.pig import PigCard
 from station.games.twelvz_up import TwelvzUpCard
 from station.games.yardzee import YardzeeCard
 
 GAMES: dict[str, type[Card]] = {
     "twelvz-up": TwelvzUpCard,
     "yardzee": YardzeeCard,
+    "pig": PigCard,
 }
 DEFAULT_GAME = next(iter(GAMES))
 

@@ -1,0 +1,90 @@
+"""Pig: roll one d6 as often as you dare. A 1 loses the turn's sum, holding banks it, and the first to 100 wins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from station.games.card import Card, Commentary, SheetRow
+from station.games.moves import Dice, Fill, Roll, RuleError
+
+GOAL = 100
+HOLD = "hold"
+LABELS = {HOLD: "Hold"}
+WORTH_HOLDING = 20  # with more than this at stake, another roll loses points on average
+
+
+@dataclass(frozen=True)
+class PigCard(Card):
+    TITLE = "Pig"
+    ABOUT = "One die, rolled as often as you dare. A 1 loses the turn's points, and the first to bank 100 wins."
+    MINUTES = 4  # a guess
+    DICE, FACES = 1, 6
+    TURNS = ROLLS = None
+    TURN_ENDS = "dice"
+    CHOICES = LABELS
+    CHOICE_NAME = "choice"
+
+    banked: tuple[int, ...] = ()  # by each finished turn
+
+    @property
+    def turns_played(self) -> int:
+        return len(self.banked)
+
+    @property
+    def total(self) -> int:
+        return sum(self.banked)
+
+    @property
+    def at_stake(self) -> int:
+        return sum(value for (value,) in self.rolls)
+
+    @property
+    def choices(self) -> dict[str, int]:
+        return {HOLD: self.at_stake} if self.rolls else {}
+
+    def roll(self, dice: Dice) -> Self:
+        rolled = super().roll(dice)
+        return self._bank(0) if dice == (1,) else rolled
+
+    def fill(self, box: str) -> Self:
+        if box != HOLD:
+            raise RuleError(f"a turn of Pig ends with a 1 or with {HOLD!r}, not {box!r}")
+        if not self.rolls:
+            raise RuleError(f"{self.name} must roll before holding")
+        return self._bank(self.at_stake)
+
+    @classmethod
+    def is_over(cls, cards: Sequence[Card]) -> bool:
+        return any(card.total >= GOAL for card in cards)
+
+    def rows(self) -> list[SheetRow]:
+        turns = [SheetRow(f"Turn {number}", points, turn=number) for number, points in enumerate(self.banked, 1)]
+        return [*turns, SheetRow("Total", self.total, is_sum=True)]
+
+    @property
+    def progress(self) -> float:
+        return min(1, self.total / GOAL)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.total} banked, {max(0, GOAL - self.total)} to go"
+
+    def commentary(self, move: Roll | Fill) -> Commentary:
+        after = self.after(move)
+        if isinstance(move, Fill):
+            banks = f"{self.name} banks {self.at_stake}"
+            return Commentary(banks, f"That makes {after.total}", f"{banks}, and has {after.total}.")
+        if not after.rolls:
+            lost = f"loses {self.at_stake}" if self.rolls else "scores nothing"
+            return Commentary("A 1!", f"{self.name} {lost}", f"One! {self.name} {lost}.")
+        (value,) = move.dice
+        advice = "Hold to win" if self.total + after.at_stake >= GOAL else "Roll again, or hold"
+        so_far = f"{after.at_stake} this turn"
+        return Commentary(f"{value} counted: {so_far}", advice, f"{value}. {so_far}.")
+
+    @property
+    def would_stop(self) -> bool:
+        return self.at_stake >= min(WORTH_HOLDING, GOAL - self.total)
+
+    def _bank(self, points: int) -> Self:
+        return replace(self, rolls=(), banked=(*self.banked, points))

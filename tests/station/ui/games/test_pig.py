@@ -1,0 +1,51 @@
+from support.app import CONFIRM, DOWN, MENU, UNDO, UP, running_app
+from support.event import play_on, sync
+from support.gallery import LONG_NAMES, flaws, walk_any_game
+
+
+def test_the_camera_counts_the_rolls_and_one_press_holds(user):
+    user.start("pig", ("Ann", "Bo"))
+    user.roll(4, 5, 3)
+    assert "3 counted: 12 this turn" in user.words and user.labels[CONFIRM] == "Hold 12"
+    user.press(CONFIRM)
+    assert "Ann banks 12" in user.words
+    user.roll(6, 1)
+    assert "Bo loses 6" in user.words and "12 banked, 88 to go" in user.words
+    user.press(UNDO)
+    assert (user.match.waiting.player, user.labels[CONFIRM]) == ("Bo", "Hold 6")
+
+
+def test_a_game_is_won_by_buttons_alone():
+    with running_app(camera=False) as user:
+        user.choose("Pig")
+        user.press(MENU, UP, CONFIRM, CONFIRM)  # Red wins the roll-off with a 2
+        user.press(DOWN, CONFIRM)
+        for _ in range(16):
+            user.press(UP, CONFIRM, DOWN, CONFIRM)  # roll again: a 6
+        assert "Hold to win" in user.words
+        user.press(CONFIRM)
+        assert "Red | wins the game with 102" in user.words
+
+
+def test_a_hold_pressed_by_mistake_is_taken_back_later(user):
+    user.start("pig", ("Ann", "Bo"))
+    user.roll(4)
+    user.press(CONFIRM, MENU)
+    user.choose("Correct an earlier roll")
+    user.press(CONFIRM)
+    user.choose("The turn went on", "Yes")
+    assert (user.match.waiting.player, user.match.waiting.choices) == ("Ann", {"hold": 4})
+
+
+def test_nothing_is_clipped_or_overlaps(user):
+    for screen in walk_any_game(user, "Pig", LONG_NAMES):
+        assert (screen, list(flaws(user.loop.canvas))) == (screen, [])
+
+
+def test_a_table_of_it_is_followed_on_the_desks_live_page(hall):
+    hall.open(["Ann", "Bo"], game="pig")
+    sync(play_on(hall.station("North")))
+    (sheet,) = hall.state.sheets.values()
+    page = hall.spectator.get(f"/tables/{sheet.id}").text
+    assert "<th>Turn 1</th>" in page and f"{sheet.match.winner} wins the game." in page
+    assert max(hall.spectator.get(f"/api/tables/{sheet.id}").json()["totals"].values()) >= 100
