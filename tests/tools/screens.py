@@ -11,8 +11,15 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
-from support.app import running_app
-from support.gallery import LONG_NAMES, flaws, walk
+from support.app import UNDO, running_app
+from support.gallery import LONG_NAMES, flaws, walk, walk_any_game
+
+
+def every_screen(user, names):
+    yield from walk(user, names)
+    user.press(UNDO)
+    yield from (f"pig-{screen}" for screen in walk_any_game(user, "Pig", names))
+
 
 out = Path(sys.argv[1])
 out.mkdir(parents=True, exist_ok=True)
@@ -23,7 +30,7 @@ for size in sys.argv[2:3] or ("800x480", "1920x1080", "720x1280"):
             tempfile.TemporaryDirectory() as folder,
             running_app(Path(folder), tuple(map(int, size.split("x")))) as user,
         ):
-            for number, screen in enumerate(walk(user, names)):
+            for number, screen in enumerate(every_screen(user, names)):
                 pygame.image.save(pygame.display.get_surface(), out / f"{size}-{count}-{number:02}-{screen}.bmp")
                 for flaw in flaws(user.loop.canvas):
                     print(f"{size}, {count} players, {screen}: {flaw}")
