@@ -35,20 +35,20 @@ def test_a_tap_of_25_ms_is_not_swallowed(panel, button):
 
 @pytest.mark.parametrize("button", PINS)
 @pytest.mark.parametrize("bounce_s", [0.001, 0.025])
-def test_field_fault_9_a_burst_of_bounces_is_one_press(panel, button, bounce_s):
+def test_a_burst_of_bounces_is_one_press(panel, button, bounce_s):
     closing_, opening = [(DOWN, bounce_s), (UP, bounce_s)] * 4, [(UP, bounce_s), (DOWN, bounce_s)] * 4
     assert panel.work(button, [*closing_, (DOWN, 0.4), *opening, (UP, 0.5)]) == [Press(button)]
 
 
 @pytest.mark.parametrize("button", PINS)
-def test_field_fault_9_a_lost_release_makes_no_hold_and_hides_no_press(panel, button):
+def test_a_lost_release_makes_no_hold_and_hides_no_press(panel, button):
     presses = panel.work(button, [(DOWN, 0.1)])
     panel.lgpio.levels[PINS[button]] = UP  # with no edge reported
     assert presses + panel.work(button, [(UP, 5.0)]) == [Press(button)]
     assert panel.work(button, TAP) == [Press(button)]
 
 
-def test_field_fault_9_a_hold_is_not_also_a_tap(panel):
+def test_a_hold_is_not_also_a_tap(panel):
     assert panel.work(Button.MENU, [(DOWN, 1.9)]) == []
     assert panel.work(Button.MENU, [(DOWN, 0.2)]) == [Press(Button.MENU, held=True)]
     assert panel.work(Button.MENU, [(DOWN, 9.0), (UP, 1.0)]) == []

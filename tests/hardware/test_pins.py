@@ -20,7 +20,7 @@ def boot(tmp_path):
         yield boot
 
 
-def test_field_fault_7_the_pins_open_from_a_read_only_folder(boot, monkeypatch):
+def test_the_pins_open_from_a_read_only_folder(boot, monkeypatch):
     monkeypatch.chdir("/proc")  # not even root can write there
     with pytest.raises(OSError):
         import lgpio  # noqa: F401
@@ -29,7 +29,7 @@ def test_field_fault_7_the_pins_open_from_a_read_only_folder(boot, monkeypatch):
     assert Path.cwd() == Path("/proc")
 
 
-def test_field_fault_7_with_nowhere_to_write_the_cause_is_named(boot, monkeypatch):
+def test_with_nowhere_to_write_the_cause_is_named(boot, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", "/proc")
     with pytest.raises(DeviceFault, match=r"cannot make its pipe.*/tmp is writable"):
         pins.pin_factory()
@@ -38,7 +38,7 @@ def test_field_fault_7_with_nowhere_to_write_the_cause_is_named(boot, monkeypatc
 @pytest.mark.parametrize(
     ("number", "label"), [(0, "pinctrl-rp1"), (4, "pinctrl-rp1"), (15, "pinctrl-rp1"), (0, "pinctrl-bcm2711")]
 )
-def test_field_fault_8_the_headers_chip_is_found_under_any_number(boot, number, label):
+def test_the_headers_chip_is_found_under_any_number(boot, number, label):
     lgpio = boot(OTHER_CHIPS | {number: label})
     assert pins.pin_factory().chip == number
     assert lgpio.open_chips == [number]

@@ -2,7 +2,7 @@
 
 Half of the kills come at any moment, and half within milliseconds of the start of a write.
 
-PYTHONPATH=tests python tests/benchmarks/kills.py [KILLS]
+PYTHONPATH=tests python tests/soak/kills.py [KILLS]
 """
 
 import json

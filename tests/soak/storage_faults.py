@@ -1,6 +1,6 @@
 """Plays, deletes and restores in one data folder under random faults, and checks the folder after each.
 
-    PYTHONPATH=tests python tests/benchmarks/storage_faults.py [FAULTS] [SEED]
+    PYTHONPATH=tests python tests/soak/storage_faults.py [FAULTS] [SEED]
 
 It makes many copies of the folder, so point TMPDIR at one in memory.
 It exits with 1 if a roll that was shown as saved is lost, something deleted comes back, or a chain is broken.

@@ -1,8 +1,9 @@
-"""A whole game of each kind in a real window under Xvfb, from the home screen, by key presses at a person's pace.
+"""A whole game of Twelvz Up and of YARDzee in a real window under Xvfb, by key presses at a person's pace.
 
-PYTHONPATH=tests python tests/benchmarks/window_games.py
+PYTHONPATH=tests python tests/soak/window_games.py [GAME...]
 """
 
+import sys
 import tempfile
 import time
 from itertools import pairwise
@@ -14,7 +15,7 @@ from support.gallery import play_by_buttons
 
 from station.journal import Journal
 
-for game in ("twelvz-up", "yardzee"):
+for game in sys.argv[1:] or ("twelvz-up", "yardzee"):
     buttons, totals = play_by_buttons(game)
     with tempfile.TemporaryDirectory() as home, x_server(Path(home)) as desktop:
         with desktop.playing():

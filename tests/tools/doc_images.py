@@ -1,10 +1,11 @@
 """Takes the screenshots in docs/images, with the simulator's dice read by the real reader.
 
-PYTHONPATH=tests python tests/benchmarks/doc_images.py
+PYTHONPATH=tests python tests/tools/doc_images.py [FOLDER]
 """
 
 import os
 import random
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from support.gallery import play_until
 
 from station.ui.launch import simulator
 
-FOLDER = Path(__file__).parents[2] / "docs" / "images"
+FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "docs" / "images"
 SIZE = (1000, 600)
 FAMILY = ("Denise", "Larry", "Red", "Blue", "Green", "Yellow", "Purple", "Orange")
 
@@ -79,3 +80,9 @@ with (
     save("yardzee")
     play_until(user, chance, lambda: False)
     save("winner")
+
+    user.start("pig", FAMILY[:3])
+    play_until(user, chance, at(user, 6))
+    for value in (4, 6, 2, 5):
+        watch(user, lambda value=value: hands.roll("d6", 1, values=[value]))
+    save("pig")

@@ -1,6 +1,6 @@
 """Saves every screen at each size for 1, 2 and 8 players, and lists flaws of layout.
 
-PYTHONPATH=tests python tests/benchmarks/screens.py FOLDER [WIDTHxHEIGHT [PLAYERS]]
+PYTHONPATH=tests python tests/tools/screens.py FOLDER [WIDTHxHEIGHT [PLAYERS]]
 """
 
 import os

@@ -38,7 +38,7 @@ def test_frames_that_nobody_waited_for_are_dropped():
     assert camera.read() is None
 
 
-def test_field_fault_1_a_driver_that_never_returns_asks_for_a_power_cycle():
+def test_a_driver_that_never_returns_asks_for_a_power_cycle():
     driver = Driver()
     with closing(LiveCamera(lambda: driver, Patience(frame=0.01, hung=0.3, close=0))) as camera:
         driver.allowed.release()

@@ -42,7 +42,7 @@ def locked(sensor):
     return lambda: sensor.settings.get("ExposureTimeMode") == 1
 
 
-def test_field_fault_1_a_silent_camera_is_reported_though_stopping_it_hangs(plug, monkeypatch):
+def test_a_silent_camera_is_reported_though_stopping_it_hangs(plug, monkeypatch):
     assert pi.CAPTURE_TIMEOUT_S < Patience().frame < 5
     sensor = plug("ov5647")
     with live() as camera:
@@ -61,7 +61,7 @@ def test_field_fault_1_a_silent_camera_is_reported_though_stopping_it_hangs(plug
 
 
 @pytest.mark.parametrize("error", [IndexError("list index out of range"), RuntimeError("No camera number 0 found")])
-def test_field_fault_2_a_failing_constructor_asks_for_the_cable_and_is_retried(plug, monkeypatch, error):
+def test_a_failing_constructor_asks_for_the_cable_and_is_retried(plug, monkeypatch, error):
     from picamera2 import Picamera2
 
     def fail(self, number):
@@ -87,7 +87,7 @@ def test_field_fault_2_a_failing_constructor_asks_for_the_cable_and_is_retried(p
         ("unheard-of", (1280, 960), "unheard-of", None),
     ],
 )
-def test_field_fault_3_the_whole_sensor_is_seen(plug, model, size, name, fov_deg):
+def test_the_whole_sensor_is_seen(plug, model, size, name, fov_deg):
     sensor = plug(model)
     with driver() as camera:
         frame, info = camera.capture(), camera.info
@@ -106,7 +106,7 @@ def test_a_cropping_mode_would_be_noticed(plug, monkeypatch):
 
 
 @pytest.mark.parametrize(("model", "height"), [("imx219", 240), ("imx708", 180)])
-def test_field_fault_4_red_stays_red_and_padding_makes_no_motion(plug, model, height):
+def test_red_stays_red_and_padding_makes_no_motion(plug, model, height):
     plug(model, colour=(10, 20, 220))
     with driver() as camera:
         first, second = camera.capture(), camera.capture()
@@ -126,7 +126,7 @@ def test_field_fault_4_red_stays_red_and_padding_makes_no_motion(plug, model, he
         (50, (29_990, 12.0), (30_000, 12.0), (exposure.TOO_DARK,)),
     ],
 )
-def test_field_fault_6_exposure_locks_to_whole_mains_periods_or_warns(plug, mains_hz, automatic, expected, warnings):
+def test_exposure_locks_to_whole_mains_periods_or_warns(plug, mains_hz, automatic, expected, warnings):
     sensor = plug("ov5647", auto_exposure=automatic)
     with driver(mains_hz=mains_hz, fps=24) as camera:
         film_until(camera, locked(sensor))

@@ -84,7 +84,7 @@ def test_only_usb_cameras_are_counted(webcam, number, node, name):
 
 
 @pytest.mark.parametrize(("mains_hz", "exposure"), [(50, 200), (60, 250)])
-def test_field_fault_6_a_usb_camera_locks_to_whole_mains_periods(webcam, mains_hz, exposure):
+def test_a_usb_camera_locks_to_whole_mains_periods(webcam, mains_hz, exposure):
     with settled(mains_hz=mains_hz) as driver:
         assert webcam.locked and webcam.set_to[cv2.CAP_PROP_EXPOSURE] == exposure
         assert (webcam.set_to[cv2.CAP_PROP_AUTOFOCUS], webcam.set_to[cv2.CAP_PROP_AUTO_WB]) == (0, 0)

@@ -30,12 +30,12 @@ def by_spelling(dice):
     ]
 
 
-def test_field_fault_15_all_7776_hands_in_all_13_boxes():
+def test_all_7776_hands_in_all_13_boxes():
     for dice in product(range(1, 7), repeat=5):
         assert card().roll(dice).choices == dict(zip(BOXES, by_spelling(dice), strict=True)), dice
 
 
-def test_field_fault_15_a_straight_with_a_pair_and_three_of_a_kind():
+def test_a_straight_with_a_pair_and_three_of_a_kind():
     assert card(((1, 2, 3, 3, 4), "small_straight"), ((3, 3, 3, 4, 5), "three_of_a_kind")).boxes == {
         "small_straight": 30,
         "three_of_a_kind": 18,

@@ -56,7 +56,7 @@ def test_the_unit_passes_systemd_analyze_verify(installed):
     assert "dice-station" not in verdict.stdout + verdict.stderr  # it only warns of a key that it does not know
 
 
-def test_field_fault_7_the_service_works_in_its_owners_data_folder(installed):
+def test_the_service_works_in_its_owners_data_folder(installed):
     folder = Path(service(installed)["WorkingDirectory"])
     assert (folder / "settings.toml").is_file()
     assert f'"DICE_STATION_HOME={folder}"' in service(installed)["Environment"]
@@ -127,7 +127,7 @@ def wheel(folder, name, version, needs=""):
     return path
 
 
-def test_field_fault_5_pip_leaves_apts_numpy_alone(tmp_path, monkeypatch):
+def test_pip_leaves_apts_numpy_alone(tmp_path, monkeypatch):
     """The real pip, offline, is offered NumPy 2 and a package whose newest release wants it."""
     pip = importlib.util.find_spec("pip") or absent("pip")
     environment, apt = tmp_path / "venv", tmp_path / "apt"
@@ -149,7 +149,7 @@ def test_field_fault_5_pip_leaves_apts_numpy_alone(tmp_path, monkeypatch):
     assert found.strip() == f"1.0 1.24.2 {apt}/numpy/__init__.py"
 
 
-def test_field_fault_5_pip_is_not_asked_for_what_apt_gives():
+def test_pip_is_not_asked_for_what_apt_gives():
     asked = " ".join(packages.pip_requirements(PROJECT))
     assert "typer" in asked and not any(name in asked for name in ("numpy", "opencv", "pygame"))
 

@@ -43,7 +43,7 @@ class Ribbon:
         self.over.wait()
 
 
-def test_field_fault_1_a_silent_camera_is_reported_and_the_game_goes_on():
+def test_a_silent_camera_is_reported_and_the_game_goes_on():
     ribbon = Ribbon()
     with running_app(source=CameraSource(LiveCamera(lambda: ribbon, QUICK))) as user:
         user.loop._set_up_offered = True
@@ -59,7 +59,7 @@ def test_field_fault_1_a_silent_camera_is_reported_and_the_game_goes_on():
 
 
 @pytest.mark.parametrize("error", [IndexError, RuntimeError])
-def test_field_fault_2_a_camera_that_will_not_open_is_tried_again(error, caplog):
+def test_a_camera_that_will_not_open_is_tried_again(error, caplog):
     ribbon, failing = Ribbon(), [True]
 
     def open_driver():

@@ -13,7 +13,7 @@ from station.ui.toolkit.window import NoDisplay, Window
 
 
 @pytest.mark.parametrize("driver", ["offscreen", "dummy"])
-def test_field_fault_10_a_kiosk_refuses_to_run_unseen(driver, monkeypatch, command):
+def test_a_kiosk_refuses_to_run_unseen(driver, monkeypatch, command):
     pygame.display.quit()
     monkeypatch.setenv("SDL_VIDEODRIVER", driver)
     monkeypatch.setenv("DICE_STATION_KIOSK", "1")
@@ -40,7 +40,7 @@ def where(user, text):
 @pytest.mark.parametrize(
     ("size", "rotation"), [((800, 480), "auto"), ((720, 1280), "auto"), ((720, 1280), 270), ((800, 480), 180)]
 )
-def test_field_fault_11_one_tap_acts_once_on_the_control_under_it(size, rotation):
+def test_one_tap_acts_once_on_the_control_under_it(size, rotation):
     with running_app(size=size, camera=False, settings=SILENT.changed({"display.rotation": rotation})) as user:
         assert user.loop.canvas.area.w > user.loop.canvas.area.h
         user.start()

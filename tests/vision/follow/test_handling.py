@@ -64,14 +64,14 @@ def test_a_die_turned_over_after_it_was_read_changes_nothing(thrown):
     assert [notice.text for notice in thrown.notices] == ["A die was turned over. It still counts as 9."]
 
 
-def test_field_fault_13_dice_collected_one_by_one():
+def test_dice_collected_one_by_one():
     sitting = Sitting("d6", 5)
     sitting.counted()
     sitting.player.collect(pause_s=0.6)
     assert (sitting.watch(), sitting.notices) == ([], [])
 
 
-def test_field_fault_14_a_die_held_still_and_then_nudged(thrown):
+def test_a_die_held_still_and_then_nudged(thrown):
     thrown.player.dangle(3)
     thrown.player.nudge()
     assert (thrown.watch(), thrown.notices) == ([], [])

@@ -121,13 +121,13 @@ def test_a_throw_at_the_very_end_of_footage_is_not_lost(d12):
     assert [throw.reading.verdict for throw in d12.watcher.finish()] == ["reroll"]
 
 
-def test_field_fault_6_banded_still_dice_settle(d12):
+def test_banded_still_dice_settle(d12):
     d12.player.flicker(4, meanwhile=True)
     d12.counted()
 
 
 @pytest.mark.parametrize("azimuth", [0, 90, 180, 270])
-def test_field_fault_12_hard_side_light_never_changes_a_value(azimuth):
+def test_hard_side_light_never_changes_a_value(azimuth):
     scene = replace(Scene(), light=Light(heading(azimuth, 60), ambient=0.25, softness=0.03))
     sitting = Sitting("d6", 5, scene, seed=1, fps=8, real_reader=True)
     truth, (throw,) = sitting.roll()
