@@ -22,6 +22,7 @@ from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Journal, Listing
 from station.journal.clock import local_date
+from station.journal.summary import state_of
 
 BAR_WIDTH = 40
 
@@ -48,12 +49,11 @@ def games(as_json: JsonOption = False) -> None:
 
 
 def _listed(listing: Listing) -> Row:
-    state = "finished" if listing.finished else "given up" if listing.closed else "unfinished"
     game = title_of(listing.game) + " match" * (listing.games > 1)
     scores = ", ".join(
         f"{name} {listing.totals[name]}{' (won)' * (name == listing.winner)}" for name in listing.players
     )
-    return [listing.id, local_date(listing.started), game, state, scores]
+    return [listing.id, local_date(listing.started), game, state_of(listing), scores]
 
 
 def export(

@@ -93,7 +93,9 @@ class Match:
         return [name for name in self.seating if name not in self.withdrawn]
 
     def status(self, player: str) -> Attending:
-        return "withdrawn" if player in self.withdrawn else "away" if player in self.away else "playing"
+        if player in self.withdrawn:
+            return "withdrawn"
+        return "away" if player in self.away else "playing"
 
     @property
     def bonuses(self) -> dict[str, int]:

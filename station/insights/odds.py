@@ -93,7 +93,9 @@ def needs(match: Match) -> str | None:
 
 def percent(chance: float) -> str:
     """Never 0% or 100% while it is still open."""
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
 
 
 def _game(match: Match, number: int | None) -> Game:

@@ -45,6 +45,12 @@ class Tally:
     counts: tuple[int, ...]
 
 
+def state_of(match: Listing) -> str:
+    if match.finished:
+        return "finished"
+    return "given up" if match.closed else "unfinished"
+
+
 def listing(sheet: Sheet) -> Listing:
     match, opened = sheet.match, sheet.opened
     return Listing(

@@ -66,8 +66,10 @@ def header(line: str) -> tuple[str, str] | None:
     if not (found := _HEADER.fullmatch(line)):
         return _rules_in_other_words(line)
     word = found[1].lower()
-    keyword = "players" if "player" in word else "rules" if "rule" in word else word.rstrip(" 0123456789")
-    return keyword, found[2] if keyword == "players" else _uncommented(found[2])
+    if "player" in word:
+        return "players", found[2]
+    keyword = "rules" if "rule" in word else word.rstrip(" 0123456789")
+    return keyword, _uncommented(found[2])
 
 
 def _rules_in_other_words(line: str) -> tuple[str, str] | None:

@@ -40,9 +40,7 @@ class Guard:
             await self.app(scope, receive, send)
             return
         request, path = Request(scope), scope["path"]
-        most = (
-            UPLOAD_BYTES if path in UPLOADS else STATION_BYTES if path.startswith(f"{STATIONS}tables/") else FORM_BYTES
-        )
+        most = _most_bytes(path)
         too_large, read = f"a request like this may be {most // 1000:,} kB at most", 0
 
         async def receive_counted() -> Message:
@@ -86,6 +84,12 @@ class Guard:
         if not writes and "text/html" in headers.get("accept", ""):
             return RedirectResponse(LOGIN, 303)
         return _no(403 if station else 401, "this is for the referee; sign in first")
+
+
+def _most_bytes(path: str) -> int:
+    if path in UPLOADS:
+        return UPLOAD_BYTES
+    return STATION_BYTES if path.startswith(f"{STATIONS}tables/") else FORM_BYTES
 
 
 def _hostname(host: str) -> str | None:

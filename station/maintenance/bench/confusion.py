@@ -34,8 +34,9 @@ def _draw_grid(draw: ImageDraw.ImageDraw, score: Score, left: int) -> None:
     for column, read in enumerate([*values, 0], 1):
         draw.text(middle(column, 0), str(read or "?"), _INK, bold, "mm")
         for true in values:
-            (x, y), count, half = middle(column, true), score.confusion[true, read], _CELL / 2 - 1
-            colour = _EMPTY if not count else _RIGHT if read == true else _WRONG if read else _DOUBTED
+            x, y = middle(column, true)
+            count, half = score.confusion[true, read], _CELL / 2 - 1
+            colour = {true: _RIGHT, 0: _DOUBTED}.get(read, _WRONG) if count else _EMPTY
             draw.rectangle((x - half, y - half, x + half, y + half), colour)
             draw.text((x, y), str(count or ""), _INK, plain, "mm")
     for true in values:

@@ -10,6 +10,7 @@ from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
 from station.journal.clock import local_date
+from station.journal.summary import state_of
 from station.ui.app import App
 from station.ui.parts.charts import face_counts
 from station.ui.screens.loading import open_when_ready
@@ -78,7 +79,8 @@ class Games(Browser):
         listing = self.listings[self.index]
         canvas.panel(rect, theme.PAPER)
         heading, rect = rect.inset(16, 8).cut_top(32)
-        canvas.text(" · ".join(filter(None, (_state(listing), listing.event))), heading, 17, theme.PENCIL, bold=True)
+        state = "Attested" if listing.attested_by else state_of(listing).capitalize()
+        canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
         seats = theme.seats_for(listing.players)
         ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
         for row, name in zip(rect.rows(len(ranked), most=52), ranked, strict=True):
@@ -193,14 +195,6 @@ class Fairness(Browser):
         verdict, rect = rect.cut_bottom(80, 10)
         face_counts(canvas, rect, check.counts)
         widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
-
-
-def _state(listing: Listing) -> str:
-    if listing.attested_by:
-        return "Attested"
-    if listing.finished:
-        return "Finished"
-    return "Given up" if listing.closed else "Unfinished"
 
 
 def _why(check: DieCheck) -> str:

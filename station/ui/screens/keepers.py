@@ -28,12 +28,13 @@ class Keepers(MatchScreen):
         self.at = len(self.dice) if keep else 0  # past the dice lies the Throw button
 
     def keys(self) -> Keys:
-        on_die = self.at < len(self.dice)
-        label = "Throw" if not on_die else "Roll this one" if self.at in self.kept else "Keep this one"
+        confirm = Bind("Throw", self._throw)
+        if self.at < len(self.dice):
+            confirm = Bind("Roll this one" if self.at in self.kept else "Keep this one", partial(self._toggle, self.at))
         return super().keys() | {
             Button.UP: Bind("Left", partial(self._move, -1)),
             Button.DOWN: Bind("Right", partial(self._move, 1)),
-            Button.CONFIRM: Bind(label, partial(self._toggle, self.at) if on_die else self._throw),
+            Button.CONFIRM: confirm,
             Button.MENU: Bind("Throw", self._throw),
         }
 

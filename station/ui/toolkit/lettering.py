@@ -18,7 +18,8 @@ def printable(text: str) -> str:
     """Text without what pygame 2.1 refuses to draw: control characters, and anything past U+FFFF."""
     if text.isascii() and text.isprintable():
         return text
-    return "".join(" " if not c.isprintable() else "?" if ord(c) > 0xFFFF else c for c in text)
+    spaced = (letter if letter.isprintable() else " " for letter in text)
+    return "".join("?" if ord(letter) > 0xFFFF else letter for letter in spaced)
 
 
 @lru_cache(maxsize=4096)

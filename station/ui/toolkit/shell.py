@@ -48,10 +48,14 @@ def _draw_buttons(canvas: Canvas, bar: Rect, keys: Keys, press: Callable[[Button
     for (button, idle), share in zip(IDLE_LABELS.items(), (0.9, 0.9, 1.3, 1.2, 0.9), strict=True):
         cell, rest = rest.cut_left(unit * share)
         key = keys.get(button)
-        main = key and button is Button.CONFIRM
-        ink = theme.NIGHT if main else theme.TEXT if key else theme.FAINT
+        if not key:
+            ink, ground = theme.FAINT, theme.FELT
+        elif button is Button.CONFIRM:
+            ink, ground = theme.NIGHT, theme.GOLD
+        else:
+            ink, ground = theme.TEXT, theme.PANEL
         face = cell.inset(4, 7)
-        canvas.panel(face, theme.GOLD if main else theme.PANEL if key else theme.FELT, 18)
+        canvas.panel(face, ground, 18)
         label = key.label if key else idle
         mark, words = face.middle(min(face.w - 16, canvas.measure(label, 17, True) + 25), face.h).cut_left(18, 7)
         canvas.icon(button.name.lower(), mark, ink)

@@ -60,8 +60,9 @@ class Window:
     @property
     def rotation(self) -> int:
         """Degrees clockwise. A display that is higher than it is wide is taken to lie on its side."""
-        rotation = self.options.rotation
-        return rotation if isinstance(rotation, int) else 90 if self._portrait else 0
+        if self.options.rotation != "auto":
+            return self.options.rotation
+        return 90 if self._portrait else 0
 
     def canvas(self) -> Canvas:
         surface = pygame.display.get_surface()

@@ -65,7 +65,9 @@ class TournamentController:
 
     @property
     def banner(self) -> str:
-        return self.uplink.trouble if self.uplink else "One moment…" if self._working.locked() else ""
+        if self.uplink:
+            return self.uplink.trouble
+        return "One moment…" if self._working.locked() else ""
 
     def tick(self, session: "MatchSession | None") -> bool:
         """True asks for a redraw."""

@@ -71,14 +71,16 @@ class Digits(Screen):
         row = area.middle(min(area.w, self.count * 84) - gap, 96)
         for index, cell in enumerate(row.columns(self.count, 8)):
             cell = cell._replace(x=cell.x + (gap if 2 * index >= self.count else 0) - gap / 2)
-            active = index == len(self.entered)
-            canvas.panel(cell, theme.GOLD if active else theme.PAPER if index < len(self.entered) else theme.PANEL)
-            if active:
+            if index < len(self.entered):
+                shown, ground = "•" if self.secret else str(self.entered[index]), theme.PAPER
+            elif index == len(self.entered):
+                shown, ground = str(self.values[self.turn]), theme.GOLD
                 canvas.icon("up", Rect.around(cell.centre[0], cell.y - 20, 22), theme.GOLD)
                 canvas.icon("down", Rect.around(cell.centre[0], cell.bottom + 20, 22), theme.GOLD)
-            if index <= len(self.entered):
-                shown = self.values[self.turn] if active else "•" if self.secret else self.entered[index]
-                canvas.text(str(shown), cell.inset(4), theme.HUGE, theme.INK, True, "centre")
+            else:
+                shown, ground = "", theme.PANEL
+            canvas.panel(cell, ground)
+            canvas.text(shown, cell.inset(4), theme.HUGE, theme.INK, True, "centre")
         for value, key in zip(self.values, pad.columns(len(self.values), 6), strict=True):
             canvas.panel(key, theme.RAISED)
             canvas.text(str(value), key, theme.LARGE, bold=True, align="centre")

@@ -66,7 +66,7 @@ def values_of(reading: Reading) -> list[int]:
 
 def ring_dice(canvas: Canvas, placed: Placed, reading: Reading) -> None:
     for die in reading.dice:
-        colour = theme.GOOD if die.status == "ok" else theme.BAD if die.status in FOULS else theme.ASK
+        colour = {"ok": theme.GOOD, "unsure": theme.ASK}.get(die.status, theme.BAD)
         canvas.circle(placed.at(die.x, die.y), max(9, die.size * placed.zoom), colour, 2.5)
 
 

@@ -54,6 +54,8 @@ def test_a_file_as_people_save_it_is_read_and_can_be_changed(file, content):
     [
         ("[buttons]\nup = 40", r"buttons\.up: must be a GPIO \(BCM\) number from 2 to 27, or false, not 40"),
         ("[buttons]\nup = true", r"buttons\.up: must be .* not true"),
+        ("[buttons]\nup = 0", r"buttons\.up: must be .* not 0"),
+        ("[display]\nrotation = false", r"display\.rotation: must be .* not false"),
         ("[lights]\nready = 5", r"lights\.ready: GPIO 5 is already used by buttons\.up"),
         ("[buttons]\nconfrim = 4", r"buttons\.confrim: there is no such setting; did you mean buttons\.confirm"),
         ("voice = false", r"voice: there is no such setting; did you mean sound\.voice"),
