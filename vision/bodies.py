@@ -10,8 +10,8 @@ from calibration import Lens
 from vision import orientation
 from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, SPAN_PER_SIZE, body_crop, standardised
 from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
-from vision.portraits import Aim, take_portrait
 from vision.reading import Array, DieKind
+from vision.rectify import Aim, take_portrait
 
 _CENTRED = 0.1  # in spans, and in log span: a view that was aimed worse than this serves only to aim the next
 _MOST_VIEWS = 12

@@ -12,9 +12,9 @@ from vision.faces import SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
 from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
-from vision.portraits import Aim
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
+from vision.rectify import Aim
 from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces

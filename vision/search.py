@@ -9,8 +9,8 @@ from calibration import Lens
 from vision.bodies import Body, BodyNet
 from vision.crops import FINDER_SPAN
 from vision.finder import Finder
-from vision.portraits import Aim
 from vision.reading import Array, DieKind
+from vision.rectify import Aim
 from vision.stopwatch import Stopwatch
 
 _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02

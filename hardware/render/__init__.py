@@ -11,8 +11,8 @@ from hardware.render.dice import draw_dice
 from hardware.render.light import Light, random_light
 from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
 from hardware.render.sensor import Sensor, random_sensor
-from hardware.render.stage import Box, Stage, draw_stage, plain_stage, random_stage
 from hardware.render.styles import DieStyle, plain_style, random_style
+from hardware.render.tabletop import Box, Stage, draw_stage, plain_stage, random_stage
 from hardware.render.throws import Landing, land
 from hardware.render.view import View
 

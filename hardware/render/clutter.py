@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from hardware.render.arrays import Array, Rng, log_uniform, pick, ramp
-from hardware.render.stage import darken
+from hardware.render.tabletop import darken
 from hardware.render.textures import any_colour, any_surface, colour, surface
 
 THINGS = ("coin", "coin", "pencil", "finger", "scrap", "tile", "tile", "ring", "writing", "stain")

@@ -10,8 +10,8 @@ from hardware.render.arrays import Array, ramp, sample, unit
 from hardware.render.light import Light
 from hardware.render.markings import FACE_RADIUS, TILE
 from hardware.render.poses import Die
-from hardware.render.stage import Box, box_mask, darken
 from hardware.render.styles import DieStyle
+from hardware.render.tabletop import Box, box_mask, darken
 from hardware.render.view import View
 
 Window = tuple[slice, slice]

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hardware.render.arrays import UP, Array, heading, turn
-from hardware.render.stage import Box
 from hardware.render.styles import DieStyle
+from hardware.render.tabletop import Box
 
 
 @dataclass(frozen=True, eq=False)

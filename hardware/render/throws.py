@@ -8,8 +8,8 @@ import numpy as np
 
 from hardware.render.arrays import UP, Array, Rng, heading, pick, turn
 from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
-from hardware.render.stage import Box
 from hardware.render.styles import DieStyle
+from hardware.render.tabletop import Box
 
 Landing = Literal[
     "open", "wall", "corner", "touching", "packed", "cocked on wall", "cocked on die", "stacked", "outside"

@@ -12,8 +12,8 @@ from hardware.render.arrays import heading, pick
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
 from hardware.render.sensor import Sensor, compress, random_sensor
-from hardware.render.stage import draw_stage, random_stage
 from hardware.render.styles import plain_style
+from hardware.render.tabletop import draw_stage, random_stage
 from hardware.render.textures import surface
 from hardware.render.throws import land
 from hardware.render.view import View

@@ -4,7 +4,7 @@ import pytest
 from calibration import Lens
 from hardware import render
 from vision import orientation
-from vision.portraits import Aim, take_portrait
+from vision.rectify import Aim, take_portrait
 from vision.upright import top_faces
 
 

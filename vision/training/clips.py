@@ -11,7 +11,7 @@ from hardware.physics.script import Held
 from hardware.render import Stage, View, random_light, random_sensor, random_style
 from hardware.render.arrays import Rng, heading, log_uniform, pick
 from hardware.render.clutter import draw_clutter
-from hardware.render.stage import random_box
+from hardware.render.tabletop import random_box
 from hardware.render.textures import any_surface, pattern
 from hardware.simulator import Player, Scene, SimulatedCamera
 from hardware.simulator.player import Foul, Twist

@@ -11,8 +11,8 @@ from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
-from hardware.render.stage import Box, Stage, draw_stage, random_box
 from hardware.render.styles import DieStyle, random_style
+from hardware.render.tabletop import Box, Stage, draw_stage, random_box
 from hardware.render.textures import any_surface, surface
 from hardware.render.throws import Landing, land
 from hardware.render.view import View

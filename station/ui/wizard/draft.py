@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from calibration import Rig, calibrate
+from calibration.calibrator import STANDARD_BOX_MM
 from calibration.lens import Array
-from calibration.survey import STANDARD_BOX_MM
 from vision.reading import DieKind
 
 
