@@ -76,7 +76,9 @@ def worst(checks: Sequence[Check]) -> Check:
 def _grade(value: float, limits: tuple[float, float]) -> Grade:
     good, poor = limits
     beyond = (value - good) / (poor - good)
-    return Grade.GOOD if beyond <= 0 else Grade.FAIR if beyond <= 1 else Grade.POOR
+    if beyond <= 0:
+        return Grade.GOOD
+    return Grade.FAIR if beyond <= 1 else Grade.POOR
 
 
 def _coverage(rig: Rig) -> Check:

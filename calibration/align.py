@@ -7,7 +7,7 @@ from calibration.edges import (
     FAINTEST,
     FLOOR,
     INNER,
-    Marks,
+    EdgePoints,
     apparent_offsets,
     cross_sides,
     floor_colour,
@@ -78,5 +78,5 @@ def align(image: Array, rig: Rig, pose: BoxPose, rigid: bool = False) -> Fit:
     shown = rig.lens.shows(pixels, margin=4)
     side = np.nonzero(shown)[0]
     trust = np.clip(best[np.arange(4), shift] / max(best.max(), 1e-3), 0.02, 1) ** 2
-    marks = Marks(pixels[shown], first[side], side, 0.3 * trust[side])
+    marks = EdgePoints(pixels[shown], first[side], side, 0.3 * trust[side])
     return polish(image, rig, fit(rig, pose, marks, (4 * REACH, 6, 3), SLIDING if rigid else ON_THE_TABLE).pose)

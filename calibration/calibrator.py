@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, Marks, floor_colour, grain_mm, half_widths, snap
+from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, EdgePoints, floor_colour, grain_mm, half_widths, snap
 from calibration.finder import find_box
-from calibration.fit import Fit, Unknown, fit, rectangle
+from calibration.fit import Fit, Parameter, fit, rectangle
 from calibration.lens import Array, Lens
 from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, RigError
 from calibration.regions import Patch, plain_patches
@@ -72,7 +72,7 @@ def calibrate(
     _check_range("the camera's height", [] if height_mm is None else [height_mm], height_range_mm(box), "mm")
     if min(image.shape[:2]) < 120:
         raise RigError(f"a picture of {image.shape[1]}x{image.shape[0]} is too small to calibrate from")
-    survey = _Survey(image, box, die_mm, fov_deg, height_mm)
+    survey = _Calibrator(image, box, die_mm, fov_deg, height_mm)
     rig = survey.unaided() if corners is None else survey.by_hand(np.asarray(corners, float))
     if not _has_shape(rig, box):
         raise BoxShapeError(box, rig.box_mm)
@@ -95,7 +95,7 @@ def _check_range(name: str, values: Sequence[float], limits: tuple[float, float]
             raise RigError(f"{name} must be from {limits[0]:g} to {limits[1]:g} {unit}, not {value:g}")
 
 
-class _Survey:
+class _Calibrator:
     """From a rough outline to a rig: square up to the box's lines, tell them apart, then fit all its edges."""
 
     def __init__(
@@ -103,7 +103,7 @@ class _Survey:
     ) -> None:
         self.image, self.box_mm, self.die_mm, self.fov_deg, self.height_mm = image, box_mm, die_mm, fov_deg, height_mm
         self.size, self.area = (image.shape[1], image.shape[0]), box_mm[0] * box_mm[1]
-        self.unknowns = [Unknown.DISTORTION, Unknown.SHAPE] + [Unknown.FOCAL] * (fov_deg is None)
+        self.unknowns = [Parameter.DISTORTION, Parameter.SHAPE] + [Parameter.FOCAL] * (fov_deg is None)
 
     def unaided(self) -> Rig:
         patches = plain_patches(self.image)
@@ -153,7 +153,7 @@ class _Survey:
 
     def _refocused(self, rig: Rig, focal: float) -> Rig:
         """The same outline through a lens of another focal length."""
-        lens = Unknown.FOCAL.changed(rig, math.log(focal / rig.lens.focal)).lens
+        lens = Parameter.FOCAL.changed(rig, math.log(focal / rig.lens.focal)).lens
         return self._from_corners(rig.outline(rig.pose), lens)
 
     def _traced(self, patch: Patch, lens: Lens) -> Rig | None:
@@ -163,7 +163,7 @@ class _Survey:
             return None
         outline = patch.outline[::4]
         side = (rig.to_box(outline, rig.pose) @ OUTWARD.T - half_widths(rig)).argmax(axis=1)
-        marks = Marks(outline, np.full(len(side), FLOOR), side, np.full(len(side), 0.1))
+        marks = EdgePoints(outline, np.full(len(side), FLOOR), side, np.full(len(side), 0.1))
         return _posed(fit(rig, rig.pose, marks, (20, 12, 8, 5, 3, 3), unknowns=self.unknowns))
 
     def _solve(self, rough: Rig, within_mm: float) -> tuple[float, Rig] | None:
@@ -215,10 +215,10 @@ class _Survey:
         for reach in (2.0, 1.6, 1.2):
             if rig is None:
                 return None
-            unknowns = [Unknown.DISTORTION, Unknown.SHAPE]
-            unknowns += [part for part, mm in ((Unknown.WALL, rig.wall_mm), (Unknown.RIM, rig.rim_mm)) if mm > 0]
+            unknowns = [Parameter.DISTORTION, Parameter.SHAPE]
+            unknowns += [part for part, mm in ((Parameter.WALL, rig.wall_mm), (Parameter.RIM, rig.rim_mm)) if mm > 0]
             if self.fov_deg is None and self.height_mm is None:
-                unknowns.append(Unknown.FOCAL)
+                unknowns.append(Parameter.FOCAL)
             elif self.fov_deg is None and self.height_mm is not None:
                 grown = self.height_mm / rig.pose.camera_mm[2]
                 rig = replace(
@@ -234,7 +234,7 @@ class _Survey:
                 rig = replace(rig, rim_mm=0)
         if rig is None or not found.sides.all():
             return None
-        if Unknown.FOCAL in unknowns:
+        if Parameter.FOCAL in unknowns:
             doubt = found.doubt(len(unknowns) - 1) * math.sin(math.radians(rig.lens.fov_deg))
             rig = replace(rig, fov_doubt_deg=math.degrees(doubt))
         return rig

@@ -21,7 +21,7 @@ FAINTEST = 2.0  # grey levels; a smaller step is not an edge
 
 
 @dataclass(frozen=True)
-class Marks:
+class EdgePoints:
     """Points of a picture taken to lie on edges of the box, each with its edge, its side and a weight up to 1."""
 
     pixels: Array
@@ -85,7 +85,7 @@ def scan(image: Array, pixels: Array, outward: Array, steps_mm: Array, merge: in
     return np.asarray(merged).reshape(*pixels.shape[:-2], -1, len(steps_mm), 3)
 
 
-def snap(image: Array, rig: Rig, pose: BoxPose, reach: float = 2.0, places: int = 12, merge: int = 3) -> Marks:
+def snap(image: Array, rig: Rig, pose: BoxPose, reach: float = 2.0, places: int = 12, merge: int = 3) -> EdgePoints:
     """Finds each visible edge, to a fraction of a pixel, within `reach` grains of where it should be.
 
     There is a mark for every place that the picture shows. Its weight is 0 where no edge was found.
@@ -115,7 +115,7 @@ def snap(image: Array, rig: Rig, pose: BoxPose, reach: float = 2.0, places: int 
     across = steps[best + 1] + found * step * (after - before) / (2 * np.maximum(2 * peak - before - after, 1e-3))
     weight = found * peak**2 / (peak**2 + (3 * FAINTEST) ** 2)
     line = np.nonzero(shown)[0]
-    return Marks((pixels + across[..., None] * outward)[shown], edge[line], side[line], weight[shown])
+    return EdgePoints((pixels + across[..., None] * outward)[shown], edge[line], side[line], weight[shown])
 
 
 def floor_colour(image: Array, rig: Rig, pose: BoxPose) -> Array:

@@ -8,7 +8,7 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, Marks, edge_shapes, grain_mm, half_widths
+from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, EdgePoints, edge_shapes, grain_mm, half_widths
 from calibration.lens import Array, Lens
 from calibration.pose import BoxPose
 from calibration.rig import CORNERS, Rig
@@ -21,7 +21,7 @@ SLIDING = np.array([0.001, 0.001, 1.0, 1e3, 1e3, 0.3])
 MARK_ERROR = 0.4  # in grains; generous, since the marks on one edge share their errors
 
 
-class Unknown(Enum):
+class Parameter(Enum):
     """A part of the rig that a fit may change, with how far it is expected to be from where the fit starts."""
 
     FOCAL = 0.25  # as a logarithm
@@ -32,16 +32,16 @@ class Unknown(Enum):
 
     def changed(self, rig: Rig, by: float) -> Rig:
         match self:
-            case Unknown.FOCAL:
+            case Parameter.FOCAL:
                 grown = math.exp(by)
                 return replace(rig, lens=Lens(rig.lens.size, rig.lens.focal * grown, rig.lens.distortion * grown**2))
-            case Unknown.DISTORTION:
+            case Parameter.DISTORTION:
                 return replace(rig, lens=replace(rig.lens, distortion=rig.lens.distortion + by))
-            case Unknown.SHAPE:
+            case Parameter.SHAPE:
                 return replace(rig, box_mm=(rig.box_mm[0] * math.exp(by), rig.box_mm[1] / math.exp(by)))
-            case Unknown.WALL:
+            case Parameter.WALL:
                 return replace(rig, wall_mm=max(rig.wall_mm + by, 0.1))
-            case Unknown.RIM:
+            case Parameter.RIM:
                 return replace(rig, rim_mm=max(rig.rim_mm + by, 0.1))
 
 
@@ -78,10 +78,10 @@ class Fit:
 def fit(
     rig: Rig,
     pose: BoxPose,
-    marks: Marks,
+    marks: EdgePoints,
     tolerances: Sequence[float],
     freedom: Array = ANYWHERE,
-    unknowns: Sequence[Unknown] = (),
+    unknowns: Sequence[Parameter] = (),
 ) -> Fit:
     """Takes one step for each tolerance, in which marks more than that many grains from their edge are ignored."""
     grain, outward = grain_mm(rig, pose), OUTWARD[marks.side]

@@ -17,7 +17,7 @@ BINS = 60  # for directions, over a quarter turn
 MOST_HEADINGS = 3
 
 
-class Plan:
+class TopView:
     """The table as a rig sees it, in square cells. Columns run along the calibrated box's x, and rows along its y."""
 
     def __init__(self, rig: Rig) -> None:
@@ -42,7 +42,7 @@ class Plan:
         return colours_at(small, self.map[..., 0], self.map[..., 1]).astype(np.float32)
 
 
-plan_of = lru_cache(maxsize=4)(Plan)
+plan_of = lru_cache(maxsize=4)(TopView)
 
 
 def search(image: Array, rig: Rig) -> Iterator[BoxPose]:
@@ -71,7 +71,7 @@ def search(image: Array, rig: Rig) -> Iterator[BoxPose]:
         yield from _places(rig, plan, heading, facing, felt - 1.5 * strength)
 
 
-def _places(rig: Rig, plan: Plan, heading: float, facing: Array, floorlike: Array) -> Iterator[BoxPose]:
+def _places(rig: Rig, plan: TopView, heading: float, facing: Array, floorlike: Array) -> Iterator[BoxPose]:
     """The best place for the box lying along a heading, and for it lying across, the better first."""
     cos, sin = math.cos(heading), math.sin(heading)
     turn, extent = np.array([[cos, -sin], [sin, cos]]), np.array(facing.shape[::-1])

@@ -38,7 +38,7 @@ class FootageError(ValueError):
 
 
 @dataclass(frozen=True)
-class Event:
+class FootageEvent:
     t: float
     data: dict[str, Any]
 
@@ -63,7 +63,7 @@ class Recorder:
         self._log = log_of(path).open("x", encoding="utf-8", buffering=1)
         self._write({"format": FORMAT, "version": VERSION, "notes": notes})
         self._video: cv2.VideoWriter | None = None
-        self._items = queue.Queue[Frame | Event | None](BACKLOG)
+        self._items = queue.Queue[Frame | FootageEvent | None](BACKLOG)
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -71,13 +71,13 @@ class Recorder:
         self._put(frame)
 
     def add_event(self, t: float, data: dict[str, Any]) -> None:
-        self._put(Event(t, data))
+        self._put(FootageEvent(t, data))
 
     def close(self) -> None:
         self._put(None)
         self._thread.join()
 
-    def _put(self, item: Frame | Event | None) -> None:
+    def _put(self, item: Frame | FootageEvent | None) -> None:
         if self._thread.is_alive():
             self._items.put(item)
 
@@ -96,8 +96,8 @@ class Recorder:
         except OSError as error:
             self.fault = self.fault or f"Recording to {self.path} stopped: {error.strerror}"
 
-    def _save(self, item: Frame | Event) -> None:
-        if isinstance(item, Event):
+    def _save(self, item: Frame | FootageEvent) -> None:
+        if isinstance(item, FootageEvent):
             self._write({"t": item.t, "event": item.data})
             return
         if self._video is None:
@@ -127,7 +127,7 @@ class Footage:
         with closing(VideoCamera(path)) as video:
             self.frame_count = video.frame_count  # 0 if the file does not say
 
-    def __iter__(self) -> Iterator[Frame | Event]:
+    def __iter__(self) -> Iterator[Frame | FootageEvent]:
         if not self._log.exists():
             yield from VideoCamera(self.path)
             return
@@ -138,7 +138,7 @@ class Footage:
                         raise FootageError(f"{self.path}: the video ends before line {number} of {self._log.name}")
                     yield Frame(frame.image, line["frame"])
                 elif _is_time(line.get("t")) and isinstance(line.get("event"), dict):
-                    yield Event(line["t"], line["event"])
+                    yield FootageEvent(line["t"], line["event"])
                 elif "format" not in line:
                     raise FootageError(f"{self._log}: line {number}: neither a frame's time nor an event")
 

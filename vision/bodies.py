@@ -8,10 +8,10 @@ import numpy as np
 
 from calibration import Lens
 from vision import orientation
-from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, SPAN_PER_SIZE, body_crop, standardised
+from vision.crops import RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_crop, standardised
 from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
 from vision.reading import Array, DieKind
-from vision.rectify import Aim, take_portrait
+from vision.rectify import VirtualCamera, rectify
 
 _CENTRED = 0.1  # in spans, and in log span: a view that was aimed worse than this serves only to aim the next
 _MOST_VIEWS = 12
@@ -31,10 +31,10 @@ class Body:
     """A candidate, and the mean of what its views showed. Directions are in the camera's axes."""
 
     die: DieKind
-    aim: Aim
-    portrait_aim: Aim
+    aim: VirtualCamera
+    rectified_by: VirtualCamera
     views: int = 0
-    portrait: Array = field(default_factory=lambda: np.empty(0))
+    rectified: Array = field(default_factory=lambda: np.empty(0))
     outputs: list[Array] = field(default_factory=list)  # of the well-aimed views, or else of the last
     codes: list[Array] = field(default_factory=list)
     fits: list[float] = field(default_factory=list)
@@ -89,8 +89,8 @@ class BodyNet:
         turnings = np.array([_TURNINGS[body.views % _MOST_VIEWS] for body in bodies])
         crops = []
         for body, turning in zip(bodies, turnings, strict=True):
-            body.portrait, body.portrait_aim = take_portrait(image, lens, body.aim), body.aim
-            crops.append(body_crop(body.portrait, PORTRAIT_CENTRE, PORTRAIT_SPAN, turning[:2, :2]))
+            body.rectified, body.rectified_by = rectify(image, lens, body.aim), body.aim
+            crops.append(body_crop(body.rectified, RECTIFIED_CENTRE, RECTIFIED_SPAN, turning[:2, :2]))
         outputs = self._net(standardised(np.array(crops))).astype(float)
         frames, fits = orientation.decode(self._die, outputs[:, ORIENTATION[self._die]])
         frames = np.array([body.aim.axes for body in bodies]) @ turnings @ frames

@@ -1,7 +1,7 @@
 """What the nets are shown. Training and reading both cut their inputs here, so the two cannot drift apart.
 
-A *portrait* is a small picture from a camera aimed straight at one die, so a die near a wall looks as it would in the
-middle. Sizes are given as a *span*, a little over the radius of the die's outline, which suits any shape of die.
+A *rectified crop* is a small picture from a camera aimed straight at one die, so a die near a wall looks as it would in
+the middle. Sizes are given as a *span*, a little over the radius of the die's outline, which suits any shape of die.
 """
 
 import cv2
@@ -10,9 +10,9 @@ import numpy as np
 from vision.reading import Array, DieKind
 
 SPAN_PER_SIZE = {"d6": 1.0, "d8": 0.95, "d10": 0.9, "d12": 0.8, "d20": 0.8}
-PORTRAIT = 128
-PORTRAIT_SPAN = 55.0
-PORTRAIT_CENTRE = np.full(2, (PORTRAIT - 1) / 2)
+RECTIFIED = 128
+RECTIFIED_SPAN = 55.0
+RECTIFIED_CENTRE = np.full(2, (RECTIFIED - 1) / 2)
 BODY = 64
 FACE: dict[DieKind, int] = {"d6": 32, "d12": 40}
 LEAN = 56
@@ -42,28 +42,28 @@ def shrunken(image: Array, size: tuple[int, int]) -> Array:
     return larger
 
 
-def _cut(portrait: Array, centre: Array, axes: Array, side: int) -> Array:
+def _cut(rectified: Array, centre: Array, axes: Array, side: int) -> Array:
     """A square whose middle is at `centre` and whose half-sides are the columns of `axes`."""
     step = axes * 2 / side
     placing = np.empty((2, 3))
     placing[:, :2], placing[:, 2] = step, centre - (step[:, 0] + step[:, 1]) * (side - 1) / 2
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(portrait, placing, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(rectified, placing, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def body_crop(portrait: Array, centre: Array, span: float, turning: Array) -> Array:
+def body_crop(rectified: Array, centre: Array, span: float, turning: Array) -> Array:
     """The whole die, seen through a 2x2 rotation or reflection."""
-    return _cut(portrait, centre, turning * span, BODY)
+    return _cut(rectified, centre, turning * span, BODY)
 
 
-def face_crop(portrait: Array, kind: DieKind, centre: Array, span: float, frame: Array, side: int = 0) -> Array:
+def face_crop(rectified: Array, kind: DieKind, centre: Array, span: float, frame: Array, side: int = 0) -> Array:
     """One face, flattened and squared up. The frame's columns are its corner direction, its y and its normal."""
     size = span / SPAN_PER_SIZE[kind]
     axes = frame[:2, :2] * (1, -1) @ _SQUARE_UP[kind] * size * FACE_REACH[kind]
-    return _cut(portrait, centre + frame[:2, 2] * size / 2, axes, side or FACE[kind])
+    return _cut(rectified, centre + frame[:2, 2] * size / 2, axes, side or FACE[kind])
 
 
-def lean_crop(portrait: Array, centre: Array, span: float, frame: Array, up: Array, swap: bool) -> tuple[Array, Array]:
+def lean_crop(rectified: Array, centre: Array, span: float, frame: Array, up: Array, swap: bool) -> tuple[Array, Array]:
     """A d6 and what is round it, flattened as if its top face were level, and from where the camera sees it.
 
     If it does lie flat, the top face is an upright square. The crop is mirrored to put the camera to the lower right.
@@ -73,7 +73,7 @@ def lean_crop(portrait: Array, centre: Array, span: float, frame: Array, up: Arr
     edge /= np.sqrt(edge @ edge)
     axes = np.column_stack([edge, edge[[1, 2, 0]] * up[[2, 0, 1]] - edge[[2, 0, 1]] * up[[1, 2, 0]]])
     axes = (axes * np.where(axes[2] > 0, -1, 1))[:, :: -1 if swap else 1]
-    return _cut(portrait, centre + frame[:2, 2] * span / 2, axes[:2] * span * _LEAN_REACH, LEAN), axes
+    return _cut(rectified, centre + frame[:2, 2] * span / 2, axes[:2] * span * _LEAN_REACH, LEAN), axes
 
 
 def lean_input(crops: Array, axes: Array) -> Array:

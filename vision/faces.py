@@ -7,7 +7,7 @@ import numpy as np
 
 from vision import orientation
 from vision.bodies import Body
-from vision.crops import PORTRAIT_CENTRE, PORTRAIT_SPAN, face_crop, standardised
+from vision.crops import RECTIFIED_CENTRE, RECTIFIED_SPAN, face_crop, standardised
 from vision.nets import Net, softmax
 from vision.reading import Array, DieKind
 
@@ -20,27 +20,31 @@ _DOUBLE_COUNTED: dict[DieKind, float] = {"d6": 2.5, "d12": 0.0}
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """A face in a portrait. The frame is in the portrait's axes; `centre` and `span` are the die's, in its pixels."""
+    """A face in a rectified crop. The frame is in that crop's axes; `centre` and `span` are the die's, in pixels."""
 
     die: DieKind
-    portrait: Array
+    rectified: Array
     frame: Array
     centre: Array
     span: float
 
     @classmethod
     def of(cls, body: Body, normal: Array) -> "Face":
-        aim = body.portrait_aim
-        axes, zoom = aim.axes, PORTRAIT_SPAN / aim.span
+        aim = body.rectified_by
+        axes, zoom = aim.axes, RECTIFIED_SPAN / aim.span
         frame = axes.T @ orientation.face_frame(body.die, body.frame, normal)
         return cls(
-            body.die, body.portrait, frame, PORTRAIT_CENTRE + body.aim.ray @ axes[:, :2] * zoom, body.aim.span * zoom
+            body.die,
+            body.rectified,
+            frame,
+            RECTIFIED_CENTRE + body.aim.ray @ axes[:, :2] * zoom,
+            body.aim.span * zoom,
         )
 
     def crop(self, corners: int = 0, side: int = 0) -> Array:
         """The face flattened, and turned by so many of its corners. Its side is the net's unless one is given."""
         turned = orientation.spun(self.frame, 2 * np.pi * corners / CORNERS[self.die])
-        return face_crop(self.portrait, self.die, self.centre, self.span, turned, side)
+        return face_crop(self.rectified, self.die, self.centre, self.span, turned, side)
 
 
 class FaceNet:

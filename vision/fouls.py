@@ -25,7 +25,7 @@ _SIZE_NOISE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Lie:
+class Placement:
     """`top` is the top face's normal, and `sureness` the chance that this face is the one on top."""
 
     top: Array
@@ -34,14 +34,16 @@ class Lie:
     tilt_deg: float | None = None
 
 
-def lies_in_box(bodies: Sequence[Body], leans: Mapping[Body, Lean], rig: Rig, pose: BoxPose, short: bool) -> list[Lie]:
+def lies_in_box(
+    bodies: Sequence[Body], leans: Mapping[Body, Lean], rig: Rig, pose: BoxPose, short: bool
+) -> list[Placement]:
     """`short` says that a die may be missing, and so could be hidden under another."""
     rays, camera = np.array([body.aim.ray for body in bodies]) @ pose.rotation, pose.camera_mm
     distances = (rig.die_mm / 2 - camera[2]) / np.minimum(rays[:, 2], -1e-6)
     places = camera[:2] + rays[:, :2] * distances[:, None]
     sizes, clearances = distances * [body.size for body in bodies], rig.inside_mm(places)
     gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(bodies), np.inf))
-    lies = []
+    placements = []
     for index, (body, size) in enumerate(zip(bodies, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
         tilt, lean, stacking = body.tilt_deg(pose.up), leans.get(body), -math.inf
@@ -55,15 +57,17 @@ def lies_in_box(bodies: Sequence[Body], leans: Mapping[Body, Lean], rig: Rig, po
             status = "stacked"
         elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
-        lies.append(Lie(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt))
-    return lies
+        placements.append(Placement(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt))
+    return placements
 
 
 def _flatness(tilt_deg: float, lean: Lean | None, propped: bool) -> Status:
     if lean is None:
         return "cocked" if tilt_deg > (_COCKED_DEG if propped else _COCKED_ALONE_DEG) else "ok"
     cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
-    return "cocked" if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG else "unsure" if cocking > -0.3 else "ok"
+    if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG:
+        return "cocked"
+    return "unsure" if cocking > -0.3 else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

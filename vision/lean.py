@@ -36,7 +36,7 @@ class LeanNet:
         self._net = Net("lean")
 
     def judge(self, bodies: Sequence[Body], up: Array) -> dict[Body, Lean]:
-        shots = [(Face.of(body, body.face_toward(up)), up @ body.portrait_aim.axes) for body in bodies]
+        shots = [(Face.of(body, body.face_toward(up)), up @ body.rectified_by.axes) for body in bodies]
         outputs = self._look(shots, mirrored=False)
         if len(doubted := np.flatnonzero((outputs[:, :2] > _PLAINLY_NOT).any(1))):
             again = self._look([shots[index] for index in doubted.tolist()], mirrored=True)
@@ -47,6 +47,6 @@ class LeanNet:
         }
 
     def _look(self, shots: Sequence[tuple[Face, Array]], mirrored: bool) -> Array:
-        cut = [lean_crop(face.portrait, face.centre, face.span, face.frame, up, mirrored) for face, up in shots]
+        cut = [lean_crop(face.rectified, face.centre, face.span, face.frame, up, mirrored) for face, up in shots]
         crops, axes = zip(*cut, strict=True)
         return self._net(lean_input(np.array(crops), np.array(axes)))

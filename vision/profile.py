@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.crops import PORTRAIT
+from vision.crops import RECTIFIED
 from vision.faces import CORNERS, Face
 from vision.nets import softmax
 from vision.reading import FACES, Array, DieKind
@@ -31,7 +31,7 @@ _WINDOWS = {  # a face without its edges, which are the same on all
     "d6": np.clip((0.85 - _OUTWARD.max(0)) * 6, 0, 1).astype(np.float32),
     "d12": np.clip((0.76 - np.hypot(*_OUTWARD)) * 6, 0, 1).astype(np.float32),
 }
-_SHIFTS = [np.array([x, y]) for x in (-1.6, 0, 1.6) for y in (-1.6, 0, 1.6)]  # in a portrait's pixels
+_SHIFTS = [np.array([x, y]) for x in (-1.6, 0, 1.6) for y in (-1.6, 0, 1.6)]  # in a rectified crop's pixels
 
 
 class ProfileError(ValueError):
@@ -98,7 +98,8 @@ class Profile:
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        parts = {name: np.array([getattr(face, name) for face in self.faces]) for name in _FACE_SHAPES}
+        columns = zip(*((face.rectified, face.frame, face.centre, face.span) for face in self.faces), strict=True)
+        parts = {name: np.array(column) for name, column in zip(_FACE_SHAPES, columns, strict=True)}
         np.savez_compressed(file, format=FORMAT, version=VERSION, die=self.die, value=self.values, **parts)  # type: ignore[arg-type]
         return file.getvalue()
 
@@ -128,7 +129,7 @@ class Profile:
         )
 
 
-_FACE_SHAPES = {"portrait": (PORTRAIT, PORTRAIT, 3), "frame": (3, 3), "centre": (2,), "span": ()}
+_FACE_SHAPES = {"portrait": (RECTIFIED, RECTIFIED, 3), "frame": (3, 3), "centre": (2,), "span": ()}
 
 
 def _unpack(path: Path) -> dict[str, Array]:

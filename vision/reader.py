@@ -9,12 +9,12 @@ from calibration import BoxPose, Lens, Rig, find_box
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import SURE, Face, FaceNet
-from vision.fouls import CLEARLY_FLAT_DEG, Lie, lies_in_box
+from vision.fouls import CLEARLY_FLAT_DEG, Placement, lies_in_box
 from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
-from vision.rectify import Aim
+from vision.rectify import VirtualCamera
 from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces
@@ -59,16 +59,16 @@ class Reader:
     ) -> list[SeenDie]:
         """The dice at these spots. With `search`, others are looked for if those are fewer than `expect`."""
         lens = self._lens(image)
-        aims = [Aim.at(lens, np.array([x, y]), size * SPAN_PER_SIZE[self.die]) for x, y, size in spots]
+        aims = [VirtualCamera.at(lens, np.array([x, y]), size * SPAN_PER_SIZE[self.die]) for x, y, size in spots]
         bodies = self._search.check(image, lens, aims, expect if search else 0, self._usual_span(pose))
         return list(self._read_bodies(image, lens, bodies, pose, short=len(bodies) < expect).values())
 
-    def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Lie]]:
+    def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Placement]]:
         """Each die's top face as a picture, for teaching."""
         pose, lens = pose or self._find_box(image), self._lens(image)
         bodies = self._find_dice(image, lens, None, pose)
-        lies = self._lies(image, lens, bodies, pose) if bodies else []
-        return [(Face.of(body, lie.top), lie) for body, lie in zip(bodies, lies, strict=True)]
+        placements = self._lies(image, lens, bodies, pose) if bodies else []
+        return [(Face.of(body, placement.top), placement) for body, placement in zip(bodies, placements, strict=True)]
 
     def _lens(self, image: Array) -> Lens:
         if self.rig:
@@ -94,21 +94,24 @@ class Reader:
     def _read_bodies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool
     ) -> dict[Body, SeenDie]:
-        lies = self._lies(image, lens, bodies, pose, short) if bodies else []
+        placements = self._lies(image, lens, bodies, pose, short) if bodies else []
         with self.stopwatch("read faces"):
-            odds = self._odds(bodies, lies) if bodies else []
-            return {body: self._seen(lens, body, lie, row) for body, lie, row in zip(bodies, lies, odds, strict=True)}
+            odds = self._odds(bodies, placements) if bodies else []
+            return {
+                body: self._seen(lens, body, placement, row)
+                for body, placement, row in zip(bodies, placements, odds, strict=True)
+            }
 
     def _lies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool = False
-    ) -> list[Lie]:
+    ) -> list[Placement]:
         with self.stopwatch("judge bodies"):
             self._bodies.settle(bodies)
             self._look_again(image, lens, [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)])
         with self.stopwatch("call fouls"):
             if self.rig and pose:
                 return lies_in_box(bodies, self._judge_leans(image, lens, bodies, pose), self.rig, pose, short)
-            return [Lie(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
+            return [Placement(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
 
     def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
         return bool(pose and not self._leans and body.tilt_deg(pose.up) > CLEARLY_FLAT_DEG)
@@ -127,24 +130,24 @@ class Reader:
             leans |= self._leans.judge(doubted, pose.up)
         return leans
 
-    def _odds(self, bodies: Sequence[Body], lies: Sequence[Lie]) -> list[Array]:
+    def _odds(self, bodies: Sequence[Body], placements: Sequence[Placement]) -> list[Array]:
         """For each die, the chance that it is the right kind of die with each value on top."""
-        faces = [Face.of(body, lie.top) for body, lie in zip(bodies, lies, strict=True)]
+        faces = [Face.of(body, placement.top) for body, placement in zip(bodies, placements, strict=True)]
         rows = []
-        for body, lie, face, odds in zip(bodies, lies, faces, self._faces.odds(faces), strict=True):
+        for body, placement, face, odds in zip(bodies, placements, faces, self._faces.odds(faces), strict=True):
             joint = odds[1:] * body.right_kind
             if self.die == "d12" and odds.max() < SURE:
                 joint = with_pips_counted(face, joint)
-            rows.append((self.profile.odds(face, joint) if self.profile else joint) * lie.sureness)
+            rows.append((self.profile.odds(face, joint) if self.profile else joint) * placement.sureness)
         return rows
 
-    def _seen(self, lens: Lens, body: Body, lie: Lie, odds: Array) -> SeenDie:
-        x, y = lens.project(body.aim.ray + lie.top * body.size / 2).tolist()
+    def _seen(self, lens: Lens, body: Body, placement: Placement, odds: Array) -> SeenDie:
+        x, y = lens.project(body.aim.ray + placement.top * body.size / 2).tolist()
         size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]
-        confidence, status = float(odds.max()), lie.status
+        confidence, status = float(odds.max()), placement.status
         if confidence < LEAST_CONFIDENCE and (status == "ok" or body.right_kind < 0.5):
             status = "unsure"
-        return SeenDie(int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), lie.tilt_deg)
+        return SeenDie(int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg)
 
 
 def _may_be_clutter(body: Body, die: SeenDie) -> bool:

@@ -1,4 +1,4 @@
-"""Turns the camera, in thought, to look straight at each die."""
+"""Rectifies each die: warps the picture to what a virtual camera, aimed straight at it, would see."""
 
 from dataclasses import dataclass
 
@@ -6,22 +6,22 @@ import cv2
 import numpy as np
 
 from calibration import Lens
-from vision.crops import PORTRAIT, PORTRAIT_CENTRE, PORTRAIT_SPAN, shrunken
+from vision.crops import RECTIFIED, RECTIFIED_CENTRE, RECTIFIED_SPAN, shrunken
 from vision.reading import Array
 
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (PORTRAIT - 1)
-_CORNER_SPANS = (_CORNERS - PORTRAIT_CENTRE) / PORTRAIT_SPAN
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (RECTIFIED - 1)
+_CORNER_SPANS = (_CORNERS - RECTIFIED_CENTRE) / RECTIFIED_SPAN
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
+class VirtualCamera:
     """A unit ray to a die's centre, and its span as a share of its distance."""
 
     ray: Array
     span: float
 
     @classmethod
-    def at(cls, lens: Lens, pixel: Array, span_px: float) -> "Aim":
+    def at(cls, lens: Lens, pixel: Array, span_px: float) -> "VirtualCamera":
         ray = lens.rays(pixel)
         return cls(ray, span_px * ray[2] / lens.focal)
 
@@ -35,18 +35,18 @@ class Aim:
     def span_px(self, lens: Lens) -> float:
         return float(self.span * lens.focal / self.ray[2])
 
-    def moved(self, spans: Array, zoom: float) -> "Aim":
+    def moved(self, spans: Array, zoom: float) -> "VirtualCamera":
         ray = self.ray + self.axes[:, :2] @ spans * self.span
-        return Aim(ray / np.sqrt(ray @ ray), self.span * zoom)
+        return VirtualCamera(ray / np.sqrt(ray @ ray), self.span * zoom)
 
-    def spans_from(self, other: "Aim") -> float:
-        """How far apart two aims are, in the larger one's spans."""
+    def spans_from(self, other: "VirtualCamera") -> float:
+        """How far apart two cameras are aimed, in the larger one's spans."""
         return float(cv2.norm(self.ray, other.ray) / max(self.span, other.span))
 
 
-def take_portrait(image: Array, lens: Lens, aim: Aim) -> Array:
+def rectify(image: Array, lens: Lens, aim: VirtualCamera) -> Array:
     corners = lens.project(aim.ray + _CORNER_SPANS @ aim.axes[:, :2].T * aim.span)
-    shrink = aim.span * lens.focal / PORTRAIT_SPAN
+    shrink = aim.span * lens.focal / RECTIFIED_SPAN
     if shrink > 1.4:
         size = image.shape[1::-1]
         low = np.clip(corners.min(0), 0, np.subtract(size, 1)).astype(int)
@@ -56,4 +56,4 @@ def take_portrait(image: Array, lens: Lens, aim: Aim) -> Array:
         corners = (corners - low + 0.5) * small / (high - low) - 0.5
     placing = cv2.getPerspectiveTransform(_CORNERS, corners.astype(np.float32))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpPerspective(image, placing, (PORTRAIT, PORTRAIT), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpPerspective(image, placing, (RECTIFIED, RECTIFIED), flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -10,7 +10,7 @@ from vision.bodies import Body, BodyNet
 from vision.crops import FINDER_SPAN
 from vision.finder import Finder
 from vision.reading import Array, DieKind
-from vision.rectify import Aim
+from vision.rectify import VirtualCamera
 from vision.stopwatch import Stopwatch
 
 _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
@@ -38,11 +38,14 @@ class Search:
             found = _distinct(candidates)
             sure = sum(body.presence > _SURE for body in found)
             spare = spare + 1 if sure >= (expect or 1) else 0
-            if spare > (0 if usual_span else 4 if sure == 1 and self._die == "d6" else 1):
+            patience = 4 if sure == 1 and self._die == "d6" else 1
+            if spare > (0 if usual_span else patience):
                 break
         return found[: max(sure, expect or len(found))]
 
-    def check(self, image: Array, lens: Lens, aims: Sequence[Aim], expect: int, usual_span: float | None) -> list[Body]:
+    def check(
+        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], expect: int, usual_span: float | None
+    ) -> list[Body]:
         """The dice among these candidates. If they are too few, the finder has one look for others of their size."""
         found = _distinct(self._bodies(image, lens, aims))
         span = statistics.median(body.aim.span_px(lens) for body in found) if found else usual_span
@@ -53,11 +56,11 @@ class Search:
 
     def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool) -> list[Body]:
         with self._stopwatch("find dice"):
-            aims = [Aim.at(lens, row[:2], row[2]) for row in self._finder.find(image, span, keen)]
+            aims = [VirtualCamera.at(lens, row[:2], row[2]) for row in self._finder.find(image, span, keen)]
         known = [body.aim for body in found if body.presence > 0.99]
         return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
 
-    def _bodies(self, image: Array, lens: Lens, aims: Sequence[Aim]) -> list[Body]:
+    def _bodies(self, image: Array, lens: Lens, aims: Sequence[VirtualCamera]) -> list[Body]:
         with self._stopwatch("judge bodies"):
             unsettled = bodies = [Body(self._die, aim, aim) for aim in aims]
             for _ in range(4):
@@ -90,11 +93,11 @@ def _alike(span: float, other: float) -> bool:
     return 1 / _UNLIKE < span / other < _UNLIKE
 
 
-def _is_twin(aim: Aim, other: Aim) -> bool:
+def _is_twin(aim: VirtualCamera, other: VirtualCamera) -> bool:
     return 0.7 < aim.span / other.span < 1 / 0.7 and aim.spans_from(other) < 0.55
 
 
-def _is_part(aim: Aim, whole: Aim) -> bool:
+def _is_part(aim: VirtualCamera, whole: VirtualCamera) -> bool:
     return aim.span < 0.7 * whole.span and aim.spans_from(whole) < 0.65
 
 

@@ -10,7 +10,7 @@ MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 MATROSKA = b"\x1a\x45\xdf\xa3"
 
 
-class Box(NamedTuple):
+class Atom(NamedTuple):
     """A part of an MP4 or MOV file, and where its contents lie."""
 
     kind: bytes
@@ -33,25 +33,27 @@ def is_cut_off(path: Path) -> bool:
 def quarter_turns(path: Path) -> int:
     """How far clockwise a phone says that its MP4 or MOV is to be turned."""
     with path.open("rb") as file:
-        boxes = [Box(b"", 0, path.stat().st_size)] if file.read(8)[4:] in MP4_FIRST_BOXES else []
+        boxes = [Atom(b"", 0, path.stat().st_size)] if file.read(8)[4:] in MP4_FIRST_BOXES else []
         for kind in (b"moov", b"trak", b"tkhd"):
             boxes = [box for outer in boxes for box in _boxes(file, outer.start, outer.end) if box.kind == kind]
         for header in boxes:
             file.seek(max(header.end - 44, 0))  # a track's header ends in a 3x3 matrix, a width and a height
             cos, sin, *_, width, _ = struct.unpack(">11i", file.read(44).ljust(44, b"\0"))
             if width:  # sound has none
-                return 1 if sin > 0 else 3 if sin < 0 else 2 if cos < 0 else 0
+                if sin:
+                    return 1 if sin > 0 else 3
+                return 2 if cos < 0 else 0
     return 0
 
 
-def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[Box]:
+def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[Atom]:
     for _ in range(MOST_BOXES):
         file.seek(start)
         size, kind, large_size = struct.unpack(">I4sQ", file.read(16).ljust(16, b"\0"))
         header, size = (16, large_size) if size == 1 else (8, size or end - start)
         if size < header:
             return
-        yield Box(kind, start + header, start + size)
+        yield Atom(kind, start + header, start + size)
         if (start := start + size) >= end:
             return
 

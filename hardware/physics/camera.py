@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from hardware.camera.frame import Frame
-from hardware.physics.painter import Painter
+from hardware.physics.painter import PhysicsPainter
 from hardware.physics.player import PhysicsPlayer
 from hardware.physics.script import Instant, PhysicsScript
 from hardware.render.arrays import Array, Rng, log_uniform, pick
@@ -59,7 +59,7 @@ class PhysicsCamera:
     ) -> None:  # fmt: skip
         scene, self.habits = scene or Scene(), habits or Habits()
         self._rng, self._script = np.random.default_rng([seed, 0]), PhysicsScript(scene)
-        self._small, self._full = Painter(small_width, walls), Painter(scene.view.size[0], walls)
+        self._small, self._full = PhysicsPainter(small_width, walls), PhysicsPainter(scene.view.size[0], walls)
         self.player = PhysicsPlayer(self._script, np.random.default_rng([seed, 1]))
         self.instant = self._script.instant(0, 0)  # the truth of the latest frame
         self.cover: Array | None = None  # how much of each pixel of its small picture a hand or cup covers

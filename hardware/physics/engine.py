@@ -28,7 +28,7 @@ class Launch:
 
 
 @dataclass(frozen=True, eq=False)
-class Flight:
+class Trajectory:
     """A die's poses from its launch until it is at rest, or gone from the table."""
 
     launch: Launch
@@ -50,7 +50,7 @@ class Flight:
 
 def simulate(
     box: Box, launches: Sequence[Launch], bounce: float, cup: Callable[[float], Cup] | None = None
-) -> list[Flight]:
+) -> list[Trajectory]:
     """`bounce` runs from 0 for thick felt to 1 for bare card. `cup` gives the cup at each second."""
     model = mujoco.MjModel.from_xml_string(_model(box, [each.die for each in launches], bounce, cup and cup(0)))
     data = mujoco.MjData(model)
@@ -71,7 +71,7 @@ def simulate(
         mujoco.mj_step(model, data, round(SAMPLE_S / STEP_S))
     paths = np.array(samples).transpose(1, 0, 2)
     return [
-        Flight(launch, _until_rest(path[start:], launch.die))
+        Trajectory(launch, _until_rest(path[start:], launch.die))
         for launch, path, start in zip(launches, paths, starts, strict=True)
     ]
 

@@ -14,12 +14,12 @@ from hardware.render.arrays import UP, Array, Rng, heading
 from hardware.render.textures import any_colour, colour
 from hardware.simulator import paths
 from hardware.simulator.gestures import Piece
-from hardware.simulator.player import Player
+from hardware.simulator.player import Roller
 
 Carrier = Hand | Cup
 
 
-class HandGestures(Player):
+class HandGestures(Roller):
     """Does the drawn player's acts with the jointed hand."""
 
     _script: PhysicsScript

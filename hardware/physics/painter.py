@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.physics.figures import figure_layer, shadow_mask
 from hardware.physics.script import Held, Instant, Motion
-from hardware.render import Die, View, draw_dice, draw_stage
+from hardware.render import Die, View, draw_dice, draw_tabletop
 from hardware.render.arrays import Array
 from hardware.simulator.scene import Scene
 
@@ -15,7 +15,7 @@ FIGURE_WIDTH = 320  # hands are drawn no wider than this, and enlarged
 OUT_OF_SIGHT_MM = 470  # from the middle of the table, for a hand and its shadow
 
 
-class Painter:
+class PhysicsPainter:
     """Without `walls` the box is not drawn, though it still stops the dice."""
 
     def __init__(self, width: int, walls: bool = True) -> None:
@@ -56,11 +56,11 @@ class Painter:
         """The table with the dice that lie still."""
         scene, view = instant.scene, self.view(instant.scene)
         if scene is not self._scene:
-            stage = scene.stage if self._walls else replace(scene.stage, box=None)
-            self._scene, self._stage = scene, draw_stage(view, stage, scene.light)
-            self._dice, self._drawing = (), self._stage.copy()
+            tabletop = scene.tabletop if self._walls else replace(scene.tabletop, box=None)
+            self._scene, self._tabletop = scene, draw_tabletop(view, tabletop, scene.light)
+            self._dice, self._drawing = (), self._tabletop.copy()
         if not set(self._dice) <= set(instant.lying):
-            self._dice, self._drawing = (), self._stage.copy()
+            self._dice, self._drawing = (), self._tabletop.copy()
         new = [die for die in instant.lying if die not in self._dice]
         draw_dice(self._drawing, view, new, scene.light, scene.box if self._walls else None)
         self._dice = instant.lying

@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 
 from hardware.physics.cup import Cup
-from hardware.physics.engine import LONGEST_S, Flight, Launch, simulate
+from hardware.physics.engine import LONGEST_S, Launch, Trajectory, simulate
 from hardware.physics.gestures import HandGestures
 from hardware.physics.script import PhysicsScript
 from hardware.render import Die, collides, plain_style
 from hardware.render.arrays import UP, Array, Rng, heading, pick, turn
 from hardware.simulator import paths
 from hardware.simulator.gestures import Piece
-from hardware.simulator.player import Foul, Outcome, Twist
+from hardware.simulator.player import Foul, TrueRoll, Twist
 
 # drop: let go straight above the floor. toss: from the near wall. lob: from well outside the box.
 # dribble: lobbed in two handfuls, about a second apart. cup: poured, often low.
@@ -52,7 +52,7 @@ class PhysicsPlayer(HandGestures):
     def _throw(
         self, pieces: Sequence[Piece], values: Sequence[int] | None, foul: Foul | None, twist: Twist | None = None,
         by_hand: bool = False, same: Sequence[Die] = (),
-    ) -> Outcome:  # fmt: skip
+    ) -> TrueRoll:  # fmt: skip
         """One die follows a drawn path where physics would take too long to come up with what is wanted."""
         if values:
             raise ValueError("with real physics, a throw's values cannot be chosen")
@@ -79,7 +79,7 @@ class PhysicsPlayer(HandGestures):
         self._fouled = list(fouls)
         self._roll |= {piece: piece.last.value for piece in pieces if piece.last and piece not in fouls}
         self._follow_through(pieces[0] if twist == "snatch" else None, rest)
-        return Outcome(rest, tuple(sorted(self._roll.values())), next(iter(fouls.values()), None))
+        return TrueRoll(rest, tuple(sorted(self._roll.values())), next(iter(fouls.values()), None))
 
     def _load(self, pieces: Sequence[Piece]) -> None:
         """Put just these dice into the hand or cup."""
@@ -160,19 +160,19 @@ class PhysicsPlayer(HandGestures):
 
     def _fly(
         self, launches: list[Launch], keepers: Sequence[Piece], cup: Callable[[float], Cup] | None
-    ) -> list[Flight]:
+    ) -> list[Trajectory]:
         lying = [Launch(piece.last) for piece in keepers if piece.last]
         for _ in range(10 if launches else 0):
             flights = simulate(self._scene.box, [*launches, *lying], self.bounce, cup)
             if not any(map(_is_arguable, flights)) and not any(map(self._is_spoiled, flights[len(launches) :])):
                 break
             launches = [replace(each, spin=self._rng.normal(0, 11, 3)) for each in launches]
-        return flights if launches else [Flight(each, np.zeros((0, 7))) for each in lying]
+        return flights if launches else [Trajectory(each, np.zeros((0, 7))) for each in lying]
 
-    def _is_spoiled(self, keeper: Flight) -> bool:
+    def _is_spoiled(self, keeper: Trajectory) -> bool:
         return self._foul_of(keeper.at(1)) != self._foul_of(keeper.launch.die)
 
-    def _record(self, flights: dict[Piece, Flight], poured: bool) -> float:
+    def _record(self, flights: dict[Piece, Trajectory], poured: bool) -> float:
         """Write the flights into the script. Returns when the last die stops, or leaves the table."""
         rest = start = self.t
         for piece, flight in flights.items():
@@ -244,12 +244,12 @@ def _aimed(start: Array, target: Array, loft_s: float) -> Array:
     return velocity
 
 
-def _is_arguable(flight: Flight) -> bool:
+def _is_arguable(flight: Trajectory) -> bool:
     """Whether it ends at a slight lean or on the rim, or goes on chattering as a simulated contact sometimes does."""
     end = flight.at(1)
     askew = FLAT_DEG < end.tilt_deg < COCKED_DEG or end.position[2] > 1.7 * end.size_mm
     return flight.seconds > LONGEST_S - 0.5 or (askew and not flight.gone)
 
 
-def _turned(flight: Flight) -> bool:
+def _turned(flight: Trajectory) -> bool:
     return len(flight.samples) > 1 and flight.at(1).value != flight.launch.die.value

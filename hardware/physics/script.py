@@ -10,7 +10,7 @@ from hardware.physics.hand import Hand
 from hardware.render import Die
 from hardware.render.arrays import Array
 from hardware.simulator.scene import Scene
-from hardware.simulator.script import Haze, Script, Track
+from hardware.simulator.script import Haze, Keyframes, Script
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,9 @@ class Instant(NamedTuple):
 class PhysicsScript(Script):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        self.arm = Track[Hand | None](None)
-        self.idle_arm = Track[Hand | None](None)  # somebody else's, lying on the table
-        self.solid_cup = Track[Cup | None](None)
+        self.arm = Keyframes[Hand | None](None)
+        self.idle_arm = Keyframes[Hand | None](None)  # somebody else's, lying on the table
+        self.solid_cup = Keyframes[Cup | None](None)
 
     def instant(self, t: float, shutter_s: float) -> Instant:
         self.now = t

@@ -1,9 +1,9 @@
 """A small renderer of dice in a box, for the simulator and for training.
 
 view = View.looking_at((0, 0, 0), (0, 0, 340), (1640, 1232), fov_deg=62.2)
-stage, light = plain_stage(), Light()
-image = draw_stage(view, stage, light)
-draw_dice(image, view, [land(rng, plain_style("d12"), stage.box)], light, stage.box)
+tabletop, light = plain_tabletop(), Light()
+image = draw_tabletop(view, tabletop, light)
+draw_dice(image, view, [land(rng, plain_style("d12"), tabletop.box)], light, tabletop.box)
 photo = Sensor().expose(image, rng)
 """
 
@@ -12,12 +12,32 @@ from hardware.render.light import Light, random_light
 from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
 from hardware.render.sensor import Sensor, random_sensor
 from hardware.render.styles import DieStyle, plain_style, random_style
-from hardware.render.tabletop import Box, Stage, draw_stage, plain_stage, random_stage
+from hardware.render.tabletop import Box, Tabletop, draw_tabletop, plain_tabletop, random_tabletop
 from hardware.render.throws import Landing, land
 from hardware.render.view import View
 
 __all__ = [
-    "Box", "Die", "DieStyle", "Landing", "Light", "Sensor", "Stage", "View", "against_die", "against_wall", "collides",
-    "draw_dice", "draw_stage", "land", "leaning", "on_top", "plain_stage", "plain_style", "random_light",
-    "random_sensor", "random_stage", "random_style", "resting",
-]  # fmt: skip
+    "Box",
+    "Die",
+    "DieStyle",
+    "Landing",
+    "Light",
+    "Sensor",
+    "Tabletop",
+    "View",
+    "against_die",
+    "against_wall",
+    "collides",
+    "draw_dice",
+    "draw_tabletop",
+    "land",
+    "leaning",
+    "on_top",
+    "plain_style",
+    "plain_tabletop",
+    "random_light",
+    "random_sensor",
+    "random_style",
+    "random_tabletop",
+    "resting",
+]

@@ -202,7 +202,7 @@ def _draw_die(image: Array, view: View, die: Die, others: Sequence[Die], light: 
 
 
 def draw_dice(image: Array, view: View, dice: Sequence[Die], light: Light, box: Box | None = None) -> None:
-    """Paint dice into a picture of the stage. The box shades those inside it, and hides those behind its walls."""
+    """Paint dice into a picture of the tabletop. The box shades those inside it, and hides those behind its walls."""
     far_first = sorted(dice, key=lambda die: -cv2.norm(die.position - view.position))
     behind = [die for die in far_first if box and die.position[2] < box.wall_mm and not box.holds(die.position)]
     if box and behind:

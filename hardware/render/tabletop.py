@@ -56,17 +56,17 @@ class Box:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Tabletop:
     table: Array  # a picture, repeated
     box: Box | None = None
     grain_mm: float = 1.0  # the size of one pixel of the table's and the felt's pictures
 
 
-def plain_stage() -> Stage:
+def plain_tabletop() -> Tabletop:
     """Green felt in a wooden box on a dark table."""
     rng = np.random.default_rng(0)
     box = Box(surface(rng, "felt", colour(0.39, 0.68, 0.48), 0.025), colour(0.09, 0.5, 0.72))
-    return Stage(surface(rng, "wood", colour(0.05, 0.55, 0.4), 0.07), box)
+    return Tabletop(surface(rng, "wood", colour(0.05, 0.55, 0.4), 0.07), box)
 
 
 def random_box(rng: Rng) -> Box:
@@ -77,8 +77,8 @@ def random_box(rng: Rng) -> Box:
     return Box(felt, walls, wall_mm=rng.uniform(22, 45), rim_mm=rng.uniform(3, 10))
 
 
-def random_stage(rng: Rng) -> Stage:
-    return Stage(any_surface(rng), random_box(rng), log_uniform(rng, 0.4, 1.5))
+def random_tabletop(rng: Rng) -> Tabletop:
+    return Tabletop(any_surface(rng), random_box(rng), log_uniform(rng, 0.4, 1.5))
 
 
 def _lay(texture: Array, corners: Array, grain_mm: float, view: View) -> Array:
@@ -150,12 +150,12 @@ def _bending(size: tuple[int, int], focal: float, distortion: float) -> Array:
     return pixels.reshape(*size[::-1], 2).astype(np.float32)
 
 
-def draw_stage(view: View, stage: Stage, light: Light) -> Array:
+def draw_tabletop(view: View, tabletop: Tabletop, light: Light) -> Array:
     """The empty table and box."""
     pinhole = replace(view, distortion=0)
-    image = _lay(stage.table, np.c_[_CORNER_SIGNS * 60, np.zeros(4)], stage.grain_mm, pinhole)
-    if stage.box:
-        _draw_box(image, pinhole, stage.box, stage.grain_mm, light)
+    image = _lay(tabletop.table, np.c_[_CORNER_SIGNS * 60, np.zeros(4)], tabletop.grain_mm, pinhole)
+    if tabletop.box:
+        _draw_box(image, pinhole, tabletop.box, tabletop.grain_mm, light)
     if view.distortion:
         bending = _bending(view.size, view.focal, view.distortion)
         return cv2.remap(image, bending[..., 0], bending[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

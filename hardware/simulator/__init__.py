@@ -7,7 +7,7 @@ while camera.busy:
 """
 
 from hardware.simulator.camera import SimulatedCamera
-from hardware.simulator.player import Foul, Outcome, Player
+from hardware.simulator.player import Foul, Roller, TrueRoll
 from hardware.simulator.scene import Scene
 
-__all__ = ["Foul", "Outcome", "Player", "Scene", "SimulatedCamera"]
+__all__ = ["Foul", "Roller", "Scene", "SimulatedCamera", "TrueRoll"]

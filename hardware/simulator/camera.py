@@ -6,7 +6,7 @@ import numpy as np
 
 from hardware.camera.frame import CameraInfo, Frame
 from hardware.simulator.painter import Painter
-from hardware.simulator.player import Player
+from hardware.simulator.player import Roller
 from hardware.simulator.scene import Scene
 from hardware.simulator.script import Script
 
@@ -18,7 +18,7 @@ class SimulatedCamera:
         self.fps, self._real_time = fps, real_time
         self._script = Script(scene or Scene())
         self._painter = Painter(np.random.default_rng([seed, 0]))
-        self.player = Player(self._script, np.random.default_rng([seed, 1]))
+        self.player = Roller(self._script, np.random.default_rng([seed, 1]))
         self.moment = self._script.at(0)  # the truth of the latest frame
         self._frame = -1
         self._started: float | None = None

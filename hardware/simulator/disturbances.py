@@ -10,7 +10,7 @@ from hardware.render import Die, random_light, resting
 from hardware.render.arrays import UP, Array, heading, pick, turn
 from hardware.simulator import paths
 from hardware.simulator.gestures import Gestures, Piece
-from hardware.simulator.props import Cup
+from hardware.simulator.props import FlatCup
 from hardware.simulator.scene import Scene
 from hardware.simulator.script import Haze
 
@@ -44,8 +44,8 @@ class Disturbances(Gestures):
     def hover_cup(self, seconds: float = 0.8) -> None:
         """The cup is shaken over the box, held still and taken back."""
         track, spot = self._script.cup, self._spot() + UP * 70
-        self._glide(track, Cup(self._lap(), self.bearing_deg, self.skin), spot)
-        cup = Cup(spot, self.bearing_deg, self.skin)
+        self._glide(track, FlatCup(self._lap(), self.bearing_deg, self.skin), spot)
+        cup = FlatCup(spot, self.bearing_deg, self.skin)
         track.move(
             *self._span(0.6), lambda share: replace(cup, at=spot + heading(0) * 20 * math.sin(6 * math.pi * share))
         )

@@ -9,12 +9,12 @@ import numpy as np
 from hardware.render import Die, collides
 from hardware.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator import paths
-from hardware.simulator.props import SKINS, Cup, Hand
+from hardware.simulator.props import SKINS, FlatCup, FlatHand
 from hardware.simulator.scene import Scene
-from hardware.simulator.script import Script, Track
+from hardware.simulator.script import Keyframes, Script
 
-Piece = Track[Die | None]  # one die; None while it is out of sight
-Prop = TypeVar("Prop", Hand, Cup)
+Piece = Keyframes[Die | None]  # one die; None while it is out of sight
+Prop = TypeVar("Prop", FlatHand, FlatCup)
 OUT_OF_SIGHT_MM = 520
 HAND_MM_PER_S = 1100
 
@@ -64,14 +64,14 @@ class Gestures:
         box = self._scene.box
         return box.to_world(np.array([*self._rng.uniform(-0.4, 0.4, 2) * box.size_mm, 0]))
 
-    def _glide(self, track: Track[Prop | None], prop: Prop, to: Array, seconds: float = 0) -> tuple[float, float]:
+    def _glide(self, track: Keyframes[Prop | None], prop: Prop, to: Array, seconds: float = 0) -> tuple[float, float]:
         span = self._span(seconds or 0.12 + float(np.linalg.norm(to - prop.at)) / HAND_MM_PER_S * 0.6)
         track.move(*span, lambda share: replace(prop, at=prop.at + (to - prop.at) * paths.eased(share)))
         return span
 
     def _reach(self, to: Array, pinching: bool = False, seconds: float = 0) -> tuple[float, float]:
         bearing = self.bearing_deg + self._rng.uniform(-20, 20)
-        hand = self._script.hand.last or Hand(self._lap(), bearing, self.skin, pinching)
+        hand = self._script.hand.last or FlatHand(self._lap(), bearing, self.skin, pinching)
         return self._glide(self._script.hand, hand, to, seconds)
 
     def _withdraw(self) -> None:

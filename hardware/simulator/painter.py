@@ -5,11 +5,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hardware.render import Die, Sensor, draw_dice, draw_stage
+from hardware.render import Die, Sensor, draw_dice, draw_tabletop
 from hardware.render.arrays import Array, Rng
 from hardware.simulator.props import draw_prop
 from hardware.simulator.scene import Scene, Window
-from hardware.simulator.script import Haze, Moment
+from hardware.simulator.script import Haze, Instant
 from hardware.simulator.streaks import Streaks
 
 ROUGH_WIDTH = 320  # a moving box or camera is drawn this wide and enlarged, which passes for motion blur
@@ -25,7 +25,7 @@ class Painter:
         self._streaks = Streaks()
         self._frames = 0
 
-    def paint(self, moment: Moment) -> Array:
+    def paint(self, moment: Instant) -> Array:
         self._frames += 1
         image = self._rough(moment) if moment.scene_moving else self._fine(moment)
         if moment.props or moment.streaks:
@@ -38,18 +38,18 @@ class Painter:
         image.flags.writeable = False
         return image
 
-    def _rough(self, moment: Moment) -> Array:
+    def _rough(self, moment: Instant) -> Array:
         view = moment.scene.view
         small = replace(moment.scene, view=view.scaled(min(1, ROUGH_WIDTH / view.size[0])))
         return cv2.resize(small.picture(seed=self._frames), view.size)
 
-    def _fine(self, moment: Moment) -> Array:
+    def _fine(self, moment: Instant) -> Array:
         scene = moment.scene
         if scene is not self._scene:
             self._scene, self._dice = scene, set[Die]()
-            self._stage = draw_stage(scene.view, scene.stage, scene.light)
-            self._drawing = self._stage.copy()
-            self._empty = scene.expose(self._stage, self._rng)
+            self._tabletop = draw_tabletop(scene.view, scene.tabletop, scene.light)
+            self._drawing = self._tabletop.copy()
+            self._empty = scene.expose(self._tabletop, self._rng)
             self._takes = [self._empty]
         if self._dice != set(moment.dice):
             self._takes = [self._redrawn(moment)]
@@ -58,7 +58,7 @@ class Painter:
             self._takes.append(Sensor(blur_px=0, noise=scene.sensor.noise).expose(self._takes[0], self._rng))
         return self._takes[self._frames % len(self._takes)]
 
-    def _redrawn(self, moment: Moment) -> Array:
+    def _redrawn(self, moment: Instant) -> Array:
         scene, image = moment.scene, self._takes[0].copy()
         windows = {die: _window(scene, die) for die in (*self._dice, *moment.dice)}
         stale = [windows[die] for die in self._dice.symmetric_difference(moment.dice)]
@@ -67,7 +67,7 @@ class Painter:
         touched = [die for die in moment.dice if any(_overlap(windows[die], window) for window in stale)]
         near = [die for die in moment.dice if any(_overlap(windows[die], windows[other]) for other in touched)]
         for die in touched:
-            self._drawing[windows[die]] = self._stage[windows[die]]
+            self._drawing[windows[die]] = self._tabletop[windows[die]]
         draw_dice(self._drawing, scene.view, near, scene.light, scene.box)
         for die in touched:
             image[windows[die]] = scene.expose(self._drawing, self._rng, windows[die])

@@ -11,7 +11,7 @@ from hardware.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator import paths
 from hardware.simulator.disturbances import REST_S, Disturbances
 from hardware.simulator.gestures import Piece
-from hardware.simulator.props import Cup
+from hardware.simulator.props import FlatCup
 from hardware.simulator.script import MOST_DICE, Script
 
 # A lost die flies out of the picture in plain view. A dropped one never comes into it.
@@ -23,7 +23,7 @@ Twist = Literal["corner", "same", "spin", "rock", "knock", "snatch", "extra"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrueRoll:
     """The truth of a throw: when the last die stopped, and the whole roll, in order of value and less any foul die."""
 
     t: float
@@ -31,7 +31,7 @@ class Outcome:
     foul: Foul | None = None
 
 
-class Player(Disturbances):
+class Roller(Disturbances):
     def __init__(self, script: Script, rng: Rng) -> None:
         super().__init__(script, rng)
         self.styles: dict[str, DieStyle] = {}  # by kind of die; plain ones unless set
@@ -51,7 +51,7 @@ class Player(Disturbances):
         self, die: str, count: int, keep: Sequence[int] = (), values: Sequence[int] | None = None,
         foul: Foul | None = None, *, keeping: Keeping = "stay", twist: Twist | None = None,
         at_once: bool = False, by_hand: bool = False,
-    ) -> Outcome:  # fmt: skip
+    ) -> TrueRoll:  # fmt: skip
         """Keep the dice of the last roll that show `keep`, and throw the rest, to show `values` if given.
 
         `at_once` leaves no pause between picking up and throwing. `by_hand` uses no cup.
@@ -71,14 +71,14 @@ class Player(Disturbances):
         thrown = [piece for piece in self._script.dice if piece not in kept][: count - len(keep)]
         return self._throw(thrown, values, foul, twist, by_hand, same)
 
-    def roll_again(self, values: Sequence[int] | None = None, foul: Foul | None = None) -> Outcome:
+    def roll_again(self, values: Sequence[int] | None = None, foul: Foul | None = None) -> TrueRoll:
         """Throw only the die that fouled."""
         if not self._fouled:
             raise ValueError("no die has fouled")
         self._fetch(self._fouled, at_once=False)
         return self._throw(self._fouled, values, foul)
 
-    def topple(self) -> Outcome:
+    def topple(self) -> TrueRoll:
         """The die that was cocked slips, and falls flat by itself."""
         if not (self._fouled and (die := (piece := self._fouled.pop()).last)):
             raise ValueError("no die has fouled")
@@ -87,7 +87,7 @@ class Player(Disturbances):
         piece.move(*self._span(0.15), paths.tumbling(self._rng, [die.position], flat))
         self._roll[piece], rest = flat.value, self.t
         self.wait(self.pause_s)
-        return Outcome(rest, tuple(sorted(self._roll.values())))
+        return TrueRoll(rest, tuple(sorted(self._roll.values())))
 
     def place(self, die: str, values: Sequence[int]) -> None:
         """Clear the box, and set dice down by hand."""
@@ -152,7 +152,7 @@ class Player(Disturbances):
     def _throw(
         self, pieces: Sequence[Piece], values: Sequence[int] | None, foul: Foul | None, twist: Twist | None = None,
         by_hand: bool = False, same: Sequence[Die] = (),
-    ) -> Outcome:  # fmt: skip
+    ) -> TrueRoll:  # fmt: skip
         keepers = [piece for piece in self._roll if piece.last and self._scene.box.holds(piece.last.position)]
         ends: dict[Piece, Die] = {}
         for index, piece in enumerate(pieces):
@@ -191,7 +191,7 @@ class Player(Disturbances):
             self._reach(die.position, seconds=max(0.2, rest - self.t))
             self._pick_up(pieces[:1])
         self._t = max(self.t, rest) + self.pause_s
-        return Outcome(rest, tuple(sorted(self._roll.values())), foul)
+        return TrueRoll(rest, tuple(sorted(self._roll.values())), foul)
 
     def _tip(self, by_hand: bool) -> Array:
         """Bring the dice to the near wall. Returns the point at which they leave the hand or cup."""
@@ -201,7 +201,7 @@ class Player(Disturbances):
         if by_hand:
             self._reach(mouth + toward * 25)
         else:
-            self._glide(self._script.cup, Cup(self._lap(), self.bearing_deg, self.skin), mouth - toward * 15)
+            self._glide(self._script.cup, FlatCup(self._lap(), self.bearing_deg, self.skin), mouth - toward * 15)
         return mouth
 
     def _land(self, piece: Piece, mouth: Array, end: Die, twist: Twist | None) -> float:

@@ -33,7 +33,7 @@ _CUP = (Stroke((90, 0), (900, 0), 58, 0), Stroke((36, 0), (85, 0), 72, 1), Strok
 
 
 @dataclass(frozen=True, eq=False)
-class Hand:
+class FlatHand:
     """`at` is the point that it holds or covers, and `bearing_deg` the direction of its arm."""
 
     at: Array
@@ -48,7 +48,7 @@ class Hand:
 
 
 @dataclass(frozen=True, eq=False)
-class Cup:
+class FlatCup:
     """Tipped to pour, with its lip at `at`."""
 
     at: Array
@@ -61,7 +61,7 @@ class Cup:
         return [(part, np.multiply(self.leather, part.shade) if part.shade else np.array(self.skin)) for part in _CUP]
 
 
-def draw_prop(image: Array, scene: Scene, prop: Hand | Cup) -> None:
+def draw_prop(image: Array, scene: Scene, prop: FlatHand | FlatCup) -> None:
     view, light, strokes = scene.view, scene.light, prop.strokes
     axes = np.array([heading(prop.bearing_deg), heading(prop.bearing_deg + 90)])
     ends = prop.at + np.array([(stroke.start, stroke.end) for stroke, _ in strokes]) @ axes

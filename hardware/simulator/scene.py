@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.render import Box, Die, Light, Sensor, Stage, View, draw_dice, draw_stage, plain_stage
+from hardware.render import Box, Die, Light, Sensor, Tabletop, View, draw_dice, draw_tabletop, plain_tabletop
 from hardware.render.arrays import Array, Rng
 
 SIZE = (1280, 960)
@@ -24,7 +24,7 @@ WHOLE: Window = (slice(None), slice(None))
 @dataclass(frozen=True, eq=False)
 class Scene:
     view: View = field(default_factory=lambda: View.looking_at((0, 0, 0), (*ASIDE_MM, HEIGHT_MM), SIZE, FOV_DEG))
-    stage: Stage = field(default_factory=plain_stage)
+    tabletop: Tabletop = field(default_factory=plain_tabletop)
     light: Light = field(default_factory=Light)
     sensor: Sensor = field(default_factory=Sensor)
     glare: tuple[float, float, float, float] | None = None  # x, y and radius as shares of the picture; grey levels
@@ -42,22 +42,22 @@ class Scene:
 
     @property
     def box(self) -> Box:
-        assert self.stage.box, "a simulated table needs a box"
-        return self.stage.box
+        assert self.tabletop.box, "a simulated table needs a box"
+        return self.tabletop.box
 
     @property
     def fov_deg(self) -> float:
         return math.degrees(2 * math.atan(self.view.size[0] / 2 / self.view.focal))
 
     def with_box(self, **changes: Any) -> "Scene":
-        return replace(self, stage=replace(self.stage, box=replace(self.box, **changes)))
+        return replace(self, tabletop=replace(self.tabletop, box=replace(self.box, **changes)))
 
     def shows(self, point: Array, margin_mm: float = 0) -> bool:
         pixel, margin = self.view.project(point), margin_mm * self.view.pixels_per_mm(point)
         return bool((pixel >= margin).all() and (pixel < np.array(self.view.size) - margin).all())
 
     def picture(self, dice: Sequence[Die] = (), seed: int = 0) -> Array:
-        image = draw_stage(self.view, self.stage, self.light)
+        image = draw_tabletop(self.view, self.tabletop, self.light)
         draw_dice(image, self.view, dice, self.light, self.box)
         return self.expose(image, np.random.default_rng(seed))
 

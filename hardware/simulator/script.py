@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from hardware.render import Die
 from hardware.render.arrays import Array
-from hardware.simulator.props import Cup, Hand
+from hardware.simulator.props import FlatCup, FlatHand
 from hardware.simulator.scene import Scene
 
 Value = TypeVar("Value")
@@ -17,7 +17,7 @@ SHUTTER_S = 0.012
 STREAK_MM = 0.6  # a die that goes this far while the shutter is open is a blur
 
 
-class Track(Generic[Value]):
+class Keyframes(Generic[Value]):
     """One thing's past and future. It is written and read in time order, by one thread each."""
 
     def __init__(self, first: Value) -> None:
@@ -53,26 +53,26 @@ class Haze:
     blur_px: float = 0.0
 
 
-class Moment(NamedTuple):
+class Instant(NamedTuple):
     t: float
     scene: Scene
     scene_moving: bool
     dice: tuple[Die, ...]
     streaks: tuple[tuple[Die, Array], ...]  # the quick dice, and how far they go while the shutter is open
-    props: tuple[Hand | Cup, ...]
+    props: tuple[FlatHand | FlatCup, ...]
     haze: Haze
 
 
 class Script:
     def __init__(self, scene: Scene) -> None:
         self.now = 0.0
-        self.scene = Track(scene)
-        self.dice = [Track[Die | None](None) for _ in range(MOST_DICE)]
-        self.hand = Track[Hand | None](None)
-        self.cup = Track[Cup | None](None)
-        self.haze = Track(Haze())
+        self.scene = Keyframes(scene)
+        self.dice = [Keyframes[Die | None](None) for _ in range(MOST_DICE)]
+        self.hand = Keyframes[FlatHand | None](None)
+        self.cup = Keyframes[FlatCup | None](None)
+        self.haze = Keyframes(Haze())
 
-    def at(self, t: float) -> Moment:
+    def at(self, t: float) -> Instant:
         self.now = t
         dice, streaks = [], []
         for track in self.dice:
@@ -84,4 +84,4 @@ class Script:
                 else:
                     dice.append(die)
         props = tuple(prop for prop in (self.cup.at(t), self.hand.at(t)) if prop)
-        return Moment(t, self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t))
+        return Instant(t, self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t))

@@ -70,12 +70,12 @@ class RenderedCamera:
         import numpy as np
 
         from calibration import calibrate
-        from hardware.render import draw_stage
+        from hardware.render import draw_tabletop
         from hardware.simulator import Scene
         from vision.reader import Reader
 
         self._scene, self._rng = Scene(), np.random.default_rng()
-        self._empty = draw_stage(self._scene.view, self._scene.stage, self._scene.light)
+        self._empty = draw_tabletop(self._scene.view, self._scene.tabletop, self._scene.light)
         self._rig = calibrate(self._scene.picture(), self._scene.box.size_mm, self._scene.fov_deg)
         self._reader = Reader("d12", self._rig)
 

@@ -13,7 +13,7 @@ from station.play.session import MatchSession
 
 if TYPE_CHECKING:
     from hardware.simulator import SimulatedCamera
-    from hardware.simulator.player import Foul, Keeping, Outcome
+    from hardware.simulator.player import Foul, Keeping, TrueRoll
 
 FOULS: "tuple[Foul, ...]" = ("cocked", "cocked", "outside", "stacked")
 KEEPING: "tuple[Keeping, ...]" = ("stay", "stay", "aside")
@@ -26,7 +26,7 @@ class SimulatedPlayer:
     def __init__(self, camera: "SimulatedCamera", seed: int, automatic: bool = False) -> None:
         self.camera, self.automatic = camera, automatic
         self.watched = False  # whether anybody has pressed anything
-        self.truth: Outcome | None = None
+        self.truth: TrueRoll | None = None
         self._random = random.Random(seed)
         self._announcement: Announcement | None = None
         self._thrown_at: Announcement | None = None  # the call that stood when the dice were last thrown

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hardware.camera import Frame
-from hardware.footage import Event
+from hardware.footage import FootageEvent
 from station.errors import StationError
 from station.games import RuleError
 from station.games.moves import spell
@@ -28,11 +28,11 @@ class FootageReplay:
         self._stored: Sheet | None = None
         self._played = {"": app.session.sheet.id} if app.session else {}  # a match's id then -> its id now
 
-    def run(self, footage: Iterable[Frame | Event]) -> list[Sheet]:
+    def run(self, footage: Iterable[Frame | FootageEvent]) -> list[Sheet]:
         """The sheet of each match that was on the table."""
         app = self._station
         for item in footage:
-            if isinstance(item, Event):
+            if isinstance(item, FootageEvent):
                 try:
                     self._happen(item.data)
                 except (StationError, RuleError, ValidationError) as error:

@@ -61,7 +61,7 @@ def trial(seed, times, errors):
             errors["find_box"].append(error := moved.error(rig, pose))
             timed(times["find_box, box still"], find_box, image, rig, pose)
         yield task, grade(error) if pose else "refused"
-    bare = replace(scene, stage=replace(scene.stage, box=None)).photo(seed)
+    bare = replace(scene, tabletop=replace(scene.tabletop, box=None)).photo(seed)
     yield "box gone", "WRONG" if timed(times["find_box, box gone"], find_box, bare, rig) else "good"
 
 

@@ -110,7 +110,7 @@ def test_a_box_that_runs_out_of_the_picture_is_refused(scene):
 
 
 def test_pictures_with_no_box_are_refused(scene):
-    bare = replace(scene, stage=replace(scene.stage, box=None)).photo()
+    bare = replace(scene, tabletop=replace(scene.tabletop, box=None)).photo()
     noise = np.random.default_rng(0).integers(0, 256, bare.shape, np.uint8)
     for picture in (bare, noise, np.zeros_like(bare)):
         with pytest.raises(NoBoxError, match="no box found"):

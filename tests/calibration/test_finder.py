@@ -54,7 +54,7 @@ def test_strong_edges_in_a_small_picture_are_not_crossed_at_a_slant(scene):
 
 
 def test_no_box_is_made_up(scene, rig, empty):
-    bare = replace(scene, stage=replace(scene.stage, box=None)).photo()
+    bare = replace(scene, tabletop=replace(scene.tabletop, box=None)).photo()
     mostly_out = scene.with_box(centre=(330, 0)).photo()
     for picture in (bare, mostly_out, np.zeros_like(empty)):
         assert find_box(picture, rig, rig.pose) is None

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hardware.camera import Frame
-from hardware.footage import MAX_LINE, Event, Footage, FootageError, Recorder, log_of
+from hardware.footage import MAX_LINE, Footage, FootageError, FootageEvent, Recorder, log_of
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "footage-1.mp4"
 NOTES = {"players": ["Zoë", "Larry"]}
@@ -24,7 +24,9 @@ def record(path):
 
 
 def story(footage):
-    return [(item.data if isinstance(item, Event) else int(round(item.image.mean(), -1)), item.t) for item in footage]
+    return [
+        (item.data if isinstance(item, FootageEvent) else int(round(item.image.mean(), -1)), item.t) for item in footage
+    ]
 
 
 @pytest.fixture

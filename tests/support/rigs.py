@@ -13,7 +13,7 @@ from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
 from hardware.render.sensor import Sensor, compress, random_sensor
 from hardware.render.styles import plain_style
-from hardware.render.tabletop import draw_stage, random_stage
+from hardware.render.tabletop import draw_tabletop, random_tabletop
 from hardware.render.textures import surface
 from hardware.render.throws import land
 from hardware.render.view import View
@@ -38,7 +38,7 @@ class Scene(simulator.Scene):
             return surface(np.random.default_rng(0), "felt", np.array(bgr) / 255, 0.02)
 
         scene = self.with_box(felt=cloth(felt), wall_colour=np.array(walls) / 255 if walls else self.box.wall_colour)
-        return replace(scene, stage=replace(scene.stage, table=cloth(table))) if table else scene
+        return replace(scene, tabletop=replace(scene.tabletop, table=cloth(table))) if table else scene
 
     def seen_from(self, position, target=(0, 0, 0), roll_deg=0):
         view = View.looking_at(target, position, self.view.size, self.fov_deg, roll_deg)
@@ -46,11 +46,11 @@ class Scene(simulator.Scene):
 
     def photo(self, seed=0, dice=0, hand=False):
         rng = np.random.default_rng(seed)
-        image = draw_stage(self.view, self.stage, self.light)
+        image = draw_tabletop(self.view, self.tabletop, self.light)
         thrown = []
         for landing in ("corner", "wall", "wall", "open", "open")[:dice]:
             thrown.append(land(rng, plain_style("d6"), self.box, thrown, landing))
-        draw_dice(image, self.view, thrown, self.light, self.stage.box)
+        draw_dice(image, self.view, thrown, self.light, self.tabletop.box)
         if hand:
             self._draw_arm(image, rng)
         return compress(self.expose(image, rng), 90)
@@ -72,14 +72,14 @@ class Scene(simulator.Scene):
 
 def random_scene(rng, kind="usual"):
     """A rig of one of the KINDS, with the whole floor in view."""
-    stage = random_stage(rng)
-    box, felt = stage.box, stage.box.felt.mean(axis=(0, 1)) / 255
+    tabletop = random_tabletop(rng)
+    box, felt = tabletop.box, tabletop.box.felt.mean(axis=(0, 1)) / 255
     size, fov = pick(rng, CAMERAS)
     light, sensor, glare = random_light(rng), random_sensor(rng), None
     if kind == "lined walls":
         box = replace(box, wall_colour=felt * rng.uniform(0.9, 1.1))
     elif kind == "table like felt":
-        stage = replace(stage, table=surface(rng, "felt", felt * rng.uniform(0.9, 1.1, 3), 0.03))
+        tabletop = replace(tabletop, table=surface(rng, "felt", felt * rng.uniform(0.9, 1.1, 3), 0.03))
     elif kind == "glare":
         glare = (*rng.uniform(0.25, 0.75, 2), rng.uniform(0.1, 0.3), rng.uniform(50, 170))
     elif kind == "dim":
@@ -88,7 +88,7 @@ def random_scene(rng, kind="usual"):
         long = rng.uniform(180, 450)
         box = replace(box, size_mm=(long, long * pick(rng, [1, rng.uniform(0.5, 1)])), wall_mm=rng.uniform(12, 60))
     box = replace(box, angle_deg=pick(rng, [rng.normal(0, 4), rng.uniform(0, 360)]))
-    scene = Scene(stage=replace(stage, box=box), light=light, sensor=sensor, glare=glare)
+    scene = Scene(tabletop=replace(tabletop, box=box), light=light, sensor=sensor, glare=glare)
     height = box.size_mm[1] * size[0] / size[1] / 2 / math.tan(math.radians(fov / 2)) * rng.uniform(1.2, 2)
     direction, lean = rng.uniform(0, 360), rng.uniform(0, 12)
     distortion = pick(rng, [0, rng.uniform(-0.15, 0.03)]) * (0.5 if fov > 90 else 1)

@@ -9,8 +9,8 @@ from calibration import BoxPose, Lens, Rig
 from hardware import render
 
 VIEW = render.View.looking_at((0, 0, 0), (25, -15, 300), (720, 560), 42)
-STAGE = replace(render.plain_stage(), box=replace(render.plain_stage().box, size_mm=(130, 100), wall_mm=25))
-BOX, LIGHT = STAGE.box, render.Light()
+TABLETOP = replace(render.plain_tabletop(), box=replace(render.plain_tabletop().box, size_mm=(130, 100), wall_mm=25))
+BOX, LIGHT = TABLETOP.box, render.Light()
 POSE = BoxPose(VIEW.rotation, VIEW.rotation @ -VIEW.position)
 RIG = Rig(Lens(VIEW.size, VIEW.focal), BOX.size_mm, 16, POSE, BOX.wall_mm, BOX.rim_mm, fixed=True)
 STYLES = {"d6": render.plain_style("d6"), "d12": render.plain_style("d12", (0.2, 0.15, 0.8), (0.95, 0.95, 0.95))}
@@ -18,7 +18,7 @@ STYLES = {"d6": render.plain_style("d6"), "d12": render.plain_style("d12", (0.2,
 
 @cache
 def _empty():
-    return render.draw_stage(VIEW, STAGE, LIGHT)
+    return render.draw_tabletop(VIEW, TABLETOP, LIGHT)
 
 
 def throw(kind, *landings, seed=0, style=None, values=(), tilt_deg=20):

@@ -4,7 +4,7 @@ import pytest
 from calibration import Lens
 from hardware import render
 from vision import orientation
-from vision.rectify import Aim, take_portrait
+from vision.rectify import VirtualCamera, rectify
 from vision.upright import top_faces
 
 
@@ -28,12 +28,12 @@ def test_every_face_tells_the_same_orientation(kind):
 
 
 @pytest.mark.parametrize(("span_px", "distortion"), [(20, -0.1), (200, 0)])
-def test_a_portrait_is_centred_on_its_die(span_px, distortion):
+def test_a_rectified_crop_is_centred_on_its_die(span_px, distortion):
     lens, image = Lens.from_fov((1600, 1200), 70, distortion), np.zeros((1200, 1600, 3), np.uint8)
     reach = span_px // 8
     image[300 - reach : 301 + reach, 1300 - reach : 1301 + reach] = 255
-    portrait = take_portrait(image, lens, Aim.at(lens, np.array([1300, 300]), span_px))[..., 0]
-    assert np.allclose([np.average(axis, weights=portrait) for axis in np.indices(portrait.shape)], 63.5, atol=0.6)
+    rectified = rectify(image, lens, VirtualCamera.at(lens, np.array([1300, 300]), span_px))[..., 0]
+    assert np.allclose([np.average(axis, weights=rectified) for axis in np.indices(rectified.shape)], 63.5, atol=0.6)
 
 
 def test_in_a_steep_photo_the_top_faces_are_those_that_agree():

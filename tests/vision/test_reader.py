@@ -3,7 +3,7 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
-from support.stills import BOX, LIGHT, RIG, STAGE, STYLES, VIEW, nearest, photo, throw
+from support.stills import BOX, LIGHT, RIG, STYLES, TABLETOP, VIEW, nearest, photo, throw
 
 from calibration import RigError, calibrate
 from hardware import render
@@ -135,7 +135,7 @@ def test_follows_a_calibrated_box_and_says_when_it_has_gone():
     dice = throw("d12", "wall")
     assert values(calibrated.read(photo(dice), 1).dice) == values(dice)
 
-    table = render.draw_stage(VIEW, render.Stage(STAGE.table), LIGHT)
+    table = render.draw_tabletop(VIEW, render.Stage(TABLETOP.table), LIGHT)
     render.draw_dice(table, VIEW, dice, LIGHT)
     reading = calibrated.read(table, 1)
     assert (reading.verdict, reading.note) == ("unsure", "the box is not in the picture")

@@ -13,13 +13,15 @@ from vision.training.fonts import fonts
 
 
 @cache
-def portraits():
+def rectified_crops():
     studio = Studio(np.random.default_rng(5))
-    return [studio.portrait() for _ in range(50)]
+    return [studio.rectified() for _ in range(50)]
 
 
 def of_kind(kind):
-    return [portrait for portrait in portraits() if KINDS[portrait["kind"]] == kind and not portrait["covered"]]
+    return [
+        rectified for rectified in rectified_crops() if KINDS[rectified["kind"]] == kind and not rectified["covered"]
+    ]
 
 
 @pytest.mark.parametrize("subject", ["portrait", "decoy", "scene"])
@@ -33,7 +35,7 @@ def test_no_font_is_both_trained_on_and_kept_out():
 
 
 def test_the_body_net_agrees_with_the_labels_that_training_makes():
-    inputs, kinds, _ = batches.body_batch(np.random.default_rng(0), portraits())
+    inputs, kinds, _ = batches.body_batch(np.random.default_rng(0), rectified_crops())
     assert (Net("body")(inputs)[:, KIND].argmax(1) == kinds).mean() > 0.85
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from hardware.physics import Habits, PhysicsCamera
 from hardware.physics.script import Held
-from hardware.render import Stage, View, random_light, random_sensor, random_style
+from hardware.render import Tabletop, View, random_light, random_sensor, random_style
 from hardware.render.arrays import Rng, heading, log_uniform, pick
 from hardware.render.clutter import draw_clutter
 from hardware.render.tabletop import random_box
 from hardware.render.textures import any_surface, pattern
-from hardware.simulator import Player, Scene, SimulatedCamera
+from hardware.simulator import Roller, Scene, SimulatedCamera
 from hardware.simulator.player import Foul, Twist
 from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.nets import DETECTOR_MAPS
@@ -62,15 +62,15 @@ def _random_scene(rng: Rng) -> Scene:
     box = random_box(rng)
     size_mm = rng.uniform(220, 330) * near**0.6, rng.uniform(170, 250) * near**0.6
     felt = any_surface(rng) if rng.random() < 0.35 else box.felt
-    stage = Stage(any_surface(rng), replace(box, felt=felt, size_mm=size_mm), log_uniform(rng, 0.6, 5))
+    tabletop = Tabletop(any_surface(rng), replace(box, felt=felt, size_mm=size_mm), log_uniform(rng, 0.6, 5))
     for _ in range(pick(rng, [0, 0, 2, 5])):
-        draw_clutter(rng, stage.table, rng.uniform(0, 256, 2), log_uniform(rng, 5, 50) / stage.grain_mm)
+        draw_clutter(rng, tabletop.table, rng.uniform(0, 256, 2), log_uniform(rng, 5, 50) / tabletop.grain_mm)
     sensor = replace(random_sensor(rng), blur_px=rng.uniform(0.2, 0.65), noise=log_uniform(rng, 0.3, 2.5))
     view = View.looking_at(target, eye, (SIDE, SIDE), fov_deg, rng.uniform(0, 360))
-    return Scene(view, stage, random_light(rng), sensor)
+    return Scene(view, tabletop, random_light(rng), sensor)
 
 
-def _act(rng: Rng, player: Player, die: str, count: int, first: bool) -> list[float]:
+def _act(rng: Rng, player: Roller, die: str, count: int, first: bool) -> list[float]:
     """Queue one act. Returns the times that are worth filming."""
     start, player.bearing_deg = player.t, rng.uniform(0, 360)
     if first or rng.random() < 0.45:

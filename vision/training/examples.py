@@ -1,4 +1,4 @@
-"""Renders labelled examples: portraits of one die for the body and face nets, and small scenes for the finder."""
+"""Renders labelled examples: rectified crops of one die for the body and face nets, and small scenes for the finder."""
 
 from dataclasses import replace
 
@@ -12,19 +12,19 @@ from hardware.render.light import random_light
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
 from hardware.render.styles import DieStyle, random_style
-from hardware.render.tabletop import Box, Stage, draw_stage, random_box
+from hardware.render.tabletop import Box, Tabletop, draw_tabletop, random_box
 from hardware.render.textures import any_surface, surface
 from hardware.render.throws import Landing, land
 from hardware.render.view import View
-from vision.crops import FINDER_SPAN, PORTRAIT, PORTRAIT_SPAN, SPAN_PER_SIZE
+from vision.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
 from vision.nets import KINDS
 from vision.training.fonts import fonts
 
 SCENE = 128
 MOST_DICE = 9
-# A portrait lists up to six faces that show, the top one first. The value is 0 where none can be read.
-PORTRAITS = np.dtype([
-    ("image", "u1", (PORTRAIT, PORTRAIT, 3)), ("kind", "i1"), ("faces", "i1"), ("frames", "f4", (6, 3, 3)),
+# A rectified crop lists up to six faces that show, the top one first. The value is 0 where none can be read.
+CROPS = np.dtype([
+    ("image", "u1", (RECTIFIED, RECTIFIED, 3)), ("kind", "i1"), ("faces", "i1"), ("frames", "f4", (6, 3, 3)),
     ("values", "i1", 6), ("stacked", "?"), ("covered", "?"), ("span", "f4"), ("up", "f4", 3),
 ])  # fmt: skip
 # A scene's dice are rows of x, y, span and whether the finder must find it.
@@ -73,7 +73,7 @@ class Studio:
         if dice and rng.random() < 0.08:
             table = surface(rng, "felt", dice[0].style.body * rng.uniform(0.7, 1), 0.02)
         grain_mm = log_uniform(rng, 0.5, 4 if dice else 12) * float(view.position[2]) / view.focal
-        image = draw_stage(view, Stage(table, box, grain_mm), light)
+        image = draw_tabletop(view, Tabletop(table, box, grain_mm), light)
         for at in clutter:
             draw_clutter(rng, image, at, span * log_uniform(rng, 0.35, 1.2))
         draw_dice(image, view, dice, light, box)
@@ -110,15 +110,15 @@ class Studio:
         return [first, *(pick(rng, beside) for _ in range(pick(rng, [0, 0, 1, 2, 3]))), last]
 
     def portrait(self) -> Array:
-        rng, example = self.rng, np.zeros((), PORTRAITS)
+        rng, example = self.rng, np.zeros((), CROPS)
         kind = pick(rng, ["d6"] * 10 + ["d12"] * 9 + [pick(rng, _WRONG_DICE)] * 2)
         boxed = rng.random() < 0.35
         landings = self._landings(kind, boxed)
         box, dice = self._arrange(kind, landings)
         die = dice[-1] if landings[-1] in ("cocked on die", "stacked") and rng.random() < 0.6 else pick(rng, dice)
-        span = example["span"] = pick(rng, [PORTRAIT_SPAN, *rng.uniform(36, 50, 2)])
-        view = self._aim(die.position, PORTRAIT, span / die.size_mm / SPAN_PER_SIZE[kind], box if boxed else None)
-        clutter = [rng.uniform(0, PORTRAIT, 2)] * (rng.random() < 0.1)
+        span = example["span"] = pick(rng, [RECTIFIED_SPAN, *rng.uniform(36, 50, 2)])
+        view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE[kind], box if boxed else None)
+        clutter = [rng.uniform(0, RECTIFIED, 2)] * (rng.random() < 0.1)
         image = self._shoot(view, box if boxed else None, dice, span, clutter)
         coarsest = (20 if kind == "d6" else 27) / span
         example["image"] = self._develop(image, pick(rng, [1, round(rng.uniform(coarsest, 1) * 8) / 8]))
@@ -126,30 +126,30 @@ class Studio:
         return example
 
     def fine_print(self) -> Array:
-        """A portrait of a lone d12 that is hard to read."""
-        rng, example = self.rng, np.zeros((), PORTRAITS)
+        """A rectified crop of a lone d12 that is hard to read."""
+        rng, example = self.rng, np.zeros((), CROPS)
         if "d12" not in self._styles or rng.random() < 0.35:
             self._styles["d12"] = random_style(rng, "d12", fonts=fonts(False), fine=True)
         die = resting(self._styles["d12"], int(rng.integers(1, 13)), (0, 0), rng.uniform(0, 360))
         span = example["span"] = rng.uniform(32, 50)
-        view = self._aim(die.position, PORTRAIT, span / die.size_mm / SPAN_PER_SIZE["d12"], None)
+        view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE["d12"], None)
         example["image"] = self._develop(self._shoot(view, None, [die], span, []), 1)
         _label(example, die, [die], view)
         return example
 
     def decoy(self) -> Array:
-        """A portrait of what is not one die: several from afar, part of one, the gap beside one, or something else."""
-        rng, example = self.rng, np.zeros((), PORTRAITS)
+        """What is not one die: several from afar, part of one, the gap beside one, or something else."""
+        rng, example = self.rng, np.zeros((), CROPS)
         shot = pick(rng, ["afar"] * 4 + ["part", "beside"] + ["no die"] * 5)
         kind, boxed = pick(rng, ["d6", "d6", "d6", "d12"]), rng.random() < 0.25
         beside: list[Landing] = [pick(rng, ["touching", "packed"]) for _ in range(rng.integers(4) * (kind == "d6"))]
         box, dice = self._arrange(kind, [pick(rng, ["wall", "corner"]) if boxed else "open", *beside])
-        span, target = PORTRAIT_SPAN, np.mean([die.position for die in dice], 0)
-        clutter = [rng.normal(PORTRAIT / 2, 5, 2)] * (rng.random() < 0.5)
+        span, target = RECTIFIED_SPAN, np.mean([die.position for die in dice], 0)
+        clutter = [rng.normal(RECTIFIED / 2, 5, 2)] * (rng.random() < 0.5)
         if shot == "afar":
             span = pick(rng, [log_uniform(rng, 4, 12), rng.uniform(12, 27)])
             if rng.random() < 0.6 and span < 16:
-                dice = self._scatter(kind, target, 0.45 * PORTRAIT_SPAN / span * 16)
+                dice = self._scatter(kind, target, 0.45 * RECTIFIED_SPAN / span * 16)
         elif shot == "part":
             dice, span, clutter = dice[:1], span * rng.uniform(2.3, 5), []
             target = dice[0].top_centre + np.array([*rng.uniform(-6, 6, 2), 0])
@@ -158,9 +158,9 @@ class Studio:
             dice = [die for die in dice if cv2.norm((die.position - target)[:2]) > 8]
         else:
             dice = []
-        view = self._aim(target, PORTRAIT, span / 16 / SPAN_PER_SIZE[kind], box if boxed else None)
-        image = self._shoot(view, box if boxed else None, dice, PORTRAIT_SPAN, clutter)
-        example["image"], example["span"] = self._develop(image, pick(rng, [1, 1, 0.5, 0.25])), PORTRAIT_SPAN
+        view = self._aim(target, RECTIFIED, span / 16 / SPAN_PER_SIZE[kind], box if boxed else None)
+        image = self._shoot(view, box if boxed else None, dice, RECTIFIED_SPAN, clutter)
+        example["image"], example["span"] = self._develop(image, pick(rng, [1, 1, 0.5, 0.25])), RECTIFIED_SPAN
         return example
 
     def _scatter(self, kind: str, centre: Array, reach_mm: float) -> list[Die]:

@@ -14,7 +14,7 @@ from vision.training.batches import Batch
 from vision.training.dataset import chunk
 from vision.training.models import build
 from vision.training.optimiser import Muon
-from vision.training.recipes import RECIPES, Round
+from vision.training.recipes import RECIPES, TrainingRound
 
 _REPORT_EVERY = 500
 
@@ -27,7 +27,7 @@ def fit(name: NetName, seed: int, effort: float, work: Path, out: Path) -> None:
     export(model, inputs[:1], out / f"{name}.onnx")
 
 
-def _pool(round_: Round, seed: int, effort: float, work: Path) -> list[Array]:
+def _pool(round_: TrainingRound, seed: int, effort: float, work: Path) -> list[Array]:
     return [
         example
         for subject, count in round_.chunks.items()
@@ -42,7 +42,7 @@ def _tensors(batch: Batch) -> list[Tensor]:
     return [inputs.contiguous(memory_format=torch.channels_last), *targets]
 
 
-def train_round(model: nn.Module, name: str, round_: Round, seed: int, effort: float, work: Path) -> Tensor:
+def train_round(model: nn.Module, name: str, round_: TrainingRound, seed: int, effort: float, work: Path) -> Tensor:
     """Returns the last batch's inputs."""
     rng, pool = np.random.default_rng(seed), _pool(round_, seed, effort, work)
     hidden = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]

@@ -16,7 +16,7 @@ from vision.training.losses import body_loss, detector_loss, face_loss, finder_l
 
 
 @dataclass(frozen=True)
-class Round:
+class TrainingRound:
     chunks: dict[Subject, int]
     steps: int
     make_batch: Callable[[Rng, Sequence[Array]], Batch]
@@ -35,15 +35,15 @@ def _is_open_d6(_number: int, example: Array) -> bool:
     return KINDS[example["kind"]] == "d6" and not example["covered"]
 
 
-_PORTRAITS: dict[Subject, int] = {"portrait": 50, "decoy": 9}
-_D6 = Round(_PORTRAITS, 4_000, partial(face_batch, kind="d6"), face_loss, _mostly("d6"))
-_D12 = Round(_PORTRAITS, 12_000, partial(face_batch, kind="d12"), face_loss, _mostly("d12"))
+_CROPS: dict[Subject, int] = {"portrait": 50, "decoy": 9}
+_D6 = TrainingRound(_CROPS, 4_000, partial(face_batch, kind="d6"), face_loss, _mostly("d6"))
+_D12 = TrainingRound(_CROPS, 12_000, partial(face_batch, kind="d12"), face_loss, _mostly("d12"))
 
-RECIPES: dict[NetName, list[Round]] = {
-    "finder": [Round({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
-    "detector": [Round({"clip": 26}, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7)],
-    "body": [Round(_PORTRAITS, 11_000, body_batch, body_loss)],
-    "lean": [Round({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
+RECIPES: dict[NetName, list[TrainingRound]] = {
+    "finder": [TrainingRound({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
+    "detector": [TrainingRound({"clip": 26}, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7)],
+    "body": [TrainingRound(_CROPS, 11_000, body_batch, body_loss)],
+    "lean": [TrainingRound({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
     "d6": [_D6, replace(_D6, steps=10_000, make_batch=partial(face_batch, kind="d6", glare=0.2), pace=0.6)],
     "d12": [_D12, replace(_D12, chunks={"portrait": 50, "decoy": 9, "fine_print": 10}, steps=5_000, pace=0.5)],
 }

@@ -11,7 +11,7 @@ import numpy as np
 from calibration import BoxPose, Rig
 from hardware.physics import Habits, PhysicsCamera
 from hardware.render.arrays import Rng, pick
-from hardware.simulator import Outcome, Player, SimulatedCamera
+from hardware.simulator import Roller, SimulatedCamera, TrueRoll
 from hardware.simulator.gestures import Piece
 from hardware.simulator.player import Foul, Keeping, Twist
 from vision.follow.detector import Detector
@@ -44,7 +44,7 @@ class Truth(NamedTuple):
 class Act:
     name: str
     held: tuple[int, ...] | None  # what the game says stands before it; None if it has nothing new to say
-    outcome: Outcome | None = None
+    outcome: TrueRoll | None = None
     thrown: dict[Life, float] = field(default_factory=dict)  # and when
     frames: list[tuple[float, Array, Truth]] = field(default_factory=list)  # with the picture as a JPEG
     observations: list[Observation] = field(default_factory=list)
@@ -91,7 +91,7 @@ def observe(recording: Recording) -> Recording:
 class Lives:
     """When each die was thrown or set down."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Roller) -> None:
         self._player = player
         self._starts: list[list[tuple[float, bool]]] = [[] for _ in player.pieces]
 
@@ -108,10 +108,10 @@ class Lives:
         return (index, len(past)), bool(past and past[-1])
 
 
-def _play(rng: Rng, player: Player, die: str, count: int, lives: Lives) -> Iterator[Act]:
+def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Iterator[Act]:
     """Queues one act at a time."""
 
-    def thrown(name: str, held: tuple[int, ...] | None, outcome: Outcome) -> Act:
+    def thrown(name: str, held: tuple[int, ...] | None, outcome: TrueRoll) -> Act:
         player.wait(1.2 * bool(outcome.foul or "away" in name or "snatch" in name or "knock" in name))
         return Act(name, held, outcome, lives.begin(player.thrown, thrown=True))
 
@@ -151,7 +151,7 @@ def _play(rng: Rng, player: Player, die: str, count: int, lives: Lives) -> Itera
             held = outcome.values if rolls and count > 1 else ()
 
 
-def _handling(player: Player) -> list[tuple[str, Callable[[], object]]]:
+def _handling(player: Roller) -> list[tuple[str, Callable[[], object]]]:
     often = Counter(fidget=6, slide=2, nudge=1, turn_over=2, turn_box=2)
     return [(name, getattr(player, name)) for name in often.elements()] + [("dangle", lambda: player.dangle(0.7))]
 

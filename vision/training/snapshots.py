@@ -11,7 +11,7 @@ from hardware.physics import PhysicsCamera
 from hardware.render import Die, Sensor
 from hardware.simulator import Scene, SimulatedCamera
 from hardware.simulator.gestures import Piece
-from hardware.simulator.props import Cup, draw_prop
+from hardware.simulator.props import FlatCup, draw_prop
 from vision.reading import Array, SeenDie, Status
 
 Camera = PhysicsCamera | SimulatedCamera
@@ -37,7 +37,7 @@ def snapshot(camera: Camera) -> Snapshot:
     for prop in props:
         draw_prop(drawing, replace(scene, sensor=Sensor()), prop)
     cover = cv2.compare(cv2.cvtColor(drawing, cv2.COLOR_BGR2GRAY), np.array(0.0), cv2.CMP_GT)
-    cup = any(isinstance(prop, Cup) for prop in props)
+    cup = any(isinstance(prop, FlatCup) for prop in props)
     return Snapshot(scene, camera.moment.scene_moving, cover, props[-1].at if props else None, cup, np.zeros(2), 0)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration import BoxPose, Lens, Rig
-from hardware.render import DieStyle, random_light, random_sensor, random_stage, random_style
+from hardware.render import DieStyle, random_light, random_sensor, random_style, random_tabletop
 from hardware.render.arrays import Rng, pick
 from hardware.simulator import Scene
 
@@ -20,7 +20,7 @@ def random_table(rng: Rng, die: str, unseen: bool = False) -> tuple[Scene, DieSt
     scene = Scene.overhead(height_mm * rng.uniform(1, 1.1), size, fov_deg, (across, along))
     light, sensor = random_light(rng), replace(random_sensor(rng), blur_px=0.6)
     scene = replace(
-        scene, stage=random_stage(rng), light=replace(light, ambient=max(light.ambient, 0.3)), sensor=sensor
+        scene, tabletop=random_tabletop(rng), light=replace(light, ambient=max(light.ambient, 0.3)), sensor=sensor
     )
     scene = scene.with_box(size_mm=(rng.uniform(270, 310), rng.uniform(185, 230)), angle_deg=rng.normal(0, 5))
     felt = scene.box.felt.mean(axis=(0, 1)) / 255

@@ -28,17 +28,17 @@ def simulated_trials(die: DieKind, seed: int) -> Iterator[Trial]:
     for number in count():
         rng = np.random.default_rng([seed, number, die == "d6"])
         view, fov_deg = _camera(rng)
-        stage = render.random_stage(rng)
-        assert stage.box
-        empty = render.Sensor().expose(render.draw_stage(view, stage, render.random_light(rng)), rng)
+        tabletop = render.random_tabletop(rng)
+        assert tabletop.box
+        empty = render.Sensor().expose(render.draw_tabletop(view, tabletop, render.random_light(rng)), rng)
         try:
-            rig = calibrate(empty, stage.box.size_mm, fov_deg, 16)
+            rig = calibrate(empty, tabletop.box.size_mm, fov_deg, 16)
         except RigError:
             continue
         for first in range(0, THROWS_A_RIG, THROWS_A_SET):
             turn = pick(rng, [0, 180]) + rng.uniform(-8, 8)
-            box = replace(stage.box, centre=(rng.uniform(-10, 10), rng.uniform(-5, 5)), angle_deg=turn)
-            yield from _set(rng, f"{die}-{number}-{first // THROWS_A_SET}", die, view, stage, box, rig)
+            box = replace(tabletop.box, centre=(rng.uniform(-10, 10), rng.uniform(-5, 5)), angle_deg=turn)
+            yield from _set(rng, f"{die}-{number}-{first // THROWS_A_SET}", die, view, tabletop, box, rig)
 
 
 def _camera(rng: Rng) -> tuple[render.View, float]:
@@ -49,11 +49,11 @@ def _camera(rng: Rng) -> tuple[render.View, float]:
 
 
 def _set(
-    rng: Rng, name: str, die: DieKind, view: render.View, stage: render.Stage, box: render.Box, rig: Rig
+    rng: Rng, name: str, die: DieKind, view: render.View, tabletop: render.Tabletop, box: render.Box, rig: Rig
 ) -> Iterator[Trial]:
     style = render.random_style(rng, die, fonts=fonts(unseen=True), unseen=True)
     light, sensor, expect = render.random_light(rng), render.random_sensor(rng), 5 if die == "d6" else 1
-    empty = render.draw_stage(view, replace(stage, box=box), light)
+    empty = render.draw_tabletop(view, replace(tabletop, box=box), light)
     for number in range(THROWS_A_SET):
         foul = pick(rng, _FOULS[die]) if rng.random() < FOUL_SHARE else None
         dice: list[render.Die] = []

@@ -18,7 +18,7 @@ from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
-from station.ui.wizard.draft import Draft, Survey
+from station.ui.wizard.draft import Draft, EmptyShot
 from station.ui.wizard.host import WizardHost, camera_info, refocus, simulated_hand
 from station.ui.wizard.live import Live
 
@@ -39,7 +39,11 @@ class AimScreen(Live[Sight]):
     title, subtitle = "Aim the camera", parts.step("Aim")
 
     def __init__(
-        self, host: WizardHost, draft: Draft, found: Callable[[Survey], object], by_hand: Callable[[Survey], object]
+        self,
+        host: WizardHost,
+        draft: Draft,
+        found: Callable[[EmptyShot], object],
+        by_hand: Callable[[EmptyShot], object],
     ) -> None:
         super().__init__(host)
         self.draft, self.found, self.by_hand = draft, found, by_hand
@@ -59,16 +63,16 @@ class AimScreen(Live[Sight]):
         if camera_info(self.host):
             keys[Button.UP] = Bind("Refocus", partial(refocus, self.host))
         if self.image is not None:
-            survey = self._survey(self.image)
-            keys[Button.MENU] = Bind("By hand", partial(self.by_hand, survey))
+            shot = self._survey(self.image)
+            keys[Button.MENU] = Bind("By hand", partial(self.by_hand, shot))
             if self.sight.rig:
                 good = worst(self.sight.checks).grade > Grade.POOR
-                keys[Button.CONFIRM] = Bind("Next" if good else "Go on anyway", partial(self.found, survey))
+                keys[Button.CONFIRM] = Bind("Next" if good else "Go on anyway", partial(self.found, shot))
         return keys
 
-    def _survey(self, image: Array) -> Survey:
+    def _survey(self, image: Array) -> EmptyShot:
         info = camera_info(self.host)
-        return Survey(self.draft, image, info.fov_deg if info else None)
+        return EmptyShot(self.draft, image, info.fov_deg if info else None)
 
     def study(self, image: Array) -> Sight:
         recent = list(self.recent.copy())

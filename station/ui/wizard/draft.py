@@ -21,7 +21,7 @@ class Draft:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class EmptyShot:
     """A picture of the empty box, and what is known that helps to make a rig of it."""
 
     draft: Draft

@@ -15,7 +15,7 @@ from station.ui.wizard import parts
 from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
 from station.ui.wizard.corners import Corners
-from station.ui.wizard.draft import Draft, Survey
+from station.ui.wizard.draft import Draft, EmptyShot
 from station.ui.wizard.gear import Gear
 from station.ui.wizard.host import WizardHost
 from station.ui.wizard.lens import LensMenu
@@ -73,50 +73,48 @@ class Guide(Menu):
         self.open(Gear(self.draft, self._aim))
 
     def _aim(self) -> None:
-        self.aim = AimScreen(
-            self.host, self.draft, self._outline, lambda survey: self._corners(survey, self.aim.sight.rig)
-        )
+        self.aim = AimScreen(self.host, self.draft, self._outline, lambda shot: self._corners(shot, self.aim.sight.rig))
         self.open(self.aim)
 
-    def _corners(self, survey: Survey, rig: Rig | None) -> None:
-        start = rig.outline(rig.pose) if rig else survey.corners
-        self.open(Corners(survey.picture, start, lambda corners: self._outline(replace(survey, corners=corners))))
+    def _corners(self, shot: EmptyShot, rig: Rig | None) -> None:
+        start = rig.outline(rig.pose) if rig else shot.corners
+        self.open(Corners(shot.picture, start, lambda corners: self._outline(replace(shot, corners=corners))))
 
-    def _outline(self, survey: Survey) -> None:
-        self.open(Outline(self.host, survey, partial(self._lens, survey), partial(self._corners, survey)))
+    def _outline(self, shot: EmptyShot) -> None:
+        self.open(Outline(self.host, shot, partial(self._lens, shot), partial(self._corners, shot)))
 
-    def _lens(self, survey: Survey, rig: Rig) -> None:
+    def _lens(self, shot: EmptyShot, rig: Rig) -> None:
         if rig.fov_doubt_deg > SURE_FOV_DEG:
-            self.open(LensMenu(self.host, survey, rig, self._outline, partial(self._rolls, survey, rig)))
+            self.open(LensMenu(self.host, shot, rig, self._outline, partial(self._rolls, shot, rig)))
         else:
-            self._rolls(survey, rig)
+            self._rolls(shot, rig)
 
-    def _rolls(self, survey: Survey, rig: Rig) -> None:
-        self.open(Rolls(self.host, rig, self.draft.dice, partial(self._score, survey, rig)))
+    def _rolls(self, shot: EmptyShot, rig: Rig) -> None:
+        self.open(Rolls(self.host, rig, self.draft.dice, partial(self._score, shot, rig)))
 
-    def _score(self, survey: Survey, rig: Rig, results: Results) -> None:
-        score = Assessment(judge(survey.picture, rig, self.aim.recent), results)
+    def _score(self, shot: EmptyShot, rig: Rig, results: Results) -> None:
+        score = Assessment(judge(shot.picture, rig, self.aim.recent), results)
         use = partial(self._use, rig)
         again = [
             MenuItem("Aim again", partial(self._back_to, self.aim)),
-            MenuItem("Test again", partial(self._test_again, survey, rig)),
+            MenuItem("Test again", partial(self._test_again, shot, rig)),
             MenuItem("Teach a die", lambda: self.open(teach(self.host, rig))),
         ]
         if score.passed:
             choices = [MenuItem("Use this set-up", use, verb="Finish"), *again]
-        elif self._old_rig_works(survey):
+        elif self._old_rig_works(shot):
             choices = [*again, MenuItem("Keep the old set-up", self.close)]
         else:
             choices = [*again, MenuItem("Use it anyway", use)]
         self.open(ScoreScreen(score, choices))
 
-    def _test_again(self, survey: Survey, rig: Rig) -> None:
+    def _test_again(self, shot: EmptyShot, rig: Rig) -> None:
         self.stack.top.close()
-        self._rolls(survey, rig)
+        self._rolls(shot, rig)
 
-    def _old_rig_works(self, survey: Survey) -> bool:
+    def _old_rig_works(self, shot: EmptyShot) -> bool:
         old = self.host.rig
-        return bool(old and old.lens.size == survey.picture.shape[1::-1] and find_box(survey.picture, old))
+        return bool(old and old.lens.size == shot.picture.shape[1::-1] and find_box(shot.picture, old))
 
     def _use(self, rig: Rig) -> None:
         self.close()

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from calibration import Rig
 from hardware.camera import Adjustable, Camera, CameraInfo
 from hardware.simulator import SimulatedCamera
-from hardware.simulator.player import Player
+from hardware.simulator.player import Roller
 from station.play.devices import Devices
 from station.storage.settings import Settings
 from station.ui.jobs import Jobs
@@ -38,7 +38,7 @@ def camera_info(host: WizardHost) -> CameraInfo | None:
     return host.camera.info if isinstance(host.camera, Adjustable) else None
 
 
-def simulated_hand(host: WizardHost) -> Player | None:
+def simulated_hand(host: WizardHost) -> Roller | None:
     """With the simulator for a camera, its player handles the dice, when not busy."""
     camera = host.camera
     return camera.player if isinstance(camera, SimulatedCamera) and not camera.busy else None

@@ -15,7 +15,7 @@ from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
-from station.ui.wizard.draft import Survey
+from station.ui.wizard.draft import EmptyShot
 from station.ui.wizard.host import WizardHost
 from station.ui.wizard.live import Live
 from station.ui.wizard.number import Number
@@ -27,18 +27,23 @@ class LensMenu(Menu):
     subtitle = parts.step("Outline")
 
     def __init__(
-        self, host: WizardHost, survey: Survey, rig: Rig, again: Callable[[Survey], object], keep: Callable[[], object]
+        self,
+        host: WizardHost,
+        shot: EmptyShot,
+        rig: Rig,
+        again: Callable[[EmptyShot], object],
+        keep: Callable[[], object],
     ) -> None:
         fov, doubt, height = rig.lens.fov_deg, rig.fov_doubt_deg, rig.pose.camera_mm[2]
-        tilt = Tilt(host, survey, lambda found: again(replace(survey, fov_deg=found)))
+        tilt = Tilt(host, shot, lambda found: again(replace(shot, fov_deg=found)))
         tape = "Measure from the lens straight down to the felt."
         by_height = Number(
             "Camera's height", tape, height, " mm", height_range_mm(rig.box_mm),
-            lambda found: again(replace(survey, height_mm=found)),
+            lambda found: again(replace(shot, height_mm=found)),
         )  # fmt: skip
         leaflet = "The angle across the picture, from left to right. Leaflets often give the diagonal, which is larger."
         by_angle = Number(
-            "Field of view", leaflet, fov, DEGREE, FOV_RANGE_DEG, lambda found: again(replace(survey, fov_deg=found))
+            "Field of view", leaflet, fov, DEGREE, FOV_RANGE_DEG, lambda found: again(replace(shot, fov_deg=found))
         )
         guess = f"{fov:.0f}{DEGREE} \N{PLUS-MINUS SIGN} {doubt:.0f}{DEGREE}"
         items = [
@@ -56,14 +61,14 @@ class Tilt(Live[Rig]):
 
     title, subtitle = "Tilt the box", parts.step("Outline")
 
-    def __init__(self, host: WizardHost, survey: Survey, done: Callable[[float], object]) -> None:
+    def __init__(self, host: WizardHost, shot: EmptyShot, done: Callable[[float], object]) -> None:
         super().__init__(host)
-        self.survey, self.done = survey, done
+        self.shot, self.done = shot, done
         self.rig: Rig | None = None
         self.fov_deg: float | None = None
 
     def study(self, image: Array) -> Rig:
-        return replace(self.survey, picture=image, corners=None).rig()
+        return replace(self.shot, picture=image, corners=None).rig()
 
     def learn(self, finding: Rig) -> None:
         before, self.rig = self.rig, finding

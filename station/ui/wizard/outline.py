@@ -11,7 +11,7 @@ from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.draft import Survey
+from station.ui.wizard.draft import EmptyShot
 from station.ui.wizard.host import WizardHost
 from station.ui.wizard.live import sentence
 
@@ -20,12 +20,12 @@ class Outline(Screen):
     title, subtitle = "Check the outline", parts.step("Outline")
 
     def __init__(
-        self, host: WizardHost, survey: Survey, right: Callable[[Rig], object], by_hand: Callable[[Rig | None], object]
+        self, host: WizardHost, shot: EmptyShot, right: Callable[[Rig], object], by_hand: Callable[[Rig | None], object]
     ) -> None:
-        self.survey, self.right, self.by_hand = survey, right, by_hand
+        self.shot, self.right, self.by_hand = shot, right, by_hand
         self.rig: Rig | None = None
         self.trouble = ""
-        host.jobs.run(survey.rig, self._surveyed)
+        host.jobs.run(shot.rig, self._surveyed)
 
     def _surveyed(self, result: Rig | Exception) -> None:
         if isinstance(result, Exception):
@@ -44,7 +44,7 @@ class Outline(Screen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         canvas.panel(picture, theme.NIGHT)
-        placed, rig = canvas.picture(self.survey.picture, picture.inset(4)), self.rig
+        placed, rig = canvas.picture(self.shot.picture, picture.inset(4)), self.rig
         if not rig:
             working = None, "Measuring the box and the lens\N{HORIZONTAL ELLIPSIS}"
             parts.advise(canvas, below, *((Grade.POOR, self.trouble) if self.trouble else working))
@@ -58,7 +58,7 @@ class Outline(Screen):
         by_row = sorted(rig.outline(rig.pose).tolist(), key=lambda corner: corner[1])
         for row, corners in zip(side.fit(1, 1).rows(2, 6), (by_row[:2], by_row[2:]), strict=True):
             for cell, corner in zip(row.columns(2, 6), sorted(corners), strict=True):
-                loupe = parts.close_up(canvas, cell, self.survey.picture, corner, 3 * rig.die_pixels(rig.pose))
+                loupe = parts.close_up(canvas, cell, self.shot.picture, corner, 3 * rig.die_pixels(rig.pose))
                 parts.cross_hairs(canvas, loupe.rect.centre, 18)
         question = "Is each cross on a corner of the felt?"
         if rig.fixed:
