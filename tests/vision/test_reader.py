@@ -135,7 +135,7 @@ def test_follows_a_calibrated_box_and_says_when_it_has_gone():
     dice = throw("d12", "wall")
     assert values(calibrated.read(photo(dice), 1).dice) == values(dice)
 
-    table = render.draw_tabletop(VIEW, render.Stage(TABLETOP.table), LIGHT)
+    table = render.draw_tabletop(VIEW, render.Tabletop(TABLETOP.table), LIGHT)
     render.draw_dice(table, VIEW, dice, LIGHT)
     reading = calibrated.read(table, 1)
     assert (reading.verdict, reading.note) == ("unsure", "the box is not in the picture")

@@ -15,7 +15,7 @@ from vision.training.fonts import fonts
 @cache
 def rectified_crops():
     studio = Studio(np.random.default_rng(5))
-    return [studio.rectified() for _ in range(50)]
+    return [studio.portrait() for _ in range(50)]
 
 
 def of_kind(kind):
