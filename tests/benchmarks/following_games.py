@@ -114,7 +114,7 @@ class Evening:
             self.watch("a fourth roll", None)
         box = max(waiting.choices, key=waiting.choices.get)
         self.table.do(Command("write", entry=Filled(box=box)))
-        if self.table.query:  # was the fourth roll the next player's first?
+        if self.table.question:  # was the fourth roll the next player's first?
             self.table.do(Command("dismiss"))
         self.truth = self.truth.after(Fill(waiting.player, box))
 
@@ -132,7 +132,7 @@ class Evening:
                 table.see(
                     OpenQuestion(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen
                 )
-        while query := table.query:
+        while query := table.question:
             self.note("unknowable" if unknowable else "doubted face" if query.kind == "unsure" else "needless question")
             if not truth or len(table.match.history) > due or table.backlog:
                 table.do(Command("dismiss"))
