@@ -6,7 +6,6 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import httpx
-import pytest
 
 from station.desk.demo import SimulatedTable
 from station.desk.desk import Desk
@@ -158,9 +157,3 @@ def hall_in(folder):
         hall = Hall(folder, parts)
         parts.callback(hall.stop)
         yield hall
-
-
-@pytest.fixture
-def hall(tmp_path):
-    with hall_in(tmp_path) as served:
-        yield served

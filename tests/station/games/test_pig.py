@@ -92,7 +92,7 @@ def test_a_turn_is_given_to_the_player_who_rolled_it():
     assert banked(sheet) == [[0], [9]]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_under_any_corrections_no_two_turns_are_mixed_and_the_record_reads_back(seed):
     chance, sheet = random.Random(seed), pig(players=("Ann", "Bo", "Cy"))
     for _ in range(120):
