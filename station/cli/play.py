@@ -12,23 +12,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.read import JsonOption, RigOption
-from station.errors import StationError, is_expected
+from station.errors import NewerFormatError, StationError, is_expected
+from station.games.catalogue import DEFAULT_GAME, GAMES
 
 if TYPE_CHECKING:
-    from station.devices import Devices
-    from station.display.window import Window
     from station.journal import Opened
-    from station.play.station import Station
-    from station.settings import Settings
+    from station.play.devices import Devices
+    from station.storage.settings import Settings
+    from station.ui.app import App
+    from station.ui.toolkit.window import Window
 
 DEMO_PLAYERS = "Red,Blue"
 DEMO_LINGER_S = 30  # a demo that nobody has touched closes this long after its end
 DEMO_MOST_S = 4 * 3600  # of simulated time
 
-GameOption = Annotated[str | None, typer.Option(metavar="twelvz-up|yardzee", help="The game.")]
+GameOption = Annotated[str | None, typer.Option(metavar="|".join(GAMES), help="The game.")]
 PlayersOption = Annotated[str | None, typer.Option(metavar="A,B", help="The seating, clockwise.")]
-GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a Twelvz Up match.")]
-RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="YARDzee house rules; else the settings'.")]
+GamesOption = Annotated[int, typer.Option(min=1, max=3, help="3 for a match, in a game that has them.")]
+RulesOption = Annotated[str | None, typer.Option(metavar="RULE,RULE", help="House rules; else the settings'.")]
 log = logging.getLogger(__name__)
 
 
@@ -42,13 +43,13 @@ def play(
     record: Annotated[Path | None, typer.Option(metavar="VIDEO.mp4", help="Save pictures and presses.")] = None,
 ) -> None:
     """Open the display, and play. With no game named, an unfinished one is resumed."""
-    from station.display.screens.players import Players
-    from station.display.window import Window
     from station.journal import Journal
-    from station.play.launch import open_source, open_station, settings_or_defaults
+    from station.ui.launch import open_app, open_source, settings_or_defaults
+    from station.ui.screens.players import Players
+    from station.ui.toolkit.window import Window
 
     settings, mistake = settings_or_defaults()
-    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     camera = camera or settings.camera.source
     if record and camera.strip().lower() == "none":
         raise StationError("--record needs a camera; games entered by button are kept in the journal anyway")
@@ -56,18 +57,18 @@ def play(
     with Journal() as journal:
         source = open_source(camera, rig, settings, journal.folder)
         with (
-            open_station(journal, settings, source, record, _wired(woken)) as station,
+            open_app(journal, settings, source, record, _wired(woken)) as app,
             closing(Window(settings.display)) as window,
         ):
-            station.notices.report("settings", mistake)
-            station.seats = opened.players if players else ()
+            app.notices.report("settings", mistake)
+            app.seats = opened.players if players else ()
             if game and players:
-                station.start(opened)
+                app.start(opened)
             elif game:
-                station.stack.push(Players(station, opened.game, games, opened.rules))
+                app.stack.push(Players(app, opened.game, games, opened.rules))
             elif unfinished := journal.unfinished():
-                station.take_up(unfinished, resumed=True)
-            _run(station, window, woken)
+                app.take_up(unfinished, resumed=True)
+            _run(app, window, woken)
 
 
 def replay(
@@ -82,27 +83,30 @@ def replay(
     """Score a filmed game. A recording from `play --record` brings its own game, players, rig and presses."""
     from hardware.footage import Footage
     from station.exports import print_result
-    from station.play.launch import Source, load_rig, open_station, scratch_journal, settings_or_defaults, unwired
     from station.play.recording import NOTES, rig_beside
-    from station.play.replay import Replay
+    from station.ui.launch import CameraSource, load_rig, open_app, scratch_journal, settings_or_defaults, unwired
+    from station.ui.replay import FootageReplay
 
     settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
-    opened = _opened(game or "twelvz-up", players or "Red", games, rules, settings)
+    opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     footage = Footage(video)
     version = footage.notes.get("presses")
     if version and version != NOTES["presses"]:
-        raise StationError(f"{video}: its presses were recorded by a newer Dice Station; upgrade to replay them")
+        raise NewerFormatError(f"the presses of {video}", version, NOTES["presses"])
     if not version and not (game and players):
         raise StationError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
-    if not version and opened.game == "yardzee":
-        log.warning("YARDzee needs the presses that `play --record` saves; without them no box is filled")
+    if not version and opened.setup.card.CHOICES:
+        card = opened.setup.card
+        log.warning(
+            f"{card.TITLE} needs the presses that `play --record` saves; without them no {card.CHOICE_NAME} is chosen"
+        )
     rig = rig or (rig_beside(video) if rig_beside(video).exists() else None)
-    source = Source(rig=load_rig(rig) if rig else None)
-    with scratch_journal() as journal, open_station(journal, settings, source) as station:
+    source = CameraSource(rig=load_rig(rig) if rig else None)
+    with scratch_journal() as journal, open_app(journal, settings, source) as app:
         if not version:
-            station.start(opened)
+            app.start(opened)
         try:
-            sheets = Replay(station, pressed=bool(version)).run(footage)
+            sheets = FootageReplay(app, pressed=bool(version)).run(footage)
         except ValueError as error:
             if not is_expected(error):
                 raise
@@ -121,12 +125,12 @@ def demo(
     as_json: JsonOption = False,
 ) -> None:
     """Watch a whole game of simulated throws, read by the real reader. Space throws the dice yourself."""
-    from station.display.window import NoDisplay, Window
     from station.exports import print_result
-    from station.play.launch import open_station, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.ui.launch import open_app, scratch_journal, settings_or_defaults, simulator, unwired
+    from station.ui.toolkit.window import NoDisplay, Window
 
     settings = settings_or_defaults()[0].changed({"desk.share": False})
-    opened = _opened(game or "twelvz-up", players or DEMO_PLAYERS, 1, None, settings)
+    opened = _opened(game or DEFAULT_GAME, players or DEMO_PLAYERS, 1, None, settings)
     try:
         window = None if headless else Window(settings.display, for_eyes=True)
     except NoDisplay as fault:
@@ -134,28 +138,28 @@ def demo(
         window = None
     source, woken = simulator(seed, real_time=bool(window), automatic=True), threading.Event()
     settings = settings if window else unwired(settings)
-    with scratch_journal() as journal, open_station(journal, settings, source, None, _wired(woken)) as station:
-        station.start(opened)
-        table = station.table
-        assert table
+    with scratch_journal() as journal, open_app(journal, settings, source, None, _wired(woken)) as app:
+        app.start(opened)
+        session = app.session
+        assert session
         if window:
             with closing(window):
-                _run(station, window, woken, DEMO_LINGER_S)
+                _run(app, window, woken, DEMO_LINGER_S)
         else:
-            _run_unseen(station, narrate=not as_json)
-    print_result(table.match, as_json)
+            _run_unseen(app, narrate=not as_json)
+    print_result(session.match, as_json)
 
 
 def _opened(game: str, players: str, games: int, rules: str | None, settings: "Settings") -> "Opened":
     """A match as the options describe it, or an error that says what is wrong with them."""
-    from station.games import GAMES, Setup
+    from station.games import Setup
     from station.journal import Opened
 
     key = next((key for key in GAMES if _letters(key) == _letters(game)), game)
-    usual = settings.play.house_rules if key == "yardzee" else ()
+    usual = tuple(sorted(GAMES[key].own_rules(settings.play.house_rules))) if key in GAMES else ()
     chosen = usual if rules is None else tuple(_listed(rules.lower()))
     setup = Setup(key, tuple(_listed(players)), frozenset(chosen), games)
-    if games > 1 and not setup.card.WIN_BONUS:
+    if games > 1 and not setup.card.MATCHES:
         raise StationError(f"{setup.card.TITLE} is played one game at a time")
     return Opened(game=key, players=setup.players, rules=chosen, games=games)
 
@@ -169,33 +173,33 @@ def _listed(text: str) -> list[str]:
 
 
 def _wired(woken: threading.Event) -> "partial[Devices]":
-    from station.devices import Devices
+    from station.play.devices import Devices
 
     return partial(Devices, wake=woken.set)
 
 
-def _run(station: "Station", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
-    from station.play.loop import Loop
+def _run(app: "App", window: "Window", woken: threading.Event, linger_s: float | None = None) -> None:
+    from station.ui.loop import Loop
 
-    loop, playing_at = Loop(station, window), time.monotonic()
+    loop, playing_at = Loop(app, window), time.monotonic()
     for now in loop.live(woken):
-        if not (station.table and station.table.match.finished):
+        if not (app.session and app.session.match.finished):
             playing_at = now
-        elif linger_s and now - playing_at > linger_s and station.thrower and not station.thrower.watched:
-            station.stop()
+        elif linger_s and now - playing_at > linger_s and app.simulated_player and not app.simulated_player.watched:
+            app.stop()
 
 
-def _run_unseen(station: "Station", narrate: bool) -> None:
+def _run_unseen(app: "App", narrate: bool) -> None:
     """The simulated game, as fast as it can be drawn and read."""
-    from station.play.loop import Loop
+    from station.ui.loop import Loop
 
-    loop, table, camera, call = Loop(station), station.table, station.camera, None
-    assert table and camera
-    while not table.match.finished and (frame := camera.read()):
+    loop, session, camera, announcement = Loop(app), app.session, app.camera, None
+    assert session and camera
+    while not session.match.finished and (frame := camera.read()):
         if frame.t > DEMO_MOST_S:
             raise StationError("the simulated game does not end; `dice-station doctor` checks the reader")
-        station.feed.take(frame)
+        app.feed.take(frame)
         loop.step(frame.t)
-        if narrate and call is not table.call:
-            call = table.call
-            print(call.in_a_line, flush=True)
+        if narrate and announcement is not session.announcement:
+            announcement = session.announcement
+            print(announcement.in_a_line, flush=True)

@@ -7,9 +7,9 @@ from importlib.metadata import version
 from typing import Literal
 from urllib.parse import quote
 
-from station.desk.access import Station
+from station.desk.access import JoinedStation
 from station.desk.desk import Desk
-from station.desk.memo import per_sheet
+from station.desk.sheet_cache import per_sheet
 from station.insights.fairness import DieCheck, check_dice
 from station.tournament import dice, disputes, late, orders, seating
 from station.tournament.acts import Player, Table
@@ -64,7 +64,7 @@ def dice_in_use(state: Tournament) -> list[DieCheck]:
     return check_dice(tally for table in state.event.tables for tally in _tallies(state.sheets[table]))
 
 
-def faults(station: Station) -> list[str]:
+def faults(station: JoinedStation) -> list[str]:
     """What is wrong with a station, by its own last report."""
     report = station.report
     if station.heard is None:
@@ -87,7 +87,7 @@ def _at_table(desk: Desk, state: Tournament, table: Table) -> Iterator[Alert]:
     holder = desk.access.stations.get(event.holders.get(table.id, ""))
     if sheet.dispute and state.expected(table.id).dispute:
         throw = disputes.disputed_throw(sheet)
-        about = f"About {disputes.describe_throw(sheet.links[throw - 1])}." if throw else "Play has stopped."
+        about = f"About {disputes.describe_throw(sheet, throw)}." if throw else "Play has stopped."
         yield Alert("call", f"{label} is calling you", about, f"{page}/ruling?throw={throw or ''}")
     for throw in _protests(sheet):
         yield Alert(

@@ -15,7 +15,7 @@ from station.games import RuleError
 from station.journal import Attested, Entry, Filled, Journal, Rolled, Sheet
 from station.link import client
 from station.link.uplink import Uplink
-from station.tournament import disputes, entering, rulings, seating
+from station.tournament import disputes, registration, rulings, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 
@@ -56,36 +56,36 @@ class SimulatedTable:
             return None
         if not (due := sheet.match.waiting):
             return None if sheet.attested_by else self.write(Attested(by=sheet.match.seating[-1]))
-        if due.choices:
-            return self.write(Filled(box=max(due.choices, key=due.choices.__getitem__)))
+        if due.choices and (due.card.would_stop or not due.can_roll):
+            return self.write(Filled(box=due.card.likeliest_choice))
         faces = sheet.match.setup.card.FACES
         roll = Rolled(dice=tuple(self._chance.randint(1, faces) for _ in range(due.dice)), source="camera")
         return self.write(self._picture(self.journal, sheet, roll) if self._picture else roll)
 
 
-class Camera:
+class RenderedCamera:
     """Renders each roll in the simulator's box, and has the real reader read it."""
 
     def __init__(self) -> None:
         import numpy as np
 
         from calibration import calibrate
-        from hardware.render import draw_stage
+        from hardware.render import draw_tabletop
         from hardware.simulator import Scene
         from vision.reader import Reader
 
         self._scene, self._rng = Scene(), np.random.default_rng()
-        self._empty = draw_stage(self._scene.view, self._scene.stage, self._scene.light)
+        self._empty = draw_tabletop(self._scene.view, self._scene.tabletop, self._scene.light)
         self._rig = calibrate(self._scene.picture(), self._scene.box.size_mm, self._scene.fov_deg)
         self._reader = Reader("d12", self._rig)
 
     def __call__(self, journal: Journal, sheet: Sheet, roll: Rolled) -> Rolled:
         from hardware.render import draw_dice, land, plain_style
-        from station.play.lookout import MOMENT_PX
-        from station.play.pictures import Area, cropped, encode
-        from station.play.seen import Seen, Wanted
+        from station.play.observations import ExpectedRoll, ObservedThrow
+        from station.play.pictures import Crop, cropped, encode
+        from station.play.throw_detector import MOMENT_PX
 
-        scene, area, drawing = self._scene, Area.of_play(self._rig), self._empty.copy()
+        scene, area, drawing = self._scene, Crop.of_play(self._rig), self._empty.copy()
         die = land(self._rng, plain_style("d12"), scene.box, value=roll.dice[0])
         draw_dice(drawing, scene.view, [die], scene.light, scene.box)
         photo = scene.expose(drawing, self._rng)
@@ -93,7 +93,7 @@ class Camera:
         picture, before = (
             journal.evidence.add(sheet, encode(each)) for each in (image, area.cut(self._empty, MOMENT_PX))
         )
-        seen = Seen(reading, Wanted("d12", 1), 0, image, picture, (before,))
+        seen = ObservedThrow(reading, ExpectedRoll("d12", 1), 0, image, picture, (before,))
         trusted = reading.verdict == "ok" and seen.complete  # if not, the players say what they rolled
         return Rolled(
             dice=seen.values if trusted else roll.dice, source="camera" if trusted else "corrected", **seen.evidence()
@@ -107,7 +107,7 @@ class Demo:
         self._desk, self._stopping = desk, threading.Event()
         self._waited: dict[str, float] = {}
         desk.open(PLAN)
-        desk.decide(lambda state: entering.enter(state, PLAYERS))
+        desk.decide(lambda state: registration.enter(state, PLAYERS))
         desk.decide(lambda state: seating.draw_stage(state, 0))
         self._thread = threading.Thread(target=self._run, args=(url, folder), name="demo")
         self._thread.start()
@@ -123,7 +123,7 @@ class Demo:
         ]
         for uplink in uplinks:
             uplink.start()
-        camera = Camera()
+        camera = RenderedCamera()
         tables = [SimulatedTable(uplink, random.randrange(1 << 30), camera) for uplink in uplinks]
         for table in cycle(tables):
             if self._stopping.wait(ROLL_S / len(tables)):

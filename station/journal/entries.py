@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from station.games import Attending, Setup
+from station.games.card import MOST_DICE
 
 Text = Annotated[str, Field(max_length=500)]
-Values = Annotated[tuple[int, ...], Field(max_length=5)]
+Values = Annotated[tuple[int, ...], Field(max_length=MOST_DICE)]
 Source = Literal["camera", "corrected", "hand", "paper"]  # "corrected": thrown in view, but a person gave the value
 BY_HAND = ("hand", "paper")
 
@@ -33,7 +34,7 @@ class Opened(_Entry):
         return Setup(self.game, self.players, frozenset(self.rules), self.games, self.roll_off)
 
 
-class Throw(_Entry):
+class ThrowEntry(_Entry):
     """The evidence for a throw, whether it counted or not."""
 
     player: Text = ""  # filled in by the journal; if given, it must be the player who is due
@@ -44,7 +45,7 @@ class Throw(_Entry):
     moments: tuple[Text, ...] = ()  # pictures from just before, oldest first
 
 
-class Rolled(Throw):
+class Rolled(ThrowEntry):
     """A roll that counts, for whoever is due."""
 
     type: Literal["rolled"] = "rolled"
@@ -58,7 +59,7 @@ class Rolled(Throw):
         return self.source in BY_HAND
 
 
-class Rejected(Throw):
+class Rejected(ThrowEntry):
     """A throw that did not count."""
 
     type: Literal["rejected"] = "rejected"

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 from support.programs import need
-from support.table import CONFIRM, DOWN, MENU, UNDO, UP
 
 KEYS = {UP: "Up", DOWN: "Down", CONFIRM: "Return", UNDO: "BackSpace", MENU: "Escape"}
 
@@ -18,12 +18,12 @@ class Desktop:
     @contextmanager
     def playing(self, *options):
         command = [sys.executable, "-m", "station", "play", "--camera", "none", *options]
-        with subprocess.Popen(command, env=self.environment) as station:
+        with subprocess.Popen(command, env=self.environment) as app:
             try:
                 self._xdotool("search", "--sync", "--onlyvisible", "--class", ".", "windowfocus")
-                yield station
+                yield app
             finally:
-                station.terminate()
+                app.terminate()
 
     def press(self, *buttons):
         self._xdotool("key", *(KEYS[button] for button in buttons))

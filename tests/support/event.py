@@ -6,18 +6,17 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import httpx
-import pytest
 
 from station.desk.demo import SimulatedTable
 from station.desk.desk import Desk
+from station.desk.web.server import Server
 from station.journal import Attested, Filled, Journal, Rolled
 from station.link import client
 from station.link.uplink import Uplink
-from station.tournament import acts, entering, seating
+from station.tournament import acts, registration, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
-from station.web.server import Server
 
 PASSWORD = "correct horse"
 
@@ -34,8 +33,8 @@ def entrants(players):
 
 
 def entered(players=8, **format):
-    state = Tournament.open(acts.Opened(id="cup", date="2026-01-01", plan=plan(**format)))
-    return state.after(*entering.enter(state, entrants(players)))
+    state = Tournament.open(acts.EventOpened(id="cup", date="2026-01-01", plan=plan(**format)))
+    return state.after(*registration.enter(state, entrants(players)))
 
 
 def draw_next(state):
@@ -126,7 +125,7 @@ class Hall:
 
     def open(self, players=4, **format):
         self.desk.open(plan(**format))
-        self.desk.decide(lambda state: entering.enter(state, entrants(players)))
+        self.desk.decide(lambda state: registration.enter(state, entrants(players)))
         self.desk.decide(lambda state: seating.draw_stage(state, 0, "seed"))
 
     def station(self, name, picture=None):
@@ -158,9 +157,3 @@ def hall_in(folder):
         hall = Hall(folder, parts)
         parts.callback(hall.stop)
         yield hall
-
-
-@pytest.fixture
-def hall(tmp_path):
-    with hall_in(tmp_path) as served:
-        yield served

@@ -91,12 +91,15 @@ def test_a_flight_that_the_cup_hides_counts():
     fair(sitting)
 
 
-def test_a_die_that_flies_out_in_view_is_called_for_a_re_roll():
-    sitting = Sitting("d12", 1, habits=Habits(fps=30))
-    truth = sitting.player.roll("d12", 1, foul="lost")
-    sitting.player.wait(1)
-    assert truth.foul == "lost"
-    assert [(type(each), each.reading.verdict) for each in sitting.watch()] == [(Throw, "reroll")]
+def test_a_die_that_flies_out_is_called_for_a_re_roll_unless_it_was_only_a_blur():
+    verdicts = []
+    for seed in range(5):
+        sitting = Sitting("d12", 1, seed=seed, habits=Habits(fps=20))
+        sitting.player.roll("d12", 1, foul="lost")
+        sitting.player.wait(1)
+        (sighting,) = sitting.watch()
+        verdicts.append(sighting.reading.verdict)
+    assert "ok" not in verdicts and verdicts.count("reroll") >= 3
 
 
 def test_a_seed_fixes_a_throw_and_the_dice_show_what_it_says():

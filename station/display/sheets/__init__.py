@@ -1,1 +1,0 @@
-"""The score sheets, drawn as the printed ones are."""

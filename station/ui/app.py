@@ -1,0 +1,166 @@
+"""Everything that the screens may look at and ask for. It belongs to the loop's thread."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from hardware.camera import Adjustable, Camera
+from station.errors import explain
+from station.games import Dice
+from station.journal import Entry, Journal, Opened, Sheet
+from station.play.commands import Command, Verb
+from station.play.devices import Devices
+from station.play.feed import CameraFeed
+from station.play.recording import PressRecorder
+from station.play.session import MatchSession
+from station.storage.settings import Settings, save_settings
+from station.ui.jobs import Jobs
+from station.ui.notices import Notices
+from station.ui.toolkit.menu import Dialog
+from station.ui.toolkit.screen import Screen, Stack
+from station.ui.tournament.controller import TournamentController
+
+if TYPE_CHECKING:
+    from calibration import Rig
+    from station.play.simulated_player import SimulatedPlayer
+    from station.play.throw_detector import ThrowDetector
+    from vision.reading import DieKind
+
+MEGABYTE = 1_000_000
+TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never shared with the simulator
+log = logging.getLogger(__name__)
+
+
+class App:
+    def __init__(
+        self,
+        journal: Journal,
+        settings: Settings,
+        devices: Devices,
+        feed: CameraFeed,
+        rig: "Rig | None" = None,
+        simulated_player: "SimulatedPlayer | None" = None,
+    ) -> None:
+        """With a `simulated_player`, the camera is the simulator."""
+        self.journal, self.settings, self.devices, self.feed = journal, settings, devices, feed
+        self.rig, self.simulated_player = rig, simulated_player
+        if simulated_player:
+            self.settings = settings.changed(dict.fromkeys(TAUGHT, ""))
+        self.session: MatchSession | None = None
+        self.seats: tuple[str, ...] = ()  # who is offered for the next game
+        self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
+        self.notices = Notices()
+        self.jobs = Jobs()
+        self.way_back: Callable[[], object] | None = None  # reopens the list from which the match was chosen
+        self.running = True
+        self.tournament = TournamentController(self)
+        self._presses = PressRecorder(feed)
+        journal.evidence.cap_bytes = settings.play.evidence_mb * MEGABYTE
+        self._look_afresh()
+
+    @property
+    def camera(self) -> Camera | None:
+        return self.feed.camera
+
+    def start(self, opened: Opened) -> None:
+        self.take_up(self.journal.start(opened))
+
+    def take_up(self, sheet: Sheet, resumed: bool = False) -> None:
+        """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
+        self.feed.news.clear()
+        self.session = MatchSession(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
+        self.seats, self.way_back = sheet.match.seating, None
+        self._presses.open(self.session)
+        self._set_advance()
+        self.stack.clear()
+
+    def take_up_stored(self, match_id: str) -> None:
+        self.take_up(self.journal.sheet(match_id), resumed=True)
+
+    def put_away(self) -> None:
+        self.do("pause")  # which a recording keeps too
+        self.session = None
+        self.stack.clear()
+
+    def do(self, verb: Verb, dice: Dice = ()) -> None:
+        if self.session:
+            self.session.do(Command(verb, dice))
+
+    def write(self, entry: Entry) -> None:
+        if self.session:
+            self.session.do(Command("write", entry=entry))
+
+    def change_settings(self, changes: dict[str, Any]) -> None:
+        """Use other settings from now on, even if they cannot be saved."""
+        old, self.settings = self.settings, self.settings.changed(changes)
+        self.devices.apply(self.settings)
+        self.journal.evidence.cap_bytes = self.settings.play.evidence_mb * MEGABYTE
+        if TAUGHT & set(changes):
+            self._look_afresh()
+        if self.settings.play.advance != old.play.advance:
+            self._set_advance()
+        lasting = set(changes) - TAUGHT if self.simulated_player else set(changes)
+        try:
+            save_settings(self.settings, self.journal.folder / "settings.toml", only=lasting)
+        except (OSError, ValueError) as error:
+            self.complain(f"The settings could not be saved: {explain(error)}")
+
+    def use_rig(self, rig: "Rig") -> None:
+        self.rig = rig
+        self._look_afresh()
+        self.notices.report("rig", "")
+        if isinstance(self.camera, Adjustable) and not self.simulated_player:  # only a real camera's rig is stored
+            rig.save(self.journal.folder / "rig.json")
+
+    def checkup(self) -> dict[str, str]:
+        """What a referee wants to know before play: "" for each part that is in order."""
+        camera = self.feed.trouble or ("" if self.feed.working else "no camera")
+        return {"camera": camera, "rig": "" if self.rig else "not calibrated"}
+
+    def complain(self, message: str) -> None:
+        """Show why something failed. A fault that recurs while it is showing opens no second dialog."""
+        text = message[:1].upper() + message[1:]
+        if not (isinstance(self.stack.top, Dialog) and self.stack.top.text == text):
+            log.warning(message)
+            self.stack.push(Dialog("That did not work", text, icon="warning"))
+
+    def tournament_menu(self) -> Screen:
+        from station.ui.tournament.menus import event_menu  # which loads the tournament's code
+
+        return event_menu(self.tournament)
+
+    def in_background(self, job: Callable[[], str]) -> None:
+        """Do something slow, then show what it says, or why it failed."""
+
+        def done(outcome: str | Exception) -> None:
+            self.notices.hush()
+            if isinstance(outcome, str):
+                self.stack.push(Dialog("Done", outcome, icon="confirm"))
+            else:
+                self.complain(explain(outcome))
+
+        self.notices.tell("One moment…")
+        self.jobs.run(job, done)
+
+    def stop(self) -> None:
+        self.running = False
+
+    def _set_advance(self) -> None:
+        self.do("confirm-turns" if self.settings.play.advance == "confirm" else "pass-turns")
+
+    def _look_afresh(self) -> None:
+        self.feed.use(self._make_detector)
+        self._presses.note_rig(self.rig)
+
+    def _make_detector(self) -> "ThrowDetector":
+        from station.play.throw_detector import ThrowDetector  # OpenCV loads here, on the camera's thread
+
+        play = self.settings.play
+        taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
+        return ThrowDetector(self.rig, taught, self._keep_picture, simulated=bool(self.simulated_player))
+
+    def _keep_picture(self, jpeg: bytes) -> str:
+        session = self.session
+        expected = session and (self.settings.play.evidence_mb or session.in_event)
+        return self.journal.evidence.add(session.sheet, jpeg) if session and expected else ""

@@ -1,0 +1,81 @@
+"""The Twelvz Up sheet, with its six cells to a round."""
+
+from functools import partial
+
+from station.games import Card, TwelvzUpCard
+from station.games.twelvz_up import DASH, RoundCells
+from station.ui.games.views import GameViews, SheetPage
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Rect
+from station.ui.toolkit.theme import Seat
+
+NAME_SHARE = 0.19
+
+
+class TwelvzUpViews(GameViews):
+    def sheet(self, canvas: Canvas, area: Rect, page: SheetPage) -> None:
+        game, shown = page.game, page.shown
+        roomy = len(shown) <= 2  # then each name goes above its boxes, which get the whole width
+        area = area._replace(h=min(area.h, 34 + (190 if roomy else 124) * len(shown)))
+        canvas.panel(area, theme.PAPER)
+        heading, area = area.inset(8, 6).cut_top(22)
+        rounds, bonus = _cells(heading if roomy else heading.cut_left(heading.w * NAME_SHARE, 4)[1])
+        for cell, words in zip((*rounds, bonus), (*(f"Round {n}" for n in range(1, 9)), "Bonus"), strict=True):
+            canvas.text(words, cell, 14, theme.PENCIL, True, "centre")
+        for row, player in zip(area.rows(len(shown), 8 if roomy else 4), shown, strict=True):
+            card = game.card(player)
+            assert isinstance(card, TwelvzUpCard)
+            label, boxes = row.cut_top(48, 4) if roomy else row.cut_left(row.w * NAME_SHARE, 4)
+            canvas.panel(label, theme.GOLD if player == page.selected else theme.SHADE, 8)
+            _label(canvas, label.inset(8, 0), card, page.seats[player], player == game.winner)
+            rounds, bonus = _cells(boxes)
+            canvas.touch(row, partial(page.tapped, player, None))
+            for number, (rect, cells) in enumerate(zip(rounds, card.cells, strict=True), 1):
+                _round_box(canvas, rect, cells)
+                canvas.touch(rect, partial(page.tapped, player, number))
+            canvas.panel(bonus.middle(bonus.w), theme.SHADE, 5, theme.RULE, 1)
+            canvas.text(str(game.bonus(player) or ""), bonus, 24, theme.INK, True, "centre")
+
+    def under_last_roll(self, canvas: Canvas, rect: Rect, card: Card) -> Rect:
+        assert isinstance(card, TwelvzUpCard)
+        below, rest = rect.cut_bottom(min(100, rect.h * 0.45), 6)
+        _round_box(canvas, below, card.cells[len(card.written) - 1])
+        return rest
+
+
+def _round_box(canvas: Canvas, rect: Rect, cells: RoundCells) -> None:
+    """Two rolls, three shaded bonuses, and the running total."""
+    canvas.panel(rect, theme.PAPER, 5, theme.RULE, 1)
+    rect = rect.inset(1, 0)
+    rolls, rest = rect.cut_top(rect.h * 0.34)
+    shaded, running = rest.cut_top(rect.h * 0.26)
+    canvas.fill(shaded, theme.SHADE)
+    for cell in (rolls.inset(0, 3).columns(2)[1], *shaded.columns(3)[1:]):
+        canvas.fill(cell._replace(w=1), theme.RULE)
+    for cell, roll in zip(rolls.columns(2), cells.rolls, strict=True):
+        canvas.text(roll, cell._replace(y=cell.y + 1), min(rolls.h, cell.w) * 0.7, theme.INK, align="centre")
+    for cell, bonus in zip(shaded.columns(3), cells.bonuses, strict=True):
+        ink = theme.PENCIL if bonus == DASH else theme.INK
+        canvas.text(bonus, cell, min(shaded.h, cell.w) * 0.66, ink, True, "centre")
+    canvas.text(cells.total, running, min(running.h * 0.72, running.w * 0.44), theme.INK, True, "centre")
+
+
+def _cells(row: Rect) -> tuple[list[Rect], Rect]:
+    """The eight rounds' boxes, and the Bonus Box."""
+    bonus, rest = row.cut_right(48, 6)
+    return rest.columns(TwelvzUpCard.TURNS, 3), bonus
+
+
+def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool) -> None:
+    """The badge, total and name: on one line if the box is wide, else on two."""
+    first, name = rect.cut_left(128, 4) if rect.w > 3 * rect.h else rect.middle(rect.w, 60).cut_top(32)
+    mark, total = first.cut_left(28, 8)
+    widgets.badge(canvas, mark, seat)
+    end = canvas.text(str(card.total), total, 28, theme.INK, bold=True).right
+    if won:
+        canvas.icon("crown", Rect.around(end + 20, total.centre[1], 24), theme.INK)
+    canvas.name(card.name, name, min(26, name.h * 0.68), theme.INK)
+
+
+PART = TwelvzUpViews()

@@ -1,0 +1,193 @@
+"""The one loop. `play`, `replay` and `demo` differ only in where its frames and presses come from."""
+
+import gc
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from hardware.buttons import Button, Press
+from hardware.camera import Adjustable, Frame
+from hardware.system import Watchdog, health
+from station.errors import explain
+from station.games import GAMES, Match, Setup
+from station.insights.parts import COACHES, ODDS, coach_of, odds_of
+from station.play.announcer import Announcer
+from station.play.observations import BoxInView, LiveView, ObservedThrow, OpenQuestion, Remark
+from station.play.session import MatchSession
+from station.ui.app import App
+from station.ui.screens.bottom import BottomScreen, bottom_screen
+from station.ui.screens.home import leave_dialog
+from station.ui.screens.settings import set_up_camera
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.inputs import Input, Quit, RepeatFilter, Tap, Typed
+from station.ui.toolkit.menu import Dialog
+from station.ui.toolkit.shell import Banner, draw_screen
+from station.ui.toolkit.window import Window
+
+POLL_S = 0.012  # how long a key or a touch may wait to be noticed; buttons and the camera wake the loop at once
+CHECKUP_S = 5.0
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    def __init__(self, app: App, window: Window | None = None) -> None:
+        self.app, self.window = app, window
+        self.canvas: Canvas | None = None  # what is on the screen
+        self.drawings = 0
+        self._repeats, self._announcer, self._watchdog = RepeatFilter(), Announcer(app.devices), Watchdog()
+        self._bottom: BottomScreen | None = None
+        self._frame: Frame | None = None
+        self._view: LiveView | None = None
+        self._shown: object = None
+        self._dirty = True
+        self._now = self._checked_at = -math.inf
+        self._set_up_offered = False
+        self._warned: set[str] = set()
+
+    def live(self, woken: threading.Event) -> Iterator[float]:
+        """Play in real time until somebody quits, giving the time after each pass."""
+        self.step(time.monotonic())
+        self.app.feed.start(woken.set)
+        self.app.jobs.run(_warm_up, lambda _: None)
+        while self.app.running:
+            woken.wait(POLL_S)
+            woken.clear()
+            self.step(now := time.monotonic())
+            self._repeats.took(now, time.monotonic())
+            yield now
+
+    def step(self, now: float, *inputs: Input) -> None:
+        """Take in what has happened, then show it. Every entry is in the journal by the time anything is shown."""
+        app, self._now = self.app, now
+        self._watchdog.beat()
+        self._follow_session()
+        for event in (*inputs, *app.devices.poll(), *(self.window.poll() if self.window else ())):
+            self._attempt(partial(self._handle, event))
+        before = self._bottom
+        self._take_frame()
+        while app.jobs.finished:
+            self._attempt(app.jobs.finished.popleft())
+        if app.simulated_player and app.session and app.simulated_player.due(app.session, app.feed.t):
+            self._attempt(partial(app.simulated_player.play_on, app.session))
+        self._dirty |= app.tournament.tick(app.session)
+        self._check_up()
+        self._follow_session()
+        if before and self._bottom != before and not app.stack.covered:
+            self._repeats.allows(Button.CONFIRM, now)  # a press that was meant for the last screen must not answer this
+        self._dirty |= app.stack.top.tick(now)
+        self._announcer.follow(app.session, now)
+        if self.window:
+            self._show(self.window)
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except (ValueError, OSError) as error:
+            self.app.complain(explain(error))
+        self._dirty = True
+        self._follow_session()
+
+    def _handle(self, event: Input) -> None:
+        app, top = self.app, self.app.stack.top
+        match event:
+            case Quit():
+                app.stop()
+            case Press(Button.MENU, held=True) if not top.wants_frames:
+                app.stack.push(leave_dialog(app))
+            case Press(button):
+                if self._repeats.allows(button, self._now) or top.quick:
+                    app.stack.press(button)
+            case Tap() if self.window and (self._repeats.allows(event, self._now) or top.quick):
+                self._show(self.window)  # so that the tap lands on the screen as it now is
+                if self.canvas and (action := self.canvas.action_at(event.across, event.down)):
+                    action()
+            case Typed(character):
+                top.typed(character)
+        if app.simulated_player and isinstance(event, Press | Tap | Typed):
+            app.simulated_player.watched = True
+
+    def _take_frame(self) -> None:
+        app, feed = self.app, self.app.feed
+        frame = feed.frame
+        if app.session and not app.session.stopped and any(screen.wants_frames for screen in app.stack.screens):
+            app.do("pause")  # test rolls and a die being taught are not play
+        while feed.news:
+            news = feed.news.popleft()
+            if isinstance(news, BoxInView):
+                app.notices.report("box", "" if news.seen else news.text)
+            elif app.session:
+                self._attempt(partial(self._see, app.session, news))
+        if frame is None or frame is self._frame:
+            return
+        self._frame = frame
+        if app.stack.top.wants_frames:
+            self._attempt(partial(app.stack.top.frame, frame.image))
+        elif not (self._set_up_offered or app.rig or app.simulated_player) and isinstance(feed.camera, Adjustable):
+            self._set_up_offered = True
+            self._attempt(partial(set_up_camera, app))
+
+    def _see(self, session: MatchSession, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
+        before = session.announcement
+        session.see(sighting)
+        if (announcement := session.announcement) is not before and self.app.stack.covered:
+            self.app.notices.tell(announcement.in_a_line, fault=announcement.urgent)
+
+    def _follow_session(self) -> None:
+        if (bottom := bottom_screen(self.app)) != self._bottom:
+            self._bottom, self._dirty = bottom, True
+            self.app.stack.rebase(bottom.screen(self.app))
+
+    def _check_up(self) -> None:
+        app, notices = self.app, self.app.notices
+        trouble = app.feed.trouble
+        notices.report("camera", trouble and f"{trouble} Enter the dice by button.")
+        notices.report("journal", app.journal.warning)
+        notices.report("pictures", app.journal.evidence.warning)
+        notices.report("recording", app.feed.recorder.fault if app.feed.recorder else "")
+        notices.report("devices", " ".join(map(str, app.devices.faults)) if self.window else "")
+        rigless = app.session and app.feed.frame and app.camera and not (app.rig or trouble)
+        notices.report(
+            "no rig", "The camera is not set up, so fouls cannot be called. See Settings." if rigless else ""
+        )
+        if trouble or not app.session:
+            notices.report("box", "")
+        if told := " ".join(app.journal.take_notices()):
+            log.warning(told)
+            app.stack.push(Dialog("About the stored games", told, icon="warning"))
+        if self.window and self._now - self._checked_at >= CHECKUP_S:
+            self._checked_at = self._now
+            notices.report("health", " ".join(map(str, health())))
+            app.journal.flush()
+            info = app.camera.info if isinstance(app.camera, Adjustable) else None
+            for warning in set(info.warnings if info else ()) - self._warned:
+                self._warned.add(warning)
+                log.warning(warning)
+                notices.tell(warning, fault=True)
+
+    def _show(self, window: Window) -> None:
+        app = self.app
+        top = app.stack.top
+        banner = app.notices.banner(self._now) or (Banner(text) if (text := app.tournament.banner) else None)
+        window.options = app.settings.display
+        showing = top, banner, app.feed.working, app.session and app.session.sheet.seq
+        view, self._view = self._view, app.feed.view
+        if self._dirty or showing != self._shown or not self.canvas:
+            self.canvas, self._shown, self._dirty = window.canvas(), showing, False
+            draw_screen(self.canvas, top, banner, app.stack.press)
+        elif view is self._view or not (self.canvas.live and self.canvas.live()):
+            return
+        window.show(self.canvas)
+        self.drawings += 1
+
+
+def _warm_up() -> None:
+    """Load what the first odds and the first hint need, so that no press waits for it."""
+    for game in ODDS:
+        odds_of(game).chances(Match.start(Setup(game, ("A", "B"))))
+    for game in COACHES:
+        card = GAMES[game]("A")
+        coach_of(game).advise(card.roll((1,) * card.dice_due))
+    gc.freeze()  # or a full collection walks every loaded module, in the middle of some press

@@ -1,0 +1,158 @@
+"""What every turn's screen does, and the screen for a turn with nothing to choose, such as a roll-off."""
+
+from functools import cached_property, partial
+
+from hardware.buttons import Button
+from hardware.signals import Cue
+from station.games import Roll
+from station.insights.parts import ODDS, odds_of
+from station.journal import Redone, Rolled
+from station.ui.app import App
+from station.ui.games import views_of
+from station.ui.parts.photo import photo
+from station.ui.parts.scores import scoreboard, whose_turn
+from station.ui.screens import by_hand
+from station.ui.screens.match_keys import match_keys
+from station.ui.screens.match_screen import MatchScreen
+from station.ui.screens.sheet import GameSheet
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.rect import Rect
+from station.ui.toolkit.screen import Bind, Keys
+
+CUES = {
+    Cue.READY: ("play", theme.TEXT),
+    Cue.COUNTED: ("confirm", theme.GOOD),
+    Cue.ROLL_AGAIN: ("again", theme.WARN),
+    Cue.CHECK: ("question", theme.ASK),
+}
+HOLD_S = 1.5  # a throw's picture stays this long at least, before the live one takes over
+
+
+class TurnScreen(MatchScreen):
+    """Made afresh after every move, so it need only know one state of the match."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        assert self.match.waiting
+        self.waiting = self.match.waiting
+        self.picker = by_hand.roll_picker(app, self.session)
+
+    @property
+    def entering(self) -> bool:
+        """Whether the dice are being entered by button, for want of a camera."""
+        return not (self.app.feed.working or self.session.handover or self.waiting.choices)
+
+    @property
+    def offered(self) -> bool:
+        """Whether dice that were not seen to be thrown may be counted with a press."""
+        return bool(self.session.offer and self.waiting.can_roll and not self.session.in_event)
+
+    def count_offer(self) -> None:
+        self.app.write(Rolled(dice=self.session.offer))
+
+    def keys(self) -> Keys:
+        app, session = self.app, self.session
+        if self.entering:
+            return match_keys(self) | self.picker.keys()
+        keys = match_keys(self) | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
+        if session.announcement.again and self.waiting.choices and not session.in_event:
+            keys[Button.DOWN] = Bind("No throw", partial(app.do, "dismiss"))
+        elif session.sheet.would_redo and not session.in_event:
+            keys[Button.DOWN] = Bind("Redo", partial(app.write, Redone()))
+        elif not (session.handover or session.announcement.again or app.simulated_player):
+            keys[Button.DOWN] = Bind("Went out", partial(app.do, "again"))
+        return keys
+
+    def typed(self, character: str) -> None:
+        if self.entering:
+            self.picker.typed(character)
+        elif character == " " and self.app.simulated_player and self.waiting.can_roll and not self.session.handover:
+            self.throw()
+
+    def throw(self) -> None:
+        if simulated_player := self.app.simulated_player:
+            simulated_player.automatic = False
+            simulated_player.throw(self.session)
+
+    def show_sheet(self) -> None:
+        self.open(GameSheet(self.app))
+
+    def draw_camera(self, canvas: Canvas, rect: Rect, drawn: object = None) -> bool:
+        """The latest throw with its dice marked, until the live picture has something new. False if that is `drawn`."""
+        seen, view = self.session.seen, self.app.feed.view
+        held = seen if seen and (self.session.foul or not view or view.t < seen.t + HOLD_S) else None
+        if (shown := held or view) is drawn and drawn:
+            return False
+        blank = "Waiting for the camera" if self.app.feed.working else "No camera"
+        photo(canvas, rect, shown and shown.image, held.reading.dice if held else (), blank)
+        canvas.live = partial(self.draw_camera, canvas, rect, shown)
+        return True
+
+    def draw_announcement(self, canvas: Canvas, rect: Rect) -> None:
+        announcement = self.session.announcement
+        widgets.callout(
+            canvas, rect, *CUES[announcement.cue], announcement.headline, announcement.detail, loud=announcement.urgent
+        )
+
+    def _main_key(self) -> Bind:
+        app, session = self.app, self.session
+        if session.handover:
+            return Bind("Pass the turn", partial(app.do, "next"))
+        if app.simulated_player:
+            return Bind("Let me throw" if app.simulated_player.automatic else "Throw", self.throw)
+        if session.foul and not session.in_event:
+            return Bind("Overrule", lambda: self.open(by_hand.overrule(app, session)))
+        if self.offered:
+            return Bind("Count it anyway", self.count_offer)
+        return Bind("Pause", partial(app.do, "pause"))
+
+
+class Rolling(TurnScreen):
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
+        scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
+        canvas.touch(board, self.show_sheet)
+        heading, area = area.cut_top(62, 10)
+        whose_turn(canvas, heading, self.match, self.waiting)
+        announcement, area = area.cut_bottom(76, 10)
+        self.draw_announcement(canvas, announcement)
+        if self._wants_odds and self._needs:
+            line, area = area.cut_bottom(30, 6)
+            canvas.panel(line, theme.GOLD, 8)
+            canvas.text(self._needs, line.inset(10, 0), 19, theme.NIGHT, True, "centre")
+        side, area = area.cut_right(150, 10)
+        self._draw_last_roll(canvas, side)
+        if self.entering:
+            self.picker.draw(canvas, area)
+        else:
+            self.draw_camera(canvas, area)
+
+    @property
+    def _wants_odds(self) -> bool:
+        playing = self.waiting.phase != "roll-off" and len(self.match.players) > 1
+        return playing and self.match.setup.game in ODDS and self.app.settings.play.odds
+
+    @cached_property
+    def _chances(self) -> dict[str, str]:
+        odds = odds_of(self.match.setup.game)
+        return {name: odds.percent(chance) for name, chance in odds.chances(self.match).items()}
+
+    @cached_property
+    def _needs(self) -> str | None:
+        return odds_of(self.match.setup.game).needs(self.match)
+
+    def _draw_last_roll(self, canvas: Canvas, rect: Rect) -> None:
+        """The roll that was counted last, and what it did."""
+        canvas.panel(rect, theme.PANEL)
+        rect = rect.middle(rect.w - 20, min(rect.h - 14, 260))
+        last, faces = self.session.last_roll, self.match.setup.card.FACES
+        label, rect = rect.cut_top(24, 4)
+        if not last or not isinstance(roll := last.item.move, Roll):
+            canvas.text("No roll yet", label, 17, theme.MUTED, align="centre")
+            widgets.die(canvas, rect.middle(110), faces, None)
+            return
+        widgets.player(canvas, label, self.seats[roll.player], roll.player, 17)
+        if last.place.phase != "roll-off":
+            rect = views_of(self.match.setup.game).under_last_roll(canvas, rect, last.place.card.roll(roll.dice))
+        widgets.dice(canvas, rect.middle(rect.w, min(rect.h, 120)), faces, roll.dice)

@@ -1,0 +1,96 @@
+"""The settings that a table changes, and looking after the station. The rest are in the settings file."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from station.games.catalogue import title_of
+from station.insights.parts import COACHES, ODDS
+from station.ui.app import App
+from station.ui.toolkit.menu import Menu, MenuItem
+
+SWITCH = {True: "on", False: "off"}
+ADVANCE = {"auto": "by itself", "confirm": "on a press"}
+ROTATION = {"auto": "automatic", 0: "0°", 90: "90°", 180: "180°", 270: "270°"}
+EVIDENCE = {100: "100 MB", 500: "500 MB", 2000: "2 GB", 0: "none"}
+
+
+def settings_menu(app: App) -> Menu:
+    def choice(label: str, key: str, words: Mapping[Any, str], about: str) -> MenuItem:
+        value, values = attrgetter(key)(app.settings), list(words)
+        following = values[(values.index(value) + 1) % len(values)] if value in values else values[0]
+        change = partial(app.change_settings, {key: following})
+        return MenuItem(label, change, words.get(value, str(value)), about, verb="Change")
+
+    def items() -> list[MenuItem]:
+        pictures = (
+            "Each throw's picture is kept, cropped to the play area. Past this limit the oldest go; scores never do."
+        )
+        return [
+            choice(
+                "A turn passes", "play.advance", ADVANCE, "After a player's last roll, the turn can wait for a press."
+            ),
+            choice("Spoken caller", "sound.voice", SWITCH, "Calls the rolls, the bonuses and whose turn it is."),
+            choice("Buzzer", "sound.beeps", SWITCH, "A different sound for ready, counted, roll again and check."),
+            choice(
+                f"{_titles(COACHES)} coach",
+                "play.hints",
+                SWITCH,
+                "A hint when asked for, and a review after the game. Never in a tournament.",
+            ),
+            choice(f"{_titles(ODDS)} odds", "play.odds", SWITCH, "Each player's chance of winning, after every roll."),
+            choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
+            choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
+            *_camera_items(app),
+            MenuItem(
+                "Back up to USB",
+                partial(app.in_background, _back_up),
+                about="Games, players, pictures and the camera's set-up.",
+            ),
+            MenuItem(
+                "Fault report to USB",
+                partial(app.in_background, _report),
+                about="A file to send to whoever helps you.",
+            ),
+        ]
+
+    return Menu("Settings", items)
+
+
+def _titles(games: Iterable[str]) -> str:
+    return " and ".join(map(title_of, games))
+
+
+def set_up_camera(app: App) -> None:
+    from station.ui.wizard import set_up  # which loads OpenCV
+
+    app.stack.push(set_up(app))
+
+
+def _teach(app: App) -> None:
+    from station.ui.wizard import teach
+
+    app.stack.push(teach(app))
+
+
+def _camera_items(app: App) -> list[MenuItem]:
+    aim = "Check the buttons, aim the camera and find the box. The old set-up stays until the new one passes."
+    teach = "For a die that is read badly: show each face a few times."
+    items = [
+        MenuItem("Set up the camera", partial(set_up_camera, app), about=aim),
+        MenuItem("Teach a die", partial(_teach, app), about=teach),
+    ]
+    return items if app.camera else []
+
+
+def _back_up() -> str:
+    from station.maintenance.backup import to_usb
+
+    return f"Backed up to the USB stick as {to_usb().name}"
+
+
+def _report() -> str:
+    from station.maintenance.doctor import report_to_usb
+
+    return f"Saved on the USB stick as {report_to_usb().name}"

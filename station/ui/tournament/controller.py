@@ -1,0 +1,246 @@
+"""Looks after the match for an event and for phones. The loop calls `tick`; all else happens by itself."""
+
+import socket
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from station.errors import explain
+from station.journal import Journal, Sheet
+from station.link import MEMBERSHIP_FILE
+from station.play.commands import Command
+from station.storage.settings import Settings
+from station.ui.jobs import Jobs
+from station.ui.toolkit.menu import Dialog
+from station.ui.toolkit.screen import Screen, Stack
+
+if TYPE_CHECKING:
+    from station.desk.host import HostedDesk
+    from station.link.membership import Membership
+    from station.link.uplink import Uplink
+    from station.play.session import MatchSession
+
+TAKING_SEATS, MOVED = "The players are taking their seats", "This match is no longer played at this station"
+T = TypeVar("T")
+
+
+class ControllerHost(Protocol):
+    """What the controller needs of the application."""
+
+    journal: Journal
+    settings: Settings
+    stack: Stack
+    jobs: Jobs
+
+    def take_up(self, sheet: Sheet) -> None: ...
+
+    def checkup(self) -> dict[str, str]: ...
+
+    def change_settings(self, changes: dict[str, Any]) -> None: ...
+
+    def complain(self, message: str) -> None: ...
+
+    def tournament_menu(self) -> Screen: ...
+
+
+class TournamentController:
+    """Until the station joins a desk or shares its sheet, this loads nothing of the network's and starts no thread."""
+
+    def __init__(self, app: ControllerHost) -> None:
+        self.app, self.journal, self.stack = app, app.journal, app.stack
+        self.name = app.settings.desk.name or socket.gethostname()
+        self.port, self.share = app.settings.desk.port, app.settings.desk.share
+        self.uplink: Uplink | None = None
+        self.host: HostedDesk | None = None
+        self.session: MatchSession | None = None
+        self._working = threading.Lock()  # one job at a time
+        self._screens: dict[str, Screen] = {}
+        self._sheet: Sheet | None = None
+        self._seat: str | None = None
+        self._frozen: tuple[MatchSession | None, str] = None, ""
+        self._shown: object = None
+        self._closed = False
+        if self.share or (self.journal.folder / MEMBERSHIP_FILE).exists():
+            self.in_background(self._resume)
+
+    @property
+    def banner(self) -> str:
+        if self.uplink:
+            return self.uplink.trouble
+        return "One moment…" if self._working.locked() else ""
+
+    def tick(self, session: "MatchSession | None") -> bool:
+        """True asks for a redraw."""
+        self.session = session
+        try:
+            if self.uplink:
+                self._obey(self.uplink)
+        except (OSError, ValueError) as error:
+            self.app.complain(f"{explain(error)}.")
+        if session and session is self.session and session.sheet.opened.event:
+            self._stop_or_go(session)
+        if (sheet := session.sheet if session else None) is not self._sheet:
+            self._sheet = sheet
+            if self.uplink:
+                self.uplink.nudge()
+        if self.host and self.host.desk.local is not sheet:
+            self.host.desk.show(sheet)
+        shown, self._shown = self._shown, (self.stack.top, self.uplink and self.uplink.membership, self.host)
+        return shown != self._shown
+
+    def call_referee(self, session: "MatchSession") -> None:
+        from station.tournament import disputes
+
+        if session.sheet.match.finished and session.sheet.attested_by:
+            self._tell("The sheet is attested", "Only the referee can open it again, from the desk.")
+        elif not session.frozen:
+            session.do(Command("write", entry=disputes.call(session.sheet)))
+            if unsettled := disputes.throw_set_aside(session.sheet):
+                session.do(Command("write", entry=disputes.mark(unsettled)))
+
+    def close(self) -> None:
+        with self._working:
+            self._closed = True
+            self._stop_uplink()
+            self._stop_host()
+
+    def in_background(self, job: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
+        """Does something slow on a thread, then `done` on the loop's. A failure is shown."""
+
+        def one_at_a_time() -> T | None:
+            with self._working:
+                return None if self._closed else job()
+
+        def finish(outcome: T | Exception) -> None:
+            if isinstance(outcome, Exception):
+                self.app.complain(f"{explain(outcome)}.")
+            else:
+                done(outcome)
+
+        self.app.jobs.run(one_at_a_time, finish)
+
+    def set_sharing(self, share: bool, done: Callable[[], object] = lambda: None) -> None:
+        self.app.change_settings({"desk.share": share})
+        self.share = share
+        self.in_background(self._resume, lambda _: done())
+
+    # Background jobs.
+
+    def join(self, code: str, desk: str = "") -> None:
+        from station.link import client
+
+        self._link(client.join(self.journal.folder, code, self.name, desk, self.port))
+
+    def host_event(self) -> str:
+        """Makes this station its own desk. Gives the referee's new password, or "" if an open event has one."""
+        from station.link import client
+
+        host = self._serve()
+        password = "" if host.event_is_open else host.desk.access.set_password()
+        self._link(client.join(self.journal.folder, host.desk.access.code, self.name, host.own_url, hosting=True))
+        return password
+
+    def leave(self) -> None:
+        self._stop_uplink()
+        (self.journal.folder / MEMBERSHIP_FILE).unlink(missing_ok=True)
+        self._resume()
+
+    def _resume(self) -> None:
+        """Starts or stops the server and the link, as the settings and the stored membership have it."""
+        from station.link.membership import Membership
+
+        joined = Membership.load(self.journal.folder)
+        hosting = bool(joined and joined.hosting)
+        if joined and not hosting and not self.uplink:
+            self._link(joined)
+        if not (self.share or hosting):
+            self._stop_host()
+        elif (host := self._serve()) and joined and hosting:
+            self._link(joined.model_copy(update={"desk": host.own_url}))
+
+    def _serve(self) -> "HostedDesk":
+        from station.desk.host import HostedDesk
+
+        if not self.host or self.host.share != self.share:
+            self._stop_host()
+            self.host = HostedDesk(self.journal, self.port, share=self.share)
+        return self.host
+
+    def _link(self, membership: "Membership") -> None:
+        from station.link.uplink import Uplink
+
+        self._stop_uplink()
+        self.uplink = Uplink(self.journal, membership, self.app.checkup)
+        self.uplink.start()
+
+    def _stop_uplink(self) -> None:
+        uplink, self.uplink = self.uplink, None
+        if uplink:
+            uplink.close()
+
+    def _stop_host(self) -> None:
+        host, self.host = self.host, None
+        if host:
+            host.close()
+
+    # On the loop's thread.
+
+    def _obey(self, uplink: "Uplink") -> None:
+        from station.ui.tournament.screens import Seats
+
+        seat, session = uplink.seat, self.session
+        done = uplink.apply()
+        if (
+            session
+            and session.sheet.opened.event
+            and (stored := self.journal.sheet(session.sheet.id)) is not session.sheet
+        ):
+            session.adopt(stored)
+        if seat != self._seat and not any(screen.wants_frames for screen in self.stack.screens):
+            self._seat = seat
+            if seat and not (session and session.sheet.id == seat):
+                self.app.take_up(sheet := self.journal.sheet(seat))
+                self.session = None
+                self._show("seats", Seats(sheet, uplink.membership.event, uplink.membership.label))
+                return
+        if done and self._open("seats") and session:
+            self._show("seats", Seats(session.sheet, uplink.membership.event, uplink.membership.label))
+        elif done:
+            self._hide("referee")
+            said = (line for order in done for line in (order.summary, order.reason and f"Reason: {order.reason}"))
+            self._tell("From the referee", "\n\n".join(filter(None, said)))
+
+    def _stop_or_go(self, session: "MatchSession") -> None:
+        """A table plays only while it is this station's, its players are seated, and no dispute is open."""
+        from station.ui.tournament.screens import RefereeCalled
+
+        ours = self._working.locked() or (self.uplink and self.uplink.seat == session.sheet.id)
+        if session.match.finished:
+            reason = ""
+        elif not ours:
+            reason = MOVED
+        else:
+            reason = TAKING_SEATS if self._open("seats") else ""
+        if self._frozen != (session, reason):
+            if reason or self._frozen[0] is session:
+                session.freeze(reason)
+            self._frozen = session, reason
+        if not (session.sheet.dispute and ours):
+            self._hide("referee")
+        elif not self._open("referee"):
+            self._show("referee", RefereeCalled(session, lambda: bool(self.banner), self.app.tournament_menu))
+
+    def _open(self, name: str) -> bool:
+        return self._screens.get(name) in self.stack.screens
+
+    def _hide(self, name: str) -> None:
+        if screen := self._screens.pop(name, None):
+            self.stack.remove(screen)
+
+    def _show(self, name: str, screen: Screen) -> None:
+        self._hide(name)
+        self._screens[name] = screen
+        self.stack.push(screen)
+
+    def _tell(self, headline: str, text: str) -> None:
+        self._show("news", Dialog(headline, text, icon="confirm"))

@@ -1,0 +1,222 @@
+"""The real loop and screens, worked by buttons, with a real desk."""
+
+import json
+import socket
+
+import pytest
+from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, running_app
+from support.event import Browser, eventually
+from support.gallery import flaws
+from support.stick import plug_in_stick
+
+from hardware.buttons import Press
+from station.desk.alerts import alerts
+from station.journal import Filled
+from station.link import address, uplink
+from station.tournament import disputes, rulings, seating
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(uplink, "REPORT_S", 0.2)
+    monkeypatch.setattr(uplink, "EAGER_S", 0.1)
+    monkeypatch.setattr(address, "networks", list)
+    monkeypatch.setattr("station.desk.host.EVERYWHERE", address.LOOPBACK)
+
+
+def on_port(port):
+    return SILENT.changed({"desk.port": port, "desk.name": "North"})
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def until(user, words):
+    eventually(lambda: user.step() or words in user.words)
+    assert not list(flaws(user.loop.canvas))
+
+
+def enter_digits(user, digits):
+    for digit in map(int, digits.replace(" ", "")):
+        user.step(*[Press(UP if digit < 6 else DOWN)] * min(digit, 10 - digit))
+        user.press(CONFIRM)
+
+
+def test_a_station_joins_by_buttons_gets_its_seats_and_obeys_the_referee(hall, tmp_path, monkeypatch):
+    with running_app(settings=on_port(hall.port)) as user:
+        user.choose("Tournament and phones", "Join an event")
+        enter_digits(user, hall.server.site.join_code)
+        until(user, "Joined")
+        hall.open(["Red", "Blue"])
+        until(user, "Sit clockwise")
+        table = user.session.sheet.id
+        user.step()
+        user.roll(12)  # somebody toys with the die
+        user.press(CONFIRM)
+        user.roll(9, 2, 5, 6, 7)
+        first = user.match.game.order[0]
+        assert user.match.totals[first] == 11
+
+        user.press(UNDO)
+        until(user, "wait for the referee")
+        user.roll(12)
+        user.press(CONFIRM)
+        user.choose(f"{first}'s 6")
+        throw = eventually(lambda: user.step() or (disputes.disputed_throw(hall.state.sheet(table)) == 6 and 6))
+        hall.desk.decide(
+            lambda state: rulings.rule(state, table, rulings.Ruling("change", throw, (9,), reason="A dot"))
+        )
+        until(user, "6 becomes 9")
+        assert user.match.totals[first] == 26 and len(user.session.sheet.moves) == 5
+        user.press(CONFIRM)
+
+        hall.stop()
+        user.roll(3)
+        until(user, "out of reach")
+        user.press(UNDO, MENU)
+        user.choose("Play on under protest")
+        user.roll(4)
+        stick = plug_in_stick(tmp_path, monkeypatch)
+        user.press(MENU)
+        user.choose("Tournament and phones", "Results to a USB stick")
+        until(user, "Saved")
+        assert len(json.loads(next(stick.iterdir()).read_text())["journals"][table]) == user.session.sheet.seq
+        hall.start()
+        eventually(lambda: hall.state.sheet(table).seq == user.session.sheet.seq)
+        assert [alert.headline for alert in alerts(hall.desk)] == ["Heats played on under protest"]
+        user.app.stack.clear()
+        user.press(UNDO)
+
+    with running_app(settings=on_port(hall.port)) as user:  # after a power cut, in the middle of a dispute
+        user.app.take_up(user.app.journal.unfinished(), resumed=True)
+        until(user, "wait for the referee")
+        hall.desk.decide(lambda state: seating.hand_over(state, table, None))
+        until(user, "no longer played")
+
+
+def test_one_station_runs_a_small_event_by_buttons_alone():
+    def play_table():
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        while due := user.match.waiting:
+            user.throw({"Red": 1, "Green": 2, "Blue": 3}[due.player])
+
+    def as_referee(*choices):
+        user.choose("Tournament and phones", "Referee")
+        user.type(password)
+        user.choose(*choices)
+
+    with running_app(settings=on_port(free_port())) as user:
+        for name in ("Red", "Green", "Blue"):
+            user.app.journal.save_player(name)
+        user.choose("Tournament and phones", "Run an event here", "Twelvz Up, one game", "Start with 3")
+        until(user, "Write down")
+        password, desk = user.top.large, user.app.tournament.host.desk
+        user.press(CONFIRM)
+        play_table()
+        user.press(UNDO)
+        eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+        user.press(MENU)
+        as_referee("Change the roll")
+        user.press(DOWN, CONFIRM)
+        until(user, "goes from")
+        user.choose("Rule so")
+        until(user, "From the referee")
+        user.press(CONFIRM)
+        user.choose("Attest", "Red")
+        eventually(lambda: desk.state.all_done)
+        user.press(MENU)
+        as_referee("Draw: Final")
+        play_table()
+        user.choose("Attest", "Blue")
+        eventually(lambda: desk.state.all_done)
+        user.press(MENU)
+        user.choose("Tournament and phones", "Standings")
+        until(user, "Blue is the champion")
+
+
+def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
+    port = free_port()
+    with running_app(settings=on_port(port)) as user, Browser(f"http://127.0.0.1:{port}") as phone:
+        user.start()
+        user.roll(4, 11)
+        assert not user.app.tournament.host
+        monkeypatch.setattr("station.desk.web.server.Server.url", "http://desk.invalid:8012/")
+        user.press(MENU)
+        user.choose("Tournament and phones", "Share with phones")
+        until(user, "desk.invalid:8012")
+        assert user.app.settings.desk.share and phone.get("/api/sheet").json()["totals"] == {
+            "Denise": 27,
+            "Larry": 0,
+        }
+        assert "Larry is to play" in phone.get("/", follow_redirects=True).text
+        assert phone.post("/referee/login", data={"password": "12345678"}).status_code == 403
+
+
+def test_the_buttons_change_a_disputed_box():
+    with running_app(settings=on_port(free_port())) as user:
+        for name in ("Red", "Blue"):
+            user.app.journal.save_player(name)
+        user.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
+        until(user, "Write down")
+        password, desk = user.top.large, user.app.tournament.host.desk
+        user.press(CONFIRM)
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        user.roll(6, 1)
+        player = user.match.waiting.player
+        user.throw(2, 3, 4, 5, 6)
+        user.app.write(Filled(box="chance"))
+        user.press(UNDO)
+        eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+        user.press(MENU)
+        user.choose("Tournament and phones", "Referee")
+        user.type(password)
+        user.choose("Change the box", "Large Straight", "Rule so")
+        until(user, "From the referee")
+        assert user.match.totals[player] == 40
+
+
+@pytest.fixture
+def seated(hall):
+    with running_app(settings=on_port(hall.port)) as user:
+        user.app.tournament.join(hall.server.site.join_code)
+        hall.open(["Red", "Blue"])
+        until(user, "Sit clockwise")
+        user.press(CONFIRM)
+        user.roll(9, 2)
+        yield user
+
+
+def offered(user):
+    return [item.label for item in user.top.items()]
+
+
+def test_in_an_event_only_the_referee_sets_aside_a_die_that_the_player_has_seen(seated, hall):
+    seated.throw(1, status="unsure")
+    question = seated.session.question
+    seated.press(UNDO)  # "None of these"
+    assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
+    seated.press(UNDO)
+    seated.app.do("pause")
+    seated.app.do("resume")
+    seated.roll(12)
+    assert (seated.session.question, len(seated.session.sheet.moves)) == (question, 2)
+    seated.press(UNDO)
+    seated.choose("Call the referee")
+    until(seated, "wait for the referee")
+    assert seated.session.sheet.entry(disputes.disputed_throw(seated.session.sheet)).reading["dice"][0]["value"] == 1
+    seated.press(MENU)
+    assert offered(seated) == ["Keep waiting", "Tournament and phones"]
+
+
+def test_in_an_event_no_question_is_a_way_out_of_a_roll(seated):
+    seated.ask("handled", 1)
+    assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
+    seated.press(MENU)
+    assert not {"Home", "Players"} & set(offered(seated))
+    seated.press(MENU, CONFIRM)
+    seated.ask("missing", options=())
+    assert offered(seated) == ["It went out", "Enter the dice", "Call the referee"]
