@@ -61,7 +61,7 @@ def _in_plain_view(known: KnownDie, die: RestingDie, chance: float) -> float:
     A die that moved off from the known one's spot is that die. One that flew in with another face is not.
     """
     old, came = known.track, arrival(die.track)
-    if not old or old.covered_s or known.fouled:
+    if not old or old.covered_s or known.fouled or die.seen.status == "stacked":
         return chance
     if old.die.apart(came.start) < MOVED_OFF and came.start_t - old.vouched < MOVED_OFF_S:
         return max(chance, PLAIN)
