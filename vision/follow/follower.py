@@ -140,7 +140,7 @@ class Follower:
     def _is_final(self, roll: Roll) -> bool:
         """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
         activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.tally.thrown]
-        if _is_in_view(roll) and not any(die.in_doubt for die in thrown) and roll.question in (None, "handled"):
+        if _is_in_view(roll) and not any(die.in_doubt for die in thrown):
             waited = activity.t - max(die.track.since for die in thrown)
             return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
         more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost

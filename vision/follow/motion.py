@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.follow.observation import Detection
-from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, SAME_FACE
+from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, NOISE_MEANS, SAME_FACE
 from vision.reading import Array
 
 _GRID = np.mgrid[0.08:0.92:6j, 0.08:0.92:5j].reshape(2, -1).T
@@ -22,7 +22,8 @@ class ChangeGate:
         if thumbnail.shape == self._reference.shape:
             exposure = np.add(cv2.mean(self._reference)[:3], 1) / np.add(cv2.mean(thumbnail)[:3], 1)
             change = cv2.absdiff(cv2.transform(thumbnail, np.diag(exposure)), self._reference)
-            if np.count_nonzero(change > self._tolerance) < 3:
+            noise = NOISE_MEANS * np.array(cv2.mean(change))
+            if np.count_nonzero(cv2.subtract(change, noise) > self._tolerance) < 3:
                 return False
         edges = cv2.morphologyEx(thumbnail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self._reference, self._tolerance = thumbnail, cv2.convertScaleAbs(edges, alpha=EDGE_SLACK, beta=NOISE_LEVELS)

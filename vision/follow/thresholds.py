@@ -4,7 +4,8 @@
 FRAME_GAP_S = 0.03  # frames that come sooner are skipped; 30 a second show any flight well enough
 UNRIGGED_PIXELS = 70_000  # the detector's frame until the dice are known: dice from 1/60 to 1/8 of a picture's width
 FEWEST_PIXELS = 20_000  # in a close-up, a hand must still have room to be recognised
-NOISE_LEVELS = 11  # a change under this many grey levels is a webcam's noise
+NOISE_LEVELS = 10  # a change under this many grey levels is a webcam's noise,
+NOISE_MEANS = 3  # with this many times the whole frame's mean change on top, for a dim room
 EDGE_SLACK = 0.35  # and an edge may change by this share of its contrast, as it does when the camera sways
 CHANGED_LOG = 0.12  # a die that leaves changes its spot's log brightness by more; noise and exposure, less
 AGREED_PX = 0.25  # points that move with the camera agree to within this in the small frame
@@ -43,7 +44,7 @@ SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is tak
 # The judge's chances. A wrong score costs far more than a question, and a question more than a notice.
 COUNT = 0.9  # that dice were thrown: above this they count,
 ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
-ASK = 0.1  # and above this it is asked about a whole roll
+ASK = 0.05  # and above this it is asked about a whole roll
 MENTION = 0.3  # above this, dice that show the same faces as before are said not to have been counted
 KNOCKED = 0.15  # that a keeper was knocked over: above this the table is asked
 PROVEN = 0.85  # that a die went out, or was left out of a throw, before a re-roll is called for it
