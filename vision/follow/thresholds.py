@@ -15,6 +15,7 @@ NEW_DIE = 0.4  # the detector's score that starts a track; the reader throws out
 KNOWN_DIE = 0.15  # a lower one keeps it going, so that a faint die does not flicker
 SAME_SPOT = 0.35  # above the detector's jitter, and well under the gap between touching dice
 REST_S = 0.1  # two frames at the slowest rate; a flat die that is still for this long stays so
+SPUN_S = 0.28  # a new die that moves on one spot for longer is spinning or rocking, and must then be still for as long
 GONE_S = 0.12  # a die is gone once its spot has been bare for this long: more than one missed frame
 COVERED = 0.3  # the share of a spot that a hand hides before the die there is taken to be out of sight
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT
+from vision.follow.thresholds import COVERED, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S
 from vision.reading import Array, SeenDie
 
 MOST_ARRIVALS = 3
@@ -51,7 +51,8 @@ class Track:
 
     @property
     def at_rest(self) -> bool:
-        return self.seen - self.since >= REST_S
+        spun = self.vouched == -math.inf and self.since - self.born > SPUN_S
+        return self.seen - self.since >= (SPUN_S if spun else REST_S)
 
     @property
     def refuted(self) -> bool:
