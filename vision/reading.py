@@ -12,6 +12,7 @@ Array = NDArray[Any]
 DieKind = Literal["d6", "d12"]
 Verdict = Literal["ok", "reroll", "unsure"]
 Status = Literal["ok", "cocked", "stacked", "outside", "unsure"]
+Absence = Literal["lost", "unthrown", "hidden"]  # went out of the box; was not thrown; is kept out of sight
 Spot = tuple[float, float, float]  # where a die may be: x, y and its width, in pixels
 
 FACES: dict[DieKind, int] = {"d6": 6, "d12": 12}
@@ -40,13 +41,14 @@ class SeenDie:
 
 @dataclass(frozen=True)
 class Reading:
-    """The dice in a picture and what to do about them. `note` gives a doubt's cause in plain words."""
+    """The dice in a picture and what to do about them. `note` gives a doubt's cause, for logs and JSON."""
 
     verdict: Verdict
     dice: tuple[SeenDie, ...]
     missing: int = 0
     pose: "BoxPose | None" = None
     note: str = ""
+    absences: tuple[Absence, ...] = ()  # set by whoever follows the play: why some dice are not in the picture
 
     @property
     def summary(self) -> str:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from hardware.signals import Cue
 from station.games import Card, Fill, Match, Roll, Waiting
-from vision.reading import Reading
+from station.play import wording
+from vision.reading import FOULS, Reading
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-FOULS = {"cocked": "is not lying flat", "stacked": "is on top of another", "outside": "is outside the box"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> A
 
 
 def roll_again(reading: Reading) -> Announcement:
-    reason = foul_reason(reading)
+    reason = wording.foul(reading)
     fouled = reading.missing + sum(die.status in FOULS for die in reading.dice)
     if len(reading.dice) + reading.missing <= 1:
         headline = "Roll again"
@@ -66,12 +66,6 @@ def one_roll_too_many(card: Card) -> tuple[Announcement, str]:
     detail = f"The {last} stands: choose a {card.CHOICE_NAME}"
     speech = f"A {extra} roll does not count. The {last} stands."
     return Announcement(Cue.CHECK, f"No {extra} roll", detail, speech), f"A {extra} roll"
-
-
-def foul_reason(reading: Reading) -> str:
-    if note := reading.note.rstrip("."):
-        return note[0].upper() + note[1:]
-    return next((f"A die {FOULS[die.status]}" for die in reading.dice if die.status in FOULS), "A die left the box")
 
 
 def _purpose(waiting: Waiting) -> str:

@@ -10,7 +10,7 @@ from station.games.moves import spell
 from station.journal.entries import Entry, Filled, Redone, Rejected, Rolled, Undone
 from station.journal.sheet import Sheet
 from station.journal.timeline import Counted
-from station.play import announcements
+from station.play import announcements, wording
 from station.play.announcements import Announcement
 from station.play.commands import Command
 from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
@@ -173,7 +173,7 @@ class MatchSession:
             self._reject(seen, self.announcement.detail)
             self.foul, self._first_try = (self.sheet.seq, seen), self._first_try or seen
         elif seen.reading.verdict == "unsure" or not seen.complete:
-            self._ask(OpenQuestion("unsure", seen.reading.note or "Is this right?", seen, (seen.values,)))
+            self._ask(OpenQuestion("unsure", wording.doubt(seen.reading), seen, (seen.values,)))
         elif seen.expected != ExpectedRoll.by(self.match):  # the sheet changed while these dice were in the air
             self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s roll?", seen, (seen.values,)))
         else:
@@ -212,7 +212,7 @@ class MatchSession:
         entry = Rolled(
             dice=dice, kept=kept, source="camera" if as_read else "corrected", overrules=overrules, **seen.evidence()
         )
-        self._play(entry, "" if asked else seen.reading.note)
+        self._play(entry, "" if asked else wording.hidden_keepers(seen.reading))
         self.seen = seen
 
     def _keepers(self, seen: ObservedThrow, dice: Dice) -> tuple[int, ...]:

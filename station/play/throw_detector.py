@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from calibration import Rig
 from hardware.camera import Frame
+from station.play import wording
 from station.play.observations import (
     BoxInView,
     ExpectedRoll,
@@ -70,9 +71,9 @@ class ThrowDetector:
     def _news(self, sighting: Sighting, expected: ExpectedRoll) -> Observation:
         if isinstance(sighting, Notice):
             if sighting.kind not in ("box-lost", "box-found"):
-                return Remark(sighting.text, sighting.values)
+                return Remark(wording.notice(sighting.kind, sighting.counts_as), sighting.values)
             self._area = Crop()
-            return BoxInView(sighting.kind == "box-found", sighting.text)
+            return BoxInView(sighting.kind == "box-found", wording.notice(sighting.kind))
         self._area = area = Crop.of_play(self._rig, sighting.reading)
         image, reading = cropped(sighting.picture, sighting.reading, area)
         moments = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in sighting.moments)
@@ -81,7 +82,7 @@ class ThrowDetector:
             reading, expected, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name
         )
         return (
-            OpenQuestion(sighting.kind, sighting.text, seen, sighting.options)
+            OpenQuestion(sighting.kind, wording.QUESTIONS[sighting.kind], seen, sighting.options)
             if isinstance(sighting, Question)
             else seen
         )

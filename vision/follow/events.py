@@ -98,6 +98,7 @@ class Notice:
     kind: NoticeKind
     text: str
     values: tuple[int, ...] = ()
+    counts_as: int = 0  # the value that a turned die keeps
 
     @property
     def summary(self) -> str:

@@ -47,7 +47,8 @@ def notice(t: float, matches: Sequence[Match], count: int) -> Notice | None:
     moved = [die for die in matches if die.track.arrivals and die.seen in dice and die.seen.confidence >= LIKELY]
     for die in moved:
         if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
-            return Notice(t, "turned", f"A die was turned over. It still counts as {die.known.value}.", values)
+            value = die.known.value
+            return Notice(t, "turned", f"A die was turned over. It still counts as {value}.", values, value)
     if any(not die.known or die.known.fouled or die.turned or die.thrown > MENTION for die in moved):
         return Notice(t, "placed", "I did not see a throw.", values)
     return None

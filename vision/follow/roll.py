@@ -14,7 +14,7 @@ from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Match
 from vision.follow.tally import Tally
 from vision.follow.thresholds import COUNT
-from vision.reading import FOULS, Reading, Verdict
+from vision.reading import FOULS, Absence, Reading, Verdict
 
 Values = tuple[int, ...]
 MOST_OPTIONS = 10
@@ -57,7 +57,8 @@ def make_roll(
     others = [die for die in matches if die not in tally.thrown + tally.kept]
     bystanders = [KnownDie(die.seen, die.seen.value, False, track=die.track, pose=pose) for die in others]
     after = Ledger([*thrown, *kept, *perhaps, *bystanders], owed, ledger.in_game)
-    return Roll(Reading(verdict, dice, missing, pose, note), question, _distinct(options, count), tally, after)
+    reading = Reading(verdict, dice, missing, pose, note, _absences(tally))
+    return Roll(reading, question, _distinct(options, count), tally, after)
 
 
 def _as_thrown(die: Match, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
@@ -100,6 +101,11 @@ def _knocked_rolls(tally: Tally, keepers: Sequence[KnownDie], values: Values) ->
 
     pairs = sorted(product(keepers, loose), key=unlikelihood)
     return [*((*lying[:at], keeper.value, *lying[at + 1 :]) for keeper, at in pairs), values, lying]
+
+
+def _absences(tally: Tally) -> tuple[Absence, ...]:
+    counts: dict[Absence, int] = {"lost": tally.lost, "unthrown": tally.unthrown, "hidden": len(tally.hidden)}
+    return tuple(absence for absence, count in counts.items() if count)
 
 
 def _remarks(tally: Tally) -> str:

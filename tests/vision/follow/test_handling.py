@@ -64,6 +64,7 @@ def test_a_die_turned_over_after_it_was_read_changes_nothing(thrown):
     thrown.player.turn_over()
     assert thrown.watch() == []
     assert [notice.text for notice in thrown.notices] == ["A die was turned over. It still counts as 9."]
+    assert [(notice.kind, notice.counts_as) for notice in thrown.notices] == [("turned", 9)]
 
 
 def test_a_die_that_tips_over_when_the_table_is_bumped_was_not_thrown(thrown):

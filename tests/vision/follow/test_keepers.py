@@ -31,6 +31,7 @@ def test_keepers_are_known_wherever_they_are_put(turn, keeping):
     throw = turn.counted((2, 2), (2, 4, 6), keeping=keeping, within=1.5 if keeping == "away" else 0.6)
     assert kept(throw) == [2, 2]
     assert ("Kept out of sight: 2 2" in throw.reading.note) == (keeping == "away")
+    assert throw.reading.absences == ("hidden",) * (keeping == "away")
 
 
 def test_a_keeper_may_be_thrown_on_the_third_roll(turn):

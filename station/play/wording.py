@@ -1,0 +1,56 @@
+"""The words in which players are told what the camera saw. `vision` gives only the codes."""
+
+from station.games.moves import spell
+from vision.reading import Reading, SeenDie
+from vision.verdict import LEAST_CONFIDENCE
+
+QUESTIONS = {
+    "missing": "I cannot see all the dice. Did one go out?",
+    "snatched": "A die was picked up before I read it. What did it show?",
+    "extra": "There are too many dice. Which ones count?",
+    "keepers": "Some dice are out of sight. Which were kept?",
+    "knocked": "A kept die was knocked over, and keeps its value. Which is the roll?",
+    "handled": "Was that a throw?",
+    "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
+    "lying": "These dice were lying in the box. Do they count?",
+}
+NOTICES = {
+    "box-lost": "I cannot see the whole box. Put it back under the camera.",
+    "box-found": "The box is back in view.",
+    "placed": "I did not see a throw.",
+    "turned": "A die was turned over. It still counts as {value}.",
+}
+FOULS = {  # by a die's status, or by why it is absent
+    "cocked": "A die is not lying flat",
+    "stacked": "A die is on top of another",
+    "outside": "A die is outside the box",
+    "lost": "A die went out of the box",
+    "unthrown": "Not all the dice were thrown",
+}
+
+
+def notice(kind: str, value: int = 0) -> str:
+    return NOTICES[kind].format(value=value)
+
+
+def foul(reading: Reading) -> str:
+    """Why dice must be thrown again."""
+    codes = dict.fromkeys([*(die.status for die in reading.dice), *reading.absences])
+    return ". ".join(FOULS[code] for code in codes if code in FOULS) or FOULS["lost"]
+
+
+def doubt(reading: Reading) -> str:
+    """Why a throw is asked about."""
+    causes = dict.fromkeys(_doubt_about(die) for die in reading.dice if die.status == "unsure")
+    return " ".join([*causes, hidden_keepers(reading)]).strip() or "Is this right?"
+
+
+def _doubt_about(die: SeenDie) -> str:
+    if die.confidence < LEAST_CONFIDENCE:
+        return "A face is hard to read."
+    return "A kept die may have changed." if die.kept else "A die may not be lying flat."
+
+
+def hidden_keepers(reading: Reading) -> str:
+    values = tuple(die.value for die in reading.dice if die.kept and not die.size)
+    return f"Kept out of sight: {spell(values)}." if "hidden" in reading.absences else ""
