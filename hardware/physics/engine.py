@@ -106,10 +106,11 @@ def _slab(centre: Array, half_sizes: Sequence[float], angle_deg: float, more: st
 
 def _walls(box: Box) -> str:
     walls = ""
-    for side in range(4):
-        angle, across, along = box.angle_deg + 90 * side, box.size_mm[side % 2], box.size_mm[1 - side % 2]
-        centre = heading(angle) * (across + box.rim_mm) / 2 + (*box.centre, 0)
-        walls += _slab(centre, (box.rim_mm / 2, along / 2 + box.rim_mm, box.wall_mm), angle)
+    corners = box.outline(0, box.rim_mm / 2)
+    for start, end in zip(np.roll(corners, -1, 0), np.roll(corners, -2, 0), strict=True):
+        across, along, _ = end - start
+        half_sizes = box.rim_mm / 2, (np.hypot(across, along) + box.rim_mm) / 2, box.wall_mm
+        walls += _slab((start + end) / 2, half_sizes, np.degrees(np.arctan2(-across, along)))
     return walls
 
 

@@ -80,7 +80,7 @@ class HandGestures(Roller):
 
     def _beside_wall(self, bearing_deg: float, gap_mm: float) -> Array:
         box, toward = self._scene.box, heading(bearing_deg)
-        to_wall = (np.array(box.size_mm) / 2 / np.maximum(abs(toward @ box.axes)[:2], 1e-6)).min()
+        to_wall = box.to_wall(toward)
         point: Array = np.array([*box.centre, 0]) + toward * (to_wall + gap_mm)
         return point
 

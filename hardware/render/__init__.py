@@ -7,12 +7,13 @@ draw_dice(image, view, [land(rng, plain_style("d12"), tabletop.box)], light, tab
 photo = Sensor().expose(image, rng)
 """
 
+from hardware.render.box import Box
 from hardware.render.dice import draw_dice
 from hardware.render.light import Light, random_light
 from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
 from hardware.render.sensor import Sensor, random_sensor
 from hardware.render.styles import DieStyle, plain_style, random_style
-from hardware.render.tabletop import Box, Tabletop, draw_tabletop, plain_tabletop, random_tabletop
+from hardware.render.tabletop import Tabletop, draw_tabletop, plain_tabletop, random_tabletop
 from hardware.render.throws import Landing, land
 from hardware.render.view import View
 

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from hardware.render.arrays import Array, ramp, sample, unit
+from hardware.render.box import Box
 from hardware.render.light import Light
 from hardware.render.markings import FACE_RADIUS, TILE
 from hardware.render.poses import Die
 from hardware.render.styles import DieStyle
-from hardware.render.tabletop import Box, box_mask, darken
+from hardware.render.tabletop import box_mask, darken
 from hardware.render.view import View
 
 Window = tuple[slice, slice]

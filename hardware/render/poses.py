@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hardware.render.arrays import UP, Array, heading, turn
+from hardware.render.arrays import UP, Array, turn
+from hardware.render.box import Box
 from hardware.render.styles import DieStyle
-from hardware.render.tabletop import Box
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +68,13 @@ def leaning(die: Die, toward: Array, tilt_deg: float) -> Die:
 
 
 def against_wall(die: Die, box: Box, wall: int, gap_mm: float = 0) -> Die:
-    """The die slid to wall 0, 1, 2 or 3, which lies at that many quarter turns from the box's x."""
-    outward = heading(box.angle_deg + 90 * wall)
-    farthest = ((die.corners - (*box.centre, 0)) @ outward).max()
-    return die.moved(outward * (box.size_mm[wall % 2] / 2 - farthest - gap_mm))
+    """The die slid toward a wall. A rectangle's walls lie at 0, 1, 2 and 3 quarter turns from its x."""
+    return slid(die, box, box.outward(wall), gap_mm)
+
+
+def slid(die: Die, box: Box, direction: Array, gap_mm: float = 0) -> Die:
+    """The die slid in a level direction until it meets a wall."""
+    return die.moved(direction * box.to_wall(direction, die.corners, gap_mm))
 
 
 def _overlaps(die: Die, other: Die, axes: Array) -> Array:

@@ -6,53 +6,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from hardware.render.arrays import UP, Array, Rng, log_uniform, pick, ramp, turn, unit
+from hardware.render.arrays import Array, Rng, log_uniform, pick, ramp, unit
+from hardware.render.box import RECTANGLE, Box
 from hardware.render.light import Light
 from hardware.render.textures import any_colour, any_surface, colour, surface
 from hardware.render.view import View
-
-_CORNER_SIGNS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-
-
-@dataclass(frozen=True, eq=False)
-class Box:
-    felt: Array  # a picture
-    wall_colour: Array
-    size_mm: tuple[float, float] = (305, 229)  # inside
-    wall_mm: float = 35
-    rim_mm: float = 6
-    centre: tuple[float, float] = (0, 0)
-    angle_deg: float = 0
-
-    @property
-    def axes(self) -> Array:
-        """The box's own x, y and z as columns."""
-        return turn(UP, self.angle_deg)
-
-    def to_world(self, points: Array) -> Array:
-        placed: Array = points @ self.axes.T + (*self.centre, 0)
-        return placed
-
-    def to_box(self, points: Array) -> Array:
-        local: Array = (points - (*self.centre, 0)) @ self.axes
-        return local
-
-    def holds(self, point: Array) -> bool:
-        return bool((abs(self.to_box(point)[:2]) < np.array(self.size_mm) / 2).all())
-
-    def outline(self, height: float = 0, margin: float = 0) -> Array:
-        """The four inside corners at a height, moved outward by a margin."""
-        return self.to_world(np.c_[_CORNER_SIGNS * (np.array(self.size_mm) / 2 + margin), np.full(4, height)])
-
-    def unshaded(self, points: Array, light: Light) -> Array:
-        """How much of the lamp is seen over the walls from points (3, n) inside."""
-        local = self.axes.T.astype(np.float32) @ (points - np.array([[self.centre[0]], [self.centre[1]], [0]], "f4"))
-        slope = (light.direction @ self.axes / light.direction[2]).astype(np.float32)
-        climb = np.maximum(self.wall_mm - local[2], 0)
-        clear_x = self.size_mm[0] / 2 - abs(local[0] + slope[0] * climb)
-        clear_y = self.size_mm[1] / 2 - abs(local[1] + slope[1] * climb)
-        blur = climb * light.softness + 0.5
-        return ramp(clear_x, -blur, blur) * ramp(clear_y, -blur, blur)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +42,7 @@ def random_tabletop(rng: Rng) -> Tabletop:
 def _lay(texture: Array, corners: Array, grain_mm: float, view: View) -> Array:
     """A texture over the whole plane of a rectangle, starting at its first corner."""
     sides = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1) / grain_mm
-    source = ((_CORNER_SIGNS + 1) / 2 * sides).astype(np.float32)
+    source = ((RECTANGLE + 0.5) * sides).astype(np.float32)
     warp = cv2.getPerspectiveTransform(source, view.project(corners).astype(np.float32))
     tile = cv2.copyMakeBorder(texture, 0, len(texture), 0, len(texture), cv2.BORDER_REFLECT)
     return cv2.warpPerspective(tile, warp, view.size, borderMode=cv2.BORDER_WRAP)
@@ -112,34 +70,34 @@ def _draw_box(image: Array, view: View, box: Box, grain_mm: float, light: Light)
     coarse = view.scaled(1 / 4 if view.size[0] < 800 else 1 / 8)
     rays = coarse.rays(np.arange(coarse.size[0]), np.arange(coarse.size[1]))
     ground = view.position.astype(np.float32)[:, None] + rays * (float(view.position[2]) / np.maximum(-rays[2], 0.05))
-    cast = box.outline(0, box.rim_mm) - light.direction * box.wall_mm / light.direction[2] * (1, 1, 0)
+    cast = box.outline(0, box.rim_mm + box.flare_mm) - light.direction * box.wall_mm / light.direction[2] * (1, 1, 0)
     shadow = np.ones(coarse.size[::-1], np.float32)
     hull = cv2.convexHull(_fixed_point(coarse, np.r_[cast, box.outline(0, box.rim_mm)]))
     cv2.fillConvexPoly(shadow, hull, (0,), cv2.LINE_8, 4)
     darken(image, light.on_level(cv2.blur(shadow, (3, 3))))
 
-    floor = _lay(box.felt, box.outline(), grain_mm, view)
-    to_wall = (np.array(box.size_mm) / 2 - abs(box.to_box(ground.T)[:, :2])).min(1)
-    open_sky = 0.65 + 0.35 * ramp(to_wall, -box.wall_mm / 2, box.wall_mm)
+    floor = _lay(box.felt, replace(box, shape=RECTANGLE).outline(), grain_mm, view)
+    open_sky = 0.65 + 0.35 * ramp(box.clearance(ground.T), -box.wall_mm / 2, box.wall_mm)
     darken(floor, (light.on_level(box.unshaded(ground, light)) * open_sky).reshape(shadow.shape))
     inside = np.zeros(image.shape[:2], np.uint8)
     cv2.fillConvexPoly(inside, _fixed_point(view, box.outline(0, 3)), (255,), cv2.LINE_8, 4)
     cv2.copyTo(floor, inside, image)
+    _draw_walls(image, view, box, light)
 
-    def paint(corners: Array, normal: Array) -> None:
-        if (view.position - corners[0]) @ normal > 0:
-            lit = light.ambient * (0.7 + 0.3 * normal[2]) + (1 - light.ambient) * max(
-                0, float(normal @ light.direction)
-            )
-            shade = box.wall_colour * 255 * np.sqrt(lit + 0.05)
-            cv2.fillConvexPoly(image, _fixed_point(view, corners), shade.tolist(), cv2.LINE_AA, 4)
 
+def _draw_walls(image: Array, view: View, box: Box, light: Light) -> None:
     foot, lip = box.outline(), box.outline(box.wall_mm)
     outer_foot, outer_lip = box.outline(0, box.rim_mm), box.outline(box.wall_mm, box.rim_mm)
-    for low, high, facing in ((foot, lip, 1), (outer_foot, outer_lip, -1), (lip, outer_lip, 0)):
-        for side in range(4):
-            inward = unit(np.cross(UP, foot[side] - foot[side - 1]))
-            paint(np.array([low[side - 1], low[side], high[side], high[side - 1]]), inward * facing if facing else UP)
+    lining = box.wall_colour if box.lining is None else box.lining
+    bands = (foot, lip, lining), (outer_lip, outer_foot, box.wall_colour), (lip, outer_lip, box.wall_colour)
+    for first, second, paint in bands:
+        quads = np.stack([np.roll(first, 1, 0), first, second, np.roll(second, 1, 0)], 1)
+        normals = unit(np.cross(quads[:, 3] - quads[:, 0], quads[:, 1] - quads[:, 0]))
+        direct = (1 - light.ambient) * np.maximum(normals @ light.direction, 0)
+        shades = paint * 255 * np.sqrt(light.ambient * (0.7 + 0.3 * normals[:, 2]) + direct + 0.05)[:, None]
+        facing = ((view.position - first) * normals).sum(1) > 0
+        for corners, shade in zip(_fixed_point(view, quads)[facing], shades[facing].tolist(), strict=True):
+            cv2.fillConvexPoly(image, corners, shade, cv2.LINE_AA, 4)
 
 
 @lru_cache(maxsize=2)
@@ -153,8 +111,8 @@ def _bending(size: tuple[int, int], focal: float, distortion: float) -> Array:
 def draw_tabletop(view: View, tabletop: Tabletop, light: Light) -> Array:
     """The empty table and box."""
     pinhole = replace(view, distortion=0)
-    image = _lay(tabletop.table, np.c_[_CORNER_SIGNS * 60, np.zeros(4)], tabletop.grain_mm, pinhole)
-    if tabletop.box:
+    image = _lay(tabletop.table, np.c_[RECTANGLE * 120, np.zeros(4)], tabletop.grain_mm, pinhole)
+    if tabletop.box and tabletop.box.wall_mm:
         _draw_box(image, pinhole, tabletop.box, tabletop.grain_mm, light)
     if view.distortion:
         bending = _bending(view.size, view.focal, view.distortion)

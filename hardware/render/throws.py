@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from hardware.render.arrays import UP, Array, Rng, heading, pick, turn
-from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting
+from hardware.render.box import Box
+from hardware.render.poses import Die, against_die, against_wall, collides, leaning, on_top, resting, slid
 from hardware.render.styles import DieStyle
-from hardware.render.tabletop import Box
 
 Landing = Literal[
     "open", "wall", "corner", "touching", "packed", "cocked on wall", "cocked on die", "stacked", "outside"
@@ -33,18 +33,16 @@ def _squared_to(die: Die, direction: Array) -> Die:
 
 
 def _try_landing(rng: Rng, die: Die, landing: Landing, box: Box, others: Sequence[Die], tilt_deg: float) -> Die:
-    wall, gap = int(rng.integers(4)), pick(rng, [0, rng.uniform(0, 3)])
+    wall, gap = int(rng.integers(len(box.shape))), pick(rng, [0, rng.uniform(0, 3)])
     other = pick(rng, others) if others else die
-    outward = (
-        _side_of(rng, other, landing == "packed") if landing in NEEDS_A_DIE else heading(box.angle_deg + 90 * wall)
-    )
+    outward = _side_of(rng, other, landing == "packed") if landing in NEEDS_A_DIE else box.outward(wall)
     if landing == "packed" or (landing != "open" and rng.random() < 0.5):
         die = _squared_to(die, outward)
     match landing:
         case "wall":
             return against_wall(die, box, wall, gap)
         case "corner":
-            return against_wall(against_wall(die, box, wall, gap), box, (wall + 1) % 4, gap)
+            return slid(against_wall(die, box, wall, gap), box, np.cross(UP, outward), gap)
         case "touching":
             return against_die(die, other, outward, gap / 2)
         case "packed":
@@ -57,7 +55,7 @@ def _try_landing(rng: Rng, die: Die, landing: Landing, box: Box, others: Sequenc
         case "stacked":
             return on_top(die, other, rng.uniform(-0.33, 0.33, 2) * die.size_mm * rng.uniform(0.4, 1))
         case "outside":
-            return against_wall(die, box, wall, -box.rim_mm - die.size_mm * rng.uniform(1.6, 3.5))
+            return against_wall(die, box, wall, -box.rim_mm - box.flare_mm - die.size_mm * rng.uniform(1.6, 3.5))
     return die
 
 
@@ -73,7 +71,7 @@ def land(
             continue
         spot = box.to_world(np.array([*rng.uniform(-0.5, 0.5, 2) * box.size_mm, 0]))
         die = _try_landing(rng, resting(style, value, spot, rng.uniform(0, 360), size_mm), how, box, others, tilt_deg)
-        fits = (abs(box.to_box(die.corners)[:, :2]) < np.array(box.size_mm) / 2 + 0.1).all()
+        fits = box.clearance(die.corners).min() > -0.1
         if (fits or how == "outside") and not collides(die, others):
             return die
     raise ValueError(f"there is no room in the box for a die to land {landing or 'fairly'}")

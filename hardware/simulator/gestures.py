@@ -107,7 +107,7 @@ class Gestures:
         assert die
         for _ in range(100):
             moved = die.moved(heading(self._rng.uniform(0, 360)) * self._rng.uniform(least_mm, most_mm))
-            inside = (abs(box.to_box(moved.corners)[:, :2]) < np.array(box.size_mm) / 2).all()
+            inside = box.clearance(moved.corners).min() > 0
             if inside and not collides(moved, self._dice(but=[piece])):
                 return moved
         return die

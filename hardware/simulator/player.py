@@ -196,7 +196,7 @@ class Roller(Disturbances):
     def _tip(self, by_hand: bool) -> Array:
         """Bring the dice to the near wall. Returns the point at which they leave the hand or cup."""
         box, toward = self._scene.box, heading(self.bearing_deg + self._rng.uniform(-20, 20))
-        to_wall = (np.array(box.size_mm) / 2 / np.maximum(abs(toward @ box.axes)[:2], 1e-6)).min()
+        to_wall = box.to_wall(toward)
         mouth: Array = np.array([*box.centre, box.wall_mm + 10]) + toward * to_wall * self._rng.uniform(0.7, 1)
         if by_hand:
             self._reach(mouth + toward * 25)
@@ -208,7 +208,7 @@ class Roller(Disturbances):
         rng, box = self._rng, self._scene.box
         through = [mouth + rng.normal(0, 5, 3)]
         if box.holds(end.position) and (np.linalg.norm(end.position - mouth) < 70 or rng.random() < 0.3):
-            wall = int((self.bearing_deg + 180 - box.angle_deg) / 90 + 0.5) % 4
+            wall = int((box.walls[0] @ heading(self.bearing_deg - box.angle_deg)[:2]).argmin())
             through.append(against_wall(end, box, wall).position)
         elif not box.holds(end.position):
             through.append((self._spot() + end.position) / 2 + UP * box.wall_mm)

@@ -18,10 +18,10 @@ _FINDER_SIDE = 96
 
 @cache
 def _noise() -> Array:
-    return np.random.default_rng(0).normal(128, 32, (256, 256, 3)).clip(0, 255).astype(np.uint8)
+    return np.random.default_rng(0).normal(128, 32, (512, 512, 3)).clip(0, 255).astype(np.uint8)
 
 
-def _recoloured(rng: Rng, images: Sequence[Array]) -> Array:
+def recoloured(rng: Rng, images: Sequence[Array]) -> Array:
     count, side = len(images), len(images[0])
     saturation = rng.uniform(0.4, 1.35, (count, 1, 1))
     mixing = (np.eye(3) * saturation + (1 - saturation) / 3) * rng.normal(1, 0.1, (count, 3, 1))
@@ -59,7 +59,7 @@ def finder_batch(rng: Rng, scenes: Sequence[Array]) -> Batch:
     nearest = away.argmin(1)[:, None]
     log_span = np.broadcast_to(np.log(np.maximum(span, 1) / FINDER_SPAN) * 3, away.shape)
     parts = [np.take_along_axis(part, nearest, 1) for part in (across / FINDER_STRIDE, down / FINDER_STRIDE, log_span)]
-    inputs = np.array([crops.finder_input(image) for image in _recoloured(rng, images)])
+    inputs = np.array([crops.finder_input(image) for image in recoloured(rng, images)])
     return inputs, heat, weight, np.concatenate(parts, 1), heat * (heat > 0.2)
 
 
@@ -85,7 +85,7 @@ def body_batch(rng: Rng, examples: Sequence[Array]) -> Batch:
     frames = turnings.swapaxes(1, 2) @ np.array([example["frames"][0] for example in examples])
     for kind, columns in ORIENTATION.items():
         targets[:, columns] = orientation.encode(kind, frames)
-    return crops.standardised(_recoloured(rng, images)), kinds, targets
+    return crops.standardised(recoloured(rng, images)), kinds, targets
 
 
 def _misjudged(rng: Rng, examples: Sequence[Array], roughness: Array) -> tuple[Array, Array]:
@@ -109,7 +109,7 @@ def lean_batch(rng: Rng, examples: Sequence[Array]) -> Batch:
     images, axes = zip(*(crops.lean_crop(example["image"], *rest) for example, *rest in shots), strict=True)
     slopes = np.einsum("ni,nij->nj", frames[:, :, 2] - ups, np.array(axes))
     targets = np.c_[np.hypot(*slopes.T) > 0.1, [example["stacked"] for example in examples], slopes * FINE]
-    return crops.lean_input(_recoloured(rng, images), np.array(axes)), targets
+    return crops.lean_input(recoloured(rng, images), np.array(axes)), targets
 
 
 def _streaked(rng: Rng, crop: Array) -> Array:
@@ -144,4 +144,4 @@ def face_batch(rng: Rng, examples: Sequence[Array], kind: DieKind, glare: float 
         values.append(value)
         if glare and rng.random() < glare:
             images[-1] = _streaked(rng, images[-1])
-    return crops.standardised(_recoloured(rng, images)), np.array(values)
+    return crops.standardised(recoloured(rng, images)), np.array(values)

@@ -8,16 +8,18 @@ import numpy as np
 from vision.reading import Array
 from vision.training.clips import clips
 from vision.training.examples import Studio
+from vision.training.trays import trays
 
 CHUNK = 2000
-Subject = Literal["portrait", "decoy", "scene", "fine_print", "clip"]
+Subject = Literal["portrait", "decoy", "scene", "fine_print", "clip", "tray"]
+_STREAMS = {"clip": clips, "tray": trays}
 
 
 def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:
     path = folder / f"{subject}-{seed}-{number:03}.npy"
     if not path.exists():
         rng = np.random.default_rng([seed, number, get_args(Subject).index(subject)])
-        render = clips(rng).__next__ if subject == "clip" else getattr(Studio(rng), subject)
+        render = _STREAMS[subject](rng).__next__ if subject in _STREAMS else getattr(Studio(rng), subject)
         partial = path.with_suffix(".part.npy")
         np.save(partial, np.stack([render() for _ in range(CHUNK)]))
         partial.replace(path)

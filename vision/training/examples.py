@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
+from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
 from hardware.render.styles import DieStyle, random_style
-from hardware.render.tabletop import Box, Tabletop, draw_tabletop, random_box
+from hardware.render.tabletop import Tabletop, draw_tabletop, random_box
 from hardware.render.textures import any_surface, surface
 from hardware.render.throws import Landing, land
 from hardware.render.view import View
@@ -210,7 +211,7 @@ def _is_covered(die: Die, dice: list[Die]) -> bool:
 def _is_behind_wall(die: Die, box: Box, view: View) -> bool:
     sight = view.position - die.position
     at_rim = die.position + sight * (box.wall_mm - die.position[2]) / sight[2]
-    return bool((abs(box.to_box(at_rim)[:2]) < np.array(box.size_mm) / 2 + box.rim_mm).all())
+    return bool(box.clearance(at_rim) > -box.rim_mm - box.flare_mm)
 
 
 def _label(example: Array, die: Die, dice: list[Die], view: View) -> None:

@@ -1,8 +1,9 @@
 """What each net is marked down for. Each loss comes in named parts, which the log shows."""
 
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pixel_shuffle, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad, pixel_shuffle, smooth_l1_loss
 
+from calibration.tray.strip import STRIDE, WRAP
 from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
 
 
@@ -22,6 +23,12 @@ def detector_loss(output: Tensor, targets: Tensor, weights: Tensor) -> dict[str,
     means = miss.sum((0, 2, 3)) / (weights.sum((0, 2, 3)) + 1)
     parts = {"heat": (miss[:, 0] * focus).mean() * 700, "place": place.sum() / (2 * weights[:, 1].sum() + 1)}
     return parts | {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 0.5 * means[7]}
+
+
+def tray_loss(output: Tensor, shares: Tensor) -> dict[str, Tensor]:
+    logits = pad(output[:, :, WRAP // STRIDE : -WRAP // STRIDE], (0, 1))
+    floor, rim = -(logits.log_softmax(3) * shares).sum(3).mean((0, 2))
+    return {"floor": floor, "rim": rim / 2}
 
 
 def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tensor]:

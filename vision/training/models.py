@@ -10,6 +10,10 @@ def _conv(inputs: int, outputs: int, stride: int = 1, *, side: int = 3, padded: 
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+def _up(inputs: int, outputs: int) -> tuple[nn.Module, ...]:
+    return _conv(inputs, outputs, side=1), nn.Upsample(scale_factor=2)
+
+
 def _dense(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Flatten(), nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU())
 
@@ -22,19 +26,19 @@ class Residual(nn.Sequential):  # type: ignore[misc]  # PyTorch is not installed
 def build(name: NetName) -> nn.Module:
     match name:
         case "finder":
-            context = Residual(
-                _conv(24, 48, 2), Residual(_conv(48, 48)), Residual(_conv(48, 48)), _conv(48, 24, side=1),
-                nn.Upsample(scale_factor=2),
-            )  # fmt: skip
+            context = Residual(_conv(24, 48, 2), Residual(_conv(48, 48)), Residual(_conv(48, 48)), *_up(48, 24))
             return nn.Sequential(_conv(3, 16, 2), _conv(16, 24, 2), context, _conv(24, 24), nn.Conv2d(24, 4, 1))
         case "detector":
             patches = nn.Sequential(nn.Conv2d(4, 24, 4, 4, bias=False), nn.BatchNorm2d(24), nn.ReLU(inplace=True))
-            context = Residual(
-                _conv(32, 56, 2), *(Residual(_conv(56, 56)) for _ in range(3)), _conv(56, 32, side=1),
-                nn.Upsample(scale_factor=2),
-            )  # fmt: skip
+            context = Residual(_conv(32, 56, 2), *(Residual(_conv(56, 56)) for _ in range(3)), *_up(56, 32))
             head = _conv(32, 40), nn.Conv2d(40, 4 * len(DETECTOR_MAPS), 1)
             return nn.Sequential(patches, _conv(24, 32, 2), Residual(_conv(32, 32)), context, *head)
+        case "tray":
+            ring = Residual(nn.AvgPool2d((10, 1)), _conv(64, 64), nn.Upsample(scale_factor=(10, 1)))
+            far = _conv(48, 64, 2), Residual(_conv(64, 64)), ring, Residual(_conv(64, 64)), *_up(64, 48)
+            near = _conv(32, 48, 2), Residual(_conv(48, 48)), Residual(*far), _conv(48, 48), *_up(48, 32)
+            fine = _conv(16, 32, 2), Residual(*near), _conv(32, 32), *_up(32, 16)
+            return nn.Sequential(_conv(5, 16, 2), Residual(*fine), _conv(16, 12), nn.Conv2d(12, 2, 1))
         case "body":
             return nn.Sequential(
                 _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2), Residual(_conv(64, 64)),

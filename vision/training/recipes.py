@@ -12,7 +12,8 @@ from vision.reading import Array
 from vision.training.batches import Batch, body_batch, face_batch, finder_batch, lean_batch
 from vision.training.clips import detector_batch
 from vision.training.dataset import Subject
-from vision.training.losses import body_loss, detector_loss, face_loss, finder_loss, lean_loss
+from vision.training.losses import body_loss, detector_loss, face_loss, finder_loss, lean_loss, tray_loss
+from vision.training.trays import tray_batch
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ _D12 = TrainingRound(_CROPS, 12_000, partial(face_batch, kind="d12"), face_loss,
 RECIPES: dict[NetName, list[TrainingRound]] = {
     "finder": [TrainingRound({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
     "detector": [TrainingRound({"clip": 26}, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7)],
+    "tray": [TrainingRound({"tray": 4}, 8_000, tray_batch, tray_loss, batch_size=12, pace=0.7)],
     "body": [TrainingRound(_CROPS, 11_000, body_batch, body_loss)],
     "lean": [TrainingRound({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
     "d6": [_D6, replace(_D6, steps=10_000, make_batch=partial(face_batch, kind="d6", glare=0.2), pace=0.6)],

@@ -1,0 +1,42 @@
+"""Convex polygons on the floor, as corners (n, 2) in anticlockwise order."""
+
+import cv2
+import numpy as np
+
+from calibration.lens import Array
+
+
+def hull(points: Array) -> Array:
+    return np.asarray(cv2.convexHull(np.asarray(points, np.float32))[:, 0], float)
+
+
+def sides(corners: Array) -> tuple[Array, Array]:
+    """Each side's outward normal, and its distance from the origin. Side i runs from corner i to corner i + 1."""
+    along = np.roll(corners, -1, axis=0) - corners
+    normals = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
+    return normals, (normals * corners).sum(axis=1)
+
+
+def inside(corners: Array, points: Array) -> Array:
+    """How far points (..., 2) are inside the nearest side; below 0 when outside."""
+    normals, distances = sides(corners)
+    return np.asarray((distances - points @ normals.T).min(axis=-1))
+
+
+def grown(corners: Array, by: float) -> Array:
+    """With every side moved outward."""
+    after = sides(corners)[0]
+    before = np.roll(after, 1, axis=0)
+    return np.asarray(corners + by * (before + after) / (1 + (before * after).sum(axis=1, keepdims=True)))
+
+
+def radii(corners: Array, centre: Array, directions: Array) -> Array:
+    """How far the outline is from a point inside it, along unit directions (n, 2)."""
+    normals, distances = sides(corners - centre)
+    return np.asarray(1 / (directions @ normals.T / np.maximum(distances, 1e-3)).max(axis=1))
+
+
+def middle(corners: Array) -> Array:
+    """The centre of the area."""
+    moments = cv2.moments(corners.astype(np.float32))
+    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
