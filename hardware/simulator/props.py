@@ -60,6 +60,11 @@ class FlatCup:
     def strokes(self) -> list[tuple[Stroke, Array]]:
         return [(part, np.multiply(self.leather, part.shade) if part.shade else np.array(self.skin)) for part in _CUP]
 
+    @property
+    def corners(self) -> Array:
+        axes = np.array([heading(self.bearing_deg), heading(self.bearing_deg + 90)])
+        return np.asarray(self.at + np.array([(0, -36), (0, 36), (121, 36), (121, -36)]) @ axes)
+
 
 def draw_prop(image: Array, scene: Scene, prop: FlatHand | FlatCup) -> None:
     view, light, strokes = scene.view, scene.light, prop.strokes

@@ -35,7 +35,7 @@ class Detection(NamedTuple):
 
 
 class Cover(NamedTuple):
-    """The shares of a patch that a hand or cup covers, that a hand with a cup does, and that changed."""
+    """The shares of a patch that a hand or cup covers, that the cup does, and that changed."""
 
     hand: float
     cup: float

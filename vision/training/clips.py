@@ -19,7 +19,7 @@ from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_i
 from vision.nets import DETECTOR_MAPS
 from vision.reading import Array
 from vision.training.batches import Batch
-from vision.training.snapshots import Camera, in_view, snapshot
+from vision.training.snapshots import Camera, Snapshot, in_view, snapshot
 
 SIDE, CROP = 176, 112
 MOST_DICE = 6
@@ -28,9 +28,9 @@ TWISTS: tuple[Twist | None, ...] = (None,) * 12 + ("spin", "rock")
 FRAME = np.dtype(
     [
         ("image", np.uint8, (SIDE, SIDE, 3)),
-        ("cover", np.uint8, (SIDE // 2, SIDE // 2)),  # by a hand or cup
+        ("cover", np.uint8, (SIDE // 2, SIDE // 2, 2)),  # by a hand or cup, and by the cup
         ("dice", np.float32, (MOST_DICE, 6)),  # x, y, size, the share in view, rolling, held
-        ("grip", np.float32, 4),  # x and y of the player's hand, its height in millimetres, and whether it has the cup
+        ("grip", np.float32, 2),  # x and y of the player's hand
     ]
 )
 
@@ -77,7 +77,7 @@ def _act(rng: Rng, player: Roller, die: str, count: int, first: bool) -> list[fl
         foul = pick(rng, FOULS)
         twist = None if foul else pick(rng, TWISTS)
         rest = player.roll(
-            die, count, foul=foul, twist=twist, at_once=rng.random() < 0.5, by_hand=rng.random() < 0.65
+            die, count, foul=foul, twist=twist, at_once=rng.random() < 0.5, by_hand=rng.random() < 0.55
         ).t
         thrown = min(player.thrown.values())
         fetching = rng.uniform(start + 0.25, max(start + 0.8, thrown - 1), 0 if first else 2)
@@ -100,9 +100,18 @@ def _labelled(camera: Camera) -> tuple[float, tuple[Array, Array, Array, Array]]
             row[:2] = view.project((piece.at(frame.t - shot.shutter_s / 2) or die).position) + shot.shift
             row[2] = die.size_mm * view.pixels_per_mm(die.position)
             row[3:] = in_view(die, shot), piece.moving(frame.t) and not (held or shot.scene_moving), held
-    grip = [0, 0, 999, 0] if shot.grip is None else [*view.project(shot.grip), shot.grip[2], shot.cup]
+    grip = np.zeros(2) if shot.grip is None else view.project(shot.grip)
+    return frame.t, (frame.image if frame.small is None else frame.small, _cover(shot), dice, grip)
+
+
+def _cover(shot: Snapshot) -> Array:
+    """Fingers that lie over the cup count as cup."""
     cover = cv2.resize(np.zeros((1, 1), np.uint8) if shot.cover is None else shot.cover, (SIDE // 2, SIDE // 2))
-    return frame.t, (frame.image if frame.small is None else frame.small, cover, dice, np.array(grip))
+    cup = np.zeros_like(cover)
+    if shot.cup is not None:
+        outline = np.clip(shot.scene.view.project(shot.cup) / 2, -4000, 4000).round().astype(np.int32)
+        cv2.fillConvexPoly(cup, cv2.convexHull(outline), (255,))
+    return cv2.merge([cover, cover & cup])
 
 
 def detector_batch(rng: Rng, examples: Sequence[Array]) -> Batch:
@@ -115,7 +124,7 @@ def _sample(rng: Rng, clip: Array) -> tuple[Array, Array, Array]:
     first, last = pick(rng, [(0, 1), (1, 2), (0, 1), (1, 2), (0, 2), (2, 2), (1, 1)])
     before, now = clip[first], clip[last]
     linear = rng.permutation(np.diag(rng.choice([-1, 1], 2) * np.exp(rng.normal(0, 0.07, 2))))
-    action = [*(row[:2] for row in now["dice"] if row[3] > 0.1), *[now["grip"][:2]] * 3]
+    action = [*(row[:2] for row in now["dice"] if row[3] > 0.1), *[now["grip"]] * 3]
     middle = np.clip(pick(rng, action) + rng.normal(0, 18, 2), CROP / 2, SIDE - CROP / 2)
     shift = (CROP - 1) / 2 - linear @ middle
     placing, size = np.column_stack([linear, shift]), (CROP, CROP)
@@ -124,7 +133,7 @@ def _sample(rng: Rng, clip: Array) -> tuple[Array, Array, Array]:
     if rng.random() < 0.4:  # real hands are creased and mottled
         creases = (
             pattern("cloud", int(rng.integers(40)))[: 2 * CROP : 2, : 2 * CROP : 2]
-            * cover
+            * cover[..., 0]
             * np.float32(rng.uniform(0.03, 0.2) / 255)
         )
         gains = cv2.cvtColor(cv2.convertScaleAbs(creases, alpha=128, beta=128), cv2.COLOR_GRAY2BGR)
@@ -133,9 +142,7 @@ def _sample(rng: Rng, clip: Array) -> tuple[Array, Array, Array]:
     dice = now["dice"].copy()
     dice[:, :2], dice[:, 2] = dice[:, :2] @ linear.T + shift, dice[:, 2] * abs(linear).sum() / 2
     dice[:, 4] = np.maximum(dice[:, 4], before["dice"][:, 4]) * (1 - dice[:, 5])
-    return detector_input(finder_input(image), finder_input(earlier)), *_maps(
-        dice, cover, now["grip"], linear @ now["grip"][:2] + shift, first < last
-    )
+    return detector_input(finder_input(image), finder_input(earlier)), *_maps(dice, cover, first < last)
 
 
 def _tinted(rng: Rng, image: Array) -> Array:
@@ -146,7 +153,7 @@ def _tinted(rng: Rng, image: Array) -> Array:
     return cv2.LUT(cv2.transform(image, rng.permutation(mixing) if rng.random() < 0.25 else mixing), curve)
 
 
-def _maps(dice: Array, cover: Array, grip: Array, hand: Array, moved: bool) -> tuple[Array, Array]:
+def _maps(dice: Array, cover: Array, moved: bool) -> tuple[Array, Array]:
     cells = CROP // DETECTOR_STRIDE
     middles = (np.arange(cells, dtype=np.float32) + 0.5) * DETECTOR_STRIDE - 0.5
     targets, weights = np.zeros((2, len(DETECTOR_MAPS), cells, cells), np.float32)
@@ -163,7 +170,7 @@ def _maps(dice: Array, cover: Array, grip: Array, hand: Array, moved: bool) -> t
     weights[0] = (nearest > 0.5) | (targets[0] > 0.1)  # a die that is mostly hidden is neither wanted nor wrong
     weights[1:6] = targets[0] * (targets[0] > 0.2)
     weights[4] *= moved | (targets[4] == 0)
-    targets[6], weights[6] = cv2.resize(cover, (cells, cells), interpolation=cv2.INTER_AREA) / 255, 1
-    near_grip = np.hypot(hand[0] - middles, hand[1] - middles[:, None]) < 5 * max(dice[:, 2].max(), DETECTOR_DIE)
-    targets[7], weights[7] = grip[3], targets[6] * near_grip
+    hand, cup = cv2.split(cv2.resize(cover, (cells, cells), interpolation=cv2.INTER_AREA))
+    targets[6], weights[6] = hand / 255, 1
+    targets[7], weights[7] = cup / np.maximum(hand, 1), hand / 255
     return targets, weights

@@ -22,7 +22,7 @@ def detector_loss(output: Tensor, targets: Tensor, weights: Tensor) -> dict[str,
     place = smooth_l1_loss(maps[:, 1:4], targets[:, 1:4], reduction="none", beta=0.1) * weights[:, 1:4]
     means = miss.sum((0, 2, 3)) / (weights.sum((0, 2, 3)) + 1)
     parts = {"heat": (miss[:, 0] * focus).mean() * 700, "place": place.sum() / (2 * weights[:, 1].sum() + 1)}
-    return parts | {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 0.5 * means[7]}
+    return parts | {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 3 * means[7]}
 
 
 def tray_loss(output: Tensor, shares: Tensor) -> dict[str, Tensor]:
