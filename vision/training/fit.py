@@ -2,27 +2,35 @@
 
 import warnings
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from hardware.render.arrays import Rng
 from vision.nets import NetName
 from vision.reading import Array
-from vision.training.batches import Batch
+from vision.training import shipped
 from vision.training.dataset import chunk
 from vision.training.models import build
 from vision.training.optimiser import Muon
 from vision.training.recipes import RECIPES, TrainingRound
 
+WEIGHTS = Path(__file__).parents[1] / "weights"
 _REPORT_EVERY = 500
 
 
-def fit(name: NetName, seed: int, effort: float, work: Path, out: Path) -> None:
+def fit(name: NetName, seed: int, effort: float, work: Path, out: Path, tune: bool = False) -> None:
+    """To `tune` is to go on from the shipped weights, with the last round alone, at half its pace."""
     torch.manual_seed(seed)
-    model = build(name).to(memory_format=torch.channels_last)
-    for round_ in RECIPES[name]:
+    model, rounds = build(name).to(memory_format=torch.channels_last), RECIPES[name]
+    if tune:
+        rounds, rng = [replace(rounds[-1], pace=rounds[-1].pace / 2)], np.random.default_rng(seed)
+        sample = _batch(rng, rounds[0], _pool(rounds[0], seed, effort, work), 4 * rounds[0].batch_size)[0]
+        shipped.load(model, WEIGHTS / f"{name}.onnx", sample)
+    for round_ in rounds:
         inputs = train_round(model, name, round_, seed, effort, work)
     export(model, inputs[:1], out / f"{name}.onnx")
 
@@ -37,7 +45,8 @@ def _pool(round_: TrainingRound, seed: int, effort: float, work: Path) -> list[A
     ]
 
 
-def _tensors(batch: Batch) -> list[Tensor]:
+def _batch(rng: Rng, round_: TrainingRound, pool: list[Array], size: int) -> list[Tensor]:
+    batch = round_.make_batch(rng, [pool[index] for index in rng.integers(len(pool), size=size)])
     inputs, *targets = (torch.from_numpy(np.asarray(part, np.float32)) for part in batch)
     return [inputs.contiguous(memory_format=torch.channels_last), *targets]
 
@@ -50,8 +59,7 @@ def train_round(model: nn.Module, name: str, round_: TrainingRound, seed: int, e
     adam = torch.optim.AdamW([weight for weight in model.parameters() if weight not in set(hidden)], fused=True)
     steps, totals = max(1, round(round_.steps * effort)), Counter[str]()
     for step in range(1, steps + 1):
-        chosen = [pool[index] for index in rng.integers(len(pool), size=round_.batch_size)]
-        inputs, *targets = _tensors(round_.make_batch(rng, chosen))
+        inputs, *targets = _batch(rng, round_, pool, round_.batch_size)
         parts = round_.loss(model(inputs), *targets)
         model.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
