@@ -78,7 +78,7 @@ def _picture(rng: Rng, view: View, box: Box, style: DieStyle) -> Array:
 
 
 def tray_batch(rng: Rng, examples: Sequence[Array]) -> Batch:
-    """Inputs; and for each edge and direction, a share for each column, and last for the edge not being in the strip."""
+    """Inputs; and for each edge and direction, a share for each column and a last one for "not in the strip"."""
     return tuple(map(np.array, zip(*(_sample(rng, example) for example in examples), strict=True)))
 
 
