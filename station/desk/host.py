@@ -1,6 +1,6 @@
 """A desk inside the station: it serves the live sheet to phones, and runs a small event with no other machine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from station.desk.desk import Desk
 from station.desk.store import FOLDER
@@ -16,7 +16,10 @@ SMALL_FINAL = 4
 
 
 class HostedDesk:
-    def __init__(self, journal: Journal, port: int, *, share: bool) -> None:
+    def __init__(
+        self, journal: Journal, port: int, *, share: bool, extend: Callable[[Server], object] = lambda _: None
+    ) -> None:
+        """`extend` adds the station's own routes."""
         self.desk, self.share = Desk(journal.folder / FOLDER), share
         self.desk.journal = journal
         try:
@@ -24,6 +27,7 @@ class HostedDesk:
         except OSError:
             self.desk.close()
             raise
+        extend(self.server)
         self.server.start()
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from station.desk.rate_limit import RateLimiter
 COOKIE = "dice-station-referee"
 LOGIN, STATIONS, REFEREE = "/referee/login", "/api/station/", "/referee"
 OPEN_TO_ALL = {LOGIN, "/referee/logout", "/api/station/join"}
+REMOTE = "/api/remote/"  # a station's routes for its players' phones, which check the table's code themselves
 LOCAL_NAMES = {"localhost", "127.0.0.1", "::1"}
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 1000, 100  # from each address or station
@@ -75,7 +76,7 @@ class Guard:
             return _no(403, "that request came from another site")
         cookie = request.cookies.get(COOKIE) if writes or path.startswith(REFEREE) else None
         referee = request.state.referee = await run_in_threadpool(self.access.referee, cookie) if cookie else None
-        if path in OPEN_TO_ALL:
+        if path in OPEN_TO_ALL or path.startswith(REMOTE):
             return None
         if path.startswith(STATIONS):
             return None if station else _no(403 if referee else 401, "this is for a station that has joined")

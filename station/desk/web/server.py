@@ -4,6 +4,7 @@ import asyncio
 import errno
 import socket
 import threading
+from collections.abc import Callable
 
 import uvicorn
 
@@ -24,8 +25,9 @@ class Server:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self._socket.getsockname()[1]
         self.site = Site(desk, host, self.port)
+        self.app = create_app(self.site)  # a station adds its own routes before the start
         config = uvicorn.Config(
-            create_app(self.site),
+            self.app,
             log_config=None,  # its records go where ours do
             log_level="error",
             access_log=False,
@@ -45,6 +47,10 @@ class Server:
 
     def start(self) -> None:
         self._thread.start()
+
+    def soon(self, call: Callable[[], object]) -> None:
+        """Has the server's own thread make a call."""
+        self._loop.call_soon_threadsafe(call)
 
     def stop(self) -> None:
         self._loop.call_soon_threadsafe(self.site.hub.end_all)
