@@ -12,7 +12,6 @@ from hardware.pins import claim
 
 DEBOUNCE_S = 0.02  # lgpio reports a level once it has lasted this long, so any more would swallow quick taps
 BOUNCE_S = 0.06  # no finger presses again this soon after a press or release
-DRUMMING_S = 0.3  # buttons that change the game need this much quiet between presses
 HOLD_S = 2.0
 
 
@@ -41,7 +40,7 @@ class PressFilter:
 
     def __init__(self, button: Button, holdable: bool = False) -> None:
         self._button, self._holdable = button, holdable
-        self._last_edge = self._last_down = -math.inf
+        self._last_edge = -math.inf
         self._undecided_since: float | None = None
 
     @property
@@ -55,13 +54,10 @@ class PressFilter:
         if bounced:
             return []
         presses = self._decide(held=False)  # on a down edge, this is a tap whose release was lost
-        if down:
-            drumming = self._button not in STEPPING and t - self._last_down < DRUMMING_S
-            self._last_down = t
-            if not drumming and self._holdable:
-                self._undecided_since = t
-            elif not drumming:
-                presses.append(Press(self._button))
+        if down and self._holdable:
+            self._undecided_since = t
+        elif down:
+            presses.append(Press(self._button))
         return presses
 
     def tick(self, down: bool, t: float) -> list[Press]:

@@ -46,6 +46,7 @@ def play(
     from station.journal import Journal
     from station.ui.launch import open_app, open_source, settings_or_defaults
     from station.ui.screens.players import Players
+    from station.ui.screens.settings import set_up_camera
     from station.ui.toolkit.window import Window
 
     settings, mistake = settings_or_defaults()
@@ -68,6 +69,8 @@ def play(
                 app.stack.push(Players(app, opened.game, games, opened.rules))
             elif unfinished := journal.unfinished():
                 app.take_up(unfinished, resumed=True)
+            elif source.simulated_player and not len(journal):  # it brings its rig, so nothing else would offer this
+                set_up_camera(app)
             _run(app, window, woken)
 
 

@@ -12,6 +12,7 @@ from station.journal.clock import local_date
 def sheet_pdf(sheet: Sheet) -> bytes:
     """A page for each game that has begun, and one for the match."""
     match, date = sheet.match, f"Date: {local_date(sheet.links[0].at)}"
+    date = "Simulated dice. " * sheet.simulated + date
     paper = PdfPages(f"{match.setup.card.TITLE}: {', '.join(match.seating)}")
     for number, game in enumerate(match.games_begun, 1):
         grid = game_grid(match, number)

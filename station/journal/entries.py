@@ -11,6 +11,7 @@ Text = Annotated[str, Field(max_length=500)]
 Values = Annotated[tuple[int, ...], Field(max_length=MOST_DICE)]
 Source = Literal["camera", "corrected", "hand", "paper"]  # "corrected": thrown in view, but a person gave the value
 BY_HAND = ("hand", "paper")
+SIMULATED = "simulated "  # begins the name of a die that the simulator threw
 
 
 class _Entry(BaseModel):

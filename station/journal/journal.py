@@ -17,7 +17,7 @@ from station.journal.anonymous import without_player
 from station.journal.chain import ChainError, Link
 from station.journal.clock import Clock
 from station.journal.database import Database
-from station.journal.entries import Entry, Opened
+from station.journal.entries import SIMULATED, Entry, Opened
 from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
 from station.journal.faults import FAULTS, PartedError, is_full
 from station.journal.locking import AlreadyRunningError
@@ -176,7 +176,11 @@ class Journal:
         return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
 
     def outcomes(self) -> list[Outcome]:
-        return list(chain(*self._summaries("outcomes", _OUTCOMES, outcomes)))
+        """The finished games that were played with real dice."""
+        query = "SELECT id FROM matches WHERE instr(tallies, ?)"  # the listings of release 1.0.0 do not say
+        simulated = set(self._read(lambda db: db.column(query, f'"die": "{SIMULATED}')))
+        found = chain(*self._summaries("outcomes", _OUTCOMES, outcomes))
+        return [outcome for outcome in found if outcome.match not in simulated]
 
     def tallies(self) -> list[Tally]:
         return list(chain(*self._summaries("tallies", _TALLIES, tallies)))

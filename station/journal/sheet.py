@@ -11,6 +11,7 @@ from station.games.wording import describe_move
 from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.corrections import corrected
 from station.journal.entries import (
+    SIMULATED,
     Attended,
     Attested,
     Changed,
@@ -126,6 +127,11 @@ class Sheet:
     @property
     def rejected(self) -> list[Link]:
         return [link for link in self.links if isinstance(link.entry, Rejected)]
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the simulator threw any of its dice."""
+        return any(isinstance(link.entry, Rolled) and link.entry.die.startswith(SIMULATED) for link in self.links)
 
     @property
     def would_undo(self) -> str | None:

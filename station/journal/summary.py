@@ -24,6 +24,7 @@ class Listing:
     winner: str | None
     event: str
     attested_by: str | None
+    simulated: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,8 @@ class Tally:
 
 
 def state_of(match: Listing) -> str:
-    if match.finished:
-        return "finished"
-    return "given up" if match.closed else "unfinished"
+    unfinished = "given up" if match.closed else "unfinished"
+    return ("finished" if match.finished else unfinished) + ", simulated" * match.simulated
 
 
 def listing(sheet: Sheet) -> Listing:
@@ -65,6 +65,7 @@ def listing(sheet: Sheet) -> Listing:
         winner=match.winner,
         event=opened.event,
         attested_by=sheet.attested_by,
+        simulated=sheet.simulated,
     )
 
 

@@ -1,6 +1,6 @@
 """The match in play: what becomes of each throw and each command. It draws nothing and keeps no clock."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from typing import Protocol
 
@@ -185,7 +185,7 @@ class MatchSession:
             dice for dice in question.options if len(dice) == count and all(value in faces for value in dice)
         )
         self.question = OpenQuestion(question.kind, question.text, question.seen, options)
-        self.announcement = Announcement(Cue.CHECK, "Please check", question.text, "Please check the screen.")
+        self.announcement = Announcement(Cue.CHECK, "Please check", question.text, f"Please check. {question.text}")
 
     def _out_of_turn(self, seen: ObservedThrow, card: Card) -> None:
         """One roll too many, or the next player's first. It is offered again once the turn has passed."""
@@ -217,14 +217,19 @@ class MatchSession:
 
     def _keepers(self, seen: ObservedThrow, dice: Dice) -> tuple[int, ...]:
         """Which dice the player kept from the last roll. Those that merely stood while a foul was redone were not."""
-        first = self._first_try or seen
-        allowed = [die.value for die in first.reading.dice if die.kept] if seen.expected.held else []
+        first = (self._first_try or seen).reading.dice
+        values = Counter(die.value for die in first if die.kept)
+        if self.question and self.question.kind == "keepers":  # the answer adds those that were out of sight
+            values |= Counter(dice) - Counter(die.value for die in seen.reading.dice if not die.kept)
+        allowed = values if seen.expected.held else Counter()
+        as_seen = {at: die for at, die in enumerate(seen.reading.dice) if dice[at : at + 1] == (die.value,)}
+        marked = [at for at, die in as_seen.items() if die.kept]
         kept = []
-        for index in seen.kept:
-            if dice[index : index + 1] == seen.values[index : index + 1] and dice[index] in allowed:
-                allowed.remove(dice[index])
-                kept.append(index)
-        return tuple(kept)
+        for at in (*marked, *(at for at in range(len(dice)) if at not in as_seen)):
+            if allowed[dice[at]] > 0:
+                allowed[dice[at]] -= 1
+                kept.append(at)
+        return tuple(sorted(kept))
 
     def _play(self, entry: Rolled | Filled, note: str = "") -> None:
         before, place = self.match, self.match.waiting

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from calibration import Rig
 from hardware.camera import Frame
+from station.journal.entries import SIMULATED
 from station.play import wording
 from station.play.observations import (
     BoxInView,
@@ -77,7 +78,7 @@ class ThrowDetector:
         self._area = area = Crop.of_play(self._rig, sighting.reading)
         image, reading = cropped(sighting.picture, sighting.reading, area)
         moments = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in sighting.moments)
-        die_name = f"simulated {expected.die}" if self._simulated else self._taught.get(expected.die, "")
+        die_name = SIMULATED + expected.die if self._simulated else self._taught.get(expected.die, "")
         seen = ObservedThrow(
             reading, expected, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name
         )

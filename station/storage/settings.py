@@ -93,7 +93,7 @@ class PlaySettings(Section):
 
     advance: Advance = setting("auto", "Whether a turn passes by itself or on a press")
     hints: Switch = setting(True, "Offer the coach's advice, in a game that has one; never in a tournament")
-    odds: Switch = setting(True, "Show each player's chance of winning, in a game that has odds")
+    odds: Switch = setting(False, "Show each player's chance of winning, in a game that has odds")
     house_rules: HouseRules = setting((), "For new games, each of which takes those that are its own")
     evidence_mb: Annotated[int, *whole(0, 1_000_000)] = setting(500, "Megabytes of throw pictures; the oldest go first")
     taught_d6: Text = setting("", "The name given to `dice-station teach` for your d6s, if any")

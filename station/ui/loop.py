@@ -22,7 +22,7 @@ from station.ui.screens.bottom import BottomScreen, bottom_screen
 from station.ui.screens.home import leave_dialog
 from station.ui.screens.settings import set_up_camera
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.inputs import Input, Quit, RepeatFilter, Tap, Typed
+from station.ui.toolkit.inputs import Input, Quit, RepeatFilter, Sideways, Tap, Typed
 from station.ui.toolkit.menu import Dialog
 from station.ui.toolkit.shell import Banner, draw_screen
 from station.ui.toolkit.window import Window
@@ -98,8 +98,11 @@ class Loop:
             case Press(Button.MENU, held=True) if not top.wants_frames:
                 app.stack.push(leave_dialog(app))
             case Press(button):
-                if self._repeats.allows(button, self._now) or top.quick:
-                    app.stack.press(button)
+                key = top.keys().get(button)
+                if (self._repeats.allows(button, self._now) or top.quick or (key and key.quick)) and key:
+                    key.action()
+            case Sideways(right):
+                self._handle(Press(top.sideways(right)))
             case Tap() if self.window and (self._repeats.allows(event, self._now) or top.quick):
                 self._show(self.window)  # so that the tap lands on the screen as it now is
                 if self.canvas and (action := self.canvas.action_at(event.across, event.down)):

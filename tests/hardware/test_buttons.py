@@ -58,10 +58,8 @@ def test_holding_an_ordinary_button_acts_once(panel):
     assert panel.work(Button.CONFIRM, [(DOWN, 9.0), (UP, 1.0)]) == [Press(Button.CONFIRM)]
 
 
-def test_drumming_confirms_once_but_steps_every_time(panel):
-    drumming = [(DOWN, 0.07), (UP, 0.08)] * 10
-    assert panel.work(Button.CONFIRM, drumming) == [Press(Button.CONFIRM)]
-    assert panel.work(Button.UP, drumming) == [Press(Button.UP)] * 10
+def test_every_quick_press_is_reported(panel):
+    assert panel.work(Button.CONFIRM, [(DOWN, 0.07), (UP, 0.08)] * 10) == [Press(Button.CONFIRM)] * 10
 
 
 def test_callbacks_only_queue_and_outlive_a_collection(panel):

@@ -87,6 +87,6 @@ def _seen(sheet: "Sheet", player: str, game: int | None) -> Seen:
         place, move, entry = counted.place, counted.item.move, sheet.entry(counted.item.seq)
         if (place.game, place.phase, place.player) != wanted or not isinstance(move, Roll):
             continue
-        if isinstance(entry, Rolled) and (entry.kept or not entry.by_hand):
+        if isinstance(entry, Rolled) and (entry.kept or entry.source == "camera"):
             seen[place.round, place.roll] = tuple(sorted(die for at, die in enumerate(move.dice) if at in entry.kept))
     return seen

@@ -26,7 +26,7 @@ class Picker:
         keys = {
             Button.UP: Bind("Higher", partial(self._step, 1)),
             Button.DOWN: Bind("Lower", partial(self._step, -1)),
-            Button.CONFIRM: Bind(f"{self.verb} {what}" if last else "Next die", self._onward),
+            Button.CONFIRM: Bind(f"{self.verb} {what}" if last else "Next die", self._onward, quick=not last),
         }
         return keys | ({Button.UNDO: Bind("Back", partial(self._go_to, self.at - 1))} if self.at else {})
 
@@ -99,6 +99,9 @@ class DiceEntry(Screen):
 
     def keys(self) -> Keys:
         return super().keys() | self.picker.keys()
+
+    def sideways(self, right: bool) -> Button:
+        return super().sideways(not right)  # the higher faces lie to the right
 
     def typed(self, character: str) -> None:
         self.picker.typed(character)

@@ -49,7 +49,7 @@ class Result(MatchScreen, Menu):
         if match.setup.games > 1:
             items.append(MenuItem("Match sheet", lambda: self.open(MatchSheet(app)), icon="sheet"))
         game, wishes = match.setup.game, app.settings.play
-        if game in ODDS and wishes.odds and len(match.seating) > 1:
+        if game in ODDS and len(match.seating) > 1:
             swings = partial(open_when_ready, app, partial(SwingsScreen, app, self.number))
             items.append(MenuItem("The swings", swings, icon="chart"))
         if game in COACHES and wishes.hints and not session.in_event:

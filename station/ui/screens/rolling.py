@@ -43,6 +43,9 @@ class TurnScreen(MatchScreen):
         """Whether the dice are being entered by button, for want of a camera."""
         return not (self.app.feed.working or self.session.handover or self.waiting.choices)
 
+    def sideways(self, right: bool) -> Button:
+        return super().sideways(right != self.entering)
+
     @property
     def offered(self) -> bool:
         """Whether dice that were not seen to be thrown may be counted with a press."""

@@ -22,6 +22,13 @@ class Typed:
     character: str
 
 
+@dataclass(frozen=True)
+class Sideways:
+    """The Left or the Right key. It stands for whichever of Up and Down moves the highlight that way."""
+
+    right: bool
+
+
 class Redraw:
     """The window was resized or uncovered."""
 
@@ -30,7 +37,7 @@ class Quit:
     """The window was closed, or the system asked the station to stop."""
 
 
-Input = Press | Tap | Typed | Redraw | Quit
+Input = Press | Tap | Typed | Sideways | Redraw | Quit
 
 
 class RepeatFilter:

@@ -15,6 +15,7 @@ class Bind(NamedTuple):
 
     label: str
     action: Action
+    quick: bool = False  # whether fast repeats all count, as they may where nothing is decided yet
 
 
 Keys = dict[Button, Bind]
@@ -26,7 +27,7 @@ class Screen:
     title = ""  # with none, the screen gets the heading's space too
     subtitle = ""
     wants_frames = False  # whether `frame` is given the camera's pictures
-    quick = False  # whether fast repeats of a button all count, as in typing
+    quick = False  # whether fast repeats of any button or tap all count, as in typing
     stack: "Stack"
 
     def keys(self) -> Keys:
@@ -42,6 +43,10 @@ class Screen:
 
     def frame(self, image: "NDArray[Any]") -> None:
         """The camera's latest picture, in BGR. A redraw follows."""
+
+    def sideways(self, right: bool) -> Button:
+        """The button that the Left or the Right key stands for."""
+        return Button.DOWN if right else Button.UP
 
     def typed(self, character: str) -> None:
         """A character from a keyboard, if there is one."""

@@ -11,13 +11,11 @@ from hardware.screen import kmsdrm_hints, on_pi_console
 from hardware.system import kiosk
 from station.storage.settings import DisplaySettings
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.inputs import Input, Quit, Redraw, Tap, Typed
+from station.ui.toolkit.inputs import Input, Quit, Redraw, Sideways, Tap, Typed
 
 KEYS = {
     pygame.K_UP: Button.UP,
-    pygame.K_LEFT: Button.UP,
     pygame.K_DOWN: Button.DOWN,
-    pygame.K_RIGHT: Button.DOWN,
     pygame.K_RETURN: Button.CONFIRM,
     pygame.K_KP_ENTER: Button.CONFIRM,
     pygame.K_BACKSPACE: Button.UNDO,
@@ -86,6 +84,8 @@ class Window:
                     yield Quit()
                 case pygame.KEYDOWN if event.key in KEYS:
                     yield Press(KEYS[event.key])
+                case pygame.KEYDOWN if event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+                    yield Sideways(right=event.key == pygame.K_RIGHT)
                 case pygame.TEXTINPUT:
                     yield from map(Typed, event.text)
                 case pygame.FINGERDOWN:

@@ -80,3 +80,11 @@ def test_a_damaged_press_is_named(command, video, event):
     log_of(video).write_text(PRESSES_1.read_text() + json.dumps({"t": 1, "event": event}) + "\n")
     status, _, err = command("replay", video, "--json")
     assert status == 2 and video.name in err and "damaged press" in err
+
+
+def test_the_first_visit_to_the_simulator_opens_the_guided_set_up(command, monkeypatch):
+    opened = []
+    monkeypatch.setattr("station.cli.play._run", lambda app, *_: opened.append(app.stack.top.wants_frames))
+    command("play", "--camera", "sim")
+    command("play", "--camera", "sim", "--game", "pig", "--players", "Ann")
+    assert opened == [True, False]

@@ -1,12 +1,15 @@
+import io
 import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 from support.games import SAMPLE_ROLLS, entries, opened, sample_sheet, sheet_of
 
 from station.errors import StationError
+from station.exports import export
 from station.games import RuleError
 from station.journal import (
     ChainError,
@@ -16,6 +19,7 @@ from station.journal import (
     Link,
     NewerFormatError,
     Noted,
+    Opened,
     Rolled,
     Sheet,
     Tally,
@@ -169,3 +173,15 @@ def test_an_entry_from_elsewhere_that_holds_no_real_number_is_bad_input_and_not_
     first = sheet_of().links[0]
     with pytest.raises(StationError, match="not finite"):
         Sheet.fold([replace(first, data=first.data | {"games": float("nan")})])
+
+
+def test_a_simulated_game_is_marked_and_stays_out_of_the_players_history():
+    with Journal() as journal:
+        for die in ("simulated d12", ""):
+            sheet = journal.start(Opened(game="twelvz-up", players=("Ann",)))
+            journal.extend(sheet.id, [Rolled(dice=(3,), die=die, source="camera")] * 16)
+        real, simulated = journal.listings()
+        assert [outcome.match for outcome in journal.outcomes()] == [real.id]
+        assert (real.simulated, simulated.simulated) == (False, True)
+        pages = [PdfReader(io.BytesIO(export(journal.sheet(each.id), "pdf"))).pages[0] for each in (real, simulated)]
+    assert ["Simulated dice" in page.extract_text() for page in pages] == [False, True]

@@ -66,6 +66,6 @@ def test_lights_and_caller_follow_the_play(pins, monkeypatch):
         "Denise to roll.",
         "8.",
         "A die is outside the box. Roll again.",
-        "Please check the screen.",
+        "Please check. A die may not be lying flat.",
         "Twelve! 12 bonus. Round bonus. 44 for the round. Larry to roll.",
     ]

@@ -52,6 +52,20 @@ def test_one_tap_acts_once_on_the_control_under_it(size, rotation):
         assert [move.item.move.dice for move in user.session.sheet.moves] == [(7,)]
 
 
+def test_the_left_key_moves_the_highlight_left_in_a_list_and_along_a_dies_faces():
+    def key(code):
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=code))
+        user.step()
+
+    with running_app(camera=False) as user:
+        key(pygame.K_RIGHT)
+        assert user.top.index == 1
+        user.start()
+        for code in (pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_LEFT):
+            key(code)
+        assert user.labels[CONFIRM] == "Count 2"
+
+
 def test_the_mouse_works():
     with running_app() as user:
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=where(user, "YARDzee"), button=1))

@@ -16,6 +16,7 @@ def rolls(user):
 
 
 def test_the_sample_game_needs_no_press(user):
+    user.app.change_settings({"play.odds": True})
     user.start(players=("Larry", "Denise"), roll_off=True)
     user.roll(9, 9)
     assert "A tie!" in user.words
@@ -190,13 +191,13 @@ def test_a_tie_breaker_stays_out_of_the_totals(user):
     assert "wins the game with 32, after a tie-breaker" in user.words
 
 
-def test_odds_can_be_switched_off(user):
+def test_odds_are_off_until_asked_for(user):
     user.start()
-    assert "50% to win" in user.words
+    assert "to win" not in user.words
     user.press(MENU)
     user.choose("Settings", "Twelvz Up odds")
     user.press(UNDO)
-    assert "to win" not in user.words
+    assert "50% to win" in user.words
 
 
 def test_a_throw_made_too_early_is_not_offered_turns_later(user):

@@ -1,9 +1,10 @@
 """YARDzee at the table: keepers, three rolls, boxes and the coach."""
 
-from support.app import CONFIRM, DOWN, UNDO, UP, running_app
+from support.app import CONFIRM, DOWN, UNDO, UP, running_app, seen
 
+from station.insights.coach import review
 from station.journal import Filled
-from station.play.observations import Remark
+from station.play.observations import ExpectedRoll, OpenQuestion, Remark
 
 
 def begin(user, **more):
@@ -99,6 +100,24 @@ def test_unknown_keepers_are_asked_with_the_best_guess_selected(user):
     user.ask("keepers", 4, 4, 4, options=((6, 6, 4, 4, 4), (6, 3, 4, 4, 4)))
     user.press(CONFIRM)
     assert user.match.waiting.card.rolls[-1] == (6, 6, 4, 4, 4)
+
+
+def test_keepers_that_were_asked_about_are_recorded_and_reviewed(user):
+    begin(user)
+    user.throw(4, 5, 5, 5, 2)
+    partly = seen(ExpectedRoll.by(user.match), 1, 3, 5, kept=(2,))
+    user.see(OpenQuestion("keepers", "Which were kept?", partly, ((1, 3, 5, 5, 5),)))
+    user.press(CONFIRM)
+    assert kept(user) == (2, 3, 4)
+    user.press(CONFIRM)
+    assert review(user.match.game.card("Red"), user.session.sheet).choices[0].made == "Keep 5 5 5"
+
+
+def test_quick_confirms_enter_a_die_each_but_do_not_count_the_roll():
+    with running_app(camera=False) as user:
+        begin(user)
+        user.press(*[CONFIRM] * 8, after=0.17)
+        assert user.labels[CONFIRM] == "Count them" and not user.session.sheet.moves
 
 
 def test_the_coach_speaks_only_when_asked(user):
