@@ -1,8 +1,6 @@
 """Pages in our own typeface, measured in millimetres, that fit both A4 and US Letter."""
 
-import logging
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, cast
 
@@ -10,12 +8,11 @@ from fpdf import FPDF
 
 from station.exports.grid import Cell, Row
 from station.fonts import BOLD, REGULAR
+from station.fonts.fallback import Face, runs
 
 MARGIN = 14
 SHADE = 226
 LEAST_POINTS = 6
-
-logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on the font's dates at every use
 
 
 class Region(NamedTuple):
@@ -43,7 +40,7 @@ class PdfPages(FPDF):
         self.set_auto_page_break(False)
         self.add_font("text", "", REGULAR)
         self.add_font("text", "B", BOLD)
-        self._letters = {*getattr(self.fonts["text"], "cmap", ())}
+        self._fallbacks: dict[Face, str] = {}  # the family under which each was added
 
     def content(self) -> bytes:
         return bytes(self.output())
@@ -110,9 +107,15 @@ class PdfPages(FPDF):
                 self.put(self.take(4.6), part, 9.5, align="L")
 
     def _printable(self, text: str) -> str:
-        """With a mark for each letter that the font lacks."""
-        text = " ".join(unicodedata.normalize("NFC", text).split())
-        return "".join(letter if ord(letter) in self._letters else "?" for letter in text)
+        """With a mark for each letter that no font has. The fonts for the others are added, and set to shape them."""
+        parts = runs(" ".join(text.split()))
+        for face in (run.face for run in parts if run.face):
+            if face not in self._fallbacks:
+                self._fallbacks[face] = family = f"fallback{len(self._fallbacks)}"
+                self.add_font(family, "", face.path, collection_font_number=face.number)
+                self.set_fallback_fonts(list(self._fallbacks.values()), exact_match=False)
+        self.set_text_shaping(any(run.face for run in parts), direction="ltr")
+        return "".join(run.text for run in parts)
 
 
 def table_pdf(title: str, header: Row, rows: Sequence[Row], subtitle: str = "") -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -14,6 +15,11 @@ def absent(what):
 def need(program):
     """The program's path."""
     return shutil.which(program) or absent(f"{program}, which is not installed")
+
+
+def need_font(letter):
+    if not subprocess.check_output([need("fc-list"), f":charset={ord(letter):x}"]):
+        absent(f"a font with {letter}, such as Noto's")
 
 
 def stand_in(folder, monkeypatch, name, script):

@@ -9,6 +9,7 @@ APT = (
     *("python3-picamera2", "python3-gpiozero", "python3-lgpio"),
     *("libegl1", "libgbm1", "libgl1", "libgl1-mesa-dri", "libgles2"),  # for SDL to draw with no desktop
     *("alsa-utils", "espeak-ng"),
+    *("fontconfig", "fonts-noto-core", "fonts-noto-cjk", "libfribidi0"),  # for names in any script
     *("polkitd", "udisks2"),  # to switch off, and to back up to a USB stick
 )
 # Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen.

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 from support.games import entries, opened, sample_sheet, sheet_of
+from support.programs import need_font
 
 from station.exports import export, result
 from station.exports.pdf_page import table_pdf
@@ -105,8 +106,9 @@ def test_a_part_filled_pdf_leaves_room_for_the_pencil():
 
 
 def test_a_pdf_takes_any_name():
-    (page,) = pages(export(sheet_of(players=("Łukasz Жук", "李", "{nb}", "**x**", "W" * 60)), "pdf"))
-    assert "Łukasz Жук ? {nb} **x** WWW" in page
+    need_font("李")
+    (page,) = pages(export(sheet_of(players=("Łukasz Жук", "李\U0010fffd", "{nb}", "**x**", "W" * 60)), "pdf"))
+    assert "Łukasz Жук" in page and "李? {nb} **x** WWW" in page
 
 
 def test_a_long_table_repeats_its_header():
