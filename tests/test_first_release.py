@@ -110,3 +110,31 @@ def test_its_rig_taught_die_settings_and_desk_open_whole(home, expected):
         ((table, sheet),) = hall.state.sheets.items()
         assert hall.desk.store.picture_names(table) == set(archive.pictures_of(sheet))
         assert hall.desk.access.station(Membership.load(home).token).name == "North"
+
+
+def test_its_desk_of_three_events_opens_with_the_same_standings_and_fingerprints(tmp_path, command):
+    with zipfile.ZipFile(FIXTURES / "club-1.zip") as stored:
+        stored.extractall(tmp_path)
+    expected = json.loads((tmp_path / "expected.json").read_text())
+    with hall_in(tmp_path) as hall:
+        for _ in ("brought up to date", "and opened again"):
+            get = hall.browser().get
+            assert [event["id"] for event in get("/api/events").json()] == list(expected)
+            for event, old in expected.items():
+                for path in ("standings", "standings?stage=0"):
+                    assert holds(get(f"/api/events/{event}/{path}").json(), old[path])
+                assert get(f"/api/events/{event}/event").json()["fingerprint"] == old["fingerprint"]
+                exported = tmp_path / f"{event}.json"
+                assert holds(get(f"/api/events/{event}/export/event.json").json(), json.loads(exported.read_text()))
+                assert command("verify", exported, "--fingerprint", old["fingerprint"]).status == 0
+            assert {member["label"]: len(member["entries"]) for member in get("/api/members").json()} == {
+                "Ann": 3,
+                "Bo (North)": 1,
+                "Bo (South)": 2,
+                "Cy": 1,
+                "Late": 1,
+                "Sam Taylor (North)": 2,
+                "Sam Taylor (South)": 1,
+            }
+            hall.stop()
+            hall.start()

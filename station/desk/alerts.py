@@ -9,19 +9,17 @@ from urllib.parse import quote
 
 from station.desk.access import JoinedStation
 from station.desk.desk import Desk
-from station.desk.sheet_cache import per_sheet
 from station.insights.fairness import DieCheck, check_dice
-from station.tournament import dice, disputes, late, orders, seating
+from station.tournament import disputes, late, orders, seating
 from station.tournament.acts import Player, Table
+from station.tournament.club.summary import tallies_of
+from station.tournament.sheet_cache import per_sheet
+from station.tournament.shown import expected
 from station.tournament.state import Tournament
 
 VERSION = version("dice-station")
 LEAST_FREE_MB = 300
-_tallies, _protests, _receipts = (
-    per_sheet(dice.tallies_by_die),
-    per_sheet(disputes.protests),
-    per_sheet(orders.receipts),
-)
+_protests, _receipts = per_sheet(disputes.protests), per_sheet(orders.receipts)
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,14 @@ def alerts(desk: Desk) -> list[Alert]:
         return [Alert("warning", "The desk's file was empty", warning, "/referee/desk")] if warning else []
     if state.event.closed:
         return []
-    found = [alert for table in state.event.tables.values() for alert in _at_table(desk, state, table)]
+    found = calls(state) + [alert for table in state.event.tables.values() for alert in _at_table(desk, state, table)]
     if shutil.disk_usage(desk.store.folder).free < LEAST_FREE_MB * 1_000_000:
         detail = "Free some space. The stations keep whatever the desk cannot take."
         found.append(Alert("warning", "The desk's disk is nearly full", detail, "/referee/desk"))
     for conflict in desk.conflicts.values():
         headline = f"Entries from {conflict.source} were refused"
         found.append(Alert("warning", headline, f"Because {conflict.cause}.", f"/referee/conflicts/{conflict.id}"))
-    for check in dice_in_use(state):
+    for check in _dice_in_use(desk, state):
         if check.verdict == "suspect":
             found.append(Alert("warning", f"{check.die} may not be fair", check.text, "/dice"))
     for player in seating.unqualified(state):
@@ -54,14 +52,29 @@ def alerts(desk: Desk) -> list[Alert]:
     for player in seating.unseated(state):
         found.append(Alert("warning", f"{player.name} qualifies but has no seat", "Choose a seat.", _page(player)))
     for player in late.waiting_list(state):
-        found.append(
-            Alert("note", f"{player.name} is on the waiting list", "See the ways to let them in.", _page(player))
-        )
+        waits = "is on the waiting list" if player.status == "waiting" else "has no seat in this stage"
+        found.append(Alert("note", f"{player.name} {waits}", "See the ways to let them in.", _page(player)))
+    members = desk.club.members
+    for member in (members[key] for key in members.of_event(state.event.id).values()):
+        if len(member.entries) == 1 and members.doubles_of(member):
+            detail = "They have a new record, but a namesake has played here. Say whether that is the same person."
+            found.append(Alert("note", f"Is {members.labels[member.id]} new?", detail, f"/referee/members/{member.id}"))
     return sorted(found, key=lambda alert: ("call", "warning", "note").index(alert.level))
 
 
-def dice_in_use(state: Tournament) -> list[DieCheck]:
-    return check_dice(tally for table in state.event.tables for tally in _tallies(state.sheets[table]))
+def calls(state: Tournament | None) -> list[Alert]:
+    """The tables that are waiting for a ruling."""
+    if not state or state.event.closed:
+        return []
+    return [call for table in state.event.tables.values() for call in _calls_from(state, table)]
+
+
+def _dice_in_use(desk: Desk, state: Tournament) -> list[DieCheck]:
+    """Each by all its rolls, in earlier events too."""
+    today = tallies_of(state)
+    names = {tally.die for tally in today}
+    earlier = (event for event in desk.club.events.values() if event.id != state.event.id)
+    return check_dice([*today, *(tally for event in earlier for tally in event.tallies if tally.die in names)])
 
 
 def faults(station: JoinedStation) -> list[str]:
@@ -81,21 +94,20 @@ def _page(player: Player) -> str:
     return f"/referee/player?id={quote(player.id, safe='')}"
 
 
+def _calls_from(state: Tournament, table: Table) -> Iterator[Alert]:
+    sheet, label, page = state.sheets[table.id], state.event.label(table), f"/referee/tables/{table.id}/ruling?throw="
+    if sheet.dispute and (named := expected(state, table.id)).dispute:
+        throw = disputes.disputed_throw(sheet)
+        about = f"About {disputes.describe_throw(named, throw)}." if throw else "Play has stopped."
+        yield Alert("call", f"{label} is calling you", about, f"{page}{throw or ''}")
+    for throw in _protests(sheet):
+        yield Alert("call", f"{label} played on under protest", "You could not be reached.", f"{page}{throw or ''}")
+
+
 def _at_table(desk: Desk, state: Tournament, table: Table) -> Iterator[Alert]:
     event, sheet = state.event, state.sheets[table.id]
     label, page = event.label(table), f"/referee/tables/{table.id}"
     holder = desk.access.stations.get(event.holders.get(table.id, ""))
-    if sheet.dispute and state.expected(table.id).dispute:
-        throw = disputes.disputed_throw(sheet)
-        about = f"About {disputes.describe_throw(sheet, throw)}." if throw else "Play has stopped."
-        yield Alert("call", f"{label} is calling you", about, f"{page}/ruling?throw={throw or ''}")
-    for throw in _protests(sheet):
-        yield Alert(
-            "call",
-            f"{label} played on under protest",
-            "You could not be reached.",
-            f"{page}/ruling?throw={throw or ''}",
-        )
     if (
         (given := event.orders.get(table.id))
         and (refusal := _receipts(sheet).get(given[-1].id))

@@ -6,25 +6,29 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from datetime import date
+from functools import lru_cache, partial
 from pathlib import Path
 
+from station.desk import shelf
 from station.desk.access import Access, Forbidden, JoinedStation
 from station.desk.conflicts import Conflict, Conflicts
-from station.desk.store import FILE, Store
-from station.errors import StationError
-from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock, outcomes
-from station.tournament import acts, archive, orders, rulings, seating
+from station.desk.store import Store
+from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock
+from station.tournament import acts, archive, orders, registration, rulings, seating
 from station.tournament.acts import Act
+from station.tournament.club.club import Club
+from station.tournament.club.members import Members
 from station.tournament.event import Refused, Unknown
 from station.tournament.messages import Assignment, ChainHead, Report
 from station.tournament.plan import Plan
 from station.tournament.state import Tournament
 
 News = Sequence[tuple[int, Link]]
+EARLIER_KEPT = 4  # events held in memory for those who look back
 
 
 class Desk:
-    """`state` is replaced and never changed, so it can be read from any thread without a lock."""
+    """`state` and `club` are replaced and never changed, so they can be read from any thread without a lock."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._guard = threading.RLock()
@@ -36,11 +40,13 @@ class Desk:
             parts.callback(lock(folder).release)
             self.store = parts.enter_context(closing(Store(folder)))
             self.access = Access(self.store, clock)
-            self._conflicts = Conflicts(self.store, "")
-            self.earlier = self.store.facts("event")  # summaries of the events that are not the present one
-            if event := self.store.fact("present"):
-                self._load(event)
+            event = self.store.fact("present") or ""
+            self.state = shelf.load_event(self.store, event) if event else None
+            self.club = shelf.load_club(self.store)  # its summary of the present event is not kept up to date
+            self._conflicts = Conflicts(self.store, event)
             self._parts = parts.pop_all()
+        self._earlier = lru_cache(EARLIER_KEPT)(partial(shelf.load_event, self.store))
+        self._up_to_date = lru_cache(1)(Club.with_event)
 
     def close(self) -> None:
         with self._guard:
@@ -60,38 +66,78 @@ class Desk:
         self.local = sheet
         self._tell(())
 
-    def open(self, plan: Plan) -> None:
-        with self._guard:
-            self._shelve()
-            state = Tournament.open(acts.EventOpened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
-            news = self.store.append(state.event.id, state.log)
-            self._load(state.event.id)
-            self._tell(news)
+    def event(self, event_id: str) -> Tournament:
+        """The present event or an earlier one."""
+        if (state := self.state) and state.event.id == event_id:
+            return state
+        return self._earlier(self.club.event(event_id).id)
 
-    def recall(self, event: str) -> None:
-        """Makes an earlier event the present one."""
+    def history(self) -> Club:
+        """The club, with the present event as it stands."""
         with self._guard:
-            if event not in self.earlier:
-                raise Unknown("there is no such event")
-            self._shelve()
-            self._load(event)
-            self._tell(())
+            state, club = self.state, self.club
+        return self._up_to_date(club, state) if state else club
+
+    def open(self, plan: Plan, members: Sequence[str] = (), seasons: Sequence[str] = ()) -> None:
+        """Opens an event, with these players entered and as part of these seasons."""
+        with self._guard:
+            club = self._shelved()
+            state = Tournament.open(acts.EventOpened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
+            entered, known = club.entering(state, members)
+            state = state.after(*entered)
+            self._switch(state, club.with_event(state).enrolled(state, known).in_seasons(state.event.id, seasons))
+
+    def recall(self, event: str, check: Callable[[Tournament], None] = lambda _: None) -> None:
+        """Makes an earlier event the present one. `check` is given the one that makes way, and may still refuse."""
+        with self._guard:
+            state, club = self.event(event), self._shelved()
+            check(self.present)
+            self._switch(state, club)
+
+    def enter(self, members: Sequence[str]) -> None:
+        """Enters players who have been in an earlier event."""
+        with self._guard:
+            self._check_open()
+            entered, known = self.club.entering(self.present, members)
+            self._commit(state := self.present.after(*entered), self.club.enrolled(state, known))
+
+    def arrange(self, change: Callable[[Club], Club]) -> None:
+        """Records a change to the seasons."""
+        with self._guard:
+            self._commit(self.state, change(self.club))
+
+    def correct(self, change: Callable[[Members], Members], by: str) -> None:
+        """Records a change to players' records. An open event follows it; a closed one stays as it was published."""
+        with self._guard:
+            state, old = self.state, self.club.members
+            new = change(old)
+            if state and not state.event.closed:
+                for player, key in new.of_event(state.event.id).items():
+                    was, now = old[old.of_event(state.event.id)[player]], new[key]
+                    if (was.name, was.club) != (now.name, now.club):
+                        state = state.after(*registration.rename(state, player, now.name, now.club, by))
+            self._commit(state, self.club.with_members(new))
 
     def decide(self, decision: Callable[[Tournament], Iterable[Act] | acts.Ordered]) -> None:
         """Records the acts that a decision gives for the event as it now stands."""
         with self._guard:
             self._check_open()
             made = decision(self.present)
-            self._commit(self.present.after(*([made] if isinstance(made, acts.Ordered) else made)))
+            state = self.present.after(*([made] if isinstance(made, acts.Ordered) else made))
+            same_players = state.event.players is self.present.event.players
+            self._commit(state, self.club if same_players else self.club.enrolled(state))
 
-    def set_closed(self, closed: bool) -> None:
+    def set_closed(self, closed: bool, check: Callable[[Tournament], None] = lambda _: None) -> None:
+        """`check` may still refuse. Closing twice changes nothing, and so leaves the fingerprint alone."""
         with self._guard:
-            state = self.present
+            if (state := self.present).event.closed == closed:
+                return
             for table in state.event.holders if closed else ():
                 if not state.done(table):
                     raise Refused(
                         f"{state.event.label(state.event.tables[table])} is in play; take it off its station first"
                     )
+            check(state)
             self._commit(state.after(acts.EventClosed(closed=closed)))
 
     def remove_station(self, station_id: str) -> None:
@@ -122,7 +168,7 @@ class Desk:
             label=event.label(event.tables[held]) if held else "",
             orders=tuple(state.outstanding(held)) if held else (),
             tips={sheet.id: ChainHead.of(sheet) for sheet in written},
-            closed=(*self.earlier, *[event.id] * event.closed),
+            closed=tuple(key for key in self.club.events if key != event.id or event.closed),
         )
 
     def check_writer(self, station: JoinedStation, table: str) -> Sheet:
@@ -168,6 +214,17 @@ class Desk:
             raise Refused("that is not the picture that the journal sealed")
         self.store.keep_picture(table, name, jpeg)
 
+    def picture(self, table: str, name: str) -> bytes | None:
+        """Of a table of the present event, whichever version of its sheet it came with."""
+        event = self.present.event
+        found = (self.store.picture(version, name) for version in event.versions(event.any_table(table).id))
+        return next(filter(None, found), None)
+
+    def is_quiet(self, state: Tournament, table: str) -> bool:
+        """Whether the table's station has not been heard from, so that its scores here may be old."""
+        holder = self.access.stations.get(state.event.holders.get(table, ""))
+        return holder is not None and not self.access.online(holder)
+
     def since(self, cursor: int, most: int) -> tuple[Tournament | None, News]:
         """What has been stored after a cursor, and the state that it is part of."""
         with self._guard:
@@ -175,11 +232,10 @@ class Desk:
 
     def outcomes(self) -> list[Outcome]:
         """Every finished game that the desk knows of, for the players' history."""
-        found = [Outcome(**game) for summary in self.earlier.values() for game in summary["outcomes"]]
-        found += _outcomes(self.state) if self.state else []
-        known = {outcome.match for outcome in found}
+        club = self.history()
+        known = {table for event in club.events.values() for table in event.tables}
         at_home = self.journal.outcomes() if self.journal is not None else []
-        return [outcome for outcome in at_home if outcome.match not in known] + found
+        return [outcome for outcome in at_home if outcome.match not in known] + list(club.outcomes())
 
     def _check_open(self) -> None:
         if self.present.event.closed:
@@ -211,47 +267,32 @@ class Desk:
             raise
         self._commit(state.with_sheet(sheet))
 
-    def _commit(self, state: Tournament) -> None:
-        old = self.present
-        fresh = list(state.log[len(old.log) :])
-        for table, sheet in state.sheets.items():
-            fresh += sheet.links[old.sheets[table].seq if table in old.sheets else 0 :]
-        if fresh:
-            news = self.store.append(state.event.id, fresh)
-            self.state = state
+    def _commit(self, state: Tournament | None, club: Club | None = None) -> None:
+        old, fresh, club = self.state, [], club or self.club
+        if state and old:
+            fresh = list(state.log[len(old.log) :])
+            for table, sheet in state.sheets.items():
+                fresh += sheet.links[old.sheets[table].seq if table in old.sheets else 0 :]
+        if fresh or club is not self.club:
+            news = self.store.append(state.event.id if state else "", fresh, shelf.changes(self.club, club))
+            self.club, self.state = club, state
             self._tell(news)
+
+    def _switch(self, state: Tournament, club: Club) -> None:
+        event = state.event.id
+        facts = [*shelf.changes(self.club, club), ("present", "", event)]
+        conflicts = Conflicts(self.store, event)
+        news = self.store.append(event, () if event in self.club.events else state.log, facts)
+        self.club, self.state, self._conflicts = club, state, conflicts
+        self._earlier.cache_clear()
+        self._tell(news)
 
     def _tell(self, news: News) -> None:
         for watcher in self.watchers:
             watcher(news)
 
-    def _shelve(self) -> None:
-        if not (state := self.state):
-            return
-        event, champion = state.event, state.standings.champion
-        if event.seeds and not event.closed:
-            raise Refused(f"close {event.plan.name} first")
-        games = [vars(outcome) for outcome in _outcomes(state)]
-        summary = {
-            "name": event.plan.name,
-            "date": event.date,
-            "champion": champion and champion.name,
-            "outcomes": games,
-        }
-        self.store.keep("event", summary, event.id)
-
-    def _load(self, event: str) -> None:
-        chains = self.store.chains(event)
-        try:
-            state = Tournament.fold(chains.pop(event), chains)
-        except ChainError as error:
-            cause = f"its entries fit their hashes, but this release cannot follow them ({error})"
-            raise StationError(f"{self.store.folder / FILE}: {cause}; upgrade, or restore a backup") from None
-        self.store.keep("present", event)
-        self.earlier = {key: summary for key, summary in self.store.facts("event").items() if key != event}
-        self._conflicts = Conflicts(self.store, event)
-        self.state = state
-
-
-def _outcomes(state: Tournament) -> list[Outcome]:
-    return [outcome for table in state.event.tables for outcome in outcomes(state.sheets[table])]
+    def _shelved(self) -> Club:
+        """The club as it is to be stored once the present event makes way."""
+        if (state := self.state) and state.event.seeds and not state.event.closed:
+            raise Refused(f"close {state.event.plan.name} first")
+        return self.history()

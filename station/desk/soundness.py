@@ -6,8 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from station.journal import Link, Outcome
+from station.journal import Link
 from station.journal.chain import breaks
+from station.tournament.club.members import Member
+from station.tournament.club.season import Season
+from station.tournament.club.summary import Summary
 
 
 class _Password(BaseModel):
@@ -26,13 +29,6 @@ class _Station(BaseModel):
     token_hash: str
 
 
-class _Event(BaseModel):
-    name: str
-    date: str
-    champion: str | None
-    outcomes: list[Outcome]
-
-
 class _Conflict(BaseModel):
     table: str
     source: str
@@ -46,7 +42,9 @@ FACTS: dict[str, Any] = {
     "password": _Password,
     "session": _Session,
     "station": _Station,
-    "event": _Event,
+    "summary": Summary,
+    "member": Member,
+    "season": Season,
     "conflict": _Conflict,
     "code": str,
     "present": str,

@@ -6,7 +6,7 @@ import logging
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from station.errors import refuse_newer
 from station.journal import Link
 from station.storage.databases import is_damage, size_of
 
-VERSION = 1
+VERSION = 2
 FOLDER, FILE = "desk", "desk.sqlite"
 SPARE_BYTES = 100_000_000  # pictures leave this much of the disk for scores
 SCHEMA = f"""
@@ -27,12 +27,13 @@ CREATE TABLE IF NOT EXISTS links (
     cursor INTEGER PRIMARY KEY, event TEXT NOT NULL, chain TEXT NOT NULL, seq INTEGER NOT NULL, link TEXT NOT NULL,
     UNIQUE (event, chain, seq)
 );
--- Everything else, as JSON: the password's hash, sessions, stations, conflicts and summaries of earlier events.
+-- Everything else, as JSON: the password's hash, sessions, stations, conflicts, players, seasons and summaries.
 CREATE TABLE IF NOT EXISTS facts (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (kind, key));
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
 COLUMNS = {"links": {"cursor", "event", "chain", "seq", "link"}, "facts": {"kind", "key", "value"}}
+Fact = tuple[str, str, object]  # its kind, key and value; with no value, it is to be forgotten
 log = logging.getLogger(__name__)
 
 
@@ -83,15 +84,26 @@ class Store:
         with self._guard:
             self._connection.close()
 
-    def append(self, event: str, links: Sequence[Link]) -> list[tuple[int, Link]]:
-        """Stores all of the links or none, and gives each one's cursor."""
+    def append(self, event: str, links: Sequence[Link], facts: Iterable[Fact] = ()) -> list[tuple[int, Link]]:
+        """Stores all of the links and facts or none, and gives each link's cursor."""
         insert = "INSERT INTO links (event, chain, seq, link) VALUES (?, ?, ?, ?) RETURNING cursor"
         with self._plain_errors(), self._connection:
             self._rows("BEGIN IMMEDIATE")
+            for kind, key, value in facts:
+                if value is None:
+                    self.forget(kind, key)
+                else:
+                    self.keep(kind, value, key)
             return [
                 (self._rows(insert, event, link.match, link.seq, json.dumps(link.as_json()))[0][0], link)
                 for link in links
             ]
+
+    def events(self) -> list[str]:
+        """In the order in which they were opened."""
+        return [
+            event for (event,) in self._rows("SELECT event FROM links WHERE chain = event AND seq = 1 ORDER BY cursor")
+        ]
 
     def chains(self, event: str) -> dict[str, list[Link]]:
         """The event's log, under the event's own id, and each table's journal."""

@@ -2,6 +2,7 @@
 
 from station.exports.games import layout_of
 from station.exports.grid import Grid
+from station.exports.occasion import AT_HOME, Occasion
 from station.exports.pdf_page import PdfPages
 from station.exports.sheets import game_grid, match_grid
 from station.games import MAX_PLAYERS, Match
@@ -9,24 +10,25 @@ from station.journal import Sheet
 from station.journal.clock import local_date
 
 
-def sheet_pdf(sheet: Sheet) -> bytes:
+def sheet_pdf(sheet: Sheet, occasion: Occasion = AT_HOME) -> bytes:
     """A page for each game that has begun, and one for the match."""
     match, date = sheet.match, f"Date: {local_date(sheet.links[0].at)}"
     date = "Simulated dice. " * sheet.simulated + date
+    revised = ["Revised after it was first attested."] * (sheet.revised or occasion.revised)
     paper = PdfPages(f"{match.setup.card.TITLE}: {', '.join(match.seating)}")
     for number, game in enumerate(match.games_begun, 1):
-        grid = game_grid(match, number)
+        grid = game_grid(match, number, occasion)
         layout = layout_of(match.setup.game)
-        paper.begin(grid.title, date, wide=layout.wide)
+        paper.begin(grid.title, date, wide=layout.wide, under=occasion.title)
         layout.print(paper, game)
         _foot(paper, sheet, sheet.attested.get(number))
-        paper.notes([*grid.notes, *sheet.corrections(number)])
+        paper.notes([*grid.notes, *sheet.corrections(number), *revised * (match.setup.games == 1)])
     if match.setup.games > 1:
-        grid = match_grid(match)
-        paper.begin(grid.title, date, wide=True)
+        grid = match_grid(match, occasion)
+        paper.begin(grid.title, date, wide=True, under=occasion.title)
         _match(paper, grid, match)
         _foot(paper, sheet, sheet.attested_by if match.finished else None)
-        paper.notes([*grid.notes, *["Revised after it was first attested."] * sheet.revised])
+        paper.notes([*grid.notes, *revised])
     return paper.content()
 
 

@@ -45,12 +45,14 @@ class PdfPages(FPDF):
     def content(self) -> bytes:
         return bytes(self.output())
 
-    def begin(self, title: str, aside: str = "", *, wide: bool = False) -> None:
-        """A new page under its heading."""
+    def begin(self, title: str, aside: str = "", *, wide: bool = False, under: str = "") -> None:
+        """A new page under its heading, which may have a second line."""
         self.add_page("L" if wide else "P")
-        left, right = self.take(13).columns(3, 2)
+        left, right = self.take(8.5 if under else 13).columns(3, 2)
         self.put(left, title, 22, bold=True, align="L")
         self.put(right, aside, 11, align="R")
+        if under:
+            self.put(self.take(4.5), under, 11, bold=True, align="L")
         self.take(2)
 
     def room_for(self, height: float) -> bool:
@@ -118,15 +120,27 @@ class PdfPages(FPDF):
         return "".join(run.text for run in parts)
 
 
-def table_pdf(title: str, header: Row, rows: Sequence[Row], subtitle: str = "") -> bytes:
-    """A plain table over as many pages as it takes, with its header on each."""
+def table_pdf(
+    title: str,
+    header: Row,
+    rows: Sequence[Row],
+    subtitle: str = "",
+    notes: Sequence[str] = (),
+    cut: tuple[int, str] | None = None,
+) -> bytes:
+    """A plain table over as many pages as it takes, with its header on each. `cut` is a line before a row, in words."""
     paper = PdfPages(title)
     columns = zip(header, *rows, strict=True)
-    shares = [3 + min(30, max(len(str(cell)) for cell in column)) for column in columns]
-    left = 1 + shares.index(max(shares[:2]))  # up to the names
+    shares = [3 + min(40, max(len(str(cell or "")) for cell in column)) for column in columns]
+    left = 1 + shares.index(max(shares[:3]))  # up to the names
     for number, row in enumerate(rows or [[None] * len(header)]):
-        if not number or not paper.room_for(7.5):
+        is_cut = cut and cut[0] == number
+        if not number or not paper.room_for(13 if is_cut else 7.5):
             paper.begin(title, subtitle, wide=sum(shares) > 100)
             paper.strip(header, shares, 8, 10, strong=True, left=left)
+        if cut and is_cut:
+            paper.strip([cut[1]], [1], 5.5, 9.5, strong=True)
         paper.strip(row, shares, 7.5, 10.5, left=left)
+    paper.take(2)
+    paper.notes(notes)
     return paper.content()

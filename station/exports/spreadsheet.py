@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from station.exports.grid import Row
+from station.exports.occasion import AT_HOME, Occasion
 from station.exports.sheets import grids
 from station.games import Match, name_key
 
@@ -19,10 +20,10 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def sheet_csv(match: Match) -> bytes:
+def sheet_csv(match: Match, occasion: Occasion = AT_HOME) -> bytes:
     """One table under another, with every row as wide as the widest."""
     rows: list[Row] = []
-    for grid in grids(match):
+    for grid in grids(match, occasion):
         body = (row for group in grid.groups for row in group)
         rows += [[], [grid.title], grid.header, *body, *([note] for note in grid.notes)]
     width = max(map(len, rows))

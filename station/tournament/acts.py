@@ -72,6 +72,17 @@ class Marked(FrozenModel):
     player: str
     status: Status
     reason: Words = ""
+    by: str = ""
+
+
+class Renamed(FrozenModel):
+    """Corrects a player's name or club. A journal that is open already keeps the name that it has."""
+
+    act: Literal["renamed"] = "renamed"
+    player: str
+    name: Words
+    club: Words = ""
+    by: str = ""
 
 
 class Drawn(FrozenModel):
@@ -106,6 +117,22 @@ class HandedOver(FrozenModel):
     paper: bool = False  # played in pencil, so no station is to be found for it
 
 
+class Begun(FrozenModel):
+    """Play has started on paper, where the desk cannot see it."""
+
+    act: Literal["begun"] = "begun"
+    table: str
+
+
+class Retyped(FrozenModel):
+    """A table gets a new id and journal, so that its sheet can be typed again. The old journal stays as it was."""
+
+    act: Literal["retyped"] = "retyped"
+    table: str
+    successor: str
+    revised: bool = False  # the sheet had been attested
+
+
 class Ordered(FrozenModel):
     act: Literal["ordered"] = "ordered"
     order: RefereeOrder
@@ -116,5 +143,8 @@ class EventClosed(FrozenModel):
     closed: bool = True
 
 
-Act = EventOpened | Replanned | Entered | Struck | Marked | Drawn | Added | Seated | HandedOver | Ordered | EventClosed
+RosterAct = Entered | Struck | Marked | Renamed
+TableAct = Drawn | Added | Seated | HandedOver | Begun | Retyped | Ordered
+Act = EventOpened | Replanned | RosterAct | TableAct | EventClosed
+SINCE_VERSION_2 = ("renamed", "begun", "retyped")
 ACTS: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])

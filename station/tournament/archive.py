@@ -1,28 +1,37 @@
 """An event as files that anyone can keep: its logs as JSON, its standings and rulings as tables."""
 
 import json
+import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import IO, Any
 
 from station.exports import FORMATS, export
-from station.exports.spreadsheet import csv_bytes
+from station.exports.spreadsheet import csv_bytes, sheet_csv
 from station.journal import Rejected, Rolled, Sheet
+from station.tournament import acts
 from station.tournament.acts import Table
+from station.tournament.event import Event
+from station.tournament.names import plain
 from station.tournament.orders import receipts
+from station.tournament.report import Report
+from station.tournament.shown import Shown, shown
 from station.tournament.state import Tournament
 
-FORMAT, JOURNALS_FORMAT, VERSION = "dice-station-event", "dice-station-journals", 1
+FORMAT, JOURNALS_FORMAT, VERSION = "dice-station-event", "dice-station-journals", 2
 EVENT_FILE = "event.json"
+Members = Mapping[str, str]  # each player's lasting id, by their ID in the event
 
 
-def as_json(state: Tournament) -> dict[str, Any]:
-    """The logs, and the results that `verify` must arrive at from them."""
+def as_json(state: Tournament, members: Members | None = None) -> dict[str, Any]:
+    """The logs, and the results that `verify` must arrive at from them. It is version 1 if that can hold it."""
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if any(link.data["act"] in acts.SINCE_VERSION_2 for link in state.log) else 1,
         "fingerprint": state.fingerprint,
         "standings": [line.as_json() for line in state.standings.overall],
+        "members": members or {},
         "log": [link.as_json() for link in state.log],
         "journals": {table: [link.as_json() for link in sheet.links] for table, sheet in state.sheets.items()},
     }
@@ -31,49 +40,73 @@ def as_json(state: Tournament) -> dict[str, Any]:
 def journals_as_json(sheets: list[Sheet]) -> dict[str, Any]:
     """What a station saves on a USB stick for the desk."""
     journals = {sheet.id: [link.as_json() for link in sheet.links] for sheet in sheets}
-    return {"format": JOURNALS_FORMAT, "version": VERSION, "journals": journals}
+    return {"format": JOURNALS_FORMAT, "version": 1, "journals": journals}
 
 
-def standings_rows(state: Tournament) -> list[list[Any]]:
-    """A heading, then a row for each player with their points in each stage."""
-    event, stages = state.event, state.standings.stages
-    points = [{line.player.id: line.total for line in lines if line.counts} for lines in stages]
-    names = [stage.name for stage in event.plan.stages[: len(stages)]]
-    rows: list[list[Any]] = [["Rank", "ID", "Name", "Club", *names, "Average game", "Note"]]
-    for line in state.standings.overall:
-        player = line.player
-        notes = {
-            player.status: player.status != "playing",
-            f"on {line.decided_by}": bool(line.decided_by),
-            "revised": bool(line.table and state.sheets[line.table.id].revised),
-        }
-        note = "; ".join(words for words, applies in notes.items() if applies)
-        scores = (stage.get(player.id) for stage in points)
-        rows.append([line.rank, player.id, player.name, player.club, *scores, line.average, note])
-    return rows
+def standings_csv(report: Report) -> bytes:
+    return csv_bytes(report.rows())
 
 
-def standings_csv(state: Tournament) -> bytes:
-    return csv_bytes(standings_rows(state))
-
-
-def standings_pdf(state: Tournament) -> bytes:
+def standings_pdf(report: Report) -> bytes:
     from station.exports.pdf_page import table_pdf
 
-    event, (heading, *rows) = state.event, standings_rows(state)
-    status = "Final standings" if state.standings.champion else "Standings so far"
-    about = f"{event.plan.title}, {event.date}. {status}. Fingerprint {state.fingerprint}"
-    return table_pdf(event.plan.name, heading, rows, about)
+    state, event, (heading, *rows) = report.state, report.state.event, report.rows()
+    over = state.standings.champion if report.stage is None else state.standings.complete(report.stage)
+    about = f"{report.title}{'' if over else ', so far'}. {event.plan.title}, {event.date}"
+    notes = [*report.key, *report.absences, f"Fingerprint {state.fingerprint}"]
+    cells = [[str(cell) if isinstance(cell, float) else cell for cell in row] for row in rows]
+    return table_pdf(event.plan.name, list(map(str, heading)), cells, about, notes, report.cut)
+
+
+def export_sheet(table: Shown, sealed: Sheet, format: str) -> bytes:
+    """As `export` gives it, with what the event knows. The JSON is of the `sealed` journal, which can be checked."""
+    sheet, occasion = table.sheet, table.occasion
+    match format:
+        case "pdf":
+            from station.exports.pdf import sheet_pdf
+
+            return sheet_pdf((printed := table.printed()).sheet, printed.occasion)
+        case "csv":
+            return sheet_csv(sheet.match, occasion)
+        case "json":
+            return f"{json.dumps(sealed.as_json() | {'statuses': occasion.statuses})}\n".encode()
+    notes = (*map(occasion.absence, occasion.statuses), *occasion.notes)
+    return export(sheet, format) + "".join(f"# {note}\n" for note in notes).encode()
 
 
 def rulings_csv(state: Tournament) -> bytes:
-    rows: list[list[Any]] = [["Table", "Ruling", "By", "Reason", "Outcome"]]
-    for table in state.event.tables.values():
-        answers = receipts(state.sheets[table.id])
-        for order in state.event.orders.get(table.id, ()):
-            outcome = (answers[order.id] or "carried out") if order.id in answers else "on its way"
-            rows.append([state.event.label(table), order.summary, order.by, order.reason, outcome])
-    return csv_bytes(rows)
+    return csv_bytes([["Table", "Ruling", "By", "Reason", "Outcome"], *_rulings(state)])
+
+
+def _rulings(state: Tournament) -> Iterator[list[str]]:
+    """Each table's orders, and then the decisions about players that went to no table."""
+    event = state.event
+    for table in event.tables.values():
+        for version in reversed(event.versions(table.id)):
+            answers = receipts(state.sheets[version])
+            for order in event.orders.get(version, ()):
+                outcome = (answers[order.id] or "carried out") if order.id in answers else "on its way"
+                outcome += "" if version == table.id else "; the sheet was typed again since"
+                yield [event.label(table), order.summary, order.by, order.reason, outcome]
+    names: dict[str, str] = {}
+    for act, following in pairwise([*(link.data for link in state.log), {}]):
+        names |= {player["id"]: player["name"] for player in act.get("players", ())}
+        if act["act"] == "renamed":
+            yield ["", f"{names[act['player']]}: corrected to {act['name']}", act["by"], "", "carried out"]
+            names[act["player"]] = act["name"]
+        elif act["act"] == "marked" and (act["reason"] or act["status"] not in ("playing", "waiting")):
+            summary, sent = f"{names[act['player']]}: {act['status']}", following.get("order", {})
+            if sent.get("summary") != summary or sent["table"] in event.replaced:
+                yield ["", summary, act.get("by", ""), act["reason"], "carried out"]
+
+
+def slug(title: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", plain(title)))[:40]
+
+
+def file_name(event: Event, what: str) -> str:
+    """A download's name, which no other event's has."""
+    return "-".join(filter(None, (event.date, slug(event.plan.name), event.id[:6], what)))
 
 
 def file_stem(table: Table) -> str:
@@ -86,17 +119,22 @@ def pictures_of(sheet: Sheet, after: int = 0) -> list[str]:
     return list(dict.fromkeys(name for throw in throws for name in (*throw.moments, throw.picture) if name))
 
 
-def write_zip(state: Tournament, file: IO[bytes], picture: Callable[[str, str], bytes | None]) -> None:
+def write_zip(
+    state: Tournament, file: IO[bytes], picture: Callable[[str, str], bytes | None], members: Members | None = None
+) -> None:
     """Everything: logs, standings, rulings, each table's sheet and record, and the pictures."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(EVENT_FILE, json.dumps(as_json(state)))
-        archive.writestr("standings.csv", standings_csv(state))
-        archive.writestr("standings.pdf", standings_pdf(state))
+        archive.writestr(EVENT_FILE, json.dumps(as_json(state, members)))
+        archive.writestr("standings.csv", standings_csv(Report(state)))
+        archive.writestr("standings.pdf", standings_pdf(Report(state)))
+        for stage in range(state.event.stage + 1):
+            archive.writestr(f"stage-{stage + 1}-standings.csv", standings_csv(Report(state, stage)))
         archive.writestr("rulings.csv", rulings_csv(state))
         for table in state.event.tables.values():
-            sheet = state.sheets[table.id]
             for kind in ("record", "csv"):
-                archive.writestr(f"sheets/{file_stem(table)}{FORMATS[kind].suffix}", export(sheet, kind))
-            for name in pictures_of(sheet):
-                if jpeg := picture(table.id, name):
-                    archive.writestr(f"pictures/{table.id}/{name}.jpg", jpeg, zipfile.ZIP_STORED)
+                content = export_sheet(shown(state, table.id), state.sheets[table.id], kind)
+                archive.writestr(f"sheets/{file_stem(table)}{FORMATS[kind].suffix}", content)
+            for version in state.event.versions(table.id):
+                for name in pictures_of(state.sheets[version]):
+                    if jpeg := picture(version, name):
+                        archive.writestr(f"pictures/{version}/{name}.jpg", jpeg, zipfile.ZIP_STORED)

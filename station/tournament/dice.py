@@ -2,12 +2,13 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from station.journal import Noted, Sheet, Tally, tallies
 from station.journal.timeline import Counted
 
-DIE = "die"
+DIE, PAPER = "die", "Pencil and paper"
 
 
 def die_notes(sheet: Sheet) -> list[tuple[int, str]]:
@@ -17,13 +18,20 @@ def die_notes(sheet: Sheet) -> list[tuple[int, str]]:
     ]
 
 
+def die_at(notes: Sequence[tuple[int, str]], seq: int) -> str:
+    """A roll that got in ahead of a station's first note was made with that die too."""
+    return notes[max(0, bisect(notes, seq, key=lambda note: note[0]) - 1)][1] if notes else ""
+
+
 def tallies_by_die(sheet: Sheet) -> list[Tally]:
-    notes = [(0, "Pencil and paper"), *die_notes(sheet)]
+    notes = die_notes(sheet)
     thrown: defaultdict[str, list[Counted]] = defaultdict(list)
     for counted in sheet.timeline.counted:
-        thrown[notes[bisect(notes, counted.item.seq, key=lambda note: note[0]) - 1][1]].append(counted)
+        item = counted.item
+        thrown[PAPER if item.source == "paper" else die_at(notes, item.seq) or PAPER].append(counted)
     return [
         replace(tally, die=die)
         for die, moves in thrown.items()
         for tally in tallies(replace(sheet, timeline=replace(sheet.timeline, counted=tuple(moves))))
+        if any(tally.counts)
     ]

@@ -13,11 +13,21 @@ from station.tournament.state import Tournament
 
 
 def waiting_list(state: Tournament) -> list[Player]:
-    return [player for player in state.event.players.values() if player.status == "waiting"]
+    """Those who want a seat: the late entrants, and whoever is down to play but is in no draw so far."""
+    event = state.event
+    return [
+        player
+        for player in event.players.values()
+        if player.status == "waiting" or (player.status == "playing" and event.seeds and not event.is_drawn(player.id))
+    ]
+
+
+def admit_waiting(state: Tournament) -> list[Act]:
+    return [acts.Marked(player=player.id, status="playing") for player in waiting_list(state)]
 
 
 def redraw_with_waiting(state: Tournament) -> list[Act]:
-    admitted: list[Act] = [acts.Marked(player=player.id, status="playing") for player in waiting_list(state)]
+    admitted = admit_waiting(state)
     return admitted + draw_stage(state.after(*admitted), state.event.stage)
 
 
@@ -57,8 +67,9 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
         cost += f" {missed} finished {'game counts' if missed == 1 else 'games count'} 0." if missed else ""
         room = len(match.seating) < MAX_PLAYERS
         for player in map(event.player, table.seats):
-            scored = has_scored(match, player.name)
-            if (player.id in ousted and (room or not scored)) or (player.status != "playing" and not scored):
+            scored = has_scored(match, event.name_at(table.id, player))
+            vacated = player.status != "playing" and not state.standings.used_place(player, stage)
+            if vacated or (player.id in ousted and (room or not scored)):
                 label = f"{player.name}'s seat ({event.label(table)})"
                 found.append(Opening("seat", label, cost, table.id, player.id))
         if room and len(match.players) < largest:
@@ -67,18 +78,18 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
     def minutes(sizes: list[int]) -> int:
         return sum(plan.minutes(stage, size) for size in sizes[:: max(1, stations)])
 
-    waiting = len(waiting_list(state))
-    if waiting and not any(earlier.places for earlier in plan.stages[: stage + 1]):
+    waiting = waiting_list(state)
+    if waiting and plan.is_open_to_all(stage):
         bonus = GAMES[plan.game].WIN_BONUS
         uneven = f" A smaller table wins the {bonus}-point bonus more easily." if bonus else ""
         before = [len(table.seats) for table in state.tables]
         if not any(map(state.started, state.tables)):
-            sizes = table_sizes(len(state.standings.field(stage)) + waiting, largest)
+            sizes = table_sizes(len({*state.standings.field(stage), *waiting}), largest)
             on = f"{stations} stations" if stations > 1 else "one station"
             cost = f"About {minutes(sizes)} minutes on {on}, instead of {minutes(before)}."
             label = f"Draw again, into tables of {', '.join(map(str, sizes))}"
             found.append(Opening("redraw", label, cost + uneven * (len(set(sizes)) > 1)))
-        size = min(waiting, largest)
+        size = min(len(waiting), largest)
         cost = f"About {plan.minutes(stage, size)} minutes once a station is free.{uneven}"
         found.append(Opening("table", f"A further table of {size}, from the waiting list", cost))
     return found

@@ -58,6 +58,10 @@ class Plan(FrozenModel):
         """About how long a table of this many takes."""
         return round(GAMES[self.game].MINUTES * players * self.stages[stage].games)
 
+    def is_open_to_all(self, stage: int) -> bool:
+        """Whether there is such a stage, and nobody has been cut by then."""
+        return stage < len(self.stages) and not any(earlier.places for earlier in self.stages[: stage + 1])
+
     def describe(self, stage: Stage) -> str:
         who = f"The best {stage.places} play" if stage.places else "Everyone still in plays"
         length = "one game" if stage.games == 1 else f"a match of {stage.games} games"
@@ -81,5 +85,6 @@ POLICIES = {
     "and are left out of the average.",
     "Withdrawal": "A player who withdraws keeps the points and bonuses won, ranks below those who finished the stage, "
     "and gives any place in the next stage to the next in line.",
-    "No-shows and disqualification": "Neither gets a rank, and neither counts as a score of 0 in any average.",
+    "No-shows and disqualification": "Neither gets a rank, and neither counts as a score of 0 in any average. "
+    "A disqualified player's wins are void. The others move up a place, but no win or bonus passes to them.",
 }

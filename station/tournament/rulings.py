@@ -7,7 +7,7 @@ from typing import Literal
 from station.games import Dice
 from station.games.wording import describe_value
 from station.journal import Attested, Deleted, Entry, Filled, Inserted, Link, Rejected, Rolled, Ruled
-from station.tournament import acts
+from station.tournament import acts, shown
 from station.tournament.disputes import describe_throw, open_dispute
 from station.tournament.event import Refused
 from station.tournament.orders import with_entries
@@ -50,18 +50,19 @@ class Ruling:
 
 def rule(state: Tournament, table_id: str, ruling: Ruling) -> acts.Ordered:
     """The order that ends the table's dispute, if it has one. The original entry stays in the journal."""
-    sheet, target, decision = state.expected(table_id), ruling.throw, ruling.decision
+    sheet, target, decision = shown.expected(state, table_id), ruling.throw, ruling.decision
     ended = Ruled(decision="uphold", target=target, by=ruling.by, reason=ruling.reason)
     if target is None:
         if decision != "uphold":
             raise Refused("choose the throw that this ruling is about")
         return order(state, table_id, "Play goes on", [ended], ruling.by, ruling.reason)
-    if not isinstance(sheet.entry(target), Rolled | Rejected | Filled):
+    if not isinstance(throw := sheet.entry(target), Rolled | Rejected | Filled):
         raise Refused(f"entry {target} is not a throw")
     if decision in ("change", "insert") and not (ruling.dice or ruling.box):
         raise Refused("say what the dice showed")
     what = describe_throw(sheet, target)
     value = describe_value(sheet.match.setup.card, ruling.dice, ruling.box)
+    shift = not (isinstance(throw, Rolled) and throw.source == "paper")  # on paper, each roll is in its player's row
     entries: list[Entry]
     match decision:
         case "uphold":
@@ -72,9 +73,9 @@ def rule(state: Tournament, table_id: str, ruling: Ruling) -> acts.Ordered:
         case "reroll":
             summary, entries = f"To be played again: {what}", [ended.model_copy(update={"decision": decision})]
         case "strike":
-            summary, entries = f"Struck out: {what}", [Deleted(target=target, shift=True, by=ruling.by), ended]
+            summary, entries = f"Struck out: {what}", [Deleted(target=target, shift=shift, by=ruling.by), ended]
         case "insert":
-            missed = Inserted(target=target, dice=ruling.dice, shift=True, by=ruling.by)
+            missed = Inserted(target=target, dice=ruling.dice, shift=shift, by=ruling.by)
             summary, entries = f"A missed {value} goes in before {what}", [missed, ended]
     return order(state, table_id, summary, entries, ruling.by, ruling.reason)
 
@@ -106,25 +107,29 @@ class Effect:
 
 def preview(state: Tournament, ordered: acts.Ordered) -> Effect:
     """What an order would do to its table, to who goes through, and to the title."""
-    before, after = state.ahead(), state.after(ordered).ahead()
-    event, table = state.event, state.event.table(ordered.order.table)
-    old, new = before.sheets[table.id], after.sheets[table.id]
-    told: list[str] = []
-    sheet = old
-    for link in new.links[old.seq :]:
+    before, after, table = state.ahead(), state.after(ordered).ahead(), ordered.order.table
+    sheet, notices = shown.expected(before, table), list[str]()
+    for link in shown.expected(after, table).links[sheet.seq :]:
         sheet = sheet.extended([link])
-        told += sheet.notices
-    was, now = old.match, new.match
-    for name, bonus in now.bonuses.items():
-        if bonus != was.bonuses.get(name, 0):
-            told.append(f"{name}'s win bonuses go from {was.bonuses.get(name, 0)} to {bonus}.")
-    through = [
-        {line.player.id for line in side.standings.stages[table.stage] if line.through} for side in (before, after)
+        notices += sheet.notices
+    effect = compare(before, after, table, table)
+    return Effect(effect.totals, notices + effect.consequences)
+
+
+def compare(before: Tournament, after: Tournament, old_table: str, new_table: str) -> Effect:
+    """What differs between two states of an event, after a change at one table."""
+    event, stage = after.event, after.event.table(new_table).stage
+    was, now = shown.expected(before, old_table).match, shown.expected(after, new_table).match
+    told = [
+        f"{name}'s win bonuses go from {was.bonuses.get(name, 0)} to {bonus}."
+        for name, bonus in now.bonuses.items()
+        if bonus != was.bonuses.get(name, 0)
     ]
+    through = [{line.player.id for line in side.standings.stages[stage] if line.through} for side in (before, after)]
     for key in sorted(through[1] - through[0]):
         told.append(f"{event.players[key].name} would now go through.")
     for key in sorted(through[0] - through[1]):
-        seated = ", but has a seat in the next stage: you will be asked" if event.seat_of(key, table.stage + 1) else ""
+        seated = ", but has a seat in the next stage: you will be asked" if event.seat_of(key, stage + 1) else ""
         told.append(f"{event.players[key].name} would no longer go through{seated}.")
     if (champion := after.standings.champion) != before.standings.champion:
         told.append(f"{champion.name} would be the champion." if champion else "The title would be open again.")

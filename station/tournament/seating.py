@@ -34,34 +34,40 @@ def draw_stage(state: Tournament, stage: int, seed: str = "", *, discard: bool =
     return [acts.Drawn(stage=stage, seed=seed, tables=tables)]
 
 
-def mark(state: Tournament, player_id: str, status: Status, reason: str = "") -> list[Act]:
-    """Changes a player's status. At a table that has not started, the next in line takes a vacated seat."""
+def mark(state: Tournament, player_id: str, status: Status, reason: str = "", by: str = "") -> list[Act]:
+    """Changes a player's status. At a table that has not started, the next in line takes a vacated seat.
+
+    Somebody who has never had a seat, and whom the next draw would leave out, waits for one instead of playing.
+    """
     event, player = state.event, state.event.player(player_id)
     table = event.seat_of(player.id, event.stage)
     if status == "disqualified" and not reason.strip():
         raise Refused("give the reason for a disqualification")
     if status == "waiting" and table:
         raise Refused(f"{player.name} has a seat")
-    if status == "no-show" and table and has_scored(state.sheets[table.id].match, player.name):
-        raise Refused(f"{player.name} has already played here, so mark them as withdrawn")
-    done: list[Act] = [acts.Marked(player=player.id, status=status, reason=reason)]
-    if table is None or (match := state.expected(table.id).match).finished:
+    if status == "playing" and not (event.is_drawn(player.id) or event.plan.is_open_to_all(event.stage + 1)):
+        status = "waiting"
+    done: list[Act] = [acts.Marked(player=player.id, status=status, reason=reason, by=by)]
+    if table is None:
         return done
-    staying = status == "playing"
+    name, match, staying = event.name_at(table.id, player), state.expected(table.id).match, status == "playing"
+    if status == "no-show" and has_scored(state.sheets[table.id].match, name):
+        raise Refused(f"{player.name} has already played here, so mark them as withdrawn")
+    if match.finished:
+        return done
     if not staying and not state.started(table) and table.stage and (due := unseated(state.after(*done))):
         return done + seat(state, due[0].id, table.id, replacing=player.id)
-    if player.name in match.seating and staying == (player.name in match.withdrawn):
-        entry = Attended(player=player.name, status="playing" if staying else "withdrawn")
-        done.append(
-            order(state, table.id, f"{player.name}: {'reinstated' if staying else status}", [entry], "", reason)
-        )
+    if name in match.seating and staying == (name in match.withdrawn):
+        entry = Attended(player=name, status="playing" if staying else "withdrawn")
+        summary = f"{player.name}: {'reinstated' if staying else status}"
+        done.append(order(state, table.id, summary, [entry], by, reason))
     return done
 
 
 def unseated(state: Tournament) -> list[Player]:
     """Qualifiers for the present stage who have no seat in it."""
     event = state.event
-    if not any(stage.places for stage in event.plan.stages[: event.stage + 1]):
+    if event.plan.is_open_to_all(event.stage):
         return []
     seated = {seat for table in state.tables for seat in table.seats}
     return [player for player in state.standings.field(event.stage) if player.id not in seated]
@@ -82,35 +88,43 @@ def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None
     event, player, table = state.event, state.event.player(player_id), state.event.table(table_id)
     if event.seat_of(player.id, table.stage):
         raise Refused(f"{player.name} has a seat in this stage already")
-    match = state.expected(table.id).match
+    match, name = state.expected(table.id).match, event.name_at(table.id, player)
     entries: list[Entry] = []
     if replacing:
         if replacing not in table.seats:
             raise Refused("the player to be replaced is not at that table")
-        leaver = event.players[replacing].name
+        leaver = event.name_at(table.id, event.players[replacing])
         # The newcomer comes first if there is room, since a table whose last player leaves is over.
         leave = [] if leaver in match.withdrawn else [Attended(player=leaver, status="withdrawn")]
         if has_scored(match, leaver) and len(match.seating) == MAX_PLAYERS:
             raise Refused(f"the table is full and {leaver} has rolls on its sheet; seat the newcomer elsewhere")
         if has_scored(match, leaver) or len(match.players) == 1:
-            entries = [Joined(player=player.name), *leave]
+            entries = [Joined(player=name), *leave]
         else:
-            entries = [*leave, Joined(player=player.name, replacing=leaver)]
+            entries = [*leave, Joined(player=name, replacing=leaver)]
     return [
         acts.Marked(player=player.id, status="playing"),
         acts.Seated(table=table.id, player=player.id, replacing=replacing),
-        order(state, table.id, f"{player.name} takes a seat", entries or [Joined(player=player.name)]),
+        order(state, table.id, f"{player.name} takes a seat", entries or [Joined(player=name)]),
     ]
 
 
 def hand_over(state: Tournament, table_id: str, station: str | None) -> list[Act]:
-    """Moves a table to a station or, with none, to pencil and paper. Whoever held it can write no more."""
-    event = state.event
+    """Moves a table to a station or, with none, starts it on paper. Whoever held it can write no more."""
+    event, table = state.event, state.event.table(table_id).id
     if not station:
         needed_form(event.plan.game)  # or the table's results could never come back
-    if station and (busy := event.held_by(station)):
+        return [acts.HandedOver(table=table, station=None, paper=True), acts.Begun(table=table)]
+    if busy := event.held_by(station):
         raise Refused(f"that station is playing {event.label(event.tables[busy])}")
-    return [acts.HandedOver(table=event.table(table_id).id, station=station, paper=not station)]
+    return [acts.HandedOver(table=table, station=station)]
+
+
+def take_off_paper(state: Tournament, table_id: str) -> list[Act]:
+    """The table waits for a station again and, if nothing has been typed, counts as not started."""
+    if state.event.table(table_id).id not in state.event.on_paper:
+        raise Refused("that table is not on paper")
+    return [acts.HandedOver(table=table_id, station=None)]
 
 
 def unplaced(state: Tournament) -> list[Table]:

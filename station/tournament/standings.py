@@ -23,6 +23,7 @@ class Standing:
     carried: int = 0
     wins: int = 0
     place: int = 0  # at the table
+    played: bool = False  # has finished a turn in this stage, or carries points into it
     left: bool = False  # before the table had finished
     full_games: tuple[int, ...] = ()  # every game of the event, so far, that the player played to its end
     rank: int | None = None
@@ -45,7 +46,7 @@ class Standing:
 
     def as_json(self) -> dict[str, Any]:
         seat = {"stage": self.table and self.table.stage, "table": self.table and self.table.id}
-        facts = ("rank", "bonuses", "carried", "total", "wins", "average", "through", "decided_by")
+        facts = ("rank", "bonuses", "carried", "total", "wins", "average", "through", "decided_by", "place", "played")
         return self.player.model_dump() | seat | {"games": list(self.games)} | {f: getattr(self, f) for f in facts}
 
 
@@ -96,14 +97,16 @@ class Standings:
 
     def field(self, stage: int) -> list[Player]:
         """Who should play a stage, as things stand. While nobody has been cut, that includes late entrants."""
-        if not any(earlier.places for earlier in self.event.plan.stages[: stage + 1]):
+        if self.event.plan.is_open_to_all(stage):
             return [player for player in self.event.players.values() if player.status == "playing"]
         return [line.player for line in self.stages[stage - 1] if line.through]
 
-    def _played(self, player: Player, stage: int) -> bool:
-        """Whoever has scored in a stage has used their place in it, even if they have since left."""
-        table = self.event.seat_of(player.id, stage)
-        return table is not None and has_scored(self.matches[table.id], player.name)
+    def used_place(self, player: Player, stage: int) -> bool:
+        """Whether the player has played in a stage, if only on paper so far. Leaving then frees no place in it."""
+        if not (table := self.event.seat_of(player.id, stage)):
+            return False
+        on_paper = table.id in self.event.begun and player.status != "no-show"
+        return on_paper or has_scored(self.matches[table.id], self.event.name_at(table.id, player))
 
     def _at_table(self, table: Table, before: Mapping[str, Standing]) -> list[Standing]:
         match, stage = self.matches[table.id], self.event.plan.stages[table.stage]
@@ -112,25 +115,26 @@ class Standings:
         players = [self.event.players[seat] for seat in table.seats]
 
         def standing(player: Player) -> tuple[bool, int, bool]:
-            out = player.status == "disqualified" or player.name not in staying
-            return out, -totals.get(player.name, 0), player.name != match.winner
+            name = self.event.name_at(table.id, player)
+            return player.status == "disqualified" or name not in staying, -totals.get(name, 0), name != match.winner
 
         order = sorted(map(standing, players))
         lines = []
         for player in players:
-            earlier = before.get(player.id) or Standing(player)
-            cards = [sheet.get(player.name) for sheet in sheets]
+            earlier, name = before.get(player.id) or Standing(player), self.event.name_at(table.id, player)
+            cards = [sheet.get(name) for sheet in sheets]
             games = [card.total if card and card.turns_played else None for card in cards]
             full = [card.total for game, card in zip(match.games, cards, strict=True) if card and game.played_out(card)]
             line = Standing(
                 player,
                 table,
                 games=(*games, *[None] * (stage.games - len(games))),
-                bonuses=bonuses.get(player.name, 0),
+                bonuses=bonuses.get(name, 0),
                 carried=earlier.total if stage.carry else 0,
-                wins=sum(game.winner == player.name for game in match.games),
+                wins=sum(game.winner == name for game in match.games),
                 place=order.index(standing(player)) + 1,
-                left=player.name not in staying,
+                played=any(game is not None for game in games) or (stage.carry and earlier.played),
+                left=name not in staying,
                 full_games=(*earlier.full_games, *full),
             )
             lines.append(line)
@@ -157,7 +161,7 @@ class Standings:
         ranked: list[Standing] = []
         for index, (mine, line) in enumerate(scored):
             if line.counts:
-                through = places > 0 and (line.player.status == "playing" or self._played(line.player, stage + 1))
+                through = places > 0 and (line.player.status == "playing" or self.used_place(line.player, stage + 1))
                 places -= through
                 above = scored[index - 1][0]
                 level = complete and index and above["points"] == mine["points"]

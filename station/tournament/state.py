@@ -21,7 +21,7 @@ from station.tournament.standings import Standings
 class Tournament:
     event: Event
     log: tuple[Link, ...]  # the event's acts, chained as a journal's entries are
-    sheets: Mapping[str, Sheet]  # by table, including any that a new draw has replaced
+    sheets: Mapping[str, Sheet]  # by table, including any that has been replaced
 
     @classmethod
     def open(cls, opened: Act) -> "Tournament":
@@ -47,7 +47,12 @@ class Tournament:
         return self.sheets[self.event.table(table_id).id]
 
     def started(self, table: Table) -> bool:
-        return any(isinstance(link.entry, entries.ThrowEntry) for link in self.sheets[table.id].links)
+        thrown = (isinstance(link.entry, entries.ThrowEntry) for link in self.sheets[table.id].links)
+        return table.id in self.event.on_paper or any(thrown)
+
+    def revised(self, table_id: str) -> bool:
+        """Whether the table's result was changed after it had been attested."""
+        return self.sheets[table_id].revised or table_id in self.event.revised
 
     def outstanding(self, table_id: str) -> list[RefereeOrder]:
         """The referee's orders that have yet to reach the table's journal."""

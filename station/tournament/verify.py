@@ -27,7 +27,7 @@ class Exported(BaseModel):
     """An event, the journals from a station's USB stick, or one match from `export --format json`."""
 
     format: str = ""
-    version: int = VERSION
+    version: int = 1
     fingerprint: str = ""
     standings: list[dict[str, Any]] = []
     log: list[Link] = []

@@ -1,4 +1,7 @@
-"""The JSON API and the exports. Anyone who can reach the desk may read these."""
+"""The JSON API and the exports of an event. Anyone who can reach the desk may read these.
+
+The routes of `of_an_event` are served under `/api` for the present event, and under `/api/events/ID` for any.
+"""
 
 import json
 from collections.abc import AsyncIterator
@@ -10,66 +13,82 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from station.desk.alerts import dice_in_use
 from station.desk.desk import News
 from station.desk.web import views
 from station.desk.web.guard import address_of
-from station.desk.web.hub import RETRY, Message
-from station.desk.web.site import Costly, Site, TheSite
+from station.desk.web.hub import JSON_STREAM, RETRY, Message
+from station.desk.web.site import Costly, Site, TheEvent, TheSite, download
 from station.exports import FORMATS, export
-from station.insights.history import careers
+from station.exports.occasion import AT_HOME, Occasion
+from station.insights.fairness import check_dice
 from station.journal import Link, Sheet
 from station.tournament import archive
-from station.tournament.acts import Table
+from station.tournament.club.summary import tallies_of
 from station.tournament.event import Unknown
 from station.tournament.plan import POLICIES
+from station.tournament.report import Report
+from station.tournament.shown import Shown, shown
 from station.tournament.state import Tournament
 
-router = APIRouter(prefix="/api", tags=["spectators"])
+router, of_an_event = APIRouter(prefix="/api", tags=["spectators"]), APIRouter(tags=["spectators"])
 Json = dict[str, Any]
 Cursor = Annotated[int, Field(ge=0, lt=2**62)] | None
+Stage = Annotated[int | None, Query(description="From 0; without it, overall")]
 REPLAYED_AT_ONCE = 500
 
 
-def download(content: bytes, name: str, media_type: str) -> Response:
-    return Response(content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
-
-
-def _progress(sheet: Sheet) -> Json:
+def _progress(sheet: Sheet, occasion: Occasion) -> Json:
     match, due = sheet.match, sheet.match.waiting
     return {
         "length": sheet.seq,
         "totals": match.totals,
+        "statuses": occasion.statuses,
         "finished": match.finished,
-        "winner": match.winner,
+        "winner": occasion.winner(match.winner),
         "disputed": sheet.dispute is not None,
         "due": due
         and {"player": due.player, "game": due.game, "phase": due.phase, "round": due.round, "roll": due.roll},
     }
 
 
-def _sheet(sheet: Sheet) -> Json:
-    signed = {"id": sheet.id, "attested_by": sheet.attested_by, "revised": sheet.revised}
-    return signed | _progress(sheet) | sheet.match.as_json() | {"chances": views.chances(sheet)}
+def _sheet(sheet: Sheet, occasion: Occasion = AT_HOME) -> Json:
+    signed = {"id": sheet.id, "attested_by": sheet.attested_by, "revised": sheet.revised or occasion.revised}
+    return signed | _progress(sheet, occasion) | sheet.match.as_json() | {"chances": views.chances(sheet)}
 
 
-def _table(site: Site, state: Tournament, table: Table) -> Json:
-    holder = site.desk.access.stations.get(state.event.holders.get(table.id, ""))
-    return table.model_dump() | {"label": state.event.label(table), "station": holder and holder.name}
+def _table(site: Site, state: Tournament, shown: Shown) -> Json:
+    event, table = state.event, shown.table
+    holder = site.desk.access.stations.get(event.holders.get(table.id, ""))
+    return table.model_dump() | {
+        "label": event.label(table),
+        "station": holder and holder.name,
+        "quiet": site.desk.is_quiet(state, table.id),
+        "on_paper": table.id in event.on_paper,
+        "replaced": table.id in event.replaced,
+        "earlier": event.versions(table.id)[1:],
+        "corrected": event.corrections(table.id),
+    }
 
 
-@router.get("/event")
-def event(site: TheSite) -> Json:
+def _download(state: Tournament, content: bytes, what: str, format: str) -> Response:
+    return download(content, archive.file_name(state.event, what) + FORMATS[format].suffix, FORMATS[format].media_type)
+
+
+@of_an_event.get("/event")
+def event(site: TheSite, state: TheEvent) -> Json:
     """The format, the roster, the seeds of the draws, and the champion once there is one."""
-    state = site.desk.present
     event, champion = state.event, state.standings.champion
+    members = site.desk.club.members.of_event(event.id)
     return {
         "id": event.id,
         "date": event.date,
         **event.plan.model_dump(),
         "ranking": event.plan.ranking,
         "policies": POLICIES,
-        "players": [player.model_dump() for player in event.players.values()],
+        "players": [
+            player.model_dump() | {"reason": event.reasons.get(key, ""), "member": members.get(key)}
+            for key, player in event.players.items()
+        ],
         "seeds": event.seeds,
         "closed": event.closed,
         "champion": champion and champion.id,
@@ -77,35 +96,30 @@ def event(site: TheSite) -> Json:
     }
 
 
-@router.get("/standings")
-def standings(
-    site: TheSite, stage: Annotated[int | None, Query(description="From 0; without it, overall")] = None
-) -> list[Json]:
+@of_an_event.get("/standings")
+def standings(state: TheEvent, stage: Stage = None) -> list[Json]:
     """Best first. `rank` is null for a no-show, a disqualified player and one who has had no seat."""
-    standings = site.desk.present.standings
-    if stage is not None and not 0 <= stage < len(standings.stages):
-        raise Unknown("that stage has not been drawn")
-    return [line.as_json() for line in (standings.overall if stage is None else standings.stages[stage])]
+    return [line.as_json() for line in Report(state, stage).every]
 
 
-@router.get("/tables")
-def tables(site: TheSite) -> list[Json]:
+@of_an_event.get("/tables")
+def tables(site: TheSite, state: TheEvent) -> list[Json]:
     """Every table of every stage so far, with its seats and totals."""
-    state = site.desk.present
-    return [_table(site, state, table) | _progress(state.sheets[table.id]) for table in state.event.tables.values()]
+    every = (shown(state, table) for table in state.event.tables)
+    return [_table(site, state, each) | _progress(each.sheet, each.occasion) for each in every]
 
 
-@router.get("/tables/{table}")
-def table(site: TheSite, table: str) -> Json:
+@of_an_event.get("/tables/{table}")
+def table(site: TheSite, state: TheEvent, table: str) -> Json:
     """A table's whole sheet. `games` and `match` are as `dice-station score --json` prints them."""
-    state = site.desk.present
-    return _table(site, state, state.event.table(table)) | _sheet(state.sheet(table))
+    found = shown(state, table)
+    return _table(site, state, found) | _sheet(found.sheet, found.occasion)
 
 
-@router.get("/tables/{table}/journal", response_model=list[Link])
-def journal(site: TheSite, table: str) -> Response:
+@of_an_event.get("/tables/{table}/journal", response_model=list[Link])
+def journal(state: TheEvent, table: str) -> Response:
     """A table's hash-chained entries."""
-    links = [link.as_json() for link in site.desk.present.sheet(table).links]
+    links = [link.as_json() for link in state.sheets[state.event.any_table(table).id].links]
     return Response(json.dumps(links), media_type="application/json")
 
 
@@ -117,50 +131,53 @@ def station_sheet(site: TheSite) -> Json:
     return _sheet(sheet)
 
 
-@router.get("/players", dependencies=Costly)
-def players(site: TheSite) -> list[Json]:
-    """Each player's history, for each kind of game, over all events of this desk."""
-    return [asdict(career) for career in careers(site.desk.outcomes())]
-
-
-@router.get("/dice")
-def dice(site: TheSite) -> list[Json]:
+@of_an_event.get("/dice")
+def dice(
+    site: TheSite, state: TheEvent, ever: Annotated[bool, Query(description="Over all events")] = False
+) -> list[Json]:
     """How often each face of each die has come up, and whether that is suspect."""
-    return [asdict(check) | {"verdict": check.verdict, "text": check.text} for check in dice_in_use(site.desk.present)]
+    checks = check_dice(site.desk.history().tallies() if ever else tallies_of(state))
+    return [asdict(check) | {"verdict": check.verdict, "text": check.text} for check in checks]
 
 
-@router.get("/export/standings.{format}", dependencies=Costly, response_class=Response)
-def export_standings(site: TheSite, format: Literal["csv", "pdf"]) -> Response:
+@of_an_event.get("/export/standings.{format}", dependencies=Costly, response_class=Response)
+def export_standings(state: TheEvent, format: Literal["csv", "pdf"], stage: Stage = None) -> Response:
+    """The table of the standings page."""
     write = archive.standings_csv if format == "csv" else archive.standings_pdf
-    return download(write(site.desk.present), f"standings.{format}", FORMATS[format].media_type)
+    what = "standings" if stage is None else f"stage-{stage + 1}-standings"
+    return _download(state, write(Report(state, stage)), what, format)
 
 
-@router.get("/export/rulings.csv", dependencies=Costly, response_class=Response)
-def export_rulings(site: TheSite) -> Response:
-    return download(archive.rulings_csv(site.desk.present), "rulings.csv", FORMATS["csv"].media_type)
+@of_an_event.get("/export/rulings.csv", dependencies=Costly, response_class=Response)
+def export_rulings(state: TheEvent) -> Response:
+    return _download(state, archive.rulings_csv(state), "rulings", "csv")
 
 
-@router.get("/export/event.json", dependencies=Costly, response_class=Response)
-def export_event(site: TheSite) -> Response:
+@of_an_event.get("/export/event.json", dependencies=Costly, response_class=Response)
+def export_event(site: TheSite, state: TheEvent) -> Response:
     """Every log, for `dice-station verify`."""
-    return download(json.dumps(archive.as_json(site.desk.present)).encode(), archive.EVENT_FILE, "application/json")
+    logs = archive.as_json(state, site.desk.club.members.of_event(state.event.id))
+    return _download(state, json.dumps(logs).encode(), "event", "json")
 
 
-@router.get("/export/sheets/{table}.{format}", dependencies=Costly, response_class=Response)
-def export_sheet(site: TheSite, table: str, format: Literal["csv", "pdf", "record", "json"]) -> Response:
+@of_an_event.get("/export/sheets/{table}.{format}", dependencies=Costly, response_class=Response)
+def export_sheet(
+    request: Request, site: TheSite, table: str, format: Literal["csv", "pdf", "record", "json"]
+) -> Response:
     """A table's sheet, finished or part-filled."""
     if (sheet := site.desk.local) and sheet.id == table and not sheet.opened.event:
-        stem = "sheet"
-    else:
-        sheet, stem = site.desk.present.sheet(table), archive.file_stem(site.desk.present.event.table(table))
-    return download(export(sheet, format), stem + FORMATS[format].suffix, FORMATS[format].media_type)
+        return download(export(sheet, format), f"sheet{FORMATS[format].suffix}", FORMATS[format].media_type)
+    state = site.viewed(request) or site.desk.present
+    found = shown(state, table)
+    return _download(
+        state, archive.export_sheet(found, state.sheets[table], format), archive.file_stem(found.table), format
+    )
 
 
 def messages(state: Tournament, news: News) -> list[tuple[str, Message]]:
     """Each new link as a stream's message, with the table or event that it belongs to."""
-    progress = {
-        chain: _progress(state.sheets[chain]) for chain in {link.match for _, link in news} & state.sheets.keys()
-    }
+    tables = (shown(state, chain) for chain in {link.match for _, link in news} & state.sheets.keys())
+    progress = {each.table.id: _progress(each.sheet, each.occasion) for each in tables}
     found = []
     for cursor, link in news:
         about = {"seq": link.seq, "at": link.at, "data": link.data}
@@ -191,7 +208,7 @@ async def stream(
         return messages(state, news) if state else []
 
     async def content() -> AsyncIterator[bytes]:
-        with site.hub.listen(("stream", table), caller) as listener:
+        with site.hub.listen((JSON_STREAM, table), caller) as listener:
             given = [cursor for cursor in (last_event_id, after) if cursor is not None]
             cursor = min([*given[:1], await run_in_threadpool(desk.store.cursor)])
             yield RETRY + Message.of("hello", {}, cursor).text

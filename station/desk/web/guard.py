@@ -1,6 +1,6 @@
 """What every request passes first: who is calling, how often, and with how much. No body is read until then."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse, RedirectResponse, Response
@@ -83,7 +83,8 @@ class Guard:
         if referee or not (writes or path.startswith(REFEREE)):
             return None
         if not writes and "text/html" in headers.get("accept", ""):
-            return RedirectResponse(LOGIN, 303)
+            back = f"{path}?{request.url.query}".removesuffix("?")
+            return RedirectResponse(LOGIN if path == REFEREE else f"{LOGIN}?{urlencode({'next': back})}", 303)
         return _no(403 if station else 401, "this is for the referee; sign in first")
 
 

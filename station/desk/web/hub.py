@@ -16,7 +16,8 @@ from station.desk.rate_limit import TooOften
 
 MAX_STREAMS, MAX_STREAMS_PER_ADDRESS = 800, 250
 MAX_BACKLOG = 2000  # a listener this many messages behind is dropped, and catches up when it reconnects
-KEEP_ALIVE_S = 15
+BEAT_S = 3  # a page that hears nothing for three of these says that it is out of date
+JSON_STREAM = "stream"  # its topics are this with a table, or with None for all
 RETRY = b"retry: 1000\n\n"
 
 
@@ -94,7 +95,9 @@ class Hub:
             self.end(topic)
 
     async def keep_alive(self) -> None:
+        """A page's script can see an event but not a comment. Programs on the JSON stream get the comment."""
         while True:
-            await asyncio.sleep(KEEP_ALIVE_S)
+            await asyncio.sleep(BEAT_S)
             for topic in self._topics:
-                self.publish(topic, Message(b": still here\n\n"))
+                is_json = isinstance(topic, tuple) and topic[0] == JSON_STREAM
+                self.publish(topic, Message(b": still here\n\n") if is_json else Message.of("beat", {}))

@@ -1,29 +1,40 @@
-"""The spectators' pages."""
+"""The spectators' pages of an event. Each has the present event's address, and one under `/events/ID`."""
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, RedirectResponse, Response
 
 from station import fonts
-from station.desk.alerts import dice_in_use
-from station.desk.web.site import Context, Costly, Site, TheSite
-from station.games import name_key
-from station.insights.fairness import check_dice
-from station.insights.history import careers
+from station.desk.web.site import Context, Site, TheEvent, TheSite
 from station.journal import Sheet
-from station.tournament.event import Unknown
+from station.tournament.report import Report
+from station.tournament.shown import shown
 
-router = APIRouter(include_in_schema=False)
-
-
-def _head(site: Site, sheet: Sheet | None) -> object:
-    """Changes with this sheet and with the event's log, but not with other tables."""
-    return sheet and sheet.links[-1].hash, site.desk.state and site.desk.state.log[-1].hash
+router, of_an_event = APIRouter(include_in_schema=False), APIRouter(include_in_schema=False)
 
 
-@router.get("/")
+def _head(sheet: Sheet | None) -> str | None:
+    return sheet.links[-1].hash if sheet else None
+
+
+def _table_version(site: Site, table: str) -> object:
+    """Changes with this table, but not with the others."""
+    state = site.desk.state
+    return state and (_head(state.sheets.get(table)), site.desk.is_quiet(state, table))
+
+
+def elsewhere(request: Request, site: Site, table: str) -> Response | None:
+    """The way to a table of an earlier event, which was once at this address."""
+    if "event" in request.path_params or (site.desk.state and table in site.desk.state.sheets):
+        return None
+    event = next((event.id for event in site.desk.club.events.values() if table in event.tables), None)
+    return RedirectResponse(f"/events/{event}/tables/{table}", 307) if event else None
+
+
+@of_an_event.get("/")
 def home(request: Request, site: TheSite) -> Response:
     state, local = site.desk.state, site.desk.local
-    if site.desk.journal is not None and (not state or (state.event.closed and local and not local.opened.event)):
+    at_home = not state or (state.event.closed and local and not local.opened.event)
+    if site.desk.journal is not None and at_home and "event" not in request.path_params:
         return RedirectResponse("/sheet", 307)
     return site.live_page(request, "home.html")
 
@@ -31,68 +42,61 @@ def home(request: Request, site: TheSite) -> Response:
 @router.get("/sheet")
 def station_sheet(request: Request, site: TheSite) -> Response:
     desk = site.desk
-    return site.live_page(request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: _head(site, desk.local))
+    return site.live_page(request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: _head(desk.local))
 
 
-@router.get("/tables/{table}")
+@of_an_event.get("/tables/{table}")
 def table(request: Request, site: TheSite, table: str) -> Response:
     def context() -> Context:
-        state = site.desk.present
-        return {"table": state.event.table(table), "sheet": state.sheet(table)}
+        state = site.viewed(request) or site.desk.present
+        return {"shown": shown(state, table), "state": state, "event": state.event}
 
-    return site.live_page(request, "table.html", context, table, lambda: _head(site, site.desk.present.sheet(table)))
+    moved = elsewhere(request, site, table)
+    return moved or site.live_page(request, "table.html", context, version=lambda: _table_version(site, table))
 
 
 @router.get("/overlay")
 def overlay(request: Request, site: TheSite, table: int = 1) -> Response:
     """Follows a table's number from stage to stage, or else the station's own sheet."""
+    desk = site.desk
 
     def context() -> Context:
-        state = site.desk.state
-        if not state or not state.tables or (state.event.closed and site.desk.local):
-            return {"sheet": site.desk.local, "label": ""}
-        shown = state.tables[table - 1] if 1 <= table <= len(state.tables) else state.tables[0]
-        return {"sheet": state.sheets[shown.id], "label": state.event.label(shown)}
+        state = desk.state
+        at_home = not state or not state.tables or (state.event.closed and desk.local)
+        found = (each for each in state.tables if each.number == table) if state and not at_home else iter(())
+        return {"state": state, "number": table, "table": next(found, None), "at_home": at_home, "sheet": desk.local}
 
-    return site.live_page(request, "overlay.html", context, table, lambda: _head(site, context()["sheet"]))
+    def version() -> object:
+        found = context()["table"]
+        return _head(desk.local), found and _table_version(site, found.id)
+
+    return site.live_page(request, "overlay.html", context, table, version)
 
 
-@router.get("/hall")
+@of_an_event.get("/hall")
 def hall(request: Request, site: TheSite) -> Response:
     return site.live_page(request, "hall.html")
 
 
-@router.get("/standings")
+@of_an_event.get("/standings")
 def standings(request: Request, site: TheSite, stage: int = 0) -> Response:
-    if not 0 <= stage <= site.desk.present.event.stage + 1:
-        raise Unknown("that stage has not been drawn")
-    return site.live_page(request, "standings.html", lambda: {"stage": stage}, stage)
+    """Here `stage` counts from 1, and 0 is overall."""
+
+    def context() -> Context:
+        state = site.viewed(request) or site.desk.present
+        return {"report": Report(state, stage - 1 if stage else None), "state": state, "event": state.event}
+
+    return site.live_page(request, "standings.html", context, stage)
 
 
-@router.get("/seats")
+@of_an_event.get("/seats")
 def seats(request: Request, site: TheSite) -> Response:
-    return site.live_page(request, "seats.html", version=lambda: _head(site, None))
+    return site.live_page(request, "seats.html", version=lambda: None)
 
 
-@router.get("/format")
-def event_format(request: Request, site: TheSite) -> Response:
-    return site.page(request, "format.html", plan=site.desk.present.event.plan)
-
-
-@router.get("/dice", dependencies=Costly)
-def dice(request: Request, site: TheSite) -> Response:
-    state, journal = site.desk.state, site.desk.journal
-    checks = dice_in_use(state) if state else check_dice(journal.tallies() if journal is not None else ())
-    return site.page(request, "dice.html", checks=checks)
-
-
-@router.get("/players", dependencies=Costly)
-def players(request: Request, site: TheSite, name: str = "") -> Response:
-    every = careers(site.desk.outcomes())
-    if not name:
-        return site.page(request, "players.html", careers=every)
-    theirs = [career for career in every if name_key(career.name) == name_key(name)]
-    return site.page(request, "player.html", name=name[:80], careers=theirs)
+@of_an_event.get("/format")
+def event_format(request: Request, site: TheSite, _: TheEvent) -> Response:
+    return site.live_page(request, "format.html", version=lambda: None)
 
 
 @router.get("/fonts/{weight}.ttf")

@@ -1,5 +1,6 @@
 """What every route is given: the desk, the templates, and the live streams."""
 
+import time
 from collections.abc import Callable, Hashable
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from station.desk.access import Forbidden
 from station.desk.desk import Desk
 from station.desk.rate_limit import RateLimiter, TooOften
 from station.desk.web import charts, views
@@ -14,8 +16,17 @@ from station.desk.web.guard import address_of
 from station.desk.web.hub import Hub
 from station.desk.web.live import LivePages
 from station.link import address
+from station.tournament.state import Tournament
 
 Context = dict[str, Any]
+SLOW_PAGE_S = 5
+DONE = {  # what a page says after a form, by the `done` in its address
+    "password": "The password has been changed, and every other referee is signed out.",
+    "name": "The name has been corrected.",
+    "merged": "The two records are now one.",
+    "split": "This is the new record, with the events that you moved.",
+    "waiting": "This player has no seat yet. Choose one here, or the draw will leave them out.",
+}
 TEMPLATES = Environment(
     loader=PackageLoader("station.desk.web"),
     autoescape=True,
@@ -60,8 +71,13 @@ class Site:
     def join_code(self) -> str:
         return address.join_code(address.reachable_at(self.host), self.desk.access.code)
 
+    def viewed(self, request: Request) -> Tournament | None:
+        """The event that the address names, or else the present one."""
+        event = request.path_params.get("event")
+        return self.desk.event(event) if event else self.desk.state
+
     def page(self, request: Request, name: str, status: int = 200, /, **context: object) -> Response:
-        html = TEMPLATES.get_template(name).render(self._common(request) | context)
+        html = TEMPLATES.get_template(name).render(self._common(request, refused=status >= 400) | context)
         return HTMLResponse(html.encode(errors="replace"), status)
 
     def live_page(
@@ -72,27 +88,46 @@ class Site:
         about: Hashable = None,
         version: Callable[[], object] | None = None,
     ) -> Response:
-        """A page or, asked for as an event stream, its `live` block as that changes. `about` says which one."""
+        """A page or, asked for as an event stream, its lines as they change.
+
+        `about` is what in the query says which page it is. It is drawn again when the event's log, the club or
+        `version` changes; without a `version`, also when any table does.
+        """
         if "text/event-stream" not in request.headers.get("accept", ""):
             return self.page(request, name, 200, is_live=True, **context())
-        template, caller = TEMPLATES.get_template(name), address_of(request)
+        desk, caller, referee = self.desk, address_of(request), request.state.referee
 
         def draw() -> str:
-            return "".join(template.blocks["live"](template.new_context(self._common(request) | context())))
+            if referee and not desk.access.signed_in(referee):
+                raise Forbidden("signed out")
+            return TEMPLATES.get_template(name).render(self._common(request) | {"is_live": True} | context())
 
+        def changes() -> object:
+            state, event = desk.state, request.path_params.get("event")
+            if event and not (state and state.event.id == event):
+                return desk.club, state and state.event.id
+            return desk.club, state and state.log[-1].hash, version() if version else (state, self._quiet())
+
+        self.viewed(request)
         context()  # a page that does not exist is refused here
-        return self.hub.stream(
-            self.live.follow((name, about), draw, version or (lambda: self.desk.state), caller), caller
-        )
+        topic = (name, request.scope["path"], about, referee and referee.session)
+        return self.hub.stream(self.live.follow(topic, draw, changes, caller), caller)
 
-    def _common(self, request: Request) -> Context:
-        state = self.desk.state
+    def _quiet(self) -> list[str]:
+        access = self.desk.access
+        return [key for key, station in access.stations.items() if not access.online(station)]
+
+    def _common(self, request: Request, *, refused: bool = False) -> Context:
+        state, named = self.desk.state if refused else self.viewed(request), request.path_params.get("event")
+        base = f"/events/{named}" if named and not refused else ""
         return {
             "site": self,
             "desk": self.desk,
             "state": state,
             "event": state and state.event,
+            "base": base,  # of the addresses of this event's pages
             "path": request.scope["path"],
+            "done": DONE.get(request.query_params.get("done", "")),
             "referee": getattr(request.state, "referee", None),
             "is_live": False,
         }
@@ -106,9 +141,29 @@ async def _site(request: Request) -> Site:
 TheSite = Annotated[Site, Depends(_site)]
 
 
+def _viewed(request: Request, site: TheSite) -> Tournament:
+    return site.viewed(request) or site.desk.present
+
+
+TheEvent = Annotated[Tournament, Depends(_viewed)]
+
+
+async def _named(site: TheSite, event: str) -> None:
+    site.desk.club.event(event)
+
+
 async def _limit_costly(request: Request, site: TheSite) -> None:
     if not site.costly.take(address_of(request)):
         raise TooOften("too many exports and summaries; wait a moment")
 
 
-Costly = [Depends(_limit_costly)]
+IN_AN_EVENT, Costly = [Depends(_named)], [Depends(_limit_costly)]
+
+
+def now_and_then() -> int:
+    """A `version` for a page that adds up too much to follow every roll."""
+    return int(time.monotonic() / SLOW_PAGE_S)
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    return Response(content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})

@@ -2,14 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from station.games import Card
 from station.games.catalogue import title_of
 from station.games.parts import own_part
-from station.journal import Entry
+from station.journal import Counted, Entry
 from station.tournament.event import Refused
 
 NUMBERS = "numbers"  # the key of the one field that takes a list
@@ -31,6 +31,11 @@ class PaperScores:
     numbers: tuple[int, ...] = ()
     fields: Mapping[str, int] = field(default_factory=dict)  # the other fields that were filled in, by key
     total: int | None = None  # for the whole game
+    left: bool = False  # the player withdrew where their scores end
+
+    @property
+    def any(self) -> bool:
+        return bool(self.numbers or self.fields)
 
 
 class PaperForm(ABC, Generic[C]):
@@ -47,6 +52,14 @@ class PaperForm(ABC, Generic[C]):
     @abstractmethod
     def from_number(self, card: C, number: int) -> list[Entry]:
         """The entries that the player's next number stands for."""
+
+    @abstractmethod
+    def as_typed(self, moves: Sequence[Counted]) -> dict[str, str]:
+        """The fields as they would be typed to give these moves of one player."""
+
+    @abstractmethod
+    def missing(self, card: C) -> str:
+        """What an unfinished card lacks, to follow "has"."""
 
     @abstractmethod
     def working(self, card: C) -> str:
@@ -71,3 +84,10 @@ def read_numbers(text: str, about: str) -> tuple[int, ...]:
         if not re.fullmatch(r"[0-9]{1,4}", word):
             raise Refused(f"{about}: {word[:20]!r} is not a whole number")
     return tuple(map(int, words))
+
+
+def read_number(text: str, about: str) -> int | None:
+    numbers = read_numbers(text, about)
+    if len(numbers) > 1:
+        raise Refused(f"{about} takes one number")
+    return numbers[0] if numbers else None

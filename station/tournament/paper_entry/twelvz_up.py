@@ -1,7 +1,9 @@
 """A Twelvz Up card from paper, which keeps every roll."""
 
-from station.games import TwelvzUpCard
-from station.journal import Entry, Rolled
+from collections.abc import Sequence
+
+from station.games import Roll, TwelvzUpCard
+from station.journal import Counted, Entry, Rolled
 from station.tournament.event import Refused
 from station.tournament.paper_entry.form import NUMBERS, PaperField, PaperForm
 
@@ -18,6 +20,15 @@ class TwelvzUpForm(PaperForm[TwelvzUpCard]):
         if not 1 <= number <= card.FACES:
             raise Refused(f"{card.name}: a d{card.FACES} has no {number}")
         return [Rolled(dice=(number,), source="paper")]
+
+    def as_typed(self, moves: Sequence[Counted]) -> dict[str, str]:
+        """Two spaces part the rounds."""
+        rolls = ((each.item.move, each.place.roll) for each in moves)
+        typed = (f"{' ' * (3 - number)}{move.dice[0]}" for move, number in rolls if isinstance(move, Roll))
+        return {NUMBERS: "".join(typed).strip()}
+
+    def missing(self, card: TwelvzUpCard) -> str:
+        return f"no {'second' if card.rolls else 'first'} roll in round {card.turns_played + 1}"
 
     def working(self, card: TwelvzUpCard) -> str:
         return f"running totals {', '.join(map(str, card.cumulative))}"

@@ -1,12 +1,13 @@
 """A YARDzee card from paper, which keeps each box's score and not its dice."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, combinations_with_replacement, islice
 
-from station.games import BOX_NAMES, BOXES, LOWER, Dice, RuleError, YardzeeCard
+from station.games import BOX_NAMES, BOXES, LOWER, Dice, Fill, RuleError, YardzeeCard
 from station.games.yardzee import box_score
-from station.journal import Entry, Filled, Rolled
+from station.journal import Counted, Entry, Filled, Rolled
 from station.tournament.event import Refused
 from station.tournament.paper_entry.form import NUMBERS, PaperField, PaperForm, PaperScores
 
@@ -36,6 +37,21 @@ class YardzeeForm(PaperForm[YardzeeCard]):
                 if box_score(dice, box) == number:
                     return _entries(dice, box, card.rolls)
         raise Refused(f"{card.name}: no box can score {number} in a tie-breaker")
+
+    def as_typed(self, moves: Sequence[Counted]) -> dict[str, str]:
+        cards = [
+            (each.place, each.place.card.fill(move.box)) for each in moves if isinstance(move := each.item.move, Fill)
+        ]
+        turns = [(place.phase == "play", card.turns[-1]) for place, card in cards if isinstance(card, YardzeeCard)]
+        hundreds = sum(bool(turn.extra) for _, turn in turns)
+        return {turn.box: str(turn.points) for in_play, turn in turns if in_play} | {
+            HUNDREDS: str(hundreds or ""),
+            NUMBERS: " ".join(str(turn.points) for in_play, turn in turns if not in_play),
+        }
+
+    def missing(self, card: YardzeeCard) -> str:
+        empty = [label for box, label in BOX_NAMES.items() if box not in card.boxes]
+        return f"nothing in {', '.join(empty[:4])}{f' and {len(empty) - 4} more' if empty[4:] else ''}"
 
     def working(self, card: YardzeeCard) -> str:
         return f"subtotal {card.subtotal}, bonus {card.top_bonus}, bottom total {card.bottom_total}"

@@ -178,8 +178,8 @@ def test_a_game_begun_on_paper_can_be_typed_in_in_parts():
     ("denise", "cause"),
     [
         (PaperScores(DENISE, total=219), r"gives Denise 219, but it adds up to 209 \(running totals 27, 52"),
-        (PaperScores((*DENISE, 5)), "not everything typed for Denise fits: the game is over"),
-        (PaperScores(DENISE[:4]), "not everything typed for Larry fits: Denise's next turn is missing"),
+        (PaperScores((*DENISE, 5)), "Denise has 1 more typed than the game has room for"),
+        (PaperScores(DENISE[:4]), "Denise has no first roll in round 3, but others have played on"),
         (PaperScores((13, *DENISE[1:])), "Denise: a d12 has no 13"),
     ],
 )

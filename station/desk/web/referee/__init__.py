@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Depends
 
-from station.desk.web.referee import event, players, sign_in, tables
+from station.desk.web.referee import club, event, paper, players, sign_in, tables
 
 router = APIRouter(tags=["referee"], dependencies=[Depends(sign_in.check_csrf)])
-for part in (sign_in, event, players, tables):
+for part in (sign_in, event, players, tables, paper, club):
     router.include_router(part.router)

@@ -4,35 +4,38 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import asdict
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import Response, StreamingResponse
 
-from station.desk.access import Forbidden
-from station.desk.alerts import alerts
-from station.desk.web.referee.sign_in import Me, Text, go
-from station.desk.web.site import Context, TheSite
-from station.tournament import acts, archive, seating
+from station.desk.alerts import alerts, calls
+from station.desk.web import pages
+from station.desk.web.referee.forms import Ask, Flag, Me, Text, go
+from station.desk.web.site import IN_AN_EVENT, TheEvent, TheSite
+from station.tournament import acts, archive, late, questions, seating
 from station.tournament.event import Refused
 from station.tournament.plan import Plan, Stage
 from station.tournament.state import Tournament
 from station.tournament.verify import Exported
 
 router = APIRouter(prefix="/referee")
+router.get("/standings", include_in_schema=False)(pages.standings)
 Column = Annotated[list[str], Form(description="One for each stage; a stage with no name is left out")]
 USUAL = Plan(name="Dice tournament", stages=(Stage(name="Heats"), Stage(name="Final", places=8)))
 
 
 @router.get("", include_in_schema=False)
-def overview(request: Request, site: TheSite, referee: Me) -> Response:
-    def context() -> Context:
-        if not site.desk.access.signed_in(referee):
-            raise Forbidden("signed out")
-        return {"alerts": alerts(site.desk)}
+def overview(request: Request, site: TheSite) -> Response:
+    return site.live_page(request, "referee/overview.html", lambda: {"alerts": alerts(site.desk)}, None, time.monotonic)
 
-    return site.live_page(request, "referee/overview.html", context, referee.session, time.monotonic)
+
+@router.get("/calls", include_in_schema=False)
+def open_calls(site: TheSite, referee: Me) -> dict[str, Any]:
+    """Every page of the referee's asks for this. The token keeps its forms good after a sign-in in another tab."""
+    return {"calls": list(map(asdict, calls(site.desk.state))), "csrf": referee.csrf}
 
 
 @router.get("/format", include_in_schema=False)
@@ -52,6 +55,7 @@ def set_format(
     stage_carry: Column,
     rules: Annotated[list[str] | None, Form()] = None,
     rank_by: Annotated[Literal["total", "place"], Form()] = "total",
+    seasons: Annotated[list[str] | None, Form(description="For a new event, those that it is part of")] = None,
 ) -> Response:
     """Opens an event, or changes the format of one that has not been drawn."""
     rows = zip(stage_name, stage_games, stage_places, stage_table_size, stage_carry, strict=False)
@@ -65,39 +69,45 @@ def set_format(
     if site.desk.state and not site.desk.state.event.closed:
         site.desk.decide(lambda _: [acts.Replanned(plan=plan)])
     else:
-        site.desk.open(plan)
+        site.desk.open(plan, seasons=seasons or ())
     return go("/players")
 
 
 @router.post("/draw")
 def draw(
     site: TheSite,
+    ask: Ask,
     stage: Annotated[int, Form()],
     seed: Text = "",
-    discard: Annotated[bool, Form()] = False,
-    again: Annotated[bool, Form()] = False,
+    discard: Flag = False,
+    again: Flag = False,
+    admit: Annotated[bool, Form(description="Draws the waiting list too, if nobody has been cut")] = False,
 ) -> Response:
-    """`stage` counts from 0. Drawing the present one anew takes `again` and, once it has rolls, `discard`."""
+    """`stage` counts from 0. Drawing the present one anew takes `again` and, once it has started, `discard`."""
 
     def drawn(state: Tournament) -> list[acts.Act]:
         if stage == state.event.stage and not again:
             raise Refused("that stage has been drawn already")
-        return seating.draw_stage(state, stage, seed, discard=discard)
+        ask(questions.about_draw(state, stage))
+        admitted = late.admit_waiting(state) if admit and state.event.plan.is_open_to_all(stage) else []
+        return admitted + seating.draw_stage(state.after(*admitted), stage, seed, discard=discard)
 
     site.desk.decide(drawn)
     return go()
 
 
 @router.post("/close")
-def close(site: TheSite, closed: Annotated[bool, Form()] = True) -> Response:
-    site.desk.set_closed(closed)
+def close(site: TheSite, ask: Ask, closed: Flag = True) -> Response:
+    question = questions.about_closing if closed else questions.about_reopening
+    site.desk.set_closed(closed, lambda state: ask(question(state, site.desk.club)))
     return go()
 
 
 @router.post("/recall")
-def recall(site: TheSite, event: Text) -> Response:
+def recall(site: TheSite, ask: Ask, event: Text) -> Response:
     """Makes an earlier event the present one."""
-    site.desk.recall(event)
+    name = site.desk.club.event(event).name
+    site.desk.recall(event, lambda state: ask(questions.about_recalling(state, name)))
     return go()
 
 
@@ -127,12 +137,12 @@ def carry_in(site: TheSite, file: UploadFile) -> Response:
 
 
 @router.get("/event.zip", response_class=StreamingResponse)
-def export_all(site: TheSite) -> Response:
+@router.get("/events/{event}/event.zip", response_class=StreamingResponse, dependencies=IN_AN_EVENT)
+def export_all(site: TheSite, state: TheEvent) -> Response:
     """Logs, standings, rulings, sheets and pictures."""
-    state = site.desk.present
     with ExitStack() as unless_sent:  # it is written first, so that a failure can still be answered with its cause
         file = unless_sent.enter_context(tempfile.TemporaryFile(dir=site.desk.store.folder))
-        archive.write_zip(state, file, site.desk.store.picture)
+        archive.write_zip(state, file, site.desk.store.picture, site.desk.club.members.of_event(state.event.id))
         file.seek(0)
         unless_sent.pop_all()
 
@@ -141,7 +151,7 @@ def export_all(site: TheSite) -> Response:
             yield from iter(partial(file.read, 1 << 20), b"")
 
     headers = {
-        "Content-Disposition": f'attachment; filename="event-{state.event.date}.zip"',
+        "Content-Disposition": f'attachment; filename="{archive.file_name(state.event, "event")}.zip"',
         "Content-Encoding": "identity",
     }
     return StreamingResponse(parts(), media_type="application/zip", headers=headers)

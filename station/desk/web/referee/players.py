@@ -1,15 +1,18 @@
 """The roster, and each player's status and seat."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import Response
 
-from station.desk.web.referee.sign_in import Text, go
+from station.desk.web.referee.forms import Ask, Me, Text, go
 from station.desk.web.site import TheSite
-from station.tournament import late, registration, seating
-from station.tournament.acts import Status
+from station.tournament import late, questions, registration, seating
+from station.tournament.acts import Act, Status
+from station.tournament.event import Refused
 from station.tournament.roster import MAX_BYTES, Entrant, read_roster, tidy
+from station.tournament.state import Tournament
 
 router = APIRouter(prefix="/referee")
 
@@ -53,13 +56,39 @@ def take_back(site: TheSite, first: Text) -> Response:
 @router.post("/players")
 def enter_player(site: TheSite, name: Text, club: Text = "", id: Text = "") -> Response:
     """After the first draw, the player goes on the waiting list."""
+    if not tidy(name):
+        raise Refused("type the player's name")
     site.desk.decide(lambda state: registration.enter(state, [Entrant(tidy(name), tidy(id), tidy(club))]))
     return go("" if site.desk.present.event.seeds else "/players")
 
 
+@router.post("/players/known")
+def enter_known(site: TheSite, member: Annotated[list[str], Form()]) -> Response:
+    """Enters players of earlier events, by their lasting ids."""
+    site.desk.enter(member)
+    return go("" if site.desk.present.event.seeds else "/players")
+
+
 @router.post("/players/status")
-def set_status(site: TheSite, player: Text, status: Annotated[Status, Form()], reason: Text = "") -> Response:
-    site.desk.decide(lambda state: seating.mark(state, player, status, reason))
+def set_status(
+    site: TheSite,
+    referee: Me,
+    ask: Ask,
+    player: Text,
+    status: Annotated[Status, Form()],
+    reason: Text = "",
+    on_paper: Annotated[bool, Form(description="The player's table has started on paper, so the seat stays")] = False,
+) -> Response:
+    def marked(state: Tournament) -> list[Act]:
+        table = state.event.seat_of(player, state.event.stage)
+        begun = seating.hand_over(state, table.id, None) if on_paper and table else []
+        made = seating.mark(state.after(*begun), player, status, reason, referee.name)
+        ask(questions.about_seat(state, made, may_keep=True))
+        return begun + made
+
+    site.desk.decide(marked)
+    if any(each.id == player for each in late.waiting_list(site.desk.present)):
+        return go(f"/player?{urlencode({'id': player, 'done': 'waiting'})}")
     return go("/players")
 
 
@@ -73,14 +102,24 @@ def strike(site: TheSite, player: Text) -> Response:
 @router.post("/players/seat")
 def seat(
     site: TheSite,
+    ask: Ask,
     how: Annotated[Literal["seat", "redraw", "table"], Form()],
     player: Text = "",
     table: Text = "",
     replacing: Text = "",
 ) -> Response:
     """Seats `player` at `table`, or lets the waiting list in by a new draw or at a further table."""
-    if how == "seat":
-        site.desk.decide(lambda state: seating.seat(state, player, table, replacing or None))
-    else:
-        site.desk.decide(late.redraw_with_waiting if how == "redraw" else late.add_table)
+
+    def seated(state: Tournament) -> list[Act]:
+        if how == "table":
+            return late.add_table(state)
+        made = (
+            late.redraw_with_waiting(state)
+            if how == "redraw"
+            else seating.seat(state, player, table, replacing or None)
+        )
+        ask(questions.about_late_draw(state) if how == "redraw" else questions.about_seat(state, made))
+        return made
+
+    site.desk.decide(seated)
     return go()

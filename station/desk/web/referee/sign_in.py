@@ -3,24 +3,15 @@
 import secrets
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request
+from fastapi import APIRouter, Form, Query, Request
 from fastapi.responses import RedirectResponse, Response
 
-from station.desk.access import SESSION_S, Forbidden, Referee
-from station.desk.web.guard import COOKIE, LOGIN, address_of
+from station.desk.access import SESSION_S, Forbidden
+from station.desk.web.guard import COOKIE, LOGIN, REFEREE, address_of
+from station.desk.web.referee.forms import Me, Text, go
 from station.desk.web.site import TheSite
-from station.tournament.plan import Words
 
 router = APIRouter(prefix="/referee")
-Text = Annotated[Words, Form()]
-
-
-async def _signed_in(request: Request) -> Referee:
-    referee: Referee = request.state.referee
-    return referee
-
-
-Me = Annotated[Referee, Depends(_signed_in)]
 
 
 async def check_csrf(request: Request, referee: Me) -> None:
@@ -30,25 +21,30 @@ async def check_csrf(request: Request, referee: Me) -> None:
             raise Forbidden("that form is out of date, or came from another site; load the page again")
 
 
-def go(path: str = "") -> Response:
-    return RedirectResponse(f"/referee{path}", 303)
-
-
-def _with_session(token: str) -> Response:
-    response = go()
+def _with_session(token: str, path: str) -> Response:
+    response = go(path)
     response.set_cookie(COOKIE, token, max_age=SESSION_S, httponly=True, samesite="lax")
     return response
 
 
+def _own_page(address: str) -> str:
+    """Signing in leads back only to a page of the referee's."""
+    return address.removeprefix(REFEREE) if address.startswith(f"{REFEREE}/") and not address.startswith(LOGIN) else ""
+
+
 @router.get("/login", include_in_schema=False)
-def login_page(request: Request, site: TheSite, referee: Me) -> Response:
-    return go() if referee else site.page(request, "referee/login.html")
+def login_page(
+    request: Request, site: TheSite, referee: Me, back: Annotated[str, Query(alias="next")] = ""
+) -> Response:
+    return go(_own_page(back)) if referee else site.page(request, "referee/login.html", back=back)
 
 
 @router.post("/login")
-def login(request: Request, site: TheSite, password: Text, name: Text = "") -> Response:
+def login(
+    request: Request, site: TheSite, password: Text, name: Text = "", back: Annotated[str, Form(alias="next")] = ""
+) -> Response:
     """`name` goes on this referee's rulings."""
-    return _with_session(site.desk.access.sign_in(name[:60], password, address_of(request)))
+    return _with_session(site.desk.access.sign_in(name[:60], password, address_of(request)), _own_page(back))
 
 
 @router.post("/logout")
@@ -65,4 +61,4 @@ def change_password(request: Request, site: TheSite, referee: Me, old: Text, new
     """Signs every other referee out."""
     access, caller = site.desk.access, address_of(request)
     access.check_password(old, caller)
-    return _with_session(access.sign_in(referee.name, access.set_password(new), caller))
+    return _with_session(access.sign_in(referee.name, access.set_password(new), caller), "/desk?done=password")

@@ -1,25 +1,59 @@
 // Sends the referee's forms without leaving the page, so that a refusal loses nothing that was typed.
+import { forget } from "./drafts.js";
+
+const ANSWER_MS = 60000;
+const element = (name, properties) => Object.assign(document.createElement(name), properties);
+
 function complain(message) {
-  document.querySelector(".toast")?.remove();
-  const toast = Object.assign(document.createElement("p"), { className: "fault toast", role: "alert" });
+  const toast = element("p", { className: "fault toast", role: "alert" });
   toast.textContent = `${message[0].toUpperCase()}${message.slice(1)}.`;
   toast.onclick = () => toast.remove();
   document.body.append(toast);
+}
+
+// Gives the answer that the referee chooses, or nothing.
+function ask({ title, lines, answers }) {
+  const dialog = element("dialog", { className: "card" });
+  const buttons = element("div", { className: "buttons" });
+  [...answers, { label: "Cancel" }].forEach(({ label }, index) => {
+    const button = element("button", { textContent: label, className: index ? "" : "main", autofocus: index === answers.length });
+    button.onclick = () => dialog.close(index);
+    buttons.append(button);
+  });
+  dialog.append(element("h2", { textContent: title }), ...lines.map((line) => element("p", { textContent: line })), buttons);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => (dialog.remove(), resolve(answers[dialog.returnValue]))));
+}
+
+async function send(form, body) {
+  const response = await fetch(form.getAttribute("action"), { method: "POST", body, signal: AbortSignal.timeout(ANSWER_MS) });
+  if (response.ok) {
+    forget(form);
+    return location.assign(response.url);
+  }
+  if (response.status === 401) {
+    return location.assign(`/referee/login?${new URLSearchParams({ next: location.pathname + location.search })}`);
+  }
+  const { detail, question } = await response.json();
+  if (!question) return complain(detail);
+  const answer = await ask(question);
+  if (!answer) return;
+  for (const [name, value] of Object.entries({ ...answer.fields, asked: question.id })) body.set(name, value);
+  return send(form, body);
 }
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
-  if (form.dataset.ask && !confirm(form.dataset.ask)) return;
-  const button = form.querySelector("button");
-  button.disabled = true;
-  try {
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body: new FormData(form) });
-    if (response.ok) location.assign(response.url);
-    else complain((await response.json()).detail);
-  } catch {
-    complain("the desk did not answer; try again");
+  document.querySelector(".toast")?.remove();
+  const [button, body] = [form.querySelector("button"), new FormData(form)];
+  if (form.dataset.ask) {
+    const [title, ...lines] = form.dataset.ask.split(/(?<=\?) /);
+    if (!(await ask({ title, lines, answers: [{ label: button.textContent }] }))) return;
   }
+  button.disabled = true;
+  await send(form, body).catch(() => complain("the desk did not answer; try again"));
   button.disabled = false;
 });

@@ -1,9 +1,11 @@
-// Keeps #live up to date. The page's own address, asked for as an event stream, sends the lines that have changed.
-const region = document.getElementById("live");
-const offline = document.getElementById("offline");
-const PAGE_TURN_MS = 9000;
+// Keeps the title, #top and #live up to date. The page's own address, asked for as an event stream, sends the lines
+// that have changed, and a beat when none have.
+import { hear, isOverdue, show } from "./offline.js";
+
 const RETRY_MS = 3000;
-let source, retry, lines;
+const ANSWER_MS = 10000;
+let source, retry, lines, asked;
+let title = document.title;
 
 // Changes only what differs, so that scrolling, focus and half-typed text survive.
 function morph(old, fresh) {
@@ -35,6 +37,7 @@ function update(node, wanted) {
     node.nodeValue = wanted.nodeValue;
     return;
   }
+  if (node.hasAttribute("data-own")) return; // another script fills it
   for (const name of node.getAttributeNames()) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of wanted.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   morph(node, wanted);
@@ -42,21 +45,25 @@ function update(node, wanted) {
 
 function apply({ data }) {
   lines = JSON.parse(data).flatMap((step) => (typeof step === "string" ? step : lines.slice(step[0], step[0] + step[1])));
-  const template = document.createElement("template");
-  template.innerHTML = lines.join("\n");
-  morph(region, template.content);
+  const page = new DOMParser().parseFromString(lines.join("\n"), "text/html");
+  for (const region of document.querySelectorAll("#top, #live")) morph(region, page.getElementById(region.id));
+  if (page.title !== title) document.title = title = page.title;
+  document.dispatchEvent(new Event("patched"));
+  hear();
 }
 
 // A browser allows few connections to one server, so a hidden tab gives its stream up.
 function connect() {
   source?.close();
   clearTimeout(retry);
+  asked = Date.now();
   if (document.hidden) return;
   source = new EventSource(location.pathname + location.search);
   source.addEventListener("patch", apply);
-  source.onopen = () => ((offline.hidden = true), (lines = []));
+  source.addEventListener("beat", () => lines.length && hear());
+  source.onopen = () => (lines = []);
   source.onerror = async () => {
-    offline.hidden = false;
+    show(true);
     if (source.readyState !== EventSource.CLOSED) return;
     retry = setTimeout(connect, RETRY_MS);
     const { status } = await fetch(location.href).catch(() => ({}));
@@ -64,17 +71,15 @@ function connect() {
   };
 }
 
-// On a hall screen, whatever does not fit is shown a screenful at a time.
-function turnPages() {
-  for (const pane of document.querySelectorAll("[data-turn-pages]")) {
-    const { top, bottom } = pane.getBoundingClientRect();
-    const cut = [...pane.querySelectorAll(".table, tr")].find((row) => row.getBoundingClientRect().bottom > bottom + 1);
-    pane.scrollTo({ top: cut ? pane.scrollTop + cut.getBoundingClientRect().top - top : 0, behavior: "smooth" });
-  }
+// A desk that hangs, or a network that drops, leaves the stream open and silent.
+function watch() {
+  if (document.hidden || !isOverdue()) return;
+  show(true);
+  if (Date.now() - asked > ANSWER_MS) connect();
 }
 
-if (region) {
+if (document.getElementById("live")) {
   connect();
   document.addEventListener("visibilitychange", connect);
-  setInterval(turnPages, PAGE_TURN_MS);
+  setInterval(watch, 1000);
 }

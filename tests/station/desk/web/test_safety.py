@@ -30,6 +30,9 @@ def writing_routes(hall):
         "station": next(iter(hall.desk.access.stations)),
         "name": "0" * 64,
         "conflict": "1",
+        "member": "M1",
+        "season": "1",
+        "event": hall.state.event.id,
     }
     paths = hall.spectator.get("/openapi.json").json()["paths"]
     routes = [(method, path.format_map(names)) for path in paths for method in paths[path] if method != "get"]
@@ -37,7 +40,10 @@ def writing_routes(hall):
 
 
 def everything(hall):
-    facts = [hall.desk.store.facts(kind) for kind in ("station", "code", "password", "present", "session")]
+    facts = [
+        hall.desk.store.facts(kind)
+        for kind in ("station", "code", "password", "present", "session", "member", "season")
+    ]
     return hall.desk.store.cursor(), hall.desk.conflicts, facts
 
 
@@ -49,7 +55,7 @@ def test_every_route_that_changes_something_refuses_a_spectator_and_another_tabl
     hall, before = shared_hall, everything(shared_hall)
     routes = writing_routes(hall)
     delivery = {"links": [hall.north.sheet.after(Rolled(dice=(12,))).links[-1].as_json()]}
-    assert len(routes) == 22
+    assert len(routes) == 33
     for method, path in routes:
         for body in ({"json": delivery}, {"content": b"{"}):
             assert hall.spectator.request(method, path, **body).status_code == 401, path
@@ -78,7 +84,8 @@ def test_the_referees_cookie_alone_changes_nothing(shared_hall):
 
 def test_the_referees_pages_and_the_pictures_are_not_for_spectators(shared_hall):
     table = shared_hall.north.sheet.id
-    for path in ("", "/desk", "/event.zip", f"/tables/{table}/ruling", f"/tables/{table}/pictures/{'0' * 64}.jpg"):
+    files = "/event.zip", f"/events/{shared_hall.state.event.id}/event.zip", f"/tables/{table}/pictures/{'0' * 64}.jpg"
+    for path in ("", "/desk", "/calls", f"/tables/{table}/ruling", *files):
         assert shared_hall.spectator.get(f"/referee{path}").status_code == 401
     assert (
         shared_hall.spectator.get("/referee", headers={"Accept": "text/html"}).headers["location"] == "/referee/login"
@@ -96,9 +103,14 @@ def test_names_stay_text_and_nothing_is_fetched_from_outside(shared_hall):
         "/format",
         "/dice",
         "/overlay",
+        "/events",
+        "/players",
+        "/players/M1",
+        f"/events/{hall.state.event.id}/standings",
         f"/tables/{table}",
     ]
     private = ["", "/players", "/player?id=P1", "/format", "/desk", f"/tables/{table}", f"/tables/{table}/paper"]
+    private += ["/standings", "/club", "/members/M1", "/season"]
     asked = f"/referee/tables/{table}/ruling?throw=3&decision=change&dice={HOSTILE}&reason={HOSTILE}"
     for path in (*public, f"/players?name={HOSTILE}", *(f"/referee{path}" for path in private), asked):
         page = hall.chief.get(path)

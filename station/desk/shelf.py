@@ -1,0 +1,58 @@
+"""Events and the club, to and from the store."""
+
+import logging
+from collections.abc import Iterator, Mapping
+
+from station.desk.store import FILE, Fact, Store
+from station.errors import StationError
+from station.journal import ChainError
+from station.tournament.club.club import Club
+from station.tournament.club.members import Member, Members
+from station.tournament.club.season import Season
+from station.tournament.club.summary import Summary
+from station.tournament.plan import FrozenModel
+from station.tournament.state import Tournament
+
+log = logging.getLogger(__name__)
+
+
+def load_event(store: Store, event: str) -> Tournament:
+    chains = store.chains(event)
+    try:
+        return Tournament.fold(chains.pop(event), chains)
+    except ChainError as error:
+        cause = f"its entries fit their hashes, but this release cannot follow them ({error})"
+        raise StationError(f"{store.folder / FILE}: {cause}; upgrade, or restore a backup") from None
+
+
+def load_club(store: Store) -> Club:
+    """Events stored at version 1 have no summary yet. They get one here, and their players get records."""
+    club = Club(
+        {key: Summary.model_validate(value) for key, value in store.facts("summary").items()},
+        Members({key: Member.model_validate(value) for key, value in store.facts("member").items()}),
+        {key: Season.model_validate(value) for key, value in store.facts("season").items()},
+    )
+    for event in store.events():
+        if event in club.events:
+            continue
+        try:
+            state = load_event(store, event)
+        except (OSError, StationError) as error:  # which must not keep today's event from running
+            log.warning("An event is left out of the history: %s", error)
+            continue
+        before, club = club, club.with_event(state).enrolled(state)
+        store.append(event, (), [*changes(before, club), ("event", event, None)])
+    return club
+
+
+def changes(old: Club, new: Club) -> Iterator[Fact]:
+    """What to store, to have the new in place of the old."""
+    yield from _changes("summary", old.events, new.events)
+    yield from _changes("member", old.members.records, new.members.records)
+    yield from _changes("season", old.seasons, new.seasons)
+
+
+def _changes(kind: str, old: Mapping[str, FrozenModel], new: Mapping[str, FrozenModel]) -> Iterator[Fact]:
+    if old is not new:
+        yield from ((kind, key, None) for key in old if key not in new)
+        yield from ((kind, key, each.model_dump(mode="json")) for key, each in new.items() if each is not old.get(key))

@@ -1,0 +1,115 @@
+"""What lasts from event to event: players' records, seasons, and next week's event."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from fastapi.responses import Response
+
+from station.desk.web.referee.forms import Ask, Me, Text, go
+from station.desk.web.site import TheSite
+from station.tournament import questions
+from station.tournament.acts import new_id
+from station.tournament.club.club import Club, next_name
+from station.tournament.club.season import Season
+from station.tournament.event import Refused
+from station.tournament.paper_entry import read_numbers
+from station.tournament.plan import Plan
+from station.tournament.roster import tidy
+
+router = APIRouter(prefix="/referee")
+Ticked = Annotated[list[str] | None, Form()]
+
+
+def _name(typed: str) -> str:
+    if not (name := tidy(typed)):
+        raise Refused("type the player's name")
+    return name
+
+
+@router.get("/club", include_in_schema=False)
+def club_page(request: Request, site: TheSite) -> Response:
+    return site.page(request, "referee/club.html", club=site.desk.history())
+
+
+@router.post("/next")
+def open_next(site: TheSite, after: Annotated[str, Form(description="An event's id")], name: Text = "") -> Response:
+    """Opens an event with the format, the players and the seasons of another."""
+    desk = site.desk
+    event, club = desk.event(after).event, desk.club
+    plan = Plan.model_validate(event.plan.model_dump() | {"name": name or next_name(event.plan.name)})
+    members = club.members.of_event(event.id)
+    desk.open(plan, [members[player] for player in event.players], [each.id for each in club.seasons_of(event.id)])
+    return go("/players")
+
+
+@router.get("/members/{member}", include_in_schema=False)
+def member_page(request: Request, site: TheSite, member: str) -> Response:
+    club = site.desk.history()
+    return site.page(request, "referee/member.html", club=club, member=club.members[member])
+
+
+@router.post("/members/{member}/name")
+def rename(site: TheSite, referee: Me, member: str, name: Text, club: Text = "") -> Response:
+    """Corrects a player's name and club in their record, and in the present event while it is open."""
+    site.desk.correct(lambda members: members.renamed(member, _name(name), tidy(club)), referee.name)
+    return go(f"/members/{site.desk.club.members[member].id}?done=name")
+
+
+@router.post("/members/{member}/merge")
+def merge(site: TheSite, referee: Me, ask: Ask, member: str, other: Text) -> Response:
+    """Gives this record the events of the `other`."""
+    ask(questions.about_merging(site.desk.club.members, member, other))
+    site.desk.correct(lambda members: members.merged(member, other), referee.name)
+    return go(f"/members/{site.desk.club.members[member].id}?done=merged")
+
+
+@router.post("/members/{member}/split")
+def split(site: TheSite, referee: Me, member: str, name: Text, club: Text = "", events: Ticked = None) -> Response:
+    """Moves some of this player's events to a new record."""
+    moved = [event for event in events or () if event in site.desk.club.members[member].entries]
+    player = site.desk.club.members[member].entries[moved[0]] if moved else ""
+    site.desk.correct(lambda members: members.split(member, moved, _name(name), tidy(club)), referee.name)
+    return go(f"/members/{site.desk.club.members.of_event(moved[0])[player]}?done=split")
+
+
+@router.post("/members/{member}/unlike")
+def tell_apart(site: TheSite, referee: Me, member: str, other: Text) -> Response:
+    """Says that a namesake is somebody else."""
+    site.desk.correct(lambda members: members.told_apart(member, other), referee.name)
+    return go()
+
+
+@router.get("/season", include_in_schema=False)
+def season_page(request: Request, site: TheSite, id: str = "") -> Response:
+    club, state = site.desk.history(), site.desk.state
+    season = club.season(id) if id else Season(id="", name="League", events=(state.event.id,) if state else ())
+    return site.page(request, "referee/season.html", club=club, season=season)
+
+
+@router.post("/seasons")
+def save_season(
+    site: TheSite,
+    ask: Ask,
+    name: Text,
+    points: Annotated[str, Form(description="For first place, second and so on, with spaces or commas between")],
+    others: Text = "",
+    best: Text = "",
+    events: Ticked = None,
+    id: Annotated[str, Form(description="Without it, the season is a new one")] = "",
+) -> Response:
+    fields = {"name": name, "points": read_numbers(points, "the points"), "others": others or 0, "best": best or None}
+    season = Season.model_validate(fields | {"id": id or new_id(), "events": tuple(dict.fromkeys(events or ()))})
+
+    def saved(club: Club) -> Club:
+        ask(questions.about_rules(club.season(id), season) if id else None)
+        return club.with_season(season)
+
+    site.desk.arrange(saved)
+    return go("/club")
+
+
+@router.post("/seasons/{season}/delete")
+def delete_season(site: TheSite, season: str) -> Response:
+    """Its events stay."""
+    site.desk.arrange(lambda club: club.without_season(season))
+    return go("/club")
