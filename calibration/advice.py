@@ -7,11 +7,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from calibration import quality
-from calibration.edges import INNER, apparent_offsets
+from calibration import polygon, quality
 from calibration.lens import Array
 from calibration.pose import BoxPose
-from calibration.rig import CORNERS, Rig
+from calibration.rig import Rig
+from calibration.tray.walls import Walls
 
 # Each pair is where a measure stops being good, then where it becomes poor.
 DIE_PX = (36, 26)
@@ -25,6 +25,9 @@ SHADE = 0.35
 BURNT_OUT = 250
 UNTURNED, TURNED = (0,), range(0, 180, 10)
 SURE_FOV_DEG = 1.5  # with the field of view this far out, a die by the wall seems to lean by under a degree
+SURE_TILT_DEG = 1.2
+SURE_CLARITY = 0.7
+OPEN_TILT_DEG = (35, 48)  # with no walls to hide the dice
 
 
 class Grade(IntEnum):
@@ -56,6 +59,20 @@ def judge(image: Array, rig: Rig, recent: Sequence[Array] = ()) -> list[Check]:
     ]
 
 
+def doubts(rig: Rig) -> list[str]:
+    """What is not known well about a rig, each with what to do about it."""
+    found = []
+    if rig.fixed:
+        found.append(f"This {rig.shape}'s edges cannot be followed, so it must not be moved.")
+    elif rig.shape == "tray" and rig.clarity < SURE_CLARITY:
+        found.append("Part of the tray's edge is faint or out of the picture. Check the outline.")
+    if rig.shape == "box" and rig.fov_doubt_deg > SURE_FOV_DEG:
+        found.append(f"The field of view may be {rig.fov_doubt_deg:.0f} degrees out. Give --fov or --height.")
+    if rig.tilt_doubt_deg > SURE_TILT_DEG:
+        found.append("The floor's tilt is not sure yet, so a slight lean is asked about. It improves as you play.")
+    return found
+
+
 def judge_light(image: Array, recent: Sequence[Array] = ()) -> Check:
     """The one check that needs no box."""
     dim = _grade(quality.exposure(quality.thumbnail(image)), EXPOSURE_LEVELS)
@@ -82,8 +99,11 @@ def _grade(value: float, limits: tuple[float, float]) -> Grade:
 
 
 def _coverage(rig: Rig) -> Check:
+    if rig.shape == "none":
+        return Check("View", Grade.GOOD, "no tray")
     if not _fits(rig, rig.pose, UNTURNED):
-        return Check("View", Grade.POOR, "cut off", f"The box is cut off. {_make_room(rig, UNTURNED)}")
+        grade = Grade.FAIR if rig.shape == "tray" and rig.in_view(rig.pose) > 0.9 else Grade.POOR
+        return Check("View", grade, "cut off", f"The box is cut off. {_make_room(rig, UNTURNED)}")
     if rig.fixed or _fits(rig, rig.pose, TURNED):
         return Check("View", Grade.GOOD, "fits")
     if rig.die_pixels(_centred(rig, _least_height(rig, TURNED))) < 0.9 * DIE_PX[0]:
@@ -96,7 +116,7 @@ def _coverage(rig: Rig) -> Check:
 def _fits(rig: Rig, pose: BoxPose, turns_deg: Sequence[int]) -> bool:
     """Whether a die anywhere on the floor stays in the picture, with the box turned each of these ways."""
     angles = np.radians(turns_deg)[:, None]
-    corners = (CORNERS * rig.box_mm) @ (1, 1j) * np.exp(1j * angles)
+    corners = rig.corners @ (1, 1j) * np.exp(1j * angles)
     return bool(rig.lens.shows(rig.to_pixels(np.dstack([corners.real, corners.imag]), pose, rig.die_mm)).all())
 
 
@@ -122,8 +142,10 @@ def _make_room(rig: Rig, turns_deg: Sequence[int]) -> str:
 
 
 def _angle(rig: Rig) -> Check:
-    hidden_mm = max(0.0, -float(apparent_offsets(rig, rig.pose)[0][INNER].min()))
-    tilted, hidden = _grade(rig.pose.tilt_deg, TILT_DEG), _grade(hidden_mm / rig.die_mm, HIDDEN_DIES)
+    rim = Walls(rig.wall_mm, rig.flare_mm).rim(rig.corners, rig.pose.camera_mm)
+    hidden_mm = max(0.0, -float(polygon.inside(rim, rig.corners).min()))
+    tilted = _grade(rig.pose.tilt_deg, TILT_DEG if rig.shape == "box" else OPEN_TILT_DEG)
+    hidden = _grade(hidden_mm / rig.die_mm, HIDDEN_DIES)
     found = f"{rig.pose.tilt_deg:.0f}\N{DEGREE SIGN}"
     if hidden < Grade.GOOD and hidden <= tilted:
         advice = f"A wall hides {hidden_mm:.0f} mm of the floor. Move the camera over the middle of the box."
@@ -138,6 +160,8 @@ def _detail(rig: Rig) -> Check:
     grade, found = _grade(die_px, DIE_PX), f"{die_px:.0f} px a die"
     if grade is Grade.GOOD:
         return Check("Detail", grade, found)
+    if rig.shape == "none":
+        return Check("Detail", grade, found, "The dice look small. Bring the camera nearer.")
     # As low as still lets the box turn, or lower if the dice need it.
     wanted = min(height * die_px / (1.05 * DIE_PX[0]), _least_height(rig, TURNED))
     drop = height - max(wanted, _least_height(rig, UNTURNED))
@@ -147,9 +171,9 @@ def _detail(rig: Rig) -> Check:
 
 
 def _focus(image: Array, rig: Rig) -> Check:
-    blur = quality.blur_px(image, rig)
+    blur = quality.blur_px(image, rig) if rig.shape == "box" else quality.picture_blur_px(image)
     if blur is None:
-        return Check("Focus", Grade.FAIR, "not known", "The box has no sharp edge. Check the focus by eye.")
+        return Check("Focus", Grade.FAIR, "not known", "There is no sharp edge in view. Check the focus by eye.")
     grade = _grade(blur / max(rig.die_pixels(rig.pose), DIE_PX[0]), BLUR_DIES)
     if grade is Grade.GOOD:
         return Check("Focus", grade, "sharp")

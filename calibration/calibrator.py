@@ -12,13 +12,12 @@ from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, EdgePoints, floor_co
 from calibration.finder import find_box
 from calibration.fit import Fit, Parameter, fit, rectangle
 from calibration.lens import Array, Lens
-from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, RigError
+from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, FOV_RANGE_DEG, LEAST_PICTURE_PX, RigError, check_range
 from calibration.regions import Patch, plain_patches
 from calibration.rig import Rig
 from calibration.walls import explain, lines_around, with_floor_at
 
 STANDARD_BOX_MM = (305.0, 229.0)
-FOV_RANGE_DEG = (10, 140)
 USUAL_FOV_DEG, WIDE_FOV_DEG = 65.0, 100.0  # where the search for an unknown lens starts
 TRIAL_FOVS_DEG = (USUAL_FOV_DEG, 55.0, 76.0, 45.0, 88.0, 102.0)
 MOST_PATCHES = 5
@@ -66,11 +65,11 @@ def calibrate(
     order, for a box that cannot be found unaided.
     """
     box = (float(max(box_mm)), float(min(box_mm)))
-    _check_range("each side of the box", box_mm, BOX_RANGE_MM, "mm")
-    _check_range("the die", [die_mm], DIE_RANGE_MM, "mm")
-    _check_range("the field of view", [] if fov_deg is None else [fov_deg], FOV_RANGE_DEG, "degrees")
-    _check_range("the camera's height", [] if height_mm is None else [height_mm], height_range_mm(box), "mm")
-    if min(image.shape[:2]) < 120:
+    check_range("each side of the box", box_mm, BOX_RANGE_MM, "mm")
+    check_range("the die", [die_mm], DIE_RANGE_MM, "mm")
+    check_range("the field of view", [] if fov_deg is None else [fov_deg], FOV_RANGE_DEG, "degrees")
+    check_range("the camera's height", [] if height_mm is None else [height_mm], height_range_mm(box), "mm")
+    if min(image.shape[:2]) < LEAST_PICTURE_PX:
         raise RigError(f"a picture of {image.shape[1]}x{image.shape[0]} is too small to calibrate from")
     survey = _Calibrator(image, box, die_mm, fov_deg, height_mm)
     rig = survey.unaided() if corners is None else survey.by_hand(np.asarray(corners, float))
@@ -87,12 +86,6 @@ def calibrate(
 def height_range_mm(box_mm: Sequence[float]) -> tuple[int, int]:
     """The heights from which a camera could see a box of this size."""
     return math.ceil(max(box_mm) / 4), math.floor(max(box_mm) * 10)
-
-
-def _check_range(name: str, values: Sequence[float], limits: tuple[float, float], unit: str) -> None:
-    for value in values:
-        if not limits[0] <= value <= limits[1]:
-            raise RigError(f"{name} must be from {limits[0]:g} to {limits[1]:g} {unit}, not {value:g}")
 
 
 class _Calibrator:

@@ -12,6 +12,7 @@ from calibration.lens import Array
 from calibration.pose import BoxPose
 from calibration.rig import Rig
 from calibration.search import search
+from calibration.tray.follow import find_tray
 
 LEAST_IN_VIEW = 0.4  # of the floor
 MOST_PLACES = 4
@@ -21,14 +22,17 @@ MOST_BUMP_DEG = 15  # beyond this, or a fifth of its height, the camera has to b
 
 
 def find_box(image: Array, rig: Rig, hint: BoxPose | None = None) -> BoxPose | None:
-    """Where the box is in a BGR picture, or None unless three of its sides can be seen.
+    """Where the box is in a BGR picture, or None unless three of its sides, or much of a tray's edge, show.
 
-    `hint` is where it was last. That is quicker, and of the two poses half a turn apart that look the same, it picks
-    the one nearer the hint.
+    `hint` is where it was last. That is quicker, and of poses that look the same, it picks the one nearest the hint.
     """
-    rig.check(image)
-    if rig.fixed:
+    rig = rig.suited(image)
+    if rig.fixed or rig.shape == "none":
         return rig.pose
+    return (find_tray if rig.shape == "tray" else _find_rectangle)(image, rig, hint)
+
+
+def _find_rectangle(image: Array, rig: Rig, hint: BoxPose | None) -> BoxPose | None:
     still = polish(image, rig, hint) if hint else None
     best = still if still and _is_whole(still) and _is_the_box(image, still) else None
     if best is None:

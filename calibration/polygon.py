@@ -10,6 +10,12 @@ def hull(points: Array) -> Array:
     return np.asarray(cv2.convexHull(np.asarray(points, np.float32))[:, 0], float)
 
 
+def is_convex(corners: Array) -> bool:
+    """Whether it turns left at every corner, about the origin."""
+    along = (np.roll(corners, -1, axis=0) - corners) @ (1, 1j)
+    return bool(along.all() and inside(corners, corners).min() > -0.5 and inside(corners, np.zeros(2)) > 0)
+
+
 def sides(corners: Array) -> tuple[Array, Array]:
     """Each side's outward normal, and its distance from the origin. Side i runs from corner i to corner i + 1."""
     along = np.roll(corners, -1, axis=0) - corners

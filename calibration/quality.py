@@ -41,6 +41,21 @@ def blur_px(image: Array, rig: Rig) -> float | None:
     return float(np.sqrt(max(np.quantile(widths, 0.3) ** 2 - NATURAL_BLUR_PX**2, 0)))
 
 
+def picture_blur_px(image: Array) -> float | None:
+    """As `blur_px`, from the picture's steepest edges. The sharper an edge is, the more a further blur flattens it."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    steep, flattened = (_steepness(cv2.GaussianBlur(grey, (0, 0), blur)) for blur in (1, 2))
+    ridges = (steep >= cv2.dilate(steep, np.ones((3, 3), np.uint8))) & (steep > max(steep.max() / 2, 4))
+    if ridges.sum() < 6:
+        return None
+    ratio = max(float(np.quantile(steep[ridges] / (flattened[ridges] + 1e-3), 0.3)), 1.01) ** 2
+    return float(np.sqrt(max((4 - ratio) / (ratio - 1) - NATURAL_BLUR_PX**2, 0)))
+
+
+def _steepness(grey: Array) -> Array:
+    return np.asarray(cv2.magnitude(cv2.Scharr(grey, -1, 1, 0), cv2.Scharr(grey, -1, 0, 1)) / 32)
+
+
 def _width_at_half(curve: Array, peak: int) -> float:
     """The width, in steps, of a peak of height 1."""
     width = 0.0
@@ -58,7 +73,7 @@ def floor_map(image: Array, rig: Rig) -> tuple[Array, Array]:
     colours = colours_at(image, pixels[..., 0], pixels[..., 1])
     colours, pixels = (cv2.resize(grid, (columns, rows), interpolation=cv2.INTER_AREA) for grid in (colours, pixels))
     colours = cv2.morphologyEx(colours, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    shown = rig.lens.shows(pixels)
+    shown = rig.lens.shows(pixels) & (rig.inside_mm(rig.to_box(pixels, rig.pose)) > 0)
     shown = shown if shown.any() else ~shown
     return colours[shown].astype(np.float32), pixels[shown]
 

@@ -1,18 +1,26 @@
-"""A rig: one camera over one box, and its file."""
+"""A rig: one camera over one box, tray or bare floor."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from calibration import polygon
+from calibration.floor import SeenFace
 from calibration.lens import Array, Lens
 from calibration.limits import RigError
 from calibration.pose import BoxPose
 
 # Anticlockwise from the corner at -x, -y. Side i runs from corner i to corner i + 1.
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+SAME_SHAPE = 0.01  # how far two pictures' proportions may differ
+LEAN_PER_FOV = 0.2  # a field of view that is a degree out makes a die by the wall seem to lean by this much
+
+Shape = Literal["box", "tray", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +30,9 @@ class Rig:
     `box_mm` is the floor, long side first. `wall_mm` (height) and `rim_mm` (thickness) are 0 when they were not seen.
     `felt` is the floor's colour as BGR. `fov_doubt_deg` is how far out an estimated field of view may be. A `fixed`
     rig has corners set by hand on a box whose edges cannot be followed, so that box must stay where it is.
+
+    A "box" is a measured rectangle. A "tray" has any convex outline, and a `shape` of "none" has the picture's; for
+    these, `box_mm` is the rectangle that holds `outline_mm`, and the lens and floor were fitted to `flat_dice`.
     """
 
     lens: Lens
@@ -33,6 +44,22 @@ class Rig:
     felt: tuple[float, float, float] = (0.0, 0.0, 0.0)
     fov_doubt_deg: float = 0.0
     fixed: bool = False
+    shape: Shape = "box"
+    outline_mm: Array | None = None
+    flare_mm: float = 0.0  # how far the walls lean outward
+    clarity: float = 1.0  # how much of the tray's edges showed when it was traced
+    tilt_doubt_deg: float = 0.0
+    flat_dice: tuple[SeenFace, ...] = ()
+
+    @cached_property
+    def corners(self) -> Array:
+        """The floor's corners in box axes, anticlockwise."""
+        return CORNERS * self.box_mm if self.outline_mm is None else self.outline_mm
+
+    @property
+    def lean_doubt_deg(self) -> float:
+        """How far a flat die may seem to lean because the rig is wrong: one standard error."""
+        return LEAN_PER_FOV * self.fov_doubt_deg if self.shape == "box" else self.tilt_doubt_deg
 
     def to_pixels(self, points: ArrayLike, pose: BoxPose, height_mm: float = 0.0) -> Array:
         """The pixels that show box points: (..., 3), or (..., 2) at a height over the floor."""
@@ -48,11 +75,11 @@ class Rig:
 
     def inside_mm(self, points: ArrayLike) -> Array:
         """How far box points (..., 2) are inside the nearest wall; below 0 when outside."""
-        return np.asarray((np.array(self.box_mm) / 2 - np.abs(np.asarray(points, float)[..., :2])).min(axis=-1))
+        return polygon.inside(self.corners, np.asarray(points, float)[..., :2])
 
     def outline(self, pose: BoxPose, height_mm: float = 0.0, grow_mm: float = 0.0, steps: int = 1) -> Array:
         """The floor's outline in pixels, raised and grown if wanted. More `steps` a side follow the lens's bend."""
-        corners = CORNERS * (np.array(self.box_mm) + 2 * grow_mm)
+        corners = polygon.grown(self.corners, grow_mm)
         along = np.arange(steps)[:, None] / steps
         points = corners[:, None] + along * (np.roll(corners, -1, axis=0) - corners)[:, None]
         return self.to_pixels(points.reshape(-1, 2), pose, height_mm)
@@ -64,26 +91,32 @@ class Rig:
     def in_view(self, pose: BoxPose) -> float:
         """The share of the floor that the picture shows."""
         grid = (np.indices((21, 21)).reshape(2, -1).T - 10) / 20.5 * self.box_mm
-        return float(self.lens.shows(self.to_pixels(grid, pose)).mean())
+        return float(self.lens.shows(self.to_pixels(grid[self.inside_mm(grid) > 0], pose)).mean())
 
     def resized(self, size: tuple[int, int]) -> "Rig":
         """The rig for pictures that the caller has itself scaled to `size`, such as a camera's small stream."""
         return replace(self, lens=self.lens.resized(size))
 
     def check(self, image: Array) -> None:
-        """Refuses a picture of another size. Even one of the same shape may be a cropped view, which would mislead."""
+        """Refuses a picture of another shape, which cannot show the same view."""
         size = (image.shape[1], image.shape[0])
-        if size != self.lens.size:
+        if abs(size[0] * self.lens.size[1] / (size[1] * self.lens.size[0]) - 1) > SAME_SHAPE:
             raise RigError(
                 "the rig is for another camera: it was made from {}x{} pictures and this one is {}x{}; "
                 "calibrate again with this camera".format(*self.lens.size, *size)
             )
 
+    def suited(self, image: Array) -> "Rig":
+        """The rig for this picture, which may be the same view at another size."""
+        self.check(image)
+        size = (image.shape[1], image.shape[0])
+        return self if size == self.lens.size else _resized(self, size)
+
     def save(self, path: Path | str) -> None:
         """Writes the rig. Even across a power cut the file holds the old rig or the new one, whole."""
-        from calibration.rig_file import RigFile  # which loads pydantic
+        from calibration.rig_file import BoxFile, TrayFile  # which loads pydantic
 
-        RigFile.model_construct(
+        (BoxFile if self.shape == "box" else TrayFile).model_construct(
             picture_px=self.lens.size,
             focal_px=self.lens.focal,
             distortion=self.lens.distortion,
@@ -96,19 +129,25 @@ class Rig:
             fixed=self.fixed,
             rotation=cv2.Rodrigues(self.pose.rotation)[0].ravel().tolist(),
             translation_mm=self.pose.translation.tolist(),
+            shape=self.shape,
+            outline_mm=self.corners.round(2).tolist(),
+            flare_mm=self.flare_mm,
+            clarity=self.clarity,
+            tilt_doubt_deg=self.tilt_doubt_deg,
+            flat_dice=np.round(self.flat_dice, 5).tolist(),
         ).write(Path(path))
 
     @classmethod
     def load(cls, path: Path | str) -> "Rig":
-        from calibration.rig_file import RigFile
+        from calibration.rig_file import TrayFile, read
 
-        stored = RigFile.read(Path(path))
+        stored = read(Path(path))
         pose = BoxPose(cv2.Rodrigues(np.array(stored.rotation))[0], np.array(stored.translation_mm))
         if pose.translation[2] <= stored.die_mm or pose.camera_mm[2] <= max(stored.die_mm, stored.wall_mm):
             raise RigError(f'{path}: "rotation" and "translation_mm" do not put the camera over the box')
         width, height = stored.picture_px
         blue, green, red = stored.felt_bgr
-        return cls(
+        rig = cls(
             Lens((round(width), round(height)), stored.focal_px, stored.distortion),
             (max(stored.box_mm), min(stored.box_mm)),
             stored.die_mm,
@@ -119,3 +158,17 @@ class Rig:
             stored.fov_doubt_deg,
             stored.fixed,
         )
+        if not isinstance(stored, TrayFile):
+            return rig
+        return replace(
+            rig,
+            shape=stored.shape,
+            outline_mm=np.array(stored.outline_mm),
+            flare_mm=stored.flare_mm,
+            clarity=stored.clarity,
+            tilt_doubt_deg=stored.tilt_doubt_deg,
+            flat_dice=tuple(SeenFace(*face) for face in stored.flat_dice),
+        )
+
+
+_resized = lru_cache(maxsize=4)(Rig.resized)

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.crops import FINDER_SPAN, FINDER_STRIDE, finder_input, shrunken
+from calibration.shrink import shrunken
+from vision.crops import FINDER_SPAN, FINDER_STRIDE, finder_input
 from vision.nets import Net, sigmoid
 from vision.reading import Array
 

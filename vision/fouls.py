@@ -3,21 +3,25 @@
 import math
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration import BoxPose, Rig
 from vision.bodies import Body
 from vision.lean import Lean
-from vision.reading import Array, Status
+from vision.reading import FOULS, Array, SeenDie, Status
 
 CLEARLY_FLAT_DEG = 4.5  # a d12 that seems to lean more than this gets more views
 _COCKED_DEG = 8.0
 _SURELY_COCKED_DEG = 9.5  # for a d6; the table is asked about a slighter lean
 _COCKED_ALONE_DEG = 14.0  # with no wall or die to lean on
 _LEAST_FIT = 0.6
+_NEVER_COUNTED_DEG = 12.0  # however doubtful the rig
+_ALLOWED_FOR_DEG = 1.5  # of error in the rig, which the angles above and the lean net's training allow for
+_SHARED_LEAN_DEG = 3.0  # if most dice lean this far the same way, it is the camera that has moved
 _OUTSIDE_MM = -2.0
+_WELL_INSIDE = 1.5  # die sizes from a lost box's walls
 _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
 _OVERLAP = 0.85
@@ -43,14 +47,17 @@ def lies_in_box(
     places = camera[:2] + rays[:, :2] * distances[:, None]
     sizes, clearances = distances * [body.size for body in bodies], rig.inside_mm(places)
     gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.diag(np.full(len(bodies), np.inf))
+    slack, walled = _slack_deg(bodies, rig, pose), rig.shape != "none"
+    clearances = clearances if walled else np.full(len(bodies), np.inf)
     placements = []
     for index, (body, size) in enumerate(zip(bodies, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
         tilt, lean, stacking = body.tilt_deg(pose.up), leans.get(body), -math.inf
         if lean:
             fellows = np.delete(sizes, index)[np.delete(clearances, index) > 0]
-            stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit + _looks_raised(size, fellows, size / camera[2])
-        status: Status = _flatness(tilt, lean, propped)
+            stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
+            stacking += min(_looks_raised(size, fellows, size / camera[2]), math.inf if stacking > -1 else 0)
+        status: Status = _flatness(tilt, lean, propped, slack)
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
         elif stacking > (0.5 if short or gaps[index].min() < _OVERLAP * size else 5):
@@ -61,13 +68,27 @@ def lies_in_box(
     return placements
 
 
-def _flatness(tilt_deg: float, lean: Lean | None, propped: bool) -> Status:
+def with_box_lost(die: SeenDie, rig: Rig, last: BoxPose) -> SeenDie:
+    """While the box cannot be found, a flat die well inside its last outline counts. Any other is asked about."""
+    inside = rig.inside_mm(rig.to_box((die.x, die.y), last, rig.die_mm)) > _WELL_INSIDE * rig.die_mm
+    return die if inside and die.status not in FOULS else replace(die, status="unsure")
+
+
+def _slack_deg(bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> float:
+    """How much more a die must lean to be called, because the rig may be wrong."""
+    shared = np.median([body.face_toward(pose.up) - pose.up for body in bodies], axis=0)
+    shared_deg = math.degrees(np.linalg.norm(shared)) if len(bodies) > 3 and rig.shape != "box" else 0
+    return max(2 * rig.lean_doubt_deg - _ALLOWED_FOR_DEG, shared_deg * (shared_deg > _SHARED_LEAN_DEG), 0)
+
+
+def _flatness(tilt_deg: float, lean: Lean | None, propped: bool, slack_deg: float) -> Status:
     if lean is None:
-        return "cocked" if tilt_deg > (_COCKED_DEG if propped else _COCKED_ALONE_DEG) else "ok"
+        limit = _COCKED_DEG if propped else _COCKED_ALONE_DEG
+        return "cocked" if tilt_deg > limit + slack_deg else "unsure" if tilt_deg > limit else "ok"
     cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
-    if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG:
+    if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG + slack_deg:
         return "cocked"
-    return "unsure" if cocking > -0.3 else "ok"
+    return "unsure" if cocking > -0.3 and lean.tilt_deg > min(2 * slack_deg, _NEVER_COUNTED_DEG) else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

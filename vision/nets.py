@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.reading import Array, DieKind
 
-NetName = Literal["finder", "body", "lean", "d6", "d12", "detector", "tray"]
+NetName = Literal["finder", "body", "lean", "d6", "d12", "detector"]
 
 # The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
 # A face net gives a logit for "no such face", then one for each value.

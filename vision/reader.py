@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration import BoxPose, Lens, Rig, find_box
+from calibration.floor import SeenFace
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import SURE, Face, FaceNet
-from vision.fouls import CLEARLY_FLAT_DEG, Placement, lies_in_box
+from vision.fouls import CLEARLY_FLAT_DEG, Placement, lies_in_box, with_box_lost
 from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
 from vision.profile import Profile
@@ -21,6 +22,7 @@ from vision.upright import top_faces
 from vision.verdict import LEAST_CONFIDENCE, decide
 
 _USUAL_FOV_DEG = 55  # along a photo's longer side
+_PLAIN_FIT = 0.85  # a body that fits worse gets more views, and does not teach the rig
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
 
 
@@ -41,15 +43,17 @@ class Reader:
 
     def read(self, image: Array, expect: int | None = None, pose: BoxPose | None = None) -> Reading:
         """What the picture shows of `expect` dice. Give the box's pose if it is known already."""
-        pose = pose or self._find_box(image)
-        lens = self._lens(image)
+        lens, found = self._lens(image), pose or self._find_box(image)
+        pose = found or self._last_pose
         bodies = self._find_dice(image, lens, expect, pose)
         seen = self._read_bodies(image, lens, bodies, pose, short=not expect or len(bodies) < expect)
         if len(plain := {body: die for body, die in seen.items() if not _may_be_clutter(body, die)}) == expect:
             seen = plain
         dice = sorted(seen.values(), key=lambda die: die.x)
-        if self.rig and not pose:
-            return Reading("unsure", tuple(dice), note="the box is not in the picture")
+        if self.rig and pose and not found:
+            dice = [with_box_lost(die, self.rig, pose) for die in dice]
+            if decide(dice, expect).verdict != "ok":
+                return Reading("unsure", tuple(dice), note="the box is not in the picture")
         doubted = [body for body, die in seen.items() if die.status == "unsure"]
         note = f"that does not look like a {self.die}" if any(body.right_kind < 0.5 for body in doubted) else ""
         return decide(dice, expect, pose, note)
@@ -65,14 +69,14 @@ class Reader:
 
     def top_faces(self, image: Array, pose: BoxPose | None = None) -> list[tuple[Face, Placement]]:
         """Each die's top face as a picture, for teaching."""
-        pose, lens = pose or self._find_box(image), self._lens(image)
+        lens, pose = self._lens(image), pose or self._find_box(image)
         bodies = self._find_dice(image, lens, None, pose)
         placements = self._lies(image, lens, bodies, pose) if bodies else []
         return [(Face.of(body, placement.top), placement) for body, placement in zip(bodies, placements, strict=True)]
 
     def _lens(self, image: Array) -> Lens:
         if self.rig:
-            self.rig.check(image)
+            self.rig = self.rig.suited(image)
             return self.rig.lens
         height, width = image.shape[:2]
         return Lens((width, height), max(width, height) / 2 / math.tan(math.radians(_USUAL_FOV_DEG / 2)))
@@ -107,7 +111,9 @@ class Reader:
     ) -> list[Placement]:
         with self.stopwatch("judge bodies"):
             self._bodies.settle(bodies)
-            self._look_again(image, lens, [body for body in bodies if body.fit < 0.85 or self._may_lean(body, pose)])
+            self._look_again(
+                image, lens, [body for body in bodies if body.fit < _PLAIN_FIT or self._may_lean(body, pose)]
+            )
         with self.stopwatch("call fouls"):
             if self.rig and pose:
                 return lies_in_box(bodies, self._judge_leans(image, lens, bodies, pose), self.rig, pose, short)
@@ -147,7 +153,10 @@ class Reader:
         confidence, status = float(odds.max()), placement.status
         if confidence < LEAST_CONFIDENCE and (status == "ok" or body.right_kind < 0.5):
             status = "unsure"
-        return SeenDie(int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg)
+        plain = body.fit > _PLAIN_FIT and status not in ("stacked", "outside")
+        top = SeenFace.of(lens, body.aim.ray, body.size, placement.top) if plain else None
+        value = int(odds.argmax()) + 1
+        return SeenDie(value, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg, top=top)
 
 
 def _may_be_clutter(body: Body, die: SeenDie) -> bool:

@@ -1,12 +1,13 @@
 """What the reader saw in one picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from calibration import BoxPose
+    from calibration.floor import SeenFace
 
 Array = NDArray[Any]
 DieKind = Literal["d6", "d12"]
@@ -32,6 +33,7 @@ class SeenDie:
     odds: tuple[float, ...] = ()  # the chance of each value from 1 up; what is left over is "not such a die"
     tilt_deg: float | None = None  # the lean from flat; needs a rig
     kept: bool = False  # set by whoever follows the play: the die was not part of this throw
+    top: "SeenFace | None" = field(default=None, repr=False, compare=False)  # for the rig to learn from, if it is plain
 
     def as_json(self) -> dict[str, Any]:
         seen = {"value": self.value, "status": self.status, "x": round(self.x), "y": round(self.y)}

@@ -11,6 +11,7 @@ from hardware.render.glyphs import HEIGHT, Typeface, lettering
 TILE = 64  # pixels across one face's tile
 FACE_RADIUS = 24  # pixels from a tile's centre to the nearest edge of its face
 Engraver = Callable[[int], Array]  # a value's tile
+Range = tuple[float, float]
 
 _MIDDLE = (TILE - 1) / 2
 _GRID = np.arange(TILE, dtype=np.float32) - np.float32(_MIDDLE)
@@ -24,10 +25,10 @@ def _pips(centres: Array, radius: float, hollow: float = 0) -> Array:
     return ink * np.clip(away - hollow * radius * FACE_RADIUS + 0.5, 0, 1) if hollow else ink
 
 
-def cube_pips(rng: Rng, room: float) -> Engraver:
+def cube_pips(rng: Rng, room: float, spreads: Range = (0.4, 0.6), radii: Range = (0.13, 0.26)) -> Engraver:
     """The pips of a d6 whose flat part reaches `room` face radii toward each corner."""
-    spread = min(rng.uniform(0.4, 0.6), room / 1.414 - 0.1)
-    radius = min(rng.uniform(0.13, 0.26), spread * 0.47)
+    spread = min(rng.uniform(*spreads), room / 1.414 - 0.1)
+    radius = min(rng.uniform(*radii), spread * 0.47)
     columns, rows = (spread, spread) if rng.random() < 0.6 else spread * rng.uniform([0.75, 1], [1, 1.15])
     big_one = rng.uniform(radius, 0.45) if rng.random() < 0.3 else radius
     corner, hollow = spread * (1 + 1j), rng.uniform(0.3, 0.6) * (rng.random() < 0.05)
@@ -124,3 +125,31 @@ def logo(rng: Rng) -> Array:
     else:
         cv2.polylines(ink, [rng.permutation(corners)], True, (255,), 2, cv2.LINE_AA)
     return ink.astype(np.float32) / 255
+
+
+def small_print(rng: Rng, value: int) -> Array:
+    """A casino's name round the pip of a 1, and its monogram or a serial number in the middle of a 2, 4 or 6."""
+    if value == 1:
+        return _scribbles(rng, rng.uniform(12, 18) * np.exp(2j * np.pi * np.arange(14) / 14), 2.5)
+    if value == 2:
+        return _scribbles(rng, np.zeros(3), rng.uniform(4, 8))
+    row = np.linspace(-10, 10, 4) * np.exp(1j * np.pi * pick(rng, [0.25, 0.75]))
+    return _scribbles(rng, row if value in (4, 6) and rng.random() < 0.3 else row[:0], 2.5)
+
+
+def border(rng: Rng, corners: int) -> Array:
+    """A line round a face, or flourishes along its edges."""
+    reach = FACE_RADIUS * rng.uniform(0.82, 0.97) / np.cos(np.pi / corners)
+    ends = reach * np.exp(2j * np.pi * np.arange(corners) / corners)
+    line = cv2.polylines(np.zeros((TILE, TILE), np.uint8), [_pixels(ends)], True, (255,), 1, cv2.LINE_AA) / 255
+    flourishes = _scribbles(rng, np.linspace(ends, np.roll(ends, 1), rng.integers(2, 6)).ravel(), rng.uniform(2, 4))
+    return np.asarray(pick(rng, [line, flourishes, np.maximum(line, flourishes)]))
+
+
+def _scribbles(rng: Rng, places: Array, reach: float) -> Array:
+    strokes = [_pixels(place + rng.uniform(-reach, reach, (4, 2)) @ (1, 1j)) for place in places]
+    return np.asarray(cv2.polylines(np.zeros((TILE, TILE), np.uint8), strokes, False, (255,), 1, cv2.LINE_AA) / 255)
+
+
+def _pixels(points: Array) -> Array:
+    return np.asarray((np.c_[points.real, points.imag] + _MIDDLE).round().astype(np.int32))

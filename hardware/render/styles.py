@@ -42,7 +42,7 @@ class DieStyle:
         return solid(self.kind)
 
 
-def _engrave(tiles: Sequence[Array], depth: float, slope: float = 1.6) -> Array:
+def engraved(tiles: Sequence[Array], depth: float, slope: float = 1.6) -> Array:
     ink = np.hstack(tiles).astype(np.float32)
     hollow = cv2.GaussianBlur(ink, (0, 0), slope) * np.float32(depth * slope / 3.2)
     return cv2.merge([ink, cv2.Sobel(hollow, -1, 1, 0), cv2.Sobel(hollow, -1, 0, 1)])
@@ -60,7 +60,7 @@ def plain_style(kind: str, body: Sequence[float] = (0.92, 0.94, 0.95), ink: Sequ
     values = _number_faces(rng, len(solid(kind).normals))
     engraver = markings.cube_pips(rng, 1.2) if kind == "d6" else markings.numerals(rng, stroke_typeface(4), kind)
     inks = np.tile(np.array(ink, np.float32), (len(values), 1))
-    engraving = _engrave([engraver(value) for value in values], 0.3)
+    engraving = engraved([engraver(value) for value in values], 0.3)
     return DieStyle(kind, values, engraving, np.array(body, np.float32), inks, 0.06 if kind == "d6" else 0.015)
 
 
@@ -121,7 +121,7 @@ def random_style(
     if cube and brightness(body) > 0.7 and rng.random() < 0.15:
         inks[np.isin(values, pick(rng, [[1], [1, 4]]))] = colour(0, 0.9, 0.75)
     second = np.clip(body * rng.uniform(0.3, 1.6) + rng.normal(0.03, 0.1, 3), 0, 1).astype(np.float32)
-    engraving = _engrave(tiles, rng.uniform(0, 1.6 if fine else 1), rng.uniform(1.6, 3.2) if cube else 1.6)
+    engraving = engraved(tiles, rng.uniform(0, 1.6 if fine else 1), rng.uniform(1.6, 3.2) if cube else 1.6)
     grain = pattern("felt" if finish == "speckled" else "cloud", int(rng.integers(40)))
     return DieStyle(
         kind, values, engraving, body, inks, rounding, ball, finish, second, grain,

@@ -1,4 +1,4 @@
-"""`dice-station calibrate`: a rig from one picture of the empty box."""
+"""`dice-station calibrate`: a rig from pictures of throws, or of an empty box."""
 
 import json
 import re
@@ -11,43 +11,69 @@ from station.errors import StationError
 
 if TYPE_CHECKING:
     from calibration import Rig
+    from vision.reading import Array
 
+Corners = list[tuple[float, float]]
 NUMBER = r"\d+(?:[.,]\d+)?"
 
 
 def calibrate(
-    source: Annotated[Path, typer.Option("--from", metavar="EMPTY.jpg", help="A picture of the empty box.")],
+    sources: Annotated[
+        list[Path], typer.Option("--from", metavar="THROW.jpg", help="A picture of a throw, or of the empty box.")
+    ],
     out: Annotated[Path, typer.Option(metavar="rig.json", help="Where to write the rig.")],
-    box: Annotated[str, typer.Option(help="The inside of the box, in millimetres.")] = "305x229",
-    fov: Annotated[float | None, typer.Option(help="Horizontal field of view in degrees; else estimated.")] = None,
+    no_tray: Annotated[bool, typer.Option("--no-tray", help="The dice land on a bare table or a lawn.")] = False,
     die_mm: Annotated[float, typer.Option(help="A die's width from face to face.")] = 16,
-    height: Annotated[float | None, typer.Option(help="Lens to felt in mm; gives the field of view.")] = None,
+    fov: Annotated[float | None, typer.Option(help="Horizontal field of view in degrees; else estimated.")] = None,
     corners: Annotated[str | None, typer.Option(help="The floor's corners in pixels: 'x,y x,y x,y x,y'.")] = None,
+    box: Annotated[str | None, typer.Option(help="The inside of an empty box in mm; else 305x229.")] = None,
+    height: Annotated[float | None, typer.Option(help="Lens to an empty box's felt, in mm.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
 ) -> None:
-    """Make a rig from one picture of the empty box."""
+    """Make a rig from pictures of a few throws, or from one of an empty, measured box."""
     import calibration
-    from calibration.advice import SURE_FOV_DEG, judge
+    from calibration.advice import doubts, judge
+    from vision.levelling import NoDiceError
     from vision.pictures import load_picture
 
-    box_mm, by_hand = parse_box(box), None if corners is None else parse_corners(corners)
+    measured, by_hand = box is not None or height is not None, None if corners is None else parse_corners(corners)
+    box_mm = parse_box("305x229" if box is None else box)
     if fov is not None and height is not None:
         raise StationError("give --fov or --height, not both: each fixes the other")
-    if out.exists() and source.exists() and out.samefile(source):
+    if measured and (no_tray or len(sources) > 1):
+        raise StationError("--box and --height are for one picture of an empty box; throws need nothing measured")
+    if no_tray and by_hand:
+        raise StationError("give --corners or --no-tray, not both")
+    if out.exists() and any(source.exists() and out.samefile(source) for source in sources):
         raise StationError(f"{out}: --out would overwrite the picture")
-    image = load_picture(source)
+    pictures = [load_picture(source) for source in sources]
     try:
-        rig = calibration.calibrate(image, box_mm, fov, die_mm, corners=by_hand, height_mm=height)
+        try:
+            rig = None if measured else _from_throws(pictures, die_mm, not no_tray, fov, by_hand)
+        except NoDiceError:
+            if no_tray or len(pictures) > 1:
+                raise
+            rig = None
+        rig = rig or calibration.calibrate(pictures[0], box_mm, fov, die_mm, corners=by_hand, height_mm=height)
     except calibration.RigError as error:
-        raise StationError(f"{source}: {error}") from None
+        raise StationError(f"{', '.join(map(str, sources))}: {error}") from None
     rig.save(out)
-    advice = [check.advice for check in judge(image, rig) if check.advice]
-    if rig.fov_doubt_deg > SURE_FOV_DEG:
-        advice.insert(0, f"The field of view may be {rig.fov_doubt_deg:.0f} degrees out. Give --fov or --height.")
-    if rig.fixed:
-        advice.insert(0, "This box's edges cannot be followed, so it must not be moved.")
-    facts = _facts(rig) | {"advice": advice}
+    facts = _facts(rig) | {"advice": doubts(rig) + [check.advice for check in judge(pictures[-1], rig) if check.advice]}
     print(json.dumps({"rig": str(out)} | facts) if as_json else _describe(out, facts))
+
+
+def _from_throws(
+    pictures: list["Array"], die_mm: float, tray: bool, fov: float | None, by_hand: Corners | None
+) -> "Rig":
+    from calibration import RigError
+    from calibration.tray.rigs import outlined
+    from vision.survey import NoTrayError, survey
+
+    try:
+        rig = survey(pictures, die_mm, tray and not by_hand, fov)
+    except NoTrayError as error:
+        raise RigError(f"{error}; give its --corners, or use --no-tray") from None
+    return outlined(rig, pictures[0], by_hand) if by_hand else rig
 
 
 def parse_box(text: str) -> tuple[float, float]:
@@ -59,24 +85,26 @@ def parse_box(text: str) -> tuple[float, float]:
     return float(found[1].replace(",", ".")), float(found[2].replace(",", "."))
 
 
-def parse_corners(text: str) -> list[tuple[float, float]]:
+def parse_corners(text: str) -> Corners:
     try:
         numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
     except ValueError:
         numbers = []
-    if len(numbers) != 8:
+    if len(numbers) < 6 or len(numbers) % 2:
         raise StationError(
-            f"--corners must be four points in pixels, like '90,80 1500,85 1510,1100 95,1090', not {text!r}"
+            f"--corners must be three or more points in pixels, like '90,80 1500,85 1510,1100 95,1090', not {text!r}"
         )
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 def _facts(rig: "Rig") -> dict[str, Any]:
     return {
+        "shape": rig.shape,
         "box_mm": [round(side, 1) for side in rig.box_mm],
         "wall_mm": round(rig.wall_mm, 1) or None,
         "height_mm": round(float(rig.pose.camera_mm[2])),
         "tilt_deg": round(rig.pose.tilt_deg, 1),
+        "tilt_doubt_deg": round(rig.lean_doubt_deg, 1),
         "fov_deg": round(rig.lens.fov_deg, 1),
         "fov_doubt_deg": round(rig.fov_doubt_deg, 1),
         "distortion": round(rig.lens.distortion, 3) + 0,
@@ -87,11 +115,15 @@ def _facts(rig: "Rig") -> dict[str, Any]:
 
 def _describe(out: Path, facts: dict[str, Any]) -> str:
     walls = f", walls {facts['wall_mm']:.0f} mm high" if facts["wall_mm"] else ""
+    size = "{:.0f} x {:.0f} mm".format(*facts["box_mm"]) + walls
+    floors = {"box": f"Box     {size}", "tray": f"Tray    {len(facts['corners'])} corners, {size}", "none": "No tray"}
     return "\n".join(
         [
             f"Wrote {out}.",
-            "Box     {:.0f} x {:.0f} mm".format(*facts["box_mm"]) + walls,
-            "Camera  {height_mm} mm over the felt, tilted {tilt_deg} degrees".format(**facts),
+            floors[facts["shape"]],
+            "Camera  {height_mm} mm over the felt, tilted {tilt_deg} degrees, give or take {tilt_doubt_deg}".format(
+                **facts
+            ),
             "Lens    {fov_deg} degrees wide, distortion {distortion}".format(**facts),
             "A die   {die_px} pixels across".format(**facts),
             *(f"Advice  {line}" for line in facts["advice"]),

@@ -26,12 +26,21 @@ MOMENT_PX = 320
 
 
 class ThrowDetector:
-    """Lives on the camera's thread. `keep` stores a JPEG and gives its name; `taught` names each die's profile."""
+    """Lives on the camera's thread. `keep` stores a JPEG and gives its name; `taught` names each die's profile.
+
+    `keep_rig` is given the rig as it was and as it is, whenever play has bettered it.
+    """
 
     def __init__(
-        self, rig: Rig | None, taught: Mapping[DieKind, str], keep: Callable[[bytes], str], simulated: bool = False
+        self,
+        rig: Rig | None,
+        taught: Mapping[DieKind, str],
+        keep: Callable[[bytes], str],
+        simulated: bool = False,
+        keep_rig: Callable[[Rig, Rig], object] = lambda _was, _now: None,
     ) -> None:
         self._rig, self._taught, self._keep, self._simulated = rig, taught, keep, simulated
+        self._keep_rig = keep_rig
         self._watcher: Watcher | None = None
         self._expected: ExpectedRoll | None = None
         self._area, self._preview = Crop.of_play(rig), Preview()
@@ -53,6 +62,7 @@ class ThrowDetector:
             self._watcher.glance()
 
     def see(self, frame: Frame) -> list[Observation]:
+        self._take_rig()  # a frame late, so that writing it never delays a throw
         sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
         return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
 
@@ -65,6 +75,13 @@ class ThrowDetector:
         """The play area, if it looks different from the last time that this gave it."""
         image = self._preview.of(frame.image, frame.t, self._area) if self._expected else None
         return None if image is None else LiveView(image, frame.t)
+
+    def _take_rig(self) -> None:
+        was, now = self._rig, self._watcher and self._watcher.rig
+        if was and now and now is not was:
+            self._rig = now
+            if now.shape != "box":
+                self._keep_rig(was, now)
 
     def _reader(self, die: DieKind) -> Reader:
         return Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)

@@ -17,6 +17,7 @@ QUESTIONS = {
 NOTICES = {
     "box-lost": "I cannot see the whole box. Put it back under the camera.",
     "box-found": "The box is back in view.",
+    "camera-moved": "The camera has moved. I have allowed for it.",
     "placed": "I did not see a throw.",
     "turned": "A die was turned over. It still counts as {value}.",
 }

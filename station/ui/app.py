@@ -110,6 +110,9 @@ class App:
         self.rig = rig
         self._look_afresh()
         self.notices.report("rig", "")
+        self._store_rig(rig)
+
+    def _store_rig(self, rig: "Rig") -> None:
         if isinstance(self.camera, Adjustable) and not self.simulated_player:  # only a real camera's rig is stored
             rig.save(self.journal.folder / "rig.json")
 
@@ -158,7 +161,16 @@ class App:
 
         play = self.settings.play
         taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
-        return ThrowDetector(self.rig, taught, self._keep_picture, simulated=bool(self.simulated_player))
+        return ThrowDetector(self.rig, taught, self._keep_picture, bool(self.simulated_player), self._keep_rig)
+
+    def _keep_rig(self, was: "Rig", now: "Rig") -> None:
+        """From the camera's thread. What a replaced rig has learned is of no use."""
+        if self.rig is was:
+            self.rig = now
+            try:
+                self._store_rig(now)
+            except OSError:
+                log.warning("What the rig has learned could not be saved", exc_info=True)
 
     def _keep_picture(self, jpeg: bytes) -> str:
         session = self.session

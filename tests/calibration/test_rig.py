@@ -51,7 +51,7 @@ def test_a_rig_saved_by_a_windows_editor(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer Dice Station"),
+        ('"version": 1', '"version": 3', "newer Dice Station"),
         ('"dice-station rig"', '"other"', "not a rig file"),
         ("1359.3", "NaN", '"focal_px" must be a number'),
         ("1359.3,", "1359.3", r"line \d+: damaged"),

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from calibration import BoxPose, Rig, find_box
-from vision.follow.events import Notice
+from calibration.tray.learning import camera_moved, learned
+from vision.follow.events import Notice, Throw
 from vision.follow.observation import Detection, Observation
 from vision.follow.thresholds import BOX_LOST_S, LEAST_SHOWN, SAME_VIEW
 from vision.reading import Array
@@ -16,7 +17,7 @@ from vision.reading import Array
 class BoxFollower:
     def __init__(self, rig: Rig | None) -> None:
         self.rig, self.pose = rig, rig.pose if rig else None
-        self.lost = False
+        self.found, self.lost = True, False  # at the last look; and for a while
         self._missing_since = math.inf
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
@@ -30,11 +31,22 @@ class BoxFollower:
         """Bring the pose up to date. A box that cannot be made out is still there if the view is much as it was."""
         if not (rig := self.rig):
             return True
-        pose = find_box(np.asarray(image), rig, self.pose)
-        if pose and rig.in_view(pose) >= LEAST_SHOWN * rig.in_view(rig.pose):
-            self.pose, self._view = pose, observation.small
-            return True
-        return not pose and self._view is not None and _correlation(self._view, observation.small) > SAME_VIEW
+        if pose := find_box(np.asarray(image), rig, self.pose):
+            self.pose, self.found = pose, rig.in_view(pose) >= LEAST_SHOWN * rig.in_view(rig.pose)
+            self._view = observation.small if self.found else None
+        else:
+            self.found = self._view is not None and _correlation(self._view, observation.small) > SAME_VIEW
+        return self.found
+
+    def learn(self, throw: Throw) -> list[Notice]:
+        """Betters a rig that was made from dice."""
+        tops = [die.top for die in throw.reading.dice if die.top and not die.kept]
+        if not (tops and self.rig and self.pose) or self.rig.shape == "box":
+            return []
+        moved = camera_moved(self.rig, tops)
+        self.rig = learned(self.rig, self.pose, tops)
+        self.pose = self.rig.pose
+        return [Notice(throw.t, "camera-moved", "The camera has moved. I have allowed for it.")] * moved
 
     def check(self, image: Array, observation: Observation, changed_at: float) -> list[Notice]:
         """Call this while hands are away. Says when the box has been out of sight for a while, and when it is back."""

@@ -6,7 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input, shrunken
+from calibration.shrink import shrunken
+from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.follow.motion import ChangeGate, aligned, camera_shift
 from vision.follow.observation import Detection, Observation
 from vision.follow.thresholds import CHANGED_LOG, FEWEST_PIXELS, KNOWN_DIE, UNRIGGED_PIXELS

@@ -10,7 +10,7 @@ from vision.reading import Reading
 
 Image = NDArray[np.uint8]
 QuestionKind = Literal["missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying"]
-NoticeKind = Literal["box-lost", "box-found", "placed", "turned"]
+NoticeKind = Literal["box-lost", "box-found", "camera-moved", "placed", "turned"]
 
 QUESTIONS: dict[QuestionKind, str] = {
     "missing": "I cannot see all the dice. Did one go out?",
@@ -89,7 +89,8 @@ class Question:
 class Notice:
     """Something to show that needs no answer.
 
-    box-lost, box-found   the box left the picture, or came back; nothing counts in between
+    box-lost, box-found   the box cannot be seen, or is back; in between, only dice well inside its place count
+    camera-moved          the dice show that the camera has been tilted, and the rig has been fitted to them
     placed                dice that show `values` were set down, not thrown
     turned                a die that was already counted shows another face; its score stands
     """

@@ -58,9 +58,6 @@ class Follower:
         activity.update(self._tracker.update(observation, image), self._box.floor(observation), self._die_px)
         self._tracker.reach += hands_were_away and not activity.hands_away
         news: list[Sighting] = [*self._box.check(image, observation, activity.changed_at)] if activity.quiet else []
-        if self._box.lost:
-            self._close()
-            return news
         if self._roll and _is_picked_up(self._roll):
             return news + self._call(self._roll)
         return news + self._weigh()
@@ -127,7 +124,7 @@ class Follower:
         if (found.unexplained or found.hidden or found.unthrown) and activity.flight and not carried:
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
+            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN and not self._box.lost)
         chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
@@ -145,7 +142,8 @@ class Follower:
             return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
         more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
-        return activity.hands_away and not self._box.missing and activity.t - self._moved_at() >= patience
+        settled = self._box.lost or not self._box.missing
+        return activity.hands_away and settled and activity.t - self._moved_at() >= patience
 
     def _call(self, roll: Roll) -> list[Sighting]:
         t, shown = self._activity.t, [die.track.image for die in roll.tally.thrown]

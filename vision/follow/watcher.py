@@ -17,6 +17,7 @@ from vision.follow.follower import Follower
 from vision.follow.judge import Judge
 from vision.follow.observation import Detection
 from vision.follow.thresholds import FRAME_GAP_S
+from vision.fouls import with_box_lost
 from vision.reader import Reader
 from vision.reading import DieKind, SeenDie, Spot
 
@@ -24,7 +25,9 @@ USUAL_DIE = 1 / 25  # of the picture's width, for want of a rig
 
 
 class DiceReader(Protocol):
-    """What the watcher needs of a reader."""
+    """What the watcher needs of a reader. The watcher keeps its `rig` up to date."""
+
+    rig: Rig | None
 
     def read_at(
         self, image: Image, spots: Sequence[Spot], expect: int, pose: BoxPose | None, search: bool
@@ -37,16 +40,21 @@ class Watcher:
     def __init__(
         self, die: DieKind, count: int, rig: Rig | None = None, readers: Callable[[DieKind], DiceReader] | None = None
     ) -> None:
-        self._die, self._rig = die, rig
+        self._die = die
         self._make_reader = readers or partial(Reader, rig=rig)
         self._readers = {die: self._make_reader(die)}
         self._box, self._detector = BoxFollower(rig), Detector()
         self._follower = Follower(count, self._read, self._box, Judge())
         self._orders: deque[Callable[[], None]] = deque()
         self._paused = False
-        self._die_px = rig.die_pixels(rig.pose) if rig else None
+        self._die_px: float | None = None
         self._shape: tuple[int, ...] = ()
         self._t = -math.inf
+
+    @property
+    def rig(self) -> Rig | None:
+        """As it is now. One that was made from dice is bettered by each throw."""
+        return self._box.rig
 
     def await_roll(self, die: DieKind, count: int, held: Sequence[int] = ()) -> None:
         """The game now wants `count` dice. `held` are the values that stand from this turn's last roll, if any."""
@@ -80,7 +88,9 @@ class Watcher:
             return []
         self._t = t
         sightings = self._follower.see(self._detector.observe(image if small is None else small, t), image)
-        self._learn_scale(sightings)
+        for throw in [sighting for sighting in sightings if isinstance(sighting, Throw)]:
+            self._learn_scale(throw)
+            sightings += self._box.learn(throw)
         return sightings
 
     def finish(self) -> list[Sighting]:
@@ -95,19 +105,21 @@ class Watcher:
         self._follower.await_roll(count, held)
 
     def _begin(self, image: Image) -> None:
-        if self._rig:
-            self._rig.check(image)
+        if self.rig:
+            rig = self._box.rig = self.rig.suited(image)
+            self._die_px = rig.die_pixels(rig.pose)
         self._shape = image.shape
         self._detector.start((image.shape[1], image.shape[0]), self._die_px)
         self._follower.restart(self._die_px or image.shape[1] * USUAL_DIE)
 
-    def _learn_scale(self, sightings: Sequence[Sighting]) -> None:
+    def _learn_scale(self, throw: Throw) -> None:
         """Without a rig, the first throw tells the detector how large the dice are."""
-        for throw in sightings:
-            if self._die_px is None and isinstance(throw, Throw) and throw.reading.verdict == "ok":
-                self._die_px = statistics.median(die.size for die in throw.reading.dice if die.size)
-                self._detector.start((self._shape[1], self._shape[0]), self._die_px)
+        if self._die_px is None and throw.reading.verdict == "ok":
+            self._die_px = statistics.median(die.size for die in throw.reading.dice if die.size)
+            self._detector.start((self._shape[1], self._shape[0]), self._die_px)
 
     def _read(self, image: Image, dice: Sequence[Detection], expect: int, search: bool) -> Sequence[SeenDie]:
-        spots = [die[:3] for die in dice]
-        return self._readers[self._die].read_at(np.asarray(image), spots, expect, self._box.pose, search)
+        reader, rig, pose = self._readers[self._die], self.rig, self._box.pose
+        reader.rig = rig
+        seen = reader.read_at(np.asarray(image), [die[:3] for die in dice], expect, pose, search)
+        return [with_box_lost(die, rig, pose) for die in seen] if rig and pose and not self._box.found else seen

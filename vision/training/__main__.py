@@ -7,13 +7,13 @@ import cv2
 import torch
 import typer
 
-from vision.training.fit import WEIGHTS, fit
+from vision.training.fit import fit
 from vision.training.recipes import RECIPES
 
 
 def train(
     work: Annotated[Path, typer.Option(help="Where the rendered examples are kept: about 24 GB.")],
-    out: Annotated[Path, typer.Option(help="Where the weights go.")] = WEIGHTS,
+    out: Annotated[Path | None, typer.Option(help="Where the weights go; else they replace the shipped ones.")] = None,
     net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(RECIPES)}.")] = None,
     seed: int = 1,
     effort: Annotated[float, typer.Option(min=0, help="Scales the examples and steps; 0.1 makes a quick trial.")] = 1,
@@ -24,7 +24,7 @@ def train(
         raise typer.BadParameter(f"there is no net called {unknown.pop()}")
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    for folder in (work, out):
+    for folder in filter(None, (work, out)):
         folder.mkdir(parents=True, exist_ok=True)
     for name in RECIPES:
         if not net or name in net:

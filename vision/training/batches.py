@@ -140,7 +140,8 @@ def face_batch(rng: Rng, examples: Sequence[Array], kind: DieKind, glare: float 
         value = example["values"][face] * (KINDS[example["kind"]] == kind)
         if rng.random() < 0.025:
             centre, value = centre + crops.spin(rng.uniform(0, 7))[0] * span * rng.uniform(0.35, 0.6), 0
-        images.append(crops.face_crop(example["image"], kind, centre, span, error @ frame @ spin))
+        stretch = np.exp(rng.normal(0, 0.05, (3, 1)) * (rng.random() < 0.2))  # a picture of the wrong proportions
+        images.append(crops.face_crop(example["image"], kind, centre, span, stretch * error @ frame @ spin))
         values.append(value)
         if glare and rng.random() < glare:
             images[-1] = _streaked(rng, images[-1])

@@ -10,12 +10,14 @@ from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
+from hardware.render.odd_styles import ODDITIES, odd_style
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
 from hardware.render.styles import DieStyle, random_style
 from hardware.render.tabletop import Tabletop, draw_tabletop, random_box
 from hardware.render.textures import any_surface, surface
 from hardware.render.throws import Landing, land
+from hardware.render.trays import SHAPES, random_tray
 from hardware.render.view import View
 from vision.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
 from vision.nets import KINDS
@@ -41,16 +43,21 @@ class Studio:
         self._styles: dict[str, DieStyle] = {}
 
     def _style(self, kind: str) -> DieStyle:
-        if kind not in self._styles or self.rng.random() < 0.35:
+        if kind in self._styles and self.rng.random() > 0.35:
+            return self._styles[kind]
+        if kind in ODDITIES and self.rng.random() < (0.4 if kind == "d6" else 0.25):
+            self._styles[kind] = odd_style(self.rng, kind, fonts(False))
+        else:
             self._styles[kind] = random_style(self.rng, kind, fonts=fonts(False), logo=self.rng.random() < 0.1)
         return self._styles[kind]
 
     def _arrange(self, kind: str, landings: list[Landing]) -> tuple[Box, list[Die]]:
         rng = self.rng
         box = replace(random_box(self.rng), size_mm=(rng.uniform(100, 180), 110), angle_deg=rng.uniform(0, 360))
+        box = random_tray(rng, pick(rng, SHAPES), rng.uniform(130, 240)) if rng.random() < 0.6 else box
         style, mixed, dice = self._style(kind), rng.random() < 0.2, list[Die]()
         for landing in landings:
-            size = 16 * (rng.uniform(0.8, 1.2) if mixed and dice else 1)
+            size = 16 * (rng.uniform(0.7, 1.3) if mixed and dice else 1)
             try:
                 dice.append(land(rng, style, box, dice, landing, tilt_deg=rng.uniform(9, 40), size_mm=size))
             except ValueError:
@@ -61,7 +68,7 @@ class Studio:
     def _aim(self, target: Array, side: int, pixels_per_mm: float, box: Box | None) -> View:
         """A camera that leans toward the middle of the box, if there is one, as one above it would."""
         rng = self.rng
-        off_vertical = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 42)])
+        off_vertical = pick(rng, [rng.uniform(0, 15), rng.uniform(0, 30), rng.uniform(10, 42 if box else 55)])
         inward = np.degrees(np.arctan2(-target[1], -target[0])) + rng.uniform(-35, 35)
         distance = max(log_uniform(rng, 300 if box else 130, 600), side / pixels_per_mm * 1.3)
         fov = np.degrees(2 * np.arctan(side / 2 / pixels_per_mm / distance))
@@ -93,6 +100,9 @@ class Studio:
         small = Sensor((blue, green, red), rng.uniform(0.75, 1.35), blur, noise).expose(small, rng)
         if rng.random() < 0.08:
             small = cv2.blur(small, (int(rng.integers(2, 5)), 1))
+        if rng.random() < 0.1:  # a video's smeared colours
+            luma, *chroma = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
+            small = cv2.cvtColor(cv2.merge([luma, *(cv2.blur(plane, (3, 3)) for plane in chroma)]), cv2.COLOR_YCrCb2BGR)
         if rng.random() < 0.25:
             small = cv2.addWeighted(small, 1.8, cv2.GaussianBlur(small, (0, 0), 1.3), -0.8, 0)
         if rng.random() < 0.6:
@@ -121,8 +131,8 @@ class Studio:
         view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE[kind], box if boxed else None)
         clutter = [rng.uniform(0, RECTIFIED, 2)] * (rng.random() < 0.1)
         image = self._shoot(view, box if boxed else None, dice, span, clutter)
-        coarsest = (20 if kind == "d6" else 27) / span
-        example["image"] = self._develop(image, pick(rng, [1, round(rng.uniform(coarsest, 1) * 8) / 8]))
+        coarsest = (17 if kind == "d6" else 27) / span
+        example["image"] = self._develop(image, pick(rng, [1, round(log_uniform(rng, coarsest, 1) * 16) / 16]))
         _label(example, die, dice, view)
         return example
 

@@ -10,29 +10,27 @@ import torch
 from torch import Tensor, nn
 
 from hardware.render.arrays import Rng
-from vision.nets import NetName
 from vision.reading import Array
 from vision.training import shipped
 from vision.training.dataset import chunk
-from vision.training.models import build
+from vision.training.models import Model, build
 from vision.training.optimiser import Muon
 from vision.training.recipes import RECIPES, TrainingRound
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
 _REPORT_EVERY = 500
 
 
-def fit(name: NetName, seed: int, effort: float, work: Path, out: Path, tune: bool = False) -> None:
+def fit(name: Model, seed: int, effort: float, work: Path, out: Path | None, tune: bool = False) -> None:
     """To `tune` is to go on from the shipped weights, with the last round alone, at half its pace."""
     torch.manual_seed(seed)
     model, rounds = build(name).to(memory_format=torch.channels_last), RECIPES[name]
     if tune:
         rounds, rng = [replace(rounds[-1], pace=rounds[-1].pace / 2)], np.random.default_rng(seed)
         sample = _batch(rng, rounds[0], _pool(rounds[0], seed, effort, work), 4 * rounds[0].batch_size)[0]
-        shipped.load(model, WEIGHTS / f"{name}.onnx", sample)
+        shipped.load(model, name, sample)
     for round_ in rounds:
         inputs = train_round(model, name, round_, seed, effort, work)
-    export(model, inputs[:1], out / f"{name}.onnx")
+    export(model, inputs[:1], out / f"{name}.onnx" if out else shipped.path(name))
 
 
 def _pool(round_: TrainingRound, seed: int, effort: float, work: Path) -> list[Array]:

@@ -1,8 +1,12 @@
 """The nets' layers. They use only operators that OpenCV 4.6 runs correctly."""
 
+from typing import Literal
+
 from torch import Tensor, nn
 
 from vision.nets import BODY_OUTPUTS, DETECTOR_MAPS, NetName
+
+Model = NetName | Literal["tray"]
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, *, side: int = 3, padded: bool = True) -> nn.Sequential:
@@ -23,7 +27,7 @@ class Residual(nn.Sequential):  # type: ignore[misc]  # PyTorch is not installed
         return features + super().forward(features)
 
 
-def build(name: NetName) -> nn.Module:
+def build(name: Model) -> nn.Module:
     match name:
         case "finder":
             context = Residual(_conv(24, 48, 2), Residual(_conv(48, 48)), Residual(_conv(48, 48)), *_up(48, 24))

@@ -7,12 +7,13 @@ from functools import partial
 from torch import Tensor
 
 from hardware.render.arrays import Rng
-from vision.nets import KINDS, NetName
+from vision.nets import KINDS
 from vision.reading import Array
 from vision.training.batches import Batch, body_batch, face_batch, finder_batch, lean_batch
 from vision.training.clips import detector_batch
 from vision.training.dataset import Subject
 from vision.training.losses import body_loss, detector_loss, face_loss, finder_loss, lean_loss, tray_loss
+from vision.training.models import Model
 from vision.training.trays import tray_batch
 
 
@@ -40,7 +41,7 @@ _CROPS: dict[Subject, int] = {"portrait": 50, "decoy": 9}
 _D6 = TrainingRound(_CROPS, 4_000, partial(face_batch, kind="d6"), face_loss, _mostly("d6"))
 _D12 = TrainingRound(_CROPS, 12_000, partial(face_batch, kind="d12"), face_loss, _mostly("d12"))
 
-RECIPES: dict[NetName, list[TrainingRound]] = {
+RECIPES: dict[Model, list[TrainingRound]] = {
     "finder": [TrainingRound({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
     "detector": [TrainingRound({"clip": 26}, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7)],
     "tray": [TrainingRound({"tray": 4}, 8_000, tray_batch, tray_loss, batch_size=12, pace=0.7)],

@@ -9,15 +9,22 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
+from vision.training.models import Model
+
 ROW_NORM = 2.0  # about what training leaves each filter with, and so what the learning rates suit
 
 
-def load(model: nn.Module, path: Path, inputs: Tensor) -> None:
+def path(name: Model) -> Path:
+    root = Path(__file__).parents[2]
+    return root / ("calibration/tray" if name == "tray" else "vision/weights") / f"{name}.onnx"
+
+
+def load(model: nn.Module, name: Model, inputs: Tensor) -> None:
     """The file has batch normalisation folded into its layers. It is unfolded by the statistics of `inputs`."""
     modules, hooks = list(model.modules()), []
     layers = [at for at, module in enumerate(modules) if isinstance(module, nn.Conv2d | nn.Linear)]
     with torch.no_grad():
-        for at, (weight, bias) in zip(layers, _folded(path), strict=True):
+        for at, (weight, bias) in zip(layers, _folded(name), strict=True):
             if modules[at].bias is not None:
                 modules[at].load_state_dict({"weight": weight, "bias": bias})
                 continue
@@ -29,14 +36,14 @@ def load(model: nn.Module, path: Path, inputs: Tensor) -> None:
         hook.remove()
 
 
-def _folded(path: Path) -> Iterator[tuple[Tensor, Tensor]]:
-    graph = onnx.load(path).graph
+def _folded(name: Model) -> Iterator[tuple[Tensor, Tensor]]:
+    graph = onnx.load(path(name)).graph
     stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
     for node, after in zip(graph.node, [*graph.node[1:], None], strict=True):
         if node.op_type in ("Conv", "Gemm"):
             yield stored[node.input[1]], stored[node.input[2]]
         elif node.op_type == "MatMul" and after:
-            scale, shift, mean, variance = (stored[name] for name in after.input[1:])
+            scale, shift, mean, variance = (stored[key] for key in after.input[1:])
             gain = scale / (variance + 1e-5).sqrt()
             yield (stored[node.input[1]] * gain).T, shift - gain * mean
 

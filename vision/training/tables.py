@@ -7,6 +7,7 @@ import numpy as np
 from calibration import BoxPose, Lens, Rig
 from hardware.render import DieStyle, random_light, random_sensor, random_style, random_tabletop
 from hardware.render.arrays import Rng, pick
+from hardware.render.box import RECTANGLE
 from hardware.simulator import Scene
 
 # A picture's size, its field of view, and the least height from which the box can turn in it.
@@ -39,4 +40,7 @@ def true_rig(scene: Scene) -> Rig:
     view, box = scene.view, scene.box
     blue, green, red = np.minimum(box.felt.mean(axis=(0, 1)) / 255 * scene.sensor.gain, 1) ** scene.sensor.gamma * 255
     lens = Lens(view.size, view.focal, view.distortion)
-    return Rig(lens, box.size_mm, 16, true_pose(scene), box.wall_mm, box.rim_mm, (blue, green, red))
+    rig = Rig(lens, box.size_mm, 16, true_pose(scene), box.wall_mm, box.rim_mm, (blue, green, red))
+    if box.shape is RECTANGLE and not box.flare_mm:
+        return rig
+    return replace(rig, shape="tray", outline_mm=box.shape * box.size_mm, flare_mm=box.flare_mm)

@@ -1,4 +1,4 @@
-"""Labelled folders: pictures with a labels.jsonl, and an empty.jpg and setup.json where they came from a rig."""
+"""Labelled folders: pictures with a labels.jsonl, and a setup.json or empty.jpg where they came from a rig."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from station.maintenance.bench.trial import LabelledDie, Trial
 from station.storage.text import decode
 from vision.pictures import load_picture
 from vision.reading import FACES, DieKind
+from vision.survey import survey
 
 MAX_BYTES = 50_000_000
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -38,7 +39,11 @@ class Label(BaseModel):
 
 
 class FolderSetup(BaseModel):
-    box_mm: tuple[float, float] = (305, 229)
+    """The rig is made from the pictures that are named in "from", or else from empty.jpg and the box's size."""
+
+    sources: list[str] = Field([], alias="from")
+    shape: str = "rectangle"
+    box_mm: Annotated[tuple[float, ...], Field(min_length=1, max_length=2)] = (305, 229)
     fov_deg: float | None = None
     die_mm: float = 16
 
@@ -57,13 +62,14 @@ class LabelledFolder:
 
     def _own_rig(self) -> Rig | None:
         empty, facts = self.path / "empty.jpg", self.path / "setup.json"
-        if not empty.exists():
-            return None
         setup = _parse(FolderSetup, _text(facts), str(facts)) if facts.exists() else FolderSetup()
         try:
-            return calibrate(load_picture(empty), setup.box_mm, setup.fov_deg, setup.die_mm)
+            if setup.sources:
+                pictures = [load_picture(self.path / name) for name in setup.sources]
+                return survey(pictures, setup.die_mm, tray=setup.shape != "none")
+            return calibrate(load_picture(empty), setup.box_mm, setup.fov_deg, setup.die_mm) if empty.exists() else None
         except RigError as error:
-            raise StationError(f"{empty}: {error}") from None
+            raise StationError(f"{facts if setup.sources else empty}: {error}") from None
 
 
 def labelled_folders(top: Path, die: DieKind | None) -> list[LabelledFolder]:

@@ -45,6 +45,7 @@ def check_rig() -> str:
         rig = Rig.load(path)
     except (ValueError, OSError) as error:
         raise DeviceFault(explain(error), "Redo the set-up from the station's settings.") from error
-    return "A {:.0f}x{:.0f} mm box in {}x{} pictures".format(*rig.box_mm, *rig.lens.size) + (
+    floor = "No tray" if rig.shape == "none" else "A {:.0f}x{:.0f} mm {}".format(*rig.box_mm, rig.shape)
+    return "{} in {}x{} pictures".format(floor, *rig.lens.size) + (
         f"; a die is {rig.die_pixels(rig.pose):.0f} pixels across."
     )

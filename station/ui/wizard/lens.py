@@ -6,8 +6,9 @@ from functools import partial
 
 from calibration import Rig
 from calibration.advice import SURE_FOV_DEG, Grade
-from calibration.calibrator import FOV_RANGE_DEG, height_range_mm
+from calibration.calibrator import height_range_mm
 from calibration.lens import Array
+from calibration.limits import FOV_RANGE_DEG
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas

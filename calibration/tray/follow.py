@@ -1,0 +1,90 @@
+"""Finds a traced tray again, wherever it has been slid or turned."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration import polygon
+from calibration.lens import Array
+from calibration.pose import BoxPose
+from calibration.rig import Rig
+from calibration.tray.edges import RAYS, Edges, find_edges
+from calibration.tray.trace import trace
+from calibration.tray.walls import Walls
+
+NOISE = 0.025  # of an edge, as a share of its radius
+PLAINLY, BARELY = 0.7, 0.4  # of the edges that were seen when the tray was traced
+STILL_MM = 1.5
+TURNS_DEG = range(-180, 180, 15)
+# How far the tray is thought to have gone: slid (in radii), turned (radians), and nearer the camera (as a logarithm).
+SPREADS = np.array([1, 1, 0.3, 0.05])
+
+
+class Placing(NamedTuple):
+    agreement: float  # from 0 to 1
+    pose: BoxPose
+
+
+def find_tray(image: Array, rig: Rig, hint: BoxPose | None) -> BoxPose | None:
+    last = hint or rig.pose
+    best = _near(image, rig, last)
+    if best.agreement < PLAINLY * rig.clarity:
+        best = max(best, _near(image, rig, best.pose), _anywhere(image, rig, last), key=_agreement)
+    if best.agreement < BARELY * rig.clarity:
+        return None
+    moved = np.linalg.norm(best.pose.to_box(last.to_camera(_raised(rig.corners)))[:, :2] - rig.corners, axis=1).max()
+    nearer = abs(best.pose.camera_mm[2] / last.camera_mm[2] - 1) * rig.box_mm[0] / 2
+    return last if max(moved, nearer) < STILL_MM else best.pose
+
+
+def agreement(image: Array, rig: Rig) -> float:
+    """How much of the tray's edges show where the rig has them."""
+    return _near(image, rig, rig.pose).agreement
+
+
+def _agreement(placing: Placing) -> float:
+    return placing.agreement
+
+
+def _near(image: Array, rig: Rig, pose: BoxPose) -> Placing:
+    return _aligned(find_edges(image, rig, pose, rig.corners), rig, pose, np.zeros(4))
+
+
+def _anywhere(image: Array, rig: Rig, last: BoxPose) -> Placing:
+    """Traces the tray afresh, from where it was and from the picture's middle, then tries it at every turn."""
+    circle = RAYS * np.mean(rig.box_mm) / 2
+    starts = circle, circle + rig.to_box(rig.lens.centre, last)
+    found = max((trace(image, rig, last, start) for start in starts), key=lambda each: each.edges.clarity)
+    if found.edges.clarity < BARELY * rig.clarity:
+        return Placing(0.0, last)
+    slide = polygon.middle(found.rough) / (rig.box_mm[0] / 2)
+    tried = {turn: _aligned(found.edges, rig, last, np.array([*slide, np.radians(turn), 0])) for turn in TURNS_DEG}
+    turn = max(tried, key=lambda turn: tried[turn].agreement * (1 - abs(turn) / 1000))
+    return _near(image, rig, tried[turn].pose)
+
+
+def _aligned(edges: Edges, rig: Rig, pose: BoxPose, start: Array) -> Placing:
+    """Moves the tray's outline onto edges that were found on this pose's floor, by robust least squares."""
+    size, camera, walls = rig.box_mm[0] / 2, pose.camera_mm, Walls(rig.wall_mm, rig.flare_mm)
+    corners = rig.corners @ (1, 1j)
+
+    def misses(move: Array) -> Array:
+        placed = corners * np.exp(move[3] + 1j * move[2]) + complex(*move[:2]) * size
+        floor = np.column_stack([placed.real, placed.imag])
+        to_foot, to_rim = (polygon.radii(edge, edges.centre, RAYS) for edge in (floor, walls.rim(floor, camera)))
+        return np.asarray(np.log(edges.radii / [np.minimum(to_foot, to_rim), to_rim]).ravel())
+
+    move, chances = start, edges.chances.ravel()
+    for leeway in (6, 4, 2, 1.5, 1.5):
+        missed = misses(move)
+        slopes = np.column_stack([(misses(move + step) - missed) / 0.01 for step in 0.01 * np.eye(4)])
+        trust = chances / (1 + (missed / NOISE / leeway) ** 2) ** 2 / NOISE**2 / 4  # neighbouring rays err together
+        pull = slopes.T @ (trust * missed) + (move - start) / SPREADS**2
+        move = move - np.linalg.solve(slopes.T * trust @ slopes + np.diag(SPREADS**-2.0), pull).clip(-0.3, 0.3)
+    moved = pose.moved(*move[:2] * size, np.degrees(move[2]))
+    agreeing = chances / (1 + (misses(move) / NOISE / 2) ** 4)
+    return Placing(float(agreeing.mean()), BoxPose(moved.rotation, moved.translation / np.exp(move[3])))
+
+
+def _raised(corners: Array) -> Array:
+    return np.column_stack([corners, np.zeros(len(corners))])

@@ -1,0 +1,96 @@
+"""The simplest convex outline that fits points about the origin: a polygon with few sides, or a smooth curve.
+
+A side is held as its *pole*: the vector a for which a . p = 1 along it. A point belongs to the side that its ray meets
+first, which is the one with the greatest a . p.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import cv2
+import numpy as np
+
+from calibration import polygon
+from calibration.lens import Array
+
+NOISE = 0.015  # of a point, as a share of its radius
+COST = 2.0  # each number that describes the outline has to explain this much misfit
+MOST_SIDES = 12
+HARMONICS = (2, 3, 4, 8)
+CURVE_CORNERS = 24
+UNSEEN_REACH = 1.3  # where no edge was seen, the floor ends this much further out than any point
+
+
+def fit_sides(points: Array, weights: Array) -> Array:
+    """The corners. The weights are from 0 to 1, and should be over a half for a quarter of the way round."""
+    shapes = [*_polygons(points, weights), *_curves(points, weights)]
+    _, poles = min(shapes, key=lambda shape: COST * shape[0] + _misfit(shape[1], points, weights))
+    return _dual(np.vstack([poles, _bounds(poles[0], points[weights > 0.5])]))
+
+
+def _polygons(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
+    """Each with one side fewer than the last, as how many numbers describe it and its poles."""
+    rough = cv2.approxPolyDP(polygon.hull(points[weights > 0.5]).astype(np.float32), _size(points) * NOISE / 2, True)
+    normals, distances = polygon.sides(rough[:, 0].astype(float))
+    poles = _refitted(normals[distances > 0] / distances[distances > 0, None], points, weights)
+    misfit = partial(_misfit, points=points, weights=weights)
+    while len(poles) > 1:
+        if len(poles) <= MOST_SIDES:
+            yield 2 * len(poles), poles
+        likeliest = sorted((np.delete(poles, side, 0) for side in range(len(poles))), key=misfit)[:3]
+        poles = min((_refitted(trial, points, weights) for trial in likeliest), key=misfit)
+
+
+def _curves(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
+    """Fourier series for the radius, fitted robustly."""
+    radii, angles = np.linalg.norm(points, axis=1), np.arctan2(points[:, 1], points[:, 0])
+    turns = 2 * np.pi * np.arange(CURVE_CORNERS) / CURVE_CORNERS
+    for harmonics in HARMONICS:
+        terms, logs, trust = _waves(angles, harmonics), np.log(radii / _size(points)), weights
+        for leeway in (3, 2, 1, 1):
+            series = np.linalg.solve(terms.T * trust @ terms + 0.02 * np.eye(terms.shape[1]), terms.T @ (trust * logs))
+            trust = weights * _trust((terms @ series - logs) / leeway)
+        outward = _size(points) * np.exp(_waves(turns, harmonics) @ series) / np.cos(np.pi / CURVE_CORNERS) ** 0.5
+        yield terms.shape[1], _dual(outward[:, None] * np.column_stack([np.cos(turns), np.sin(turns)]))
+
+
+def _waves(angles: Array, harmonics: int) -> Array:
+    phases = np.outer(angles, np.arange(harmonics + 1))
+    return np.hstack([np.cos(phases), np.sin(phases[:, 1:])])
+
+
+def _size(points: Array) -> float:
+    return float(np.median(np.linalg.norm(points, axis=1)))
+
+
+def _trust(misses: Array) -> Array:
+    return np.asarray(1 / (1 + (misses / NOISE) ** 2 / 4) ** 2)
+
+
+def _misfit(poles: Array, points: Array, weights: Array) -> float:
+    squares = (((points @ poles.T).max(1) - 1) / NOISE) ** 2
+    return float(weights @ (squares / (1 + squares / 4)))
+
+
+def _refitted(poles: Array, points: Array, weights: Array) -> Array:
+    """Robust least squares for each side, on the points that are its own."""
+    anchor = 1e-4 * _size(points) ** 2  # holds a side that has too few points
+    for _ in range(4):
+        reach = points @ poles.T
+        shares = (reach.argmax(1) == np.arange(len(poles))[:, None]) * weights * _trust(reach.max(1) - 1)
+        spread = np.einsum("sn,ni,nj->sij", shares, points, points) + anchor * np.eye(2)
+        poles = np.linalg.solve(spread, (shares @ points + anchor * poles)[..., None])[..., 0]
+    return poles
+
+
+def _bounds(square_to: Array, points: Array) -> Array:
+    """Eight far sides. They cut off only what runs on beyond the picture."""
+    angles = np.arctan2(square_to[1], square_to[0]) + np.arange(8) * np.pi / 4
+    normals = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(normals / (UNSEEN_REACH * np.maximum((points @ normals.T).max(0), 0.8 * _size(points)))[:, None])
+
+
+def _dual(points: Array) -> Array:
+    """The poles of a hull's sides: corners give poles, and poles give corners."""
+    normals, distances = polygon.sides(polygon.hull(points))
+    return np.asarray(normals / distances[:, None])

@@ -1,0 +1,78 @@
+"""Finds the lens and the floor from the dice in a few pictures, with no rig to go by."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration import Lens, RigError
+from calibration.floor import FOCAL_SPREAD, FOCALS, USUAL_FOCAL, Floor, SeenFace, fit_floor, top_faces
+from vision.bodies import Body, BodyNet
+from vision.nets import KINDS
+from vision.reading import Array, DieKind
+from vision.rectify import VirtualCamera
+from vision.search import Search
+from vision.stopwatch import Stopwatch
+
+MOST_DICE = 12  # in a picture
+VIEWS = 8
+LEAST_FIT = 0.7
+GIVEN_SPREAD = 0.01  # of a field of view that the owner gives
+
+
+class NoDiceError(RigError):
+    def __init__(self) -> None:
+        super().__init__("no die can be made out; the pictures must show thrown dice, at least 20 pixels wide")
+
+
+class Level(NamedTuple):
+    floor: Floor
+    tops: list[SeenFace]
+    pixels: list[Array]  # the dice's centres (n, 2) in each picture
+
+
+def level(pictures: Sequence[Array], fov_deg: float | None) -> Level:
+    size = pictures[0].shape[1], pictures[0].shape[0]
+    lens = Lens.from_fov(size, fov_deg) if fov_deg else Lens(size, USUAL_FOCAL * max(size))
+    focal, spread = lens.focal / size[0], GIVEN_SPREAD if fov_deg else FOCAL_SPREAD
+    die, spots = _find_dice(pictures, lens)
+    net = BodyNet(die)
+    for _ in range(2):  # a view through the wrong lens is a little stretched
+        found = [_plain_dice(net, die, picture, lens, each) for picture, each in zip(pictures, spots, strict=True)]
+        faces = [_faces(lens, body) for bodies in found for body in bodies]
+        if not faces:
+            raise NoDiceError
+        tops, rough = top_faces(faces, [focal] if fov_deg else FOCALS)
+        floor, spots = fit_floor(tops, rough, focal, spread), [_spots(lens, bodies) for bodies in found]
+        lens = floor.lens(size)
+    return Level(floor, tops, [each[:, :2] for each in spots])
+
+
+def _find_dice(pictures: Sequence[Array], lens: Lens) -> tuple[DieKind, list[Array]]:
+    """The kind that there are most of, and where they are. The first search finds their size, and the second all."""
+    search = Search("d6", BodyNet("d6"), Stopwatch())
+    sure = [body for picture in pictures for body in search.find(picture, lens, None, None) if body.presence > 0.9]
+    if not any(body.kinds[1:3].sum() > 0.9 for body in sure):
+        raise NoDiceError
+    d6s, d12s = (sum(body.kinds[KINDS.index(kind)] for body in sure) for kind in ("d6", "d12"))
+    die: DieKind = "d12" if d12s > d6s else "d6"
+    span = float(np.median([body.aim.span_px(lens) for body in sure]))
+    search = Search(die, BodyNet(die), Stopwatch())
+    return die, [_spots(lens, search.find(picture, lens, MOST_DICE, span)) for picture in pictures]
+
+
+def _spots(lens: Lens, bodies: Sequence[Body]) -> Array:
+    return np.array([(*lens.project(body.aim.ray), body.aim.span_px(lens)) for body in bodies]).reshape(-1, 3)
+
+
+def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: Array) -> list[Body]:
+    aims = [VirtualCamera.at(lens, spot[:2], spot[2]) for spot in spots]
+    bodies = [Body(die, aim, aim) for aim in aims]
+    for _ in range(VIEWS):
+        net.look(picture, lens, bodies)
+    net.settle(bodies)
+    return [body for body in bodies if body.right_kind > 0.5 and body.fit > LEAST_FIT and body.covered < 0.5]
+
+
+def _faces(lens: Lens, body: Body) -> list[SeenFace]:
+    return [SeenFace.of(lens, body.aim.ray, body.size, normal) for normal in body.normals]
