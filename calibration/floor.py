@@ -39,7 +39,8 @@ class SeenFace(NamedTuple):
         """`size` is the die's width as a share of its distance."""
         focal = lens.focal / lens.size[0]
         across, down, _ = _turned(normal, ray * (-1, -1, 1)).tolist()
-        return cls(*(ray[:2] / ray[2] * focal).tolist(), float(size * focal / ray[2]), across, down)
+        x, y, width = (np.array([*ray[:2], size]) * focal / ray[2]).tolist()
+        return cls(x, y, width, across, down)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,4 +45,4 @@ def radii(corners: Array, centre: Array, directions: Array) -> Array:
 def middle(corners: Array) -> Array:
     """The centre of the area."""
     moments = cv2.moments(corners.astype(np.float32))
-    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    return np.array([moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]])

@@ -26,6 +26,7 @@ _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
 _OVERLAP = 0.85
 _SIZE_NOISE = 0.02
+_MAYBE_STACKED = -1.0  # a logit
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +53,17 @@ def lies_in_box(
     placements = []
     for index, (body, size) in enumerate(zip(bodies, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
-        tilt, lean, stacking = body.tilt_deg(pose.up), leans.get(body), -math.inf
+        overlaps = gaps[index].min() < _OVERLAP * size
+        tilt, lean, stacking, raised = body.tilt_deg(pose.up), leans.get(body), -math.inf, 0.0
         if lean:
             fellows = np.delete(sizes, index)[np.delete(clearances, index) > 0]
             stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
-            stacking += min(_looks_raised(size, fellows, size / camera[2]), math.inf if stacking > -1 else 0)
+            raised = _looks_raised(size, fellows, size / camera[2])
         status: Status = _flatness(tilt, lean, propped, slack)
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
-        elif stacking > (0.5 if short or gaps[index].min() < _OVERLAP * size else 5):
-            status = "stacked"
+        elif stacking + raised > (0.5 if short or overlaps else 5):
+            status = "stacked" if stacking > _MAYBE_STACKED or overlaps else "unsure"  # it may only be a larger die
         elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
         placements.append(Placement(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt))

@@ -23,6 +23,7 @@ from vision.verdict import LEAST_CONFIDENCE, decide
 
 _USUAL_FOV_DEG = 55  # along a photo's longer side
 _PLAIN_FIT = 0.85  # a body that fits worse gets more views, and does not teach the rig
+_LEGIBLE = 0.5  # a die that is harder to read may seem to lean for the same reason
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
 
 
@@ -152,6 +153,8 @@ class Reader:
         size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]
         confidence, status = float(odds.max()), placement.status
         if confidence < LEAST_CONFIDENCE and (status == "ok" or body.right_kind < 0.5):
+            status = "unsure"
+        if confidence < _LEGIBLE and status in ("cocked", "stacked"):
             status = "unsure"
         plain = body.fit > _PLAIN_FIT and status not in ("stacked", "outside")
         top = SeenFace.of(lens, body.aim.ray, body.size, placement.top) if plain else None

@@ -81,7 +81,7 @@ def _aligned(edges: Edges, rig: Rig, pose: BoxPose, start: Array) -> Placing:
         trust = chances / (1 + (missed / NOISE / leeway) ** 2) ** 2 / NOISE**2 / 4  # neighbouring rays err together
         pull = slopes.T @ (trust * missed) + (move - start) / SPREADS**2
         move = move - np.linalg.solve(slopes.T * trust @ slopes + np.diag(SPREADS**-2.0), pull).clip(-0.3, 0.3)
-    moved = pose.moved(*move[:2] * size, np.degrees(move[2]))
+    moved = pose.moved(move[0] * size, move[1] * size, np.degrees(move[2]))
     agreeing = chances / (1 + (misses(move) / NOISE / 2) ** 4)
     return Placing(float(agreeing.mean()), BoxPose(moved.rotation, moved.translation / np.exp(move[3])))
 

@@ -52,7 +52,7 @@ def with_outline(rig: Rig, corners: Array) -> Rig:
     turn_deg = (turn_deg + 90 * (width > length) + 90) % 180 - 90
     middle = polygon.middle(corners)
     turned = (corners - middle) @ (1, 1j) * np.exp(-1j * math.radians(turn_deg))
-    outline, pose = np.column_stack([turned.real, turned.imag]), rig.pose.moved(*middle, turn_deg)
+    outline, pose = np.column_stack([turned.real, turned.imag]), rig.pose.moved(middle[0], middle[1], turn_deg)
     return replace(rig, outline_mm=outline, box_mm=(max(length, width), min(length, width)), pose=pose)
 
 

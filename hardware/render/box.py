@@ -14,7 +14,7 @@ RECTANGLE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 def regular(corners: int) -> Array:
     """A `Box.shape` with equal sides. With 40 corners it passes for round."""
     angles = 2 * np.pi * np.arange(corners) / corners
-    return np.column_stack([np.cos(angles), np.sin(angles)]) / 2
+    return np.column_stack([np.cos(angles) / 2, np.sin(angles) / 2])
 
 
 @dataclass(frozen=True, eq=False)

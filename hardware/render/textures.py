@@ -88,7 +88,7 @@ def lawn(rng: Rng) -> Array:
     """Blades of grass, as a picture."""
     green = colour(rng.uniform(0.18, 0.33), rng.uniform(0.5, 0.8), rng.uniform(0.35, 0.6))
     grass = surface(rng, "cloud", green * 0.6, 0.2)
-    for root, blade, shade in zip(*rng.uniform(0, [[[SIDE]], [[16]], [[1.5]]], (3, 3000, 2)), strict=True):
+    for root, blade, shade in zip(*rng.uniform(0, np.reshape([SIDE, 16, 1.5], (3, 1, 1)), (3, 3000, 2)), strict=True):
         paint = 255 * green * (0.3 + shade[0]) * (1, 1, 0.8 + shade[1] / 3)
         cv2.line(grass, root.astype(int).tolist(), (root + blade - 8).astype(int).tolist(), paint.tolist())
     return grass

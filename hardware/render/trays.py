@@ -70,11 +70,11 @@ def wear(rng: Rng, image: Array, view: View, box: Box) -> None:
     cv2.copyTo(worn, opening, image)
     if rng.random() < 0.2:
         outer = _pixels(view, box.outline(box.wall_mm, box.rim_mm))
-        rim = cv2.fillConvexPoly(np.zeros_like(opening), outer, (255,), cv2.LINE_8, 4) & ~opening
+        rim = cv2.subtract(cv2.fillConvexPoly(np.zeros_like(opening), outer, (255,), cv2.LINE_8, 4), opening)
         cv2.copyTo(cv2.resize(any_surface(rng), image.shape[1::-1]), rim, image)
     if rng.random() < 0.3:
         sheen = ramp(pattern("cloud", int(rng.integers(40)))[:64, :64], 0, 3) * log_uniform(rng, 8, 70)
-        sheen = cv2.resize(cv2.blur(sheen, (7, 7)).astype(np.uint8), image.shape[1::-1]) & opening
+        sheen = cv2.bitwise_and(cv2.resize(cv2.blur(sheen, (7, 7)).astype(np.uint8), image.shape[1::-1]), opening)
         image[:] = cv2.add(image, cv2.cvtColor(sheen, cv2.COLOR_GRAY2BGR))
 
 

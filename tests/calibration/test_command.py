@@ -37,7 +37,7 @@ def test_an_estimated_field_of_view_comes_with_its_doubt(run, scene, tmp_path):
         (("--fov", "nan"), "the field of view must be from 10 to 140"),
         (("--die-mm", "0"), "the die must be from 4 to 100"),
         (("--fov", "62", "--height", "400"), "not both"),
-        (("--corners", "1,2 3,4"), "--corners must be four points"),
+        (("--corners", "1,2 3,4"), "--corners must be three or more points"),
     ],
 )
 def test_bad_options_are_named(run, tmp_path, arguments, cause):

@@ -61,5 +61,5 @@ def test_no_box_is_made_up(scene, rig, empty):
 
 
 def test_a_picture_from_another_camera_is_refused(rig):
-    with pytest.raises(RigError, match="800x600 pictures and this one is 640x480"):
-        find_box(np.zeros((480, 640, 3), np.uint8), rig)
+    with pytest.raises(RigError, match="800x600 pictures and this one is 640x360"):
+        find_box(np.zeros((360, 640, 3), np.uint8), rig)

@@ -74,7 +74,8 @@ class Follower:
         if not (whole or (activity.quiet and (disturbed or self._may_have_missed(tracks)))):
             return []
         dice = self._look(tracks)
-        state = [(die.track, die.track.arrived, die.seen) for die in dice], activity.quiet, activity.rolled_at
+        lying = [(die.track, die.track.arrived, die.seen) for die in dice]
+        state = lying, activity.quiet, activity.rolled_at, self._box.lost
         if state != self._weighed:
             self._weighed, self._matches = state, match(dice, self.ledger.dice, self._judge, self._box)
             self._roll = self._propose(self._matches)
@@ -121,10 +122,11 @@ class Follower:
         activity, flight = self._activity, Flight()
         found = tally(matches, self.ledger, self.count, went_out=False)
         carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
-        if (found.unexplained or found.hidden or found.unthrown) and activity.flight and not carried:
+        short = found.unexplained or found.hidden or found.unthrown
+        if short and activity.flight and not (carried or self._box.lost):
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN and not self._box.lost)
+            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
         chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None

@@ -111,7 +111,7 @@ def _cover(shot: Snapshot) -> Array:
     if shot.cup is not None:
         outline = np.clip(shot.scene.view.project(shot.cup) / 2, -4000, 4000).round().astype(np.int32)
         cv2.fillConvexPoly(cup, cv2.convexHull(outline), (255,))
-    return cv2.merge([cover, cover & cup])
+    return cv2.merge([cover, cv2.bitwise_and(cover, cup)])
 
 
 def detector_batch(rng: Rng, examples: Sequence[Array]) -> Batch:

@@ -41,7 +41,7 @@ class Label(BaseModel):
 class FolderSetup(BaseModel):
     """The rig is made from the pictures that are named in "from", or else from empty.jpg and the box's size."""
 
-    sources: list[str] = Field([], alias="from")
+    sources: list[str] = Field(default=[], validation_alias="from")
     shape: str = "rectangle"
     box_mm: Annotated[tuple[float, ...], Field(min_length=1, max_length=2)] = (305, 229)
     fov_deg: float | None = None

@@ -45,7 +45,7 @@ def check_rig() -> str:
         rig = Rig.load(path)
     except (ValueError, OSError) as error:
         raise DeviceFault(explain(error), "Redo the set-up from the station's settings.") from error
-    floor = "No tray" if rig.shape == "none" else "A {:.0f}x{:.0f} mm {}".format(*rig.box_mm, rig.shape)
+    floor = "No tray" if rig.shape == "none" else f"A {rig.box_mm[0]:.0f}x{rig.box_mm[1]:.0f} mm {rig.shape}"
     return "{} in {}x{} pictures".format(floor, *rig.lens.size) + (
         f"; a die is {rig.die_pixels(rig.pose):.0f} pixels across."
     )

@@ -89,7 +89,7 @@ def test_a_die_held_still_and_then_nudged(thrown):
     assert (thrown.watch(), thrown.notices) == ([], [])
 
 
-def test_play_waits_while_the_box_is_out_of_the_picture(thrown):
+def test_a_box_that_is_taken_away_and_put_back_is_no_throw(thrown):
     thrown.player.remove_box()
     thrown.player.wait(1.5)
     assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-lost"])
