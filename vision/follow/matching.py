@@ -10,7 +10,7 @@ from vision.follow.features import Rest, arrival
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import KNOCKED, MOVED_OFF, MOVED_OFF_S, PLAIN
+from vision.follow.thresholds import CUP, CUP_ODDS, CUP_REACH, KNOCKED, MOVED_OFF, MOVED_OFF_S, PLAIN
 from vision.follow.tracker import Track
 from vision.reading import SeenDie
 
@@ -50,7 +50,7 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
     matches = []
     for row, die in enumerate(dice):
         partner, chance = (known[pairs[row]], chances[row][pairs[row]]) if row in pairs else (None, 0.0)
-        thrown = (1 - chance) * judge.thrown(die, dice) if die.track.arrivals else 0.0
+        thrown = (1 - chance) * _poured(die, judge.thrown(die, dice)) if die.track.arrivals else 0.0
         matches.append(Match(die.track, die.seen, partner, chance, thrown))
     return matches
 
@@ -66,6 +66,13 @@ def _in_plain_view(known: KnownDie, die: RestingDie, chance: float) -> float:
     if old.die.apart(came.start) < MOVED_OFF and came.start_t - old.vouched < MOVED_OFF_S:
         return max(chance, PLAIN)
     return chance * (known.seen.value == die.seen.value or min(known.seen.confidence, die.seen.confidence) < PLAIN)
+
+
+def _poured(die: RestingDie, chance: float) -> float:
+    """Nobody sets a die down with a cup, so one that moved over the spot speaks for a throw that it hid."""
+    covers = (observation.cover(die.track.die, CUP_REACH) for observation, _ in die.track.arrivals[-1])
+    odds = CUP_ODDS if any(min(cover.cup, cover.changed) > CUP for cover in covers) else 1
+    return chance * odds / (chance * odds + 1 - chance)
 
 
 def knocked_keepers(matches: Sequence[Match], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:
