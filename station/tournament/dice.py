@@ -8,7 +8,7 @@ from dataclasses import replace
 from station.journal import Noted, Sheet, Tally, tallies
 from station.journal.timeline import Counted
 
-DIE, PAPER = "die", "Pencil and paper"
+DIE, PAPER, UNNAMED = "die", "Pencil and paper", "An unnamed die"
 
 
 def die_notes(sheet: Sheet) -> list[tuple[int, str]]:
@@ -28,7 +28,8 @@ def tallies_by_die(sheet: Sheet) -> list[Tally]:
     thrown: defaultdict[str, list[Counted]] = defaultdict(list)
     for counted in sheet.timeline.counted:
         item = counted.item
-        thrown[PAPER if item.source == "paper" else die_at(notes, item.seq) or PAPER].append(counted)
+        on_paper = item.source == "paper" or (item.source == "hand" and not notes)
+        thrown[PAPER if on_paper else die_at(notes, item.seq) or UNNAMED].append(counted)
     return [
         replace(tally, die=die)
         for die, moves in thrown.items()

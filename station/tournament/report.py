@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from station.games import GAMES
 from station.tournament.event import Unknown
@@ -18,7 +19,7 @@ MEASURES = {"lot": "a draw of lots"}  # where a reader needs other words
 class Column:
     heading: str
     cell: Callable[[Standing], Cell]
-    minor: bool = False  # left out on a narrow screen
+    weight: Literal["major", "plain", "minor"] = "plain"  # a narrow screen leaves a minor one out
 
 
 @dataclass(frozen=True)
@@ -87,20 +88,20 @@ class Report:
     def columns(self) -> list[Column]:
         """What follows each player's rank and name. A line without a rank has no figures."""
         plan = self.state.event.plan
-        place = [Column("Place at table", lambda line: line.place, minor=plan.rank_by != "place")]
+        place = [Column("Place at table", lambda line: line.place, "plain" if plan.rank_by == "place" else "minor")]
         bonus = [Column("Win bonus", lambda line: line.bonuses)] if GAMES[plan.game].WIN_BONUS else []
-        average = Column("Average game", lambda line: line.average, minor=True)
+        average = Column("Average game", lambda line: line.average, "minor")
         if self.stage is None:
             return [*map(self._points_in, range(self.state.event.stage + 1)), average, *place, *bonus]
         stage = plan.stages[self.stage]
         games = [_game(index, stage.games) for index in range(stage.games)] if bonus or stage.carry else []
-        carried = [Column("Carried over", lambda line: line.carried, minor=True)] if stage.carry else []
-        wins = [Column("Games won", lambda line: line.wins, minor=True)] if stage.games > 1 else []
-        return [*place, *wins, average, *carried, *games, *bonus, Column("Points", lambda line: line.total)]
+        carried = [Column("Carried over", lambda line: line.carried, "minor")] if stage.carry else []
+        wins = [Column("Games won", lambda line: line.wins, "minor")] if stage.games > 1 else []
+        return [*place, *wins, average, *carried, *games, *bonus, Column("Points", lambda line: line.total, "major")]
 
     def _points_in(self, stage: int) -> Column:
         points = {line.player.id: line.total for line in Report(self.state, stage).lines if line.rank}
-        return Column(self.state.event.plan.stages[stage].name, lambda line: points.get(line.player.id))
+        return Column(self.state.event.plan.stages[stage].name, lambda line: points.get(line.player.id), "major")
 
     def cells(self, line: Standing) -> list[Cell]:
         """A finalist who has yet to play still shows the earlier stages."""
@@ -127,11 +128,13 @@ class Report:
         elif following := event.plan.stages[self._latest + 1 :]:
             told.append(f"Everyone still in goes on to {following[0].name}.")
         if self.stage is None and event.stage > 0:
-            told.append("Players who reached a later stage come first, by their result in it.")
+            told.append("Those who reached a later stage come first, and are ordered by that stage.")
         first, *rest = (MEASURES.get(rule, rule) for rule in event.plan.ranking)
         told.append(f"The order is by {first}. Players who are level are parted by {', then '.join(rest)}.")
         if bonus := GAMES[event.plan.game].WIN_BONUS:
             told.append(f"Each game's winner gets a win bonus of {bonus}, which is included in the points.")
+        if any(line.left and line.rank for line in self.lines):
+            told.append("Whoever left a table early keeps their points, and ranks below those who finished.")
         return told
 
     @property
@@ -164,4 +167,4 @@ class Report:
 
 
 def _game(index: int, games: int) -> Column:
-    return Column(f"Game {index + 1}" if games > 1 else "Game", lambda line: line.games[index], minor=True)
+    return Column(f"Game {index + 1}" if games > 1 else "Game", lambda line: line.games[index], "minor")

@@ -13,7 +13,7 @@ from station.desk.web.server import Server
 from station.journal import Attested, Filled, Journal, Rolled
 from station.link import client
 from station.link.uplink import Uplink
-from station.tournament import acts, registration, seating
+from station.tournament import acts, registration, seating, shown
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
@@ -27,9 +27,9 @@ def plan(final=4, table_size=8, games=1, **more):
 
 
 def entrants(players):
-    return [
-        Entrant(name) for name in ([f"Player {n}" for n in range(1, players + 1)] if type(players) is int else players)
-    ]
+    """A number of players, or each one's name, or name and club."""
+    named = [f"Player {n}" for n in range(1, players + 1)] if type(players) is int else players
+    return [Entrant(each) if type(each) is str else Entrant(each[0], club=each[1]) for each in named]
 
 
 def entered(players=8, **format):
@@ -127,6 +127,30 @@ class Hall:
         self.desk.open(plan(**format))
         self.desk.decide(lambda state: registration.enter(state, entrants(players)))
         self.desk.decide(lambda state: seating.draw_stage(state, 0, "seed"))
+
+    def play(self, tables=None, **how):
+        """Plays on at these tables, or all of the stage's, and brings the results in as a USB stick would."""
+        state = self.state
+        tables = state.tables if tables is None else tables
+        self.desk.carry_in(
+            {each.id: list(play(state, each, **how).sheets[each.id].links) for each in tables}, "a stick"
+        )
+
+    def draw_next(self):
+        self.desk.decide(lambda state: seating.draw_stage(state, state.event.stage + 1, "seed"))
+
+    def mark(self, name, status, reason=""):
+        self.desk.decide(lambda state: seating.mark(state, key(state, name), status, reason))
+
+    def member(self, name):
+        """The lasting id of a player of the present event."""
+        return self.desk.club.members.of_event(self.state.event.id)[key(self.state, name)]
+
+    def paper(self, table, rolls):
+        """The fields of the paper form, with each named player's rolls."""
+        sheet = shown.expected(self.state, table)
+        typed = {f"numbers-{sheet.match.seating.index(name)}": " ".join(map(str, each)) for name, each in rolls.items()}
+        return typed | {"seen": sheet.seq, "starter": sheet.match.seating[0]}
 
     def station(self, name, picture=None):
         """A joined station that talks to the desk only when told to, by `sync`."""

@@ -21,11 +21,13 @@ from station.journal import Link, Rejected, Rolled, Sheet, describe_place
 from station.tournament.acts import Player, RefereeOrder, Table
 from station.tournament.club.club import next_name
 from station.tournament.club.season import counts
+from station.tournament.dice import PAPER
 from station.tournament.disputes import describe_throw, disputed_throw, gist, throws
 from station.tournament.names import plain, sort_key, unmarked
 from station.tournament.orders import receipts
 from station.tournament.paper_entry import form_of, typed_games
 from station.tournament.plan import POLICIES
+from station.tournament.questions import listed
 from station.tournament.report import Report
 from station.tournament.seating import unplaced
 from station.tournament.sheet_cache import per_sheet
@@ -36,6 +38,7 @@ __all__ = [  # for the templates
     "AT_HOME",
     "GAMES",
     "ODDS",
+    "PAPER",
     "POLICIES",
     "counts",
     "describe_throw",
@@ -215,6 +218,12 @@ def where(desk: Desk, state: Tournament, table: Table) -> str:
     if table.id in state.event.on_paper:
         return "On paper"
     return "" if state.sheets[table.id].match.finished else "No station"
+
+
+def quiet_tables(desk: Desk, state: Tournament) -> str:
+    """Those whose stations are out of reach, in words."""
+    quiet = [str(table.number) for table in state.event.tables.values() if desk.is_quiet(state, table.id)]
+    return f"{'tables' if quiet[1:] else 'table'} {listed(quiet)}" if quiet else ""
 
 
 def by_name(players: Iterable[Player]) -> list[Player]:

@@ -17,7 +17,7 @@ from station.tournament.plan import FrozenModel, Title
 
 Points = Annotated[int, Field(ge=0, le=9999)]
 MOST_EVENTS = 60
-SHORT = {"disqualified": "DQ", "no-show": "NS", "no seat": "-"}  # for a narrow column
+SHORT = {"disqualified": "DQ", "no-show": "NS", "not played": "NP"}  # for a narrow column
 
 
 class Season(FrozenModel):
@@ -66,8 +66,12 @@ class Result:
     @property
     def cell(self) -> int | str:
         if not self.placing.rank:
-            return self.placing.player.status if self.placing.player.status in SHORT else "no seat"
+            return self.placing.player.status if self.placing.player.status in SHORT else "not played"
         return self.points if self.counted else f"({self.points})"
+
+    @property
+    def mark(self) -> int | str:
+        return SHORT.get(str(self.cell), self.cell)
 
 
 @dataclass(frozen=True)
@@ -112,13 +116,18 @@ class SeasonTable:
         best = sorted(points, key=lambda event: -points[event])[: self.season.best]
         return {event: Result(placing, points[event], event in best) for event, placing in placings.items()}
 
+    @property
+    def abbreviations(self) -> list[str]:
+        used = {result.cell for line in self.lines for result in line.results.values()}
+        return [f"{mark}: {word}." for word, mark in SHORT.items() if word in used]
+
     def rows(self) -> list[list[int | str | None]]:
         """A heading, then a row for each player."""
         rows: list[list[int | str | None]] = [
             ["Rank", "ID", "Name", "Club", *(f"{event.name}, {event.date}" for event in self.counted), "Total"]
         ]
         for line in self.lines:
-            cells = (line.results[event.id].cell if event.id in line.results else None for event in self.counted)
+            cells = (result.cell if result else None for result in self._across(line))
             rows.append([line.rank, line.member.id, line.name, line.member.club, *cells, line.total])
         return rows
 
@@ -127,13 +136,17 @@ class SeasonTable:
             return csv_bytes(self.rows()) if format == "csv" else json.dumps(self.as_json()).encode()
         from station.exports.pdf_page import table_pdf
 
-        (heading, *rows), numbers = self.rows(), range(1, len(self.counted) + 1)
-        events = "; ".join(f"{number}: {name}" for number, name in zip(numbers, heading[4:], strict=False))
-        notes = [f"Events. {events}.", *self.season.rules] if events else self.season.rules
-        about = f"After {len(numbers)} {'event' if len(numbers) == 1 else 'events'}"
-        short = [[row[0], row[2], *(SHORT.get(str(cell), cell) for cell in row[4:])] for row in rows]
-        notes += (f"{mark}: {word}." for word, mark in SHORT.items() if any(word in row[4:] for row in rows))
-        return table_pdf(self.season.name, ["Rank", "Name", *numbers, "Total"], short, about, notes)
+        events = [f"{number}: {event.name}, {event.date}." for number, event in enumerate(self.counted, 1)]
+        rows: list[list[int | str | None]] = [
+            [line.rank, line.name, *(result.mark if result else None for result in self._across(line)), line.total]
+            for line in self.lines
+        ]
+        about = f"After {len(events)} {'event' if len(events) == 1 else 'events'}"
+        notes = [" ".join(events), *self.season.rules, *self.abbreviations]
+        return table_pdf(self.season.name, ["Rank", "Name", *range(1, len(events) + 1), "Total"], rows, about, notes)
+
+    def _across(self, line: SeasonLine) -> list[Result | None]:
+        return [line.results.get(event.id) for event in self.counted]
 
     def as_json(self) -> dict[str, Any]:
         events = [{"id": each.id, "name": each.name, "date": each.date, "counts": counts(each)} for each in self.events]

@@ -45,7 +45,9 @@ def _paper(typed: FormData, match: Match) -> paper.Paper:
 
 def _check_seen(state: Tournament, table: str, seen: int) -> None:
     if state.sheet(table).seq != seen:
-        raise Refused("the sheet has changed meanwhile; load the page again, which keeps what you typed")
+        raise Refused(
+            "the sheet has changed meanwhile; load the page again. What you typed is kept, unless scores came in"
+        )
 
 
 @router.post("/paper")

@@ -1,7 +1,7 @@
 // Shows the hall screen's tables and standings a page at a time, by whole cards and rows.
 // Its rules are in a style sheet of its own, which a patch of the page leaves alone.
 const PAGE_TURN_MS = 9000;
-const SMALLEST = 0.4;
+const SCALES = [1, 0.93, 0.86, 0.8, 0.72, 0.64, 0.56, 0.48, 0.4];
 const rules = new CSSStyleSheet();
 const panes = [
   { id: "tables", list: "#cards", page: 0 },
@@ -27,16 +27,25 @@ function pageStarts(pane) {
   return starts;
 }
 
+// Makes the type a little smaller if two rows of cards then fit, and otherwise as small as it takes for one.
+function fitCards() {
+  const tallest = () => Math.max(...boxes("#cards").map((card) => card.height));
+  const [height, rows] = [room(panes[0]), new Set(boxes("#cards").map((card) => card.top)).size];
+  const gap = parseFloat(getComputedStyle(document.querySelector("#cards")).rowGap);
+  const fits = (scale, most) => (rules.replaceSync(`#cards { --scale: ${scale} }`), tallest() <= most);
+  if (rows > 1 && SCALES.slice(0, 4).some((scale) => fits(scale, (height - gap) / 2))) return;
+  SCALES.some((scale) => fits(scale, height));
+}
+
 function layOut() {
   rules.replaceSync("");
   if (!document.querySelector("#cards")) return;
-  const tooTall = () => boxes("#cards").some((card) => card.height > room(panes[0]));
-  for (let scale = 0.93; scale > SMALLEST && tooTall(); scale *= 0.93) rules.replaceSync(`#cards { --scale: ${scale} }`);
+  fitCards();
   for (const [pane, starts] of panes.map((each) => [each, pageStarts(each)])) {
     if (pane.page >= starts.length) pane.page = 0;
     const [from, to] = [starts[pane.page], starts[pane.page + 1] ?? 9999];
     rules.insertRule(`${pane.list} > :is(:nth-child(-n + ${from}), :nth-child(n + ${to + 1})) { display: none }`);
-    document.querySelector(`#${pane.id} .page`).textContent = starts.length > 1 ? `${pane.page + 1} of ${starts.length}` : "";
+    document.querySelector(`#${pane.id} .page`).textContent = starts.length > 1 ? `page ${pane.page + 1} of ${starts.length}` : "";
   }
 }
 

@@ -1,39 +1,28 @@
-"""The pages in real Chromium."""
+"""The pages in real Chromium. tests/browser has the rest, which CI runs apart."""
 
 import io
 
 import pytest
 from PIL import Image
+from support.browser import HALL, launched, watched_page
 from support.event import PASSWORD, eventually, play_on, sync
-from support.programs import need
 
 from station.journal import Rolled
 from station.tournament import disputes
 
-PHONE, HALL = {"width": 360, "height": 740}, {"width": 1920, "height": 1080}
 LONG = "<b>Éléonore</b> of the Very Long Name & Co"
-QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    from playwright.sync_api import sync_playwright
-
-    path = need("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(chromium, hall):
-    faults, page = [], chromium.new_page(base_url=hall.url, viewport=PHONE)
-    page.set_default_timeout(60_000)
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(hall.url) or faults.append(request.url))
-    yield page
-    page.close()
-    assert not faults
+    with watched_page(chromium, hall.url) as opened:
+        yield opened
 
 
 def photographed(journal, sheet, roll):
