@@ -1,4 +1,4 @@
-"""Sources of frames: a Pi camera, a USB camera or a video. Importing this opens nothing and loads no OpenCV."""
+"""Sources of frames: a Pi camera, a USB one, a stream or a video. Importing this opens nothing and loads no OpenCV."""
 
 from hardware.camera.choice import open_camera
 from hardware.camera.frame import Adjustable, Camera, CameraFault, CameraInfo, CameraOptions, Frame

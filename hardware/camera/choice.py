@@ -4,9 +4,13 @@ import re
 from functools import partial
 from pathlib import Path
 
+from hardware.camera.address import is_stream, without_secrets
 from hardware.camera.frame import Camera, CameraFault, CameraOptions
 from hardware.camera.live import Driver, LiveCamera
 from hardware.pins import pi_model
+
+CAMERAS = "a camera is auto, pi, usb:N, sim, none, a video file, or an address that starts http:// or rtsp://"
+STREAMS = "a stream is like http://HOST:PORT/video or rtsp://USER:PASSWORD@HOST/live; write / ? # there as %2F %3F %23"
 
 
 class UnknownCameraError(ValueError):
@@ -14,7 +18,7 @@ class UnknownCameraError(ValueError):
 
 
 def open_camera(source: str, options: CameraOptions | None = None) -> Camera:
-    """`auto`, `pi`, `usb`, `usb:N`, or the path of a video, which then plays in real time.
+    """`auto`, `pi`, `usb`, `usb:N`, the URL of a stream, or the path of a video, which then plays in real time.
 
     A live camera opens in the background, and its faults come from `read`.
     """
@@ -25,8 +29,12 @@ def open_camera(source: str, options: CameraOptions | None = None) -> Camera:
         return LiveCamera(partial(_pi_camera, options))
     if usb := re.fullmatch(r"usb(?::([0-9]{1,3}))?", name):
         return LiveCamera(partial(_usb_camera, options, int(usb[1] or 0)))
+    if is_stream(source.strip()):
+        return LiveCamera(partial(_stream, options, source.strip()))
+    if "://" in source:
+        raise UnknownCameraError(f"{without_secrets(source)}: {STREAMS}")
     if not Path(source).exists():
-        raise UnknownCameraError(f"{source}: no such video; a camera is auto, pi, usb:N, sim, none or a video file")
+        raise UnknownCameraError(f"{without_secrets(source)}: no such video; {CAMERAS}")
     from hardware.camera.video import VideoCamera
 
     return VideoCamera(Path(source), real_time=True)
@@ -56,3 +64,9 @@ def _usb_camera(options: CameraOptions, number: int) -> Driver:
     from hardware.camera.usb import UsbDriver
 
     return UsbDriver(options, number)
+
+
+def _stream(options: CameraOptions, url: str) -> Driver:
+    from hardware.camera.stream import StreamDriver
+
+    return StreamDriver(options, url)

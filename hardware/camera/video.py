@@ -2,18 +2,16 @@
 
 import logging
 import math
-import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
 
-from hardware.camera.capture import open_capture
+from hardware.camera.capture import MAX_PIXELS, open_capture
 from hardware.camera.container import is_cut_off, quarter_turns
 from hardware.camera.frame import Frame
 
-MAX_PIXELS = 7680 * 4320
 FALLBACK_FPS = 30.0
 TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 SHORT_BUT_WHOLE = "so it was trimmed, or its sound is longer, or it is damaged from there on"
@@ -110,7 +108,6 @@ def _open(path: Path) -> cv2.VideoCapture:
     name = str(path.resolve())  # absolute, so that FFmpeg cannot take it for an address
     if head.startswith((b"\xff\xd8\xff", b"\x89PNG")) and path.suffix.lower() not in {".mjpeg", ".mjpg"}:
         raise VideoError(f"{path}: a still picture, not a video; `dice-station read` takes pictures")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own message says it better
     capture = open_capture(name, cv2.CAP_FFMPEG)
     codec = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
     if not capture.isOpened() or codec in TEXT_CODECS:

@@ -11,7 +11,7 @@ from station.errors import StationError
 
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object for each check.")] = False,
-    camera: Annotated[str | None, typer.Option(help="auto, pi, usb:N or a video, in place of the setting.")] = None,
+    camera: Annotated[str | None, typer.Option(help="auto, pi, usb:N, a URL or a video; else the setting.")] = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Also write a fault report to send.")] = None,
 ) -> None:
     """Check the camera, pins, screen, sound, models, storage, power and temperature."""

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 def play(
     game: GameOption = None,
     players: PlayersOption = None,
-    camera: Annotated[str | None, typer.Option(metavar="auto|pi|usb:N|sim|none|VIDEO", help="What watches.")] = None,
+    camera: Annotated[str | None, typer.Option(metavar="auto|pi|usb:N|URL|sim|none|VIDEO", help="The camera.")] = None,
     rig: RigOption = None,
     games: GamesOption = 1,
     rules: RulesOption = None,

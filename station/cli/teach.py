@@ -22,7 +22,7 @@ def teach(
     source: Annotated[
         Path | None, typer.Option("--from", metavar="DIR", help="Pictures named like 7-a.jpg or 7/a.jpg.")
     ] = None,
-    camera: Annotated[str | None, typer.Option(help="auto, pi or usb:N; else as in the settings.")] = None,
+    camera: Annotated[str | None, typer.Option(help="auto, pi, usb:N or a URL; else as in the settings.")] = None,
     rig: RigOption = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a die taught under this name.")] = False,
 ) -> None:

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic.fields import FieldInfo
 
+from hardware.camera.address import is_stream, without_secrets
 from hardware.disk import write_durably
 from station.errors import NewerFormatError, StationError
 from station.games import GAMES
@@ -48,6 +49,12 @@ def _playable(rules: tuple[str, ...]) -> tuple[str, ...]:
     return rules
 
 
+def _a_camera(name: str) -> str:
+    if not (re.fullmatch(r"auto|pi|usb(:[0-9]{1,3})?|sim|none", name) or is_stream(name)):
+        raise ValueError
+    return name
+
+
 def _rules_in_words() -> str:
     groups: dict[str, list[str]] = {}
     for key, rule in house_rules().items():
@@ -66,8 +73,8 @@ Rotation = Annotated[Literal["auto", 0, 90, 180, 270], Takes('"auto", 0, 90, 180
 Mains = Annotated[Literal[50, 60], Takes("50 or 60")]
 CameraName = Annotated[
     str,
-    Field(pattern=r"^(auto|pi|usb(:[0-9]{1,3})?|sim|none)$"),
-    Takes('"auto", "pi", "usb:0" and up, "sim" or "none"'),
+    AfterValidator(_a_camera),
+    Takes('"auto", "pi", "usb:0" and up, "sim", "none", or a stream\'s "http://..." or "rtsp://..."'),
 ]
 
 
@@ -192,7 +199,7 @@ class Settings(BaseModel):
             settings = Settings.model_validate(sections)
         except ValidationError as error:
             section, name = map(str, error.errors()[0]["loc"][:2])
-            key, typed = f"{section}.{name}", _as_toml(sections[section][name])
+            key, typed = f"{section}.{name}", without_secrets(_as_toml(sections[section][name]))
             raise SettingsError(f"{key}: must be {known[key].words}, not {typed[:60]}") from None
         settings._check_pins()
         return settings
@@ -321,7 +328,7 @@ def _tidy(value: Any) -> Any:
         return tuple(map(_tidy, value))
     if not isinstance(value, str):
         return value
-    word = value.strip().lower()
+    word = value.strip() if is_stream(value.strip()) else value.strip().lower()
     return json.loads(word) if re.fullmatch(r"true|false|0|[1-9][0-9]{0,8}", word) else word  # quoted needlessly
 
 

@@ -38,7 +38,7 @@ def check_camera(settings: Settings, source: str) -> str | Finding:
                 last, seen = frame, seen + 1
             info = camera.info if isinstance(camera, Adjustable) else None
     except ValueError as error:
-        raise DeviceFault(explain(error), "Name auto, pi, usb:N or a video.") from error
+        raise DeviceFault(explain(error), "Name auto, pi, usb:N, a URL or a video.") from error
     assert first and last
     height, width = last.image.shape[:2]
     rate = seen / max(last.t - first.t, 1e-3)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from hardware.camera.address import without_secrets
 from hardware.disk import replacing
 from hardware.pins import pi_model
 from hardware.stick import new_file_on_stick
@@ -15,8 +16,7 @@ from station.maintenance.doctor.checks import examine
 from station.maintenance.doctor.finding import Finding
 from station.storage.home import home
 from station.storage.logs import log_files
-
-ENCLOSED = ("settings.toml", "rig.json")
+from station.storage.text import decode
 
 
 def write_report(target: Path, findings: Iterable[Finding]) -> None:
@@ -29,7 +29,9 @@ def write_report(target: Path, findings: Iterable[Finding]) -> None:
         for finding in findings:
             if finding.jpeg:
                 report.writestr(f"{finding.check}.jpg", finding.jpeg)
-        for path in (*(home() / name for name in ENCLOSED), *log_files()):
+        with suppress(OSError, ValueError):
+            report.writestr("settings.toml", without_secrets(decode((home() / "settings.toml").read_bytes())))
+        for path in (home() / "rig.json", *log_files()):
             with suppress(OSError):
                 report.write(path, path.relative_to(home()))
 

@@ -1,0 +1,78 @@
+"""An MJPEG or RTSP stream, such as a phone's camera app serves, through OpenCV's FFmpeg."""
+
+import time
+from typing import Any
+
+import cv2
+from numpy.typing import NDArray
+
+from hardware.camera.address import without_secrets
+from hardware.camera.capture import MAX_PIXELS, open_capture
+from hardware.camera.frame import CameraFault, CameraInfo, CameraOptions, Frame
+
+OPEN_S, READ_S = 8.0, 2.5  # both end before `LiveCamera` would blame a cable
+WAITED_S = 0.004  # a frame that comes sooner than this was already queued, so there may be a newer one
+CATCH_UP_S = 0.5  # to decode what queued up while an RTSP stream was opened
+DECODERS = 2  # each thread holds a frame back
+UNDECODED = -1
+SCAN_START, JPEG_END = b"\xff\xda", b"\xff\xd9"
+
+
+class StreamDriver:
+    def __init__(self, options: CameraOptions, url: str) -> None:
+        self._name, self._period = without_secrets(url), 1 / options.fps
+        settings = [
+            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+            int(OPEN_S * 1e3),
+            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+            int(READ_S * 1e3),
+        ]
+        if hasattr(cv2, "CAP_PROP_N_THREADS"):  # from OpenCV 4.7
+            settings += [cv2.CAP_PROP_N_THREADS, DECODERS]
+        scheme, rest = url.split(":", 1)
+        self._capture = open_capture(f"{scheme.lower()}:{rest}", cv2.CAP_FFMPEG, settings)
+        if not self._capture.isOpened():
+            raise CameraFault(f"No video comes from {self._name}.", "Start its app; check the address and password.")
+        self._size = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        # JPEGs stand alone, so those that are skipped need not be decoded.
+        self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+        if self._jpegs:
+            self._capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
+        self._due = time.monotonic() + (0 if self._jpegs else CATCH_UP_S)
+
+    @property
+    def info(self) -> CameraInfo:
+        return CameraInfo(self._name, self._size)
+
+    def capture(self) -> Frame:
+        if self._size[0] * self._size[1] > MAX_PIXELS:
+            raise CameraFault("The stream's pictures are larger than 7680x4320.", "Choose a smaller size in its app.")
+        while True:
+            t = self._grab_newest()
+            if (image := self._decode()) is not None:
+                self._size, self._due = (image.shape[1], image.shape[0]), max(self._due + self._period, t)
+                return Frame(image, t)
+
+    def adjust(self) -> None:
+        """Focus and exposure are set in the camera's own app."""
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def _grab_newest(self) -> float:
+        """Skips what has queued up, and what comes faster than is wanted. Gives the time."""
+        began = time.monotonic()
+        while True:
+            asked, grabbed, now = time.monotonic(), self._capture.grab(), time.monotonic()
+            if not grabbed or now - asked >= READ_S:  # on a time-out, the decoder gives up the old frames that it holds
+                raise CameraFault(f"The stream from {self._name} has stopped.", "Check its app and the network.")
+            if now >= self._due and (now - asked > WAITED_S or now - began > READ_S / 2):
+                return now
+
+    def _decode(self) -> NDArray[Any] | None:
+        """None for a damaged frame, in which dice would seem to have gone."""
+        whole, data = self._capture.retrieve()
+        if not (whole and self._jpegs):
+            return data if whole else None
+        jpeg = data.tobytes()
+        return cv2.imdecode(data, cv2.IMREAD_COLOR) if jpeg.rfind(JPEG_END) > jpeg.rfind(SCAN_START) else None
