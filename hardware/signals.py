@@ -17,12 +17,14 @@ class Cue(StrEnum):
 
 
 # Notes as (hertz, seconds). The rhythms differ too, because an active buzzer has only one pitch.
-TUNES: dict[Cue, tuple[tuple[int, float], ...]] = {
+Tune = tuple[tuple[int, float], ...]
+TUNES: dict[Cue, Tune] = {
     Cue.READY: ((1760, 0.04),),
     Cue.COUNTED: ((1568, 0.07), (2093, 0.07)),
     Cue.ROLL_AGAIN: ((587, 0.5),),
     Cue.CHECK: ((1319, 0.16), (988, 0.16), (1319, 0.16)),
 }
+FANFARE = ((1047, 0.06), (1319, 0.06), (1568, 0.06), (2093, 0.12), (1568, 0.06), (2093, 0.24))
 GAP_S = 0.06
 IDLE_HERTZ = 100  # lgpio's software PWM wakes for every period, even when silent
 BLINK_S = {Cue.ROLL_AGAIN: 0.15, Cue.CHECK: 0.5}  # the other lights are steady
@@ -59,8 +61,12 @@ class Signals:
             self._lights[cue].blink(BLINK_S[cue], BLINK_S[cue])
         elif cue in self._lights:
             self._lights[cue].on()
-        if sound and not self.muted and "buzzer" in self._devices:
-            self._player.put(cue)
+        if sound:
+            self.play(TUNES[cue])
+
+    def play(self, tune: Tune) -> None:
+        if not self.muted and "buzzer" in self._devices:
+            self._player.put(tune)
 
     def wait(self, timeout: float = 5.0) -> bool:
         """Whether the buzzer finished in time."""
@@ -71,9 +77,9 @@ class Signals:
         for device in self._devices.values():
             device.close()
 
-    def _play(self, cue: Cue) -> None:
+    def _play(self, tune: Tune) -> None:
         buzzer = self._devices["buzzer"]
-        for hertz, seconds in TUNES[cue]:
+        for hertz, seconds in tune:
             if self._passive:
                 buzzer.frequency = hertz
             buzzer.value = 0.5 if self._passive else 1

@@ -1,9 +1,12 @@
 """The spoken caller."""
 
+import textwrap
+
 from hardware.speech import MAX_SECONDS, Voice
 from hardware.worker import Worker
 
-MAX_CHARACTERS = 200
+MAX_CHARACTERS = 200  # said in one breath
+MAX_BREATHS = 8
 
 
 class Caller:
@@ -11,7 +14,8 @@ class Caller:
 
     def __init__(self, voice: Voice | None, muted: bool = False) -> None:
         self._voice, self._muted = voice, muted
-        self._worker = Worker("voice", voice.speak, backlog=2) if voice else None
+        self._worker = Worker("voice", self._speak, backlog=2) if voice else None
+        self._hushes = 0
 
     @property
     def muted(self) -> bool:
@@ -24,12 +28,14 @@ class Caller:
             self.hush()
 
     def say(self, text: str) -> None:
-        if self._worker and not self._muted and (words := plain_words(text)):
-            self._worker.put(words)
+        breaths = textwrap.wrap(text[: MAX_CHARACTERS * MAX_BREATHS], MAX_CHARACTERS)
+        if self._worker and not self._muted and (words := list(filter(None, map(plain_words, breaths)))):
+            self._worker.put((self._hushes, words))
 
     def hush(self) -> None:
         """Stop in mid-sentence, and drop what was still to be said."""
         if self._voice and self._worker:
+            self._hushes += 1
             self._worker.clear()
             self._voice.hush()
 
@@ -42,6 +48,12 @@ class Caller:
             self.hush()
             self._worker.close()
             self._voice.close()
+
+    def _speak(self, job: tuple[int, list[str]]) -> None:
+        hushes, breaths = job
+        for words in breaths:
+            if self._voice and hushes == self._hushes:
+                self._voice.speak(words)
 
 
 def plain_words(text: str) -> str:

@@ -62,7 +62,7 @@ def play(
             closing(Window(settings.display)) as window,
         ):
             app.notices.report("settings", mistake)
-            app.seats = opened.players if players else ()
+            app.lineup.seated = opened.players if players else app.lineup.seated
             if game and players:
                 app.start(opened)
             elif game:

@@ -33,6 +33,7 @@ class Commentary(NamedTuple):
     headline: str
     detail: str
     speech: str
+    cheer: str = ""  # a word or two, for a move that is worth celebrating
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Card(ABC):
 
     TITLE: ClassVar[str]
     ABOUT: ClassVar[str] = ""  # a sentence for the menu
+    HOW_TO_PLAY: ClassVar[Mapping[str, str]] = {}  # the page of its rules: a heading -> a short paragraph
     OTHER_TITLES: ClassVar[tuple[str, ...]] = ()  # what else a record may call the game
     MINUTES: ClassVar[float] = 5  # for one player in one game, to plan an event by
 
@@ -146,6 +148,11 @@ class Card(ABC):
                     raise RuleError(f"choose {rule} or {rival}, not both")
 
     # What people are shown and told.
+
+    @classmethod
+    def rules_in_words(cls, house_rules: Collection[str] = ()) -> dict[str, str]:
+        chosen = {rule.label: rule.about for key, rule in cls.RULE_OPTIONS.items() if key in house_rules}
+        return dict(cls.HOW_TO_PLAY or {"The game": cls.ABOUT}) | chosen
 
     def rows(self) -> list[SheetRow]:
         """The player's column. Rows are matched between players by label, so no two have the same."""

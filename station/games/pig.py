@@ -11,12 +11,18 @@ GOAL = 100
 HOLD = "hold"
 LABELS = {HOLD: "Hold"}
 WORTH_HOLDING = 20  # with more than this at stake, another roll loses points on average
+HOW_TO_PLAY = {
+    "The aim": "Be the first to bank 100 points, with one die. The highest roll starts.",
+    "A turn": "Roll as often as you like, adding up the faces. A 1 ends your turn, and its points are lost.",
+    "Holding": "After any other roll you may hold. That banks the turn's points for good, and the die passes on.",
+}
 
 
 @dataclass(frozen=True)
 class PigCard(Card):
     TITLE = "Pig"
     ABOUT = "One die, rolled as often as you dare. A 1 loses the turn's points, and the first to bank 100 wins."
+    HOW_TO_PLAY = HOW_TO_PLAY
     MINUTES = 4  # a guess
     DICE, FACES = 1, 6
     TURNS = ROLLS = None

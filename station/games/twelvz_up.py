@@ -10,6 +10,15 @@ from station.games.moves import Dice, Fill, Roll
 
 BONUS = 12
 DASH = "\N{EN DASH}"
+HOW_TO_PLAY = {
+    "The aim": "Score the most in eight rounds with one twelve-sided die.",
+    "Who starts": "Everyone rolls once, and the highest starts. Play then goes clockwise.",
+    "A round": "Roll twice, and score both rolls. A die that leaves the box or does not lie flat is rolled again.",
+    "Bonuses": "Each 12 that you roll earns 12 more. If your two rolls add up to 12 or over, that earns 12 too. "
+    "So 8 and 12 score 44, and two twelves score 60.",
+    "Winning": "The highest total wins. Those who are tied play one more round, which is not added to the score.",
+    "A match": "Three games are added up, and each win puts 12 in that player's Bonus Box.",
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,7 @@ class RoundCells(NamedTuple):
 class TwelvzUpCard(Card):
     TITLE = "Twelvz Up"
     ABOUT = "One twelve-sided die, eight rounds, and a bonus for every twelve."
+    HOW_TO_PLAY = HOW_TO_PLAY
     OTHER_TITLES = ("Twelves Up",)
     MINUTES = 2.5  # as the rulebook says
     DICE, FACES = 1, 12
@@ -107,13 +117,14 @@ class TwelvzUpCard(Card):
     def commentary(self, move: Roll | Fill) -> Commentary:
         played = self.after(move).written[-1]
         value = played.second or played.first
-        speech = "Twelve! 12 bonus." if value == 12 else f"{value}."
+        cheer = "" if value < 12 else "Double twelve!" if played.first == played.second else "Twelve!"
+        speech = f"{cheer} 12 bonus." if cheer else f"{value}."
         if played.second:
             bonus = "Round bonus. " if played.bonuses[2] else ""
             speech = f"{speech} {bonus}{played.score} for the round."
-            return Commentary(f"{played.score} for {self.name}", played.explain(), speech)
+            return Commentary(f"{played.score} for {self.name}", played.explain(), speech, cheer)
         needs = "Any second roll makes 12 or more" if value >= 11 else f"{12 - value} or more wins the round's bonus"
-        return Commentary(f"{value} counted", f"12 for the twelve! {needs}" if value == 12 else needs, speech)
+        return Commentary(f"{value} counted", f"12 for the twelve! {needs}" if value == 12 else needs, speech, cheer)
 
     def as_json(self) -> dict[str, Any]:
         rolls = [roll for round_ in self.written for roll in (round_.first, round_.second) if roll]

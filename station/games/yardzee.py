@@ -52,6 +52,16 @@ HOW_TO_SCORE = {box: f"Add the {face}s" for face, box in enumerate(UPPER, 1)} | 
     "yardzee": "50 for 5 alike",
     "chance": "Add all dice",
 }
+HOW_TO_PLAY = {
+    "The aim": "Fill all thirteen boxes, one a turn, for the highest total. The highest single die starts.",
+    "A turn": "Roll all five dice. Keep any that you like and roll the rest, up to twice more. "
+    "Then fill one empty box, with 0 if nothing fits.",
+    "The top boxes": "Ones to Sixes each score the dice that show that number. Reach 63 in them for a bonus of 35.",
+    "Dice alike": "3 of a Kind and 4 of a Kind score all five dice. A Full House, three alike and a pair, scores 25.",
+    "Straights": "Four numbers in a row make a Small Straight, for 30. Five make a Large Straight, for 40.",
+    "YARDzee": "Five alike score 50. Once you have that, five alike earn 100 more each time, and fill another box.",
+    "Chance, and ties": "Chance scores any five dice. Those tied at the end play one more turn on a blank card.",
+}
 SPELLINGS = {f"{face}s": box for face, box in enumerate(UPPER, 1)} | {
     "aces": "ones",
     "sm straight": "small_straight",
@@ -118,6 +128,7 @@ class Turn:
 class YardzeeCard(Card):
     TITLE = "YARDzee"
     ABOUT = "Five dice, three rolls a turn, and thirteen boxes to fill."
+    HOW_TO_PLAY = HOW_TO_PLAY
     MINUTES = 8  # a guess
     DICE, FACES, KEEPERS = 5, 6, True
     TURNS: ClassVar[int] = 13
@@ -221,8 +232,8 @@ class YardzeeCard(Card):
         headline = cheer or f"Roll {len(after.rolls)} counted"
         speech = f"{', '.join(map(str, sorted(move.dice)))}. {cheer}"
         if after.can_roll:
-            return Commentary(headline, "Roll again, or choose a box", speech)
-        return Commentary(headline, "Choose a box", f"{speech} Choose a box.")
+            return Commentary(headline, "Roll again, or choose a box", speech, cheer)
+        return Commentary(headline, "Choose a box", f"{speech} Choose a box.", cheer)
 
     def as_json(self) -> dict[str, Any]:
         return super().as_json() | {

@@ -21,11 +21,14 @@ from station.journal.entries import SIMULATED, Entry, Opened
 from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
 from station.journal.faults import FAULTS, PartedError, is_full
 from station.journal.locking import AlreadyRunningError
+from station.journal.people import People
 from station.journal.sheet import Sheet
 from station.journal.storage import MAIN, Storage
-from station.journal.summary import Listing, Outcome, Tally, listing, outcomes, tallies
+from station.journal.summary import Listing, LooseRolls, Outcome, Tally, listing, outcomes, tallies
+from station.storage import documents
 from station.storage.home import home
 
+PEOPLE, LOOSE_ROLLS = "people.json", "just-roll.json"
 SHEETS_IN_MEMORY = 8
 LATE_CHECK_SECONDS = 20
 ROOM_TO_MAKE_BYTES = 10_000_000
@@ -52,7 +55,10 @@ class Journal:
         self._guard = threading.RLock()
         self._late_check = threading.Timer(LATE_CHECK_SECONDS, self._check_late)
         self._late_check.daemon = True
+        self.people, self.loose_rolls = People(), LooseRolls()
         try:
+            self.people = documents.load(self.folder / PEOPLE, People, self._storage.notices, write=write)
+            self.loose_rolls = documents.load(self.folder / LOOSE_ROLLS, LooseRolls, self._storage.notices, write=write)
             with self._plain_errors():
                 self._storage.connect()
             if write and (behind := self.clock.behind(self._read(Database.last_written))):
@@ -172,18 +178,23 @@ class Journal:
             return self._read(Database.lengths) | {sheet.id: sheet.seq for sheet in self._unsaved.values()}
 
     def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
-        """The most recently played first."""
-        return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
+        """The most recently played first, with the players as they are now called."""
+        return list(map(self.people.listing_now, self._stored_listings(limit, offset)))
 
     def outcomes(self) -> list[Outcome]:
         """The finished games that were played with real dice."""
         query = "SELECT id FROM matches WHERE instr(tallies, ?)"  # the listings of release 1.0.0 do not say
         simulated = set(self._read(lambda db: db.column(query, f'"die": "{SIMULATED}')))
         found = chain(*self._summaries("outcomes", _OUTCOMES, outcomes))
-        return [outcome for outcome in found if outcome.match not in simulated]
+        return [self.people.outcome_now(outcome) for outcome in found if outcome.match not in simulated]
 
     def tallies(self) -> list[Tally]:
-        return list(chain(*self._summaries("tallies", _TALLIES, tallies)))
+        return list(chain(*self._summaries("tallies", _TALLIES, tallies), self.loose_rolls.tallies))
+
+    def keep_loose_rolls(self, rolls: LooseRolls) -> None:
+        self._check_writer()
+        self.loose_rolls = rolls  # if the disk refuses them, they go with the next
+        documents.save(self.folder / LOOSE_ROLLS, rolls)
 
     def players(self) -> list[str]:
         """The saved names."""
@@ -194,20 +205,31 @@ class Journal:
         if name_key(name) not in map(name_key, self.players()):
             self._change(lambda db: db.set_names("players", [name]))
 
+    def keep_people(self, people: People) -> None:
+        self._check_writer()
+        if people != self.people:
+            documents.save(self.folder / PEOPLE, people)
+            self.people = people
+
+    def rename_player(self, old: str, new: str) -> None:
+        """Give a player's history another name, or add it to that of whoever has the name. No entry changes."""
+        check_players((new,))
+        with self._guard:
+            self.keep_people(self.people.with_name_changed(old, new, self._every_listing(old)))
+            saved = [name for name in self.players() if name_key(name) in (name_key(old), name_key(new))]
+            self._change(lambda db: db.set_names("players", [new], remove=saved))
+
     def forget_player(self, name: str) -> None:
         """Delete a player and their history, all at once. Games shared with others stay, with the name taken out."""
         key = name_key(name)
         with self._guard:
-            if not self.flush():
-                raise OSError(self.warning)
-            listings = self.listings()
-            if len(listings) < len(self):
-                raise StationError(f"{name} may be in a game that this release cannot score")
-            theirs = [match for match in listings if key in map(name_key, match.players)]
+            listings = self._every_listing(name)
+            names = self.people.played_as(name, listings)
+            theirs = [match for match in listings if match.id in names]
             if pinned := {match.event for match in theirs} - {"", *self.released_events()}:
                 raise StationError(f"{name} is playing in {pinned.pop()}, which is still open")
             alone = [match.id for match in theirs if len(match.players) == 1]
-            shared = [without_player(self.sheet(match.id), name) for match in theirs if match.id not in alone]
+            shared = [without_player(self.sheet(match), names[match]) for match in names if match not in alone]
             saved = [other for other in self.players() if name_key(other) == key]
 
             def forget(database: Database) -> None:
@@ -220,6 +242,7 @@ class Journal:
             self._erase(forget)
             for match_id in alone:
                 self.evidence.forget(match_id)
+            self.keep_people(self.people.without(name))
 
     def delete(self, match_id: str) -> None:
         """Delete a match and its pictures for good."""
@@ -257,6 +280,17 @@ class Journal:
     def _check_writer(self) -> None:
         if not self._storage.write:
             raise StationError(f"{self.folder / MAIN} is open for reading only")
+
+    def _stored_listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
+        return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def _every_listing(self, player: str) -> list[Listing]:
+        """For a change that must reach all of a player's games."""
+        if not self.flush():
+            raise OSError(self.warning)
+        if len(listings := self._stored_listings()) < len(self):
+            raise StationError(f"{player} may be in a game that this release cannot score")
+        return listings
 
     def _scorable(self, match_id: str) -> Sheet | None:
         """A match, or else a notice of why it is passed over."""

@@ -4,9 +4,10 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from station.games import Roll
+from station.games import Dice, Roll
 from station.journal.entries import BY_HAND, Rolled
 from station.journal.sheet import Sheet
+from station.storage.documents import Document
 
 
 @dataclass(frozen=True)
@@ -111,3 +112,16 @@ def stored_summary(sheet: Sheet) -> tuple[bool, str, str, str]:
         json.dumps([vars(outcome) for outcome in outcomes(sheet)]),
         json.dumps([vars(tally) for tally in tallies(sheet)]),
     )
+
+
+class LooseRolls(Document):
+    """The faces that came up outside any game."""
+
+    tallies: tuple[Tally, ...] = ()
+
+    def with_dice(self, die: str, by_hand: bool, faces: int, dice: Dice, times: int = 1) -> "LooseRolls":
+        """With -1 `times`, the dice are taken back."""
+        kinds = {(tally.die, tally.by_hand, len(tally.counts)): tally.counts for tally in self.tallies}
+        before = kinds.get((die, by_hand, faces), (0,) * faces)
+        kinds[die, by_hand, faces] = tuple(count + times * dice.count(face) for face, count in enumerate(before, 1))
+        return LooseRolls(tallies=tuple(Tally(*kind[:2], counts) for kind, counts in kinds.items() if any(counts)))

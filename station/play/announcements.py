@@ -16,6 +16,7 @@ class Announcement:
     headline: str
     detail: str = ""
     speech: str = ""
+    cheer: str = ""  # what there is to celebrate
 
     @property
     def in_a_line(self) -> str:
@@ -43,10 +44,25 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> A
     """A move that has just gone on the sheet, then who is next."""
     place = before.waiting
     assert place
-    headline, detail, speech = place.card.commentary(move)
+    headline, detail, speech, cheer = place.card.commentary(move)
     turn_goes_on = after.waiting and after.waiting.player == move.player and after.waiting.roll > 1
     onward = "" if turn_goes_on else _onward(before, after)
-    return Announcement(Cue.COUNTED, headline, note or detail or onward, " ".join(f"{speech} {onward}".split()))
+    winner = after.winner if after.finished else after.games[place.game - 1].winner
+    if winner and (after.finished or not before.game.finished):
+        cheer = f"{winner} wins!"
+    speech = " ".join(f"{speech} {onward}".split())
+    return Announcement(Cue.COUNTED, headline, note or detail or onward, speech, cheer)
+
+
+def standings(match: Match) -> str:
+    """Everybody's total in the game under way, the leader first, and in a match the sums so far."""
+
+    def ranked(totals: dict[str, int]) -> str:
+        order = sorted(totals, key=lambda name: (name in match.withdrawn, -totals[name]))
+        return " ".join(f"{name} {'left with' if name in match.withdrawn else 'has'} {totals[name]}." for name in order)
+
+    game = ranked(match.games_begun[-1].play.totals(match.seating))
+    return f"{game} In the match: {ranked(match.totals)}" if len(match.games_begun) > 1 else game
 
 
 def roll_again(reading: Reading) -> Announcement:

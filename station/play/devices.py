@@ -8,7 +8,7 @@ from hardware.buttons import Button, Buttons, Press
 from hardware.camera import CameraOptions
 from hardware.fault import DeviceFault
 from hardware.pins import pin_factory
-from hardware.signals import Cue, Signals
+from hardware.signals import FANFARE, Cue, Signals
 from hardware.speech import Voice, find_voice
 from hardware.voice import Caller
 from station.storage.settings import Settings
@@ -48,7 +48,7 @@ class Devices:
             self._wiring = wiring
             self._release_pins()
             self._claim_pins(settings)
-        self.caller.muted = not settings.sound.voice
+        self.caller.muted = not (settings.sound.voice or settings.sound.by_ear)
         if self.signals:
             self.signals.muted = not settings.sound.beeps
 
@@ -58,6 +58,10 @@ class Devices:
     def show(self, cue: Cue | None, sound: bool = True) -> None:
         if self.signals:
             self.signals.show(cue, sound)
+
+    def fanfare(self) -> None:
+        if self.signals:
+            self.signals.play(FANFARE)
 
     def say(self, text: str) -> None:
         self.caller.say(text)

@@ -1,5 +1,6 @@
 """Cutting the camera's frames down to the play area, for the screen and as evidence."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 from calibration import Rig
 from vision.reading import Array, Reading
 
-EVIDENCE_PX = 960  # the longer side, which leaves a die about 40 pixels
+EVIDENCE_PX = 2000  # the longer side at most
+DIE_PX = 64  # the camera's own pixels are kept, unless a die would have more than this across
 MARGIN_MM = 32  # round the floor, which takes in the walls
 JPEG_QUALITY = 80
 
@@ -44,8 +46,10 @@ class Crop(NamedTuple):
 
 def cropped(image: Array, reading: Reading, area: Crop) -> tuple[Array, Reading]:
     """That part of a picture, and the reading as it lies in it."""
-    part = area.cut(image, EVIDENCE_PX, cv2.INTER_LINEAR)
     height, width = image.shape[:2]
+    die_px = min((die.size for die in reading.dice if die.size), default=DIE_PX)
+    longer = max((area.right - area.left) * width, (area.bottom - area.top) * height)
+    part = area.cut(image, min(EVIDENCE_PX, math.ceil(longer * DIE_PX / die_px) + 1), cv2.INTER_LINEAR)
     left, top = int(area.left * width), int(area.top * height)
     zoom = part.shape[1] / (round(area.right * width) - left)
     dice = (replace(die, x=(die.x - left) * zoom, y=(die.y - top) * zoom, size=die.size * zoom) for die in reading.dice)

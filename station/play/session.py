@@ -68,6 +68,25 @@ class MatchSession:
         return self.paused or bool(self.frozen) or self.match.finished
 
     @property
+    def call(self) -> Announcement | None:
+        """What the lights and the voice should be telling."""
+        return None if self.paused or self.frozen else self.announcement
+
+    @property
+    def ready(self) -> bool:
+        """Whether a throw would count now."""
+        waiting = self.match.waiting
+        return bool(waiting and waiting.can_roll) and not (self.stopped or self.question or self.handover)
+
+    @property
+    def kept(self) -> Dice:
+        """The values of the dice that were kept for the roll that stands."""
+        last, waiting = self.last_roll, self.match.waiting
+        entry = last and self.sheet.entry(last.item.seq)
+        standing = waiting.card.standing if waiting else ()
+        return tuple(value for at, value in enumerate(standing) if isinstance(entry, Rolled) and at in entry.kept)
+
+    @property
     def backlog(self) -> int:
         """How many throws are waiting behind the open question."""
         return len(self._waiting)

@@ -101,6 +101,7 @@ class PlaySettings(Section):
     advance: Advance = setting("auto", "Whether a turn passes by itself or on a press")
     hints: Switch = setting(True, "Offer the coach's advice, in a game that has one; never in a tournament")
     odds: Switch = setting(False, "Show each player's chance of winning, in a game that has odds")
+    celebrate: Switch = setting(True, "Confetti and a fanfare for the best throws, and a win")
     house_rules: HouseRules = setting((), "For new games, each of which takes those that are its own")
     evidence_mb: Annotated[int, *whole(0, 1_000_000)] = setting(500, "Megabytes of throw pictures; the oldest go first")
     taught_d6: Text = setting("", "The name given to `dice-station teach` for your d6s, if any")
@@ -119,6 +120,7 @@ class SoundSettings(Section):
 
     beeps: Switch = setting(True, "The buzzer's cues")
     voice: Switch = setting(True, "The spoken caller")
+    by_ear: Switch = setting(False, "Read every screen aloud, for playing without sight")
     accent: Text = setting("en", "An espeak-ng voice, such as en or en-us")
     piper_model: Text = setting("", "The path of a Piper voice (.onnx), to use in place of espeak-ng")
 

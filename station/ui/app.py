@@ -1,7 +1,7 @@
 """Everything that the screens may look at and ask for. It belongs to the loop's thread."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +12,15 @@ from station.journal import Entry, Journal, Opened, Sheet
 from station.play.commands import Command, Verb
 from station.play.devices import Devices
 from station.play.feed import CameraFeed
+from station.play.just_roll import JustRoll
+from station.play.lineup import Lineup
 from station.play.recording import PressRecorder
 from station.play.session import MatchSession
+from station.remote.remote import Remote
 from station.storage.settings import Settings, save_settings
 from station.ui.jobs import Jobs
 from station.ui.notices import Notices
+from station.ui.toolkit import theme
 from station.ui.toolkit.menu import Dialog
 from station.ui.toolkit.screen import Screen, Stack
 from station.ui.tournament.controller import TournamentController
@@ -48,7 +52,9 @@ class App:
         if simulated_player:
             self.settings = settings.changed(dict.fromkeys(TAUGHT, ""))
         self.session: MatchSession | None = None
-        self.seats: tuple[str, ...] = ()  # who is offered for the next game
+        self.just_roll: JustRoll | None = None  # in place of a session
+        self.lineup = Lineup(journal)
+        self.remote = Remote()
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
         self.notices = Notices()
         self.jobs = Jobs()
@@ -63,14 +69,25 @@ class App:
     def camera(self) -> Camera | None:
         return self.feed.camera
 
+    @property
+    def setting_up(self) -> bool:
+        """Whether the camera is wanted for something other than play."""
+        return any(screen.wants_frames for screen in self.stack.screens)
+
+    def seats_of(self, players: Sequence[str], match: str = "") -> dict[str, theme.Seat]:
+        """For a stored match, give its id too, since a player may have had another name in it."""
+        return theme.seats_for(self.journal.people.looks_at(players, match))
+
     def start(self, opened: Opened) -> None:
+        self.lineup.give_looks(opened.players)
         self.take_up(self.journal.start(opened))
 
     def take_up(self, sheet: Sheet, resumed: bool = False) -> None:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
         self.feed.news.clear()
         self.session = MatchSession(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
-        self.seats, self.way_back = sheet.match.seating, None
+        self.just_roll = self.way_back = None
+        self.lineup.follow(sheet)
         self._presses.open(self.session)
         self._set_advance()
         self.stack.clear()
@@ -80,8 +97,20 @@ class App:
 
     def put_away(self) -> None:
         self.do("pause")  # which a recording keeps too
-        self.session = None
+        self.feed.expect(None)
+        self.session = self.just_roll = None
         self.stack.clear()
+
+    def roll_freely(self) -> None:
+        self.put_away()
+        self.feed.news.clear()
+        self.just_roll = JustRoll(self.journal, self.feed)
+
+    def rematch(self) -> None:
+        assert self.session
+        sheet, people = self.session.sheet, self.journal.people
+        players = tuple(people.name_now(name, sheet.id) for name in sheet.match.players)
+        self.start(Opened(game=sheet.opened.game, players=players, rules=sheet.opened.rules, games=sheet.opened.games))
 
     def do(self, verb: Verb, dice: Dice = ()) -> None:
         if self.session:
@@ -129,9 +158,19 @@ class App:
             self.stack.push(Dialog("That did not work", text, icon="warning"))
 
     def tournament_menu(self) -> Screen:
-        from station.ui.tournament.menus import event_menu  # which loads the tournament's code
+        from station.ui.tournament.menus import EventMenu  # which loads the tournament's code
 
-        return event_menu(self.tournament)
+        return EventMenu(self.tournament)
+
+    def invite_phones(self) -> None:
+        from station.ui.tournament.phones import invite
+
+        invite(self.tournament)
+
+    def open_ruling(self) -> None:
+        from station.ui.tournament.referee import open_ruling
+
+        open_ruling(self.tournament)
 
     def in_background(self, job: Callable[[], str]) -> None:
         """Do something slow, then show what it says, or why it failed."""

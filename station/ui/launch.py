@@ -41,7 +41,9 @@ def settings_or_defaults() -> tuple[Settings, str]:
 def unwired(settings: Settings) -> Settings:
     """The settings for a run that nobody sits at: no pins, no sound, nothing served."""
     pins = {key: False for key, takes, _ in settings.items() if takes is PIN}
-    return settings.changed(pins | {"sound.voice": False, "desk.share": False, "play.advance": "auto"})
+    return settings.changed(
+        pins | dict.fromkeys(("sound.voice", "sound.by_ear", "desk.share"), False) | {"play.advance": "auto"}
+    )
 
 
 def load_rig(path: Path) -> "Rig":

@@ -5,19 +5,25 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from hardware.buttons import Button, Press
 from hardware.camera import Adjustable, Frame
 from hardware.system import Watchdog, health
 from station.errors import explain
+from station.fonts.fallback import runs
 from station.games import GAMES, Match, Setup
 from station.insights.parts import COACHES, ODDS, coach_of, odds_of
+from station.play.announcements import Announcement
 from station.play.announcer import Announcer
+from station.play.just_roll import JustRoll
 from station.play.observations import BoxInView, LiveView, ObservedThrow, OpenQuestion, Remark
 from station.play.session import MatchSession
 from station.ui.app import App
+from station.ui.narrator import Narrator
+from station.ui.parts.celebration import Celebration
+from station.ui.phones import Phones
 from station.ui.screens.bottom import BottomScreen, bottom_screen
 from station.ui.screens.home import leave_dialog
 from station.ui.screens.settings import set_up_camera
@@ -38,7 +44,11 @@ class Loop:
         self.canvas: Canvas | None = None  # what is on the screen
         self.drawings = 0
         self._repeats, self._announcer, self._watchdog = RepeatFilter(), Announcer(app.devices), Watchdog()
+        self._narrator, self._phones = Narrator(app.devices), Phones(app)
         self._bottom: BottomScreen | None = None
+        self._call: Announcement | None = None
+        self._celebration: Celebration | None = None
+        self._banner: Banner | None = None
         self._frame: Frame | None = None
         self._view: LiveView | None = None
         self._shown: object = None
@@ -51,7 +61,7 @@ class Loop:
         """Play in real time until somebody quits, giving the time after each pass."""
         self.step(time.monotonic())
         self.app.feed.start(woken.set)
-        self.app.jobs.run(_warm_up, lambda _: None)
+        self.app.jobs.run(partial(_warm_up, self.app.lineup.candidates()), lambda _: None)
         while self.app.running:
             woken.wait(POLL_S)
             woken.clear()
@@ -68,6 +78,7 @@ class Loop:
             self._attempt(partial(self._handle, event))
         before = self._bottom
         self._take_frame()
+        self._dirty |= self._phones.serve()
         while app.jobs.finished:
             self._attempt(app.jobs.finished.popleft())
         if app.simulated_player and app.session and app.simulated_player.due(app.session, app.feed.t):
@@ -78,9 +89,11 @@ class Loop:
         if before and self._bottom != before and not app.stack.covered:
             self._repeats.allows(Button.CONFIRM, now)  # a press that was meant for the last screen must not answer this
         self._dirty |= app.stack.top.tick(now)
-        self._announcer.follow(app.session, now)
+        self._tell()
         if self.window:
             self._show(self.window)
+        self._dirty = False
+        self._phones.publish()
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
@@ -92,6 +105,10 @@ class Loop:
 
     def _handle(self, event: Input) -> None:
         app, top = self.app, self.app.stack.top
+        if isinstance(event, Press | Tap):
+            self._celebration = None
+            if app.settings.sound.by_ear:
+                self._narrator.interrupt()
         match event:
             case Quit():
                 app.stop()
@@ -115,7 +132,7 @@ class Loop:
     def _take_frame(self) -> None:
         app, feed = self.app, self.app.feed
         frame = feed.frame
-        if app.session and not app.session.stopped and any(screen.wants_frames for screen in app.stack.screens):
+        if app.session and not app.session.stopped and app.setting_up:
             app.do("pause")  # test rolls and a die being taught are not play
         while feed.news:
             news = feed.news.popleft()
@@ -123,6 +140,8 @@ class Loop:
                 app.notices.report("box", "" if news.seen else news.text)
             elif app.session:
                 self._attempt(partial(self._see, app.session, news))
+            elif app.just_roll and not app.setting_up:
+                self._attempt(partial(self._see, app.just_roll, news))
         if frame is None or frame is self._frame:
             return
         self._frame = frame
@@ -132,7 +151,7 @@ class Loop:
             self._set_up_offered = True
             self._attempt(partial(set_up_camera, app))
 
-    def _see(self, session: MatchSession, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
+    def _see(self, session: MatchSession | JustRoll, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
         before = session.announcement
         session.see(sighting)
         if (announcement := session.announcement) is not before and self.app.stack.covered:
@@ -155,7 +174,7 @@ class Loop:
         notices.report(
             "no rig", "The camera is not set up, so fouls cannot be called. See Settings." if rigless else ""
         )
-        if trouble or not app.session:
+        if trouble or not (app.session or app.just_roll):
             notices.report("box", "")
         if told := " ".join(app.journal.take_notices()):
             log.warning(told)
@@ -170,24 +189,41 @@ class Loop:
                 log.warning(warning)
                 notices.tell(warning, fault=True)
 
-    def _show(self, window: Window) -> None:
-        app = self.app
-        top = app.stack.top
+    def _tell(self) -> None:
+        """Lights and sound, and what the screen shows besides its own picture."""
+        app, session, settings = self.app, self.app.session, self.app.settings
+        call = session.call if session else app.just_roll.announcement if app.just_roll else None
+        if call is not self._call:
+            cheer = call.cheer if call and settings.play.celebrate else ""
+            self._call, self._celebration = call, Celebration(cheer, self._now) if cheer else None
+        called = self._announcer.follow(call, not session or session.ready, settings.play.celebrate, self._now)
         banner = app.notices.banner(self._now) or (Banner(text) if (text := app.tournament.banner) else None)
+        changed, self._banner = self._dirty or called or banner != self._banner, banner
+        if changed and settings.sound.by_ear:
+            self._narrator.follow(app.stack.top, app.notices.latest, called)
+
+    def _show(self, window: Window) -> None:
+        app, banner = self.app, self._banner
+        top = app.stack.top
         window.options = app.settings.display
-        showing = top, banner, app.feed.working, app.session and app.session.sheet.seq
+        confetti = self._celebration.frame(self._now) if self._celebration and not app.stack.covered else None
+        showing = top, banner, app.feed.working, app.session and app.session.sheet.seq, confetti
         view, self._view = self._view, app.feed.view
         if self._dirty or showing != self._shown or not self.canvas:
-            self.canvas, self._shown, self._dirty = window.canvas(), showing, False
+            self.canvas, self._shown = window.canvas(), showing
             draw_screen(self.canvas, top, banner, app.stack.press)
-        elif view is self._view or not (self.canvas.live and self.canvas.live()):
+            if self._celebration and confetti is not None:
+                self._celebration.draw(self.canvas, self._now)
+        elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live()):
             return
         window.show(self.canvas)
         self.drawings += 1
 
 
-def _warm_up() -> None:
-    """Load what the first odds and the first hint need, so that no press waits for it."""
+def _warm_up(names: Iterable[str] = ()) -> None:
+    """Load what the first odds, the first hint and these names need, so that no press waits for it."""
+    for name in ("\N{GREEK SMALL LETTER ALPHA}", *names):
+        runs(name, bold=True)
     for game in ODDS:
         odds_of(game).chances(Match.start(Setup(game, ("A", "B"))))
     for game in COACHES:

@@ -14,17 +14,18 @@ class Notices:
         self.faults: dict[str, str] = {}
         self._news: Banner | None = None
         self._news_until: float | None = None
+        self.latest = ""  # to be read out once, since faults that take turns would never stop talking
 
     def report(self, topic: str, fault: str) -> None:
         """Show a fault, and log it once. "" says that it is over."""
         if not fault:
             self.faults.pop(topic, None)
         elif fault != self.faults.get(topic):
-            self.faults[topic] = fault
+            self.faults[topic] = self.latest = fault
             log.warning(fault)
 
     def tell(self, news: str, fault: bool = False) -> None:
-        self._news, self._news_until = Banner(news, fault), None
+        self._news, self._news_until, self.latest = Banner(news, fault), None, news
 
     def hush(self) -> None:
         self._news = None

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from hardware.camera import Frame
 from station.journal import Journal, Opened
 from station.play.devices import Devices
 from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion
+from station.play.pictures import encode
 from station.storage.settings import Settings
 from station.ui.launch import CameraSource, open_app
 from station.ui.loop import Loop
@@ -41,6 +43,7 @@ def seen(wanted, *values, status="ok", kept=(), missing=0):
 class User:
     def __init__(self, app, window):
         self.app, self.window, self.loop, self.now = app, window, Loop(app, window), 100.0
+        self.photographs = False  # whether a throw's picture is stored
 
     @property
     def session(self):
@@ -97,6 +100,14 @@ class User:
             self.step(*[Press(DOWN)] * ((wanted - self.top.index) % len(shown)))
             self.press(CONFIRM)
 
+    def pick(self, thing):
+        """Press whichever button has the thing in its share, until it is chosen."""
+        while True:
+            button, share = next(each for each in self.top.chooser.offers.items() if thing in each[1])
+            self.press(button)
+            if share == [thing]:
+                return
+
     def start(self, game="twelvz-up", players=("Denise", "Larry"), roll_off=False, **more):
         self.app.start(Opened(game=game, players=players, roll_off=roll_off, **more))
         self.step()
@@ -105,8 +116,15 @@ class User:
         self.app.feed.news.append(news)
         self.step()
 
+    @property
+    def expected(self):
+        return self.app.just_roll.handful if self.app.just_roll else ExpectedRoll.by(self.match)
+
     def throw(self, *values, **how):
-        self.see(seen(ExpectedRoll.by(self.match), *values, **how))
+        throw = seen(self.expected, *values, **how)
+        if self.photographs and self.session:
+            throw = replace(throw, picture=self.app.journal.evidence.add(self.session.sheet, encode(throw.image)))
+        self.see(throw)
 
     def roll(self, *values):
         """One throw of a single die for each value."""
@@ -115,7 +133,7 @@ class User:
 
     def ask(self, kind, *values, options=None, text="What happened?"):
         options = (values,) if options is None else options
-        self.see(OpenQuestion(kind, text, seen(ExpectedRoll.by(self.match), *values), options))
+        self.see(OpenQuestion(kind, text, seen(self.expected, *values), options))
 
 
 @contextmanager

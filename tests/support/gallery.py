@@ -5,7 +5,7 @@ import random
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 
 from station.games import Roll
-from station.journal import Filled, Rolled
+from station.journal import Attended, Filled, Rolled
 from station.play.observations import BoxInView, Remark
 
 LONG_NAMES = (
@@ -33,17 +33,30 @@ def play_until(user, chance, done):
 
 def walk(user, names):
     """Yields the name of each screen while it is showing."""
-    chance = random.Random(4)
+    chance, user.photographs = random.Random(4), True
     yield "home"
     for name in names:
         user.app.journal.save_player(name)
-    user.app.seats = names
+    user.app.lineup.seated = names
     user.choose("Twelvz Up match")
     yield "players"
     user.choose("New name")
     user.type("Zoë")
     yield "keyboard"
-    user.press(UNDO, UNDO, UNDO, UNDO, MENU)
+    user.press(UP)
+    yield "keyboard-row"
+    user.press(UNDO, MENU, CONFIRM)
+    yield "keyboard-pages"
+    user.press(UP)
+    yield "keyboard-accents"
+    user.press(UNDO, UNDO, UNDO, UNDO)
+    user.choose("How to play")
+    user.press(CONFIRM, CONFIRM, CONFIRM)
+    yield "rules"
+    user.press(UNDO)
+    user.choose("Type names on a phone")
+    yield "share"
+    user.press(UNDO, MENU)
     yield from _twelvz_up(user, chance, names)
     user.choose("Home", "YARDzee", "House rules")
     yield "house-rules"
@@ -55,13 +68,31 @@ def walk(user, names):
     user.choose("Players")
     yield "careers"
     user.press(MENU)
+    yield "person"
+    user.choose("Delete")
     yield "delete-player"
-    user.press(UNDO, UNDO)
+    user.press(UNDO, UNDO, UNDO)
     user.choose("Are the dice fair?")
     yield "fairness"
     user.press(UNDO, UNDO)
+    yield from _just_roll(user)
     user.choose("Settings")
     yield "settings"
+
+
+def _just_roll(user):
+    user.choose("Just roll")
+    yield "just-roll-start"
+    user.press(UP, UP, UP)
+    for dice in ((1, 2, 3, 4, 5), (6, 6, 6, 5, 6), (3, 1, 4, 1, 5)):
+        user.throw(*dice)
+    yield "just-roll"
+    user.throw(2, 2, 3, 4, 6, status="unsure")
+    yield "just-roll-doubt"
+    user.press(UNDO, UP, UP)
+    user.throw(11)
+    yield "just-roll-d12"
+    user.press(MENU, CONFIRM)
 
 
 def _twelvz_up(user, chance, names):
@@ -69,6 +100,8 @@ def _twelvz_up(user, chance, names):
     yield "roll-off"
     play_until(user, chance, lambda: user.match.waiting.round == 6 and user.match.waiting.phase == "play")
     user.roll(12, 12)
+    yield "celebration"
+    user.step(after=2)
     yield "twelvz-up"
     user.throw(3, status="cocked")
     yield "roll-again"
@@ -93,19 +126,32 @@ def _twelvz_up(user, chance, names):
     user.app.feed.trouble = ""
     user.press(UP)
     yield "sheet"
-    user.press(CONFIRM)
-    yield "throws"
-    user.press(UP, CONFIRM)
-    yield "corrections"
-    user.choose("Delete it")
+    user.press(UP, UP, CONFIRM)
+    yield "change"
+    user.press(UP, UP)
     yield "preview"
+    user.press(CONFIRM)
+    user.step()
+    user.step(after=6)
+    user.press(UP)
+    yield "corrected-sheet"
+    user.press(MENU)
+    yield "corrections"
+    user.choose("All throws")
+    yield "throws"
     user.app.stack.clear()
     user.press(MENU)
     yield "game-menu"
+    user.choose("Put something right")
+    yield "fixes"
+    user.press(UNDO)
+    user.choose("More")
+    yield "more"
+    user.press(UNDO)
     user.choose("Players")
     yield "attendance"
-    user.press(CONFIRM)
-    yield "step-out"
+    user.press(MENU)
+    yield "who-leaves"
     user.press(UNDO, UNDO, MENU)
     user.choose("Pause")
     yield "paused"
@@ -151,6 +197,14 @@ def _yardzee(user, chance):
     user.press(CONFIRM)
     user.throw(1, 2, 3, 4, 5)
     yield "fourth-roll"
+    user.press(CONFIRM, UNDO, MENU, MENU, UP, CONFIRM)
+    yield "which-die"
+    user.press(UP)
+    yield "which-face"
+    user.press(UP, CONFIRM, UNDO)
+    if len(user.match.seating) > 2:
+        user.app.write(Attended(player=user.match.game.order[1], status="withdrawn"))
+    user.step(after=6)
     play_until(user, chance, lambda: False)
     yield "yardzee-won"
     user.choose("Game sheet")
@@ -167,7 +221,7 @@ def _yardzee(user, chance):
 def walk_any_game(user, title, names):
     """The screens of a game that has only the usual ones, from the home screen to its history."""
     chance = random.Random(4)
-    user.app.seats = names
+    user.app.lineup.seated = names
     user.choose(title)
     yield "players"
     user.press(MENU)
@@ -188,13 +242,14 @@ def walk_any_game(user, title, names):
     yield "question"
     user.press(CONFIRM, MENU)
     yield "game-menu"
-    user.choose("Correct an earlier roll")
+    user.choose("Put something right", "All throws")
     yield "throws"
     user.press(CONFIRM)
     yield "corrections"
     user.choose("Change the value")
     yield "change"
-    user.press(UP, *[CONFIRM] * count)
+    while "Make this correction?" not in user.words:
+        user.press(UP)
     yield "preview"
     user.choose("Yes")
     user.app.stack.clear()
@@ -254,5 +309,5 @@ def play_by_buttons(game):
     buttons = [DOWN, DOWN, CONFIRM, MENU, *die(2), *die(1)]
     for turn in range(13):
         for value in (2, 1):
-            buttons += [*die(value) * 5, *[CONFIRM] * (1 if turn < 5 else 2)]
+            buttons += [*die(value), *[CONFIRM] * 4, *[CONFIRM] * (1 if turn < 5 else 2)]
     return buttons, {"Red": 50 + 4 * 10 + 1200, "Blue": 50 + 4 * 5 + 1200}

@@ -31,6 +31,6 @@ for size in sys.argv[2:3] or ("800x480", "1920x1080", "720x1280"):
             running_app(Path(folder), tuple(map(int, size.split("x")))) as user,
         ):
             for number, screen in enumerate(every_screen(user, names)):
-                pygame.image.save(pygame.display.get_surface(), out / f"{size}-{count}-{number:02}-{screen}.bmp")
+                pygame.image.save(pygame.display.get_surface(), out / f"{size}-{count}-{number:03}-{screen}.bmp")
                 for flaw in flaws(user.loop.canvas):
                     print(f"{size}, {count} players, {screen}: {flaw}")

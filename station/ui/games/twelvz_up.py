@@ -4,13 +4,14 @@ from functools import partial
 
 from station.games import Card, TwelvzUpCard
 from station.games.twelvz_up import DASH, RoundCells
-from station.ui.games.views import GameViews, SheetPage
+from station.ui.games.views import Cell, GameViews, SheetPage, mark_cell
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Seat
 
 NAME_SHARE = 0.19
+ROLLS_SHARE = 0.34  # of the height of a round's box
 
 
 class TwelvzUpViews(GameViews):
@@ -27,28 +28,34 @@ class TwelvzUpViews(GameViews):
             card = game.card(player)
             assert isinstance(card, TwelvzUpCard)
             label, boxes = row.cut_top(48, 4) if roomy else row.cut_left(row.w * NAME_SHARE, 4)
-            canvas.panel(label, theme.GOLD if player == page.selected else theme.SHADE, 8)
-            _label(canvas, label.inset(8, 0), card, page.seats[player], player == game.winner)
+            canvas.panel(label, theme.GOLD if Cell(player, 0) == page.cursor else theme.SHADE, 8)
+            _label(canvas, label.inset(8, 0), card, page.seats[player], player == game.winner, player in page.withdrawn)
             rounds, bonus = _cells(boxes)
-            canvas.touch(row, partial(page.tapped, player, None))
+            canvas.touch(row, partial(page.tapped, Cell(player, 0)))
             for number, (rect, cells) in enumerate(zip(rounds, card.cells, strict=True), 1):
+                canvas.panel(rect, theme.PAPER, 5, theme.RULE, 1)
+                for roll, half in enumerate(rect.columns(2), 1):
+                    place = Cell(player, number, roll)
+                    mark_cell(
+                        canvas, half.cut_top(half.h * ROLLS_SHARE)[0], place == page.cursor, place in page.corrected
+                    )
+                    canvas.touch(half, partial(page.tapped, place))
                 _round_box(canvas, rect, cells)
-                canvas.touch(rect, partial(page.tapped, player, number))
             canvas.panel(bonus.middle(bonus.w), theme.SHADE, 5, theme.RULE, 1)
             canvas.text(str(game.bonus(player) or ""), bonus, 24, theme.INK, True, "centre")
 
     def under_last_roll(self, canvas: Canvas, rect: Rect, card: Card) -> Rect:
         assert isinstance(card, TwelvzUpCard)
         below, rest = rect.cut_bottom(min(100, rect.h * 0.45), 6)
+        canvas.panel(below, theme.PAPER, 5, theme.RULE, 1)
         _round_box(canvas, below, card.cells[len(card.written) - 1])
         return rest
 
 
 def _round_box(canvas: Canvas, rect: Rect, cells: RoundCells) -> None:
     """Two rolls, three shaded bonuses, and the running total."""
-    canvas.panel(rect, theme.PAPER, 5, theme.RULE, 1)
     rect = rect.inset(1, 0)
-    rolls, rest = rect.cut_top(rect.h * 0.34)
+    rolls, rest = rect.cut_top(rect.h * ROLLS_SHARE)
     shaded, running = rest.cut_top(rect.h * 0.26)
     canvas.fill(shaded, theme.SHADE)
     for cell in (rolls.inset(0, 3).columns(2)[1], *shaded.columns(3)[1:]):
@@ -67,14 +74,16 @@ def _cells(row: Rect) -> tuple[list[Rect], Rect]:
     return rest.columns(TwelvzUpCard.TURNS, 3), bonus
 
 
-def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool) -> None:
+def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool, left: bool) -> None:
     """The badge, total and name: on one line if the box is wide, else on two."""
-    first, name = rect.cut_left(128, 4) if rect.w > 3 * rect.h else rect.middle(rect.w, 60).cut_top(32)
+    first, name = rect.cut_left(132, 4) if rect.w > 3 * rect.h else rect.middle(rect.w, 60).cut_top(32)
     mark, total = first.cut_left(28, 8)
     widgets.badge(canvas, mark, seat)
-    end = canvas.text(str(card.total), total, 28, theme.INK, bold=True).right
+    end = canvas.text(str(card.total), total, 28, theme.PENCIL if left else theme.INK, bold=True).right
     if won:
         canvas.icon("crown", Rect.around(end + 20, total.centre[1], 24), theme.INK)
+    elif left:
+        widgets.pill(canvas, Rect(end + 4, total.y, 38, total.h), "left", theme.RULE, 14)
     canvas.name(card.name, name, min(26, name.h * 0.68), theme.INK)
 
 

@@ -1,6 +1,6 @@
 """The drawings that suit any game, made from what its card says."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,20 +15,33 @@ CHOICE_ROWS = 6  # in a column
 DICE_IN_A_ROW = (4, 6, 8, 10)  # they shrink as a turn goes on
 
 
+class Cell(NamedTuple):
+    """A place on a game's sheet. Where the sheet shows only a turn's score, the `roll` is 0."""
+
+    player: str
+    turn: int
+    roll: int = 0
+
+
 class SheetPage(NamedTuple):
     game: Game
     shown: Sequence[str]  # the players on this page
     seats: Mapping[str, theme.Seat]
-    selected: str
-    tapped: Callable[[str, int | None], object]  # is given the player and, on a score, the turn that made it
+    withdrawn: Collection[str]
+    corrected: Collection[Cell]  # each roll that was, and its turn
+    cursor: Cell  # with a turn of 0, only the player is selected
+    tapped: Callable[[Cell], object]
 
 
 class GameViews:
     def sheet(self, canvas: Canvas, area: Rect, page: SheetPage) -> None:
-        """The card's rows, with a column for each player. Of more than fit, the earliest are left out."""
+        """The card's rows, with a column for each player. Of more than fit, those up to the cursor are shown."""
         tabs, area = area.cut_top(32, 6)
         _tabs(canvas, tabs, page)
-        lines = sheet_lines([page.game.card(player) for player in page.shown])[-2 * PANEL_LINES :]
+        lines = sheet_lines([page.game.card(player) for player in page.shown])
+        turns = [{cell.turn for cell in line.cells if cell} for line in lines]
+        first = min([at for at, each in enumerate(turns) if page.cursor.turn in each] + [len(lines) - 2 * PANEL_LINES])
+        lines = lines[max(0, first) :][: 2 * PANEL_LINES]
         if len(lines) <= PANEL_LINES:
             _sheet_panel(canvas, area, lines, page)
             return
@@ -90,13 +103,16 @@ def _rolls_so_far(canvas: Canvas, area: Rect, card: Card) -> None:
 
 def _tabs(canvas: Canvas, rect: Rect, page: SheetPage) -> None:
     for tab, player in zip(rect.columns(len(page.shown), 6, most=260), page.shown, strict=True):
-        canvas.panel(tab, theme.RAISED, 8, theme.GOLD if player == page.selected else None, 3)
+        canvas.panel(tab, theme.RAISED, 8, theme.GOLD if player == page.cursor.player else None, 3)
         name = tab.inset(8, 4)
         if player == page.game.winner:
             crown, name = name.cut_right(18, 2)
             canvas.icon("crown", crown, theme.GOLD)
+        if player in page.withdrawn:
+            note, name = name.cut_right(40, 2)
+            widgets.pill(canvas, note, "left", theme.MUTED, 14)
         widgets.player(canvas, name, page.seats[player], player, 17)
-        canvas.touch(tab, partial(page.tapped, player, None))
+        canvas.touch(tab, partial(page.tapped, Cell(player, 0)))
 
 
 def _sheet_panel(canvas: Canvas, panel: Rect, lines: Sequence[SheetLine], page: SheetPage) -> None:
@@ -112,6 +128,19 @@ def _sheet_panel(canvas: Canvas, panel: Rect, lines: Sequence[SheetLine], page: 
         scores, label = row.cut_right(scores_width)
         canvas.text(line.label, label.inset(4, 0), 17, theme.INK, bold=line.is_sum)
         for cell, player, entry in zip(scores.columns(len(page.shown)), page.shown, line.cells, strict=True):
+            place = Cell(player, (entry and entry.turn) or 0)
+            if place.turn:
+                mark_cell(canvas, cell, place[:2] == page.cursor[:2], place in page.corrected)
+            ink = theme.PENCIL if player in page.withdrawn else theme.INK
             if entry and entry.value is not None:
-                canvas.text(str(entry.value), cell, 20 if line.is_sum else 18, theme.INK, line.is_sum, "centre")
-            canvas.touch(cell, partial(page.tapped, player, entry.turn if entry else None))
+                canvas.text(str(entry.value), cell, 20 if line.is_sum else 18, ink, line.is_sum, "centre")
+            elif player in page.withdrawn:
+                canvas.text("\N{EN DASH}", cell, 18, ink, align="centre")
+            canvas.touch(cell, partial(page.tapped, place))
+
+
+def mark_cell(canvas: Canvas, cell: Rect, selected: bool, corrected: bool) -> None:
+    if selected:
+        canvas.panel(cell.inset(1), theme.GOLD, 5, theme.INK, 1.5)
+    if corrected:
+        canvas.icon("star", Rect(cell.right - 12, cell.y + 1, 11, 11), theme.RED_INK)

@@ -37,3 +37,5 @@ def match_sheet(canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Se
         canvas.text(str(match.totals[player]), total, size + 2, theme.INK, True, "centre")
         if player == match.winner:
             canvas.icon("crown", crown, theme.INK)
+        elif player in match.withdrawn:
+            canvas.text("left", crown, 14, theme.PENCIL, True, "right")

@@ -5,20 +5,29 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import Dice
+from station.ui.parts.evidence import Shot
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys, Screen
+from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, in_words, sentences
 
 
 class Picker:
-    """Sets each die in turn, starting from `values`, and hands them to `done` after the last."""
+    """Sets each die in turn, starting from `values`, and hands them to `done` after the last.
+
+    A die whose value is 0 starts from the one before it, so dice that are entered lowest first take fewest presses.
+    """
 
     def __init__(self, faces: int, values: Dice, done: Callable[[Dice], object], verb: str = "Count") -> None:
         self.faces, self.done, self.verb = faces, done, verb
-        self.values = [value if 1 <= value <= faces else 1 for value in values]
-        self.at = 0
-        self._typed = ""
+        self.values = [value if 1 <= value <= faces else 0 for value in values]
+        self.at, self._typed = 0, ""
+        self._go_to(0)
+
+    @property
+    def in_words(self) -> str:
+        value = self.values[self.at]
+        return f"Die {self.at + 1}: {value}." if len(self.values) > 1 else f"{value}."
 
     def keys(self) -> Keys:
         last = self.at == len(self.values) - 1
@@ -46,6 +55,9 @@ class Picker:
             row, rect = rect.middle(rect.w, min(rect.h, 190)).cut_top(min(rect.h, 190) * 0.56, 4)
             for index, cell in enumerate(row.columns(len(self.values), 2)):
                 self._tile(canvas, cell, self.values[index], index == self.at, partial(self._go_to, index))
+            if not all(self.values):
+                advice, rect = rect.cut_bottom(18)
+                canvas.text("Quickest with the lowest first", advice, 15, theme.MUTED, align="centre")
             cells = rect.middle(min(rect.w * 0.9, rect.h * self.faces), rect.h).columns(self.faces, 2)
         else:
             across = 4 if rect.w < 2 * rect.h else 6
@@ -68,6 +80,8 @@ class Picker:
 
     def _go_to(self, index: int) -> None:
         self.at, self._typed = index, ""
+        for at in range(index + 1):
+            self.values[at] = self.values[at] or (self.values[at - 1] if at else 1)
 
     def _step(self, step: int) -> None:
         self.values[self.at] = (self.values[self.at] - 1 + step) % self.faces + 1
@@ -85,20 +99,23 @@ class Picker:
 
 
 class DiceEntry(Screen):
-    """A picker on a screen of its own. `beside` draws what helps to choose; `stale` says when it no longer applies."""
+    """A picker on a screen of its own. The `shot` helps to choose; `stale` says when it no longer applies."""
 
     def __init__(
         self,
         title: str,
         picker: Picker,
-        beside: Callable[[Canvas, Rect], object] | None = None,
+        shot: Shot | None = None,
         stale: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.title, self.picker, self._beside, self._stale = title, picker, beside, stale
+        self.title, self.picker, self._shot, self._stale = title, picker, shot, stale
         self._done, picker.done = picker.done, self._finish
 
     def keys(self) -> Keys:
         return super().keys() | self.picker.keys()
+
+    def speech(self) -> Speech:
+        return Speech(sentences(self.title, in_words(self.keys(), Button.UP, Button.DOWN)), self.picker.in_words)
 
     def sideways(self, right: bool) -> Button:
         return super().sideways(not right)  # the higher faces lie to the right
@@ -112,9 +129,9 @@ class DiceEntry(Screen):
         return stale
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        if self._beside:
-            side, area = area.cut_left(area.w * 0.42, theme.GAP)
-            self._beside(canvas, side)
+        if self._shot:
+            side, area = area.cut_left(area.w * 0.46, theme.GAP)
+            self._shot.draw(canvas, side, self.picker.at if len(self.picker.values) > 1 else None)
         self.picker.draw(canvas, area)
 
     def _finish(self, dice: Dice) -> None:

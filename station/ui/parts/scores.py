@@ -9,10 +9,11 @@ from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 
 ROLLS_LEFT = {0: "No rolls left", 1: "One roll left", 2: "Two rolls left"}
-ABSENCES = {"away": "stepped out", "withdrawn": "withdrew"}
+ABSENCES = {"away": "stepped out", "withdrawn": "left"}
+Seats = Mapping[str, theme.Seat]
 
 
-def _rolls_in_words(waiting: Waiting) -> str:
+def rolls_in_words(waiting: Waiting) -> str:
     most = waiting.card.ROLLS
     if most is None:
         return f"Roll {waiting.roll}"
@@ -22,8 +23,7 @@ def _rolls_in_words(waiting: Waiting) -> str:
     return ROLLS_LEFT.get(left, f"{left} rolls left")
 
 
-def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting) -> None:
-    seat = theme.seats_for(match.seating)[waiting.player]
+def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat: theme.Seat) -> None:
     canvas.panel(rect, seat.colour)
     mark, rect = rect.inset(theme.GAP, 4).cut_left(rect.h - 18, theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
@@ -33,7 +33,7 @@ def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting) -> No
     _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
     if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
         canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
-    lines = [place] if waiting.card.ROLLS == 1 else [place, _rolls_in_words(waiting)]
+    lines = [place] if waiting.card.ROLLS == 1 else [place, rolls_in_words(waiting)]
     for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
         canvas.text(line, row, 17, theme.NIGHT, line is place, "right")
 
@@ -45,9 +45,9 @@ def _heat_cards(match: Match, waiting: Waiting) -> dict[str, Card]:
     return {card.name: card for card in playoff[waiting.phase].heats[-1].cards} if waiting.phase in playoff else {}
 
 
-def scoreboard(canvas: Canvas, rect: Rect, match: Match, chances: Mapping[str, str]) -> None:
+def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, chances: Mapping[str, str]) -> None:
     """A row for each player: the total, or in a roll-off the die."""
-    seats, waiting, game = theme.seats_for(match.seating), match.waiting, match.game
+    waiting, game = match.waiting, match.game
     assert waiting
     heat = _heat_cards(match, waiting)
     for row, card in zip(rect.rows(len(game.cards), 4 if len(game.cards) > 4 else 8), game.cards, strict=True):
@@ -91,9 +91,9 @@ def _wide_label(canvas: Canvas, row: Rect, seat: theme.Seat, name: str, note: st
     return figure
 
 
-def score_strip(canvas: Canvas, rect: Rect, match: Match) -> None:
+def score_strip(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
     """The totals in one line, with names if there is room."""
-    seats, waiting, cards = theme.seats_for(match.seating), match.waiting, match.game.cards
+    waiting, cards = match.waiting, match.game.cards
     assert waiting
     heat = _heat_cards(match, waiting)
     for cell, card in zip(rect.columns(len(cards), 5), cards, strict=True):
@@ -108,3 +108,17 @@ def score_strip(canvas: Canvas, rect: Rect, match: Match) -> None:
         canvas.text(total, figure, 23, ink, True, "right")
         if len(cards) <= 3:
             canvas.name(card.name, name, 18, ink)
+
+
+def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
+    """The totals of the latest game, the leader first."""
+    canvas.panel(rect, theme.PAPER)
+    cards = sorted(match.games_begun[-1].cards, key=lambda card: (card.name in match.withdrawn, -card.total))
+    rect = rect.inset(12, 6)
+    for row, card in zip(rect.middle(rect.w, min(rect.h, 52 * len(cards))).rows(len(cards)), cards, strict=True):
+        gone, size = card.name in match.withdrawn, min(24, row.h * 0.64)
+        total, name = row.cut_right(size * 2.2, 4)
+        widgets.player(canvas, name, seats[card.name], card.name, size, theme.PENCIL if gone else theme.INK)
+        canvas.text(
+            "left" if gone else str(card.total), total, size, theme.PENCIL if gone else theme.INK, True, "right"
+        )

@@ -7,6 +7,7 @@ from station.ui.app import App
 from station.ui.screens.choosing import Choosing
 from station.ui.screens.doubt import Doubt
 from station.ui.screens.home import Home
+from station.ui.screens.just_roll import JustRolling
 from station.ui.screens.paused import Paused
 from station.ui.screens.question import QuestionScreen
 from station.ui.screens.result import Result
@@ -23,7 +24,7 @@ class BottomScreen(NamedTuple):
 
 def bottom_screen(app: App) -> BottomScreen:
     if not (session := app.session):
-        return BottomScreen(Home)
+        return BottomScreen(JustRolling, app.just_roll) if app.just_roll else BottomScreen(Home)
     waiting = session.match.waiting
     if session.frozen or (session.paused and waiting):
         return BottomScreen(Paused, session)

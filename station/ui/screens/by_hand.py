@@ -8,16 +8,14 @@ from station.journal import Rolled
 from station.play.observations import ExpectedRoll, ObservedThrow
 from station.play.session import MatchSession
 from station.ui.app import App
-from station.ui.parts.photo import photo
+from station.ui.parts.evidence import Shot
 from station.ui.parts.picker import DiceEntry, Picker
-from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.rect import Rect
 
 
 def roll_picker(app: App, session: MatchSession) -> Picker:
     """For the roll that is due, starting from the dice as they last stood."""
     expected = ExpectedRoll.by(session.match)
-    start = session.offer or tuple(sorted(expected.held)) or (1,) * expected.count
+    start = session.offer or tuple(sorted(expected.held)) or (0,) * expected.count
     return Picker(session.match.setup.card.FACES, start, lambda dice: app.write(Rolled(dice=dice)))
 
 
@@ -48,9 +46,5 @@ def _from_picture(
     title: str, session: MatchSession, seen: ObservedThrow, done: Callable[[Dice], object], stale: Callable[[], bool]
 ) -> DiceEntry:
     count = ExpectedRoll.by(session.match).count
-
-    def picture(canvas: Canvas, rect: Rect) -> None:
-        photo(canvas, rect, seen.image, seen.reading.dice, "No picture")
-
-    picker = Picker(session.match.setup.card.FACES, (*seen.values, *[1] * count)[:count], done)
-    return DiceEntry(title, picker, picture, stale)
+    picker = Picker(session.match.setup.card.FACES, (*seen.values, *[0] * count)[:count], done)
+    return DiceEntry(title, picker, Shot.of(seen), stale)

@@ -1,22 +1,25 @@
 """A turn that can end with a choice: the dice, the keepers, and what each choice would score."""
 
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.buttons import Button
+from station.games import Dice
 from station.insights.parts import COACHES, coach_of
-from station.journal import Filled, Rolled
+from station.journal import Filled
+from station.play.offers import open_choices
 from station.ui.app import App
 from station.ui.games import views_of
-from station.ui.parts.scores import score_strip, whose_turn
+from station.ui.parts.scores import rolls_in_words, score_strip, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.keepers import Keepers
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.rolling import TurnScreen
 from station.ui.toolkit import theme, widgets
-from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.canvas import Action, Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech, sentences
 
 if TYPE_CHECKING:
     from station.insights.coach import Advice
@@ -34,12 +37,16 @@ class Choosing(TurnScreen):
         self.selected = self.card.likeliest_choice
         self.advice: Advice | None = None
         self._offer: tuple[int, ...] = ()  # the last that the selection jumped to
+        self._moved = False
         self._zero = ""  # the box that one more press fills with 0
 
     @property
     def choosing(self) -> bool:
-        """While a fouled die has still to be thrown again, there is no roll to score."""
-        return bool(self.choices) and not (self.session.announcement.again and self.app.feed.working)
+        return bool(open_choices(self.session, self.app.feed.working))
+
+    @property
+    def hint(self) -> Action | None:
+        return self._advise if HINT in self.extras else None
 
     @property
     def extras(self) -> list[str]:
@@ -60,12 +67,30 @@ class Choosing(TurnScreen):
             keys = match_keys(self)
             keys[Button.UP] = Bind("Up", partial(self._move, -1))
             keys[Button.DOWN] = Bind("Down", partial(self._move, 1))
+            if AGAIN in self.extras and not self._moved:
+                keys[Button.UP] = Bind(AGAIN, partial(self._act, AGAIN))
         else:
             keys = super().keys()
         keys[Button.CONFIRM] = Bind(self._confirm_label(), partial(self._act, self.selected))
         if self._zero:
             keys[Button.UNDO] = Bind("Back", partial(self._move, 0))
         return keys
+
+    def speech(self) -> Speech:
+        if not self.choosing:
+            return super().speech()
+        keys, kept = self.keys(), _listed(self.session.kept)
+        advice = f"Hint: {self.advice.text}" if self.advice else ""
+        heading = sentences(super().speech().heading, kept and f"Kept {kept}", advice)
+        if self._zero:
+            focus = f"0 in {self.card.CHOICES[self._zero]}? Press again if so."
+        elif self.selected in self.choices:
+            focus = f"{self.card.CHOICES[self.selected]}, {self.choices[self.selected]}."
+        else:
+            focus = f"{self.selected}."
+        again = f"Up: {AGAIN}" * (Button.UP in keys and keys[Button.UP].label == AGAIN)
+        dice = f"{self.waiting.player} has rolled {_listed(self.card.rolls[-1])}"
+        return Speech(heading, sentences(focus, again), sentences(dice, rolls_in_words(self.waiting)))
 
     def _confirm_label(self) -> str:
         if self.selected not in self.choices:
@@ -90,11 +115,11 @@ class Choosing(TurnScreen):
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         strip, area = area.cut_bottom(34, 8)
-        score_strip(canvas, strip, self.match)
+        score_strip(canvas, strip, self.match, self.seats)
         canvas.touch(strip, self.show_sheet)
         card, area = area.cut_right(area.w * 0.53, 10)
         heading, card = card.cut_top(56, 8)
-        whose_turn(canvas, heading, self.match, self.waiting)
+        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player])
         selected = self.selected if self.choosing else ""
         views_of(self.match.setup.game).turn(canvas, card, self.card, selected, self._tap)
         announcement, area = area.cut_bottom(72, 8)
@@ -123,17 +148,16 @@ class Choosing(TurnScreen):
 
     def _draw_dice(self, canvas: Canvas, rect: Rect) -> None:
         """The roll that stands, in order of value, with the dice believed kept marked so."""
-        last = self.session.last_roll
-        entry = last and self.session.sheet.entry(last.item.seq)
-        kept = entry.kept if isinstance(entry, Rolled) else ()
-        dice = sorted((value, index in kept) for index, value in enumerate(self.card.rolls[-1]))
+        kept = self.session.kept
+        thrown = (Counter(self.card.rolls[-1]) - Counter(kept)).elements()
+        dice = sorted([*((value, False) for value in thrown), *((value, True) for value in kept)])
         labels, rect = rect.cut_bottom(16)
         cells = widgets.dice(canvas, rect, self.card.FACES, [value for value, _ in dice], gap=10)
         for cell, (_, was_kept) in zip(cells, dice, strict=True):
             canvas.text("kept" * was_kept, labels._replace(x=cell.x, w=cell.w), 14, theme.MUTED, True, "centre")
 
     def _move(self, step: int) -> None:
-        stops = [*self.extras, *self.choices]
+        stops, self._moved = [*self.extras, *self.choices], True
         self.selected, self._zero = stops[(stops.index(self.selected) + step) % len(stops)], ""
 
     def _tap(self, box: str) -> None:
@@ -161,3 +185,7 @@ class Choosing(TurnScreen):
         coach = coach_of(self.match.setup.game)
         self.advice, self._zero = coach.advise(self.card, tie_break=self.waiting.phase != "play"), ""
         self.selected = self.advice.box or (AGAIN if AGAIN in self.extras else HINT)
+
+
+def _listed(dice: Dice) -> str:
+    return ", ".join(map(str, sorted(dice)))

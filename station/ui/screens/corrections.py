@@ -1,18 +1,19 @@
 """Putting an earlier move right. Each correction is previewed, and the original stays in the journal."""
 
-from collections.abc import Callable
 from functools import partial
 
-from station.games import Dice, Roll
-from station.games.wording import describe_move
+from station.games import Dice, Fill, Roll
+from station.games.moves import spell
+from station.games.wording import describe_move, describe_place
 from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided
 from station.journal.entries import Edit
+from station.play.offers import choice_of, effect_of
 from station.ui.app import App
+from station.ui.parts.change_dice import ChangeDice
+from station.ui.parts.evidence import Shot
 from station.ui.parts.picker import DiceEntry, Picker
-from station.ui.toolkit import theme
-from station.ui.toolkit.canvas import Action, Canvas
+from station.ui.toolkit.canvas import Action
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
-from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Screen
 
 OWN_ONLY = "Only this player's own later rolls move. The others' stay where they are."
@@ -28,34 +29,53 @@ CHOICES = {
 }
 
 
-def corrections(app: App, counted: Counted, picture: Callable[[Canvas, Rect], object]) -> Screen:
+def change_value(app: App, counted: Counted, under: Screen | None = None) -> Screen:
+    """Other dice for a roll, or another box for a choice. `under` led here, and closes too once that is done."""
     assert app.session
-    match, move, target = app.session.match, counted.item.move, counted.item.seq
-    card = match.setup.card
-    menu = Menu(f"Correct {describe_move(card, move)}")
-    menu.illustration = picture
-    propose = partial(_propose, app, menu)
+    card, move, target = app.session.match.setup.card, counted.item.move, counted.item.seq
+    title = f"Correct {describe_move(card, move)}"
+    if isinstance(move, Roll):
+
+        def propose(dice: Dice) -> None:
+            more = MenuItem("Another die is wrong too", partial(screen.start_from, dice), icon="pencil")
+            _propose(app, under or screen, Changed(target=target, dice=dice), *[more] * (len(dice) > 1))
+
+        screen = ChangeDice(title, card.FACES, move.dice, _shot(app, target), propose)
+        screen.subtitle = describe_place(counted.place)
+        return screen
+    menu = Menu(title)
+    menu.illustration = _shot(app, target).draw
+    fix = partial(_propose, app, under or menu)
+    items = [
+        MenuItem(card.CHOICES[box], partial(fix, Changed(target=target, box=box)), str(points))
+        for box, points in counted.place.choices.items()
+        if Fill(move.player, box) != move
+    ]
+    if counted.place.can_roll and card.TURN_ENDS == "dice":
+        items.append(MenuItem("The turn went on", partial(fix, Deleted(target=target)), icon="again"))
+    dice = spell(tuple(sorted(counted.place.card.rolls[-1]))) if counted.place.card.rolls else "nothing"
+    return menu.holding(items, f"The last roll was {dice}. Choose the {card.CHOICE_NAME} that was meant.")
+
+
+def corrections(app: App, counted: Counted, *more: MenuItem) -> Screen:
+    """All that can be done about a move, and any `more`."""
+    assert app.session
+    sheet, match, move, target = app.session.sheet, app.session.match, counted.item.move, counted.item.seq
     if not isinstance(move, Roll):
-        items = [
-            MenuItem(card.CHOICES[box], partial(propose, Changed(target=target, box=box)), str(points))
-            for box, points in counted.place.choices.items()
-        ]
-        if counted.place.can_roll and card.TURN_ENDS == "dice":
-            items.append(MenuItem("The turn went on", partial(propose, Deleted(target=target)), icon="again"))
-        return menu.holding(items, f"Choose the {card.CHOICE_NAME} that was meant. The change shows on the record.")
-
-    def enter(title: str, start: Dice, edit: Callable[[Dice], Edit]) -> None:
-        picker = Picker(match.setup.card.FACES, start, lambda dice: propose(edit(dice)), "Take")
-        menu.open(DiceEntry(title, picker, picture))
-
-    def change() -> None:
-        enter("What was it really?", move.dice, lambda dice: Changed(target=target, dice=dice))
+        return change_value(app, counted)
+    card, shot = match.setup.card, _shot(app, target)
+    menu = Menu(f"Correct {describe_move(card, move)}")
+    menu.illustration, menu.subtitle = shot.draw, describe_place(counted.place)
+    propose = partial(_propose, app, menu)
 
     def insert(shift: bool) -> None:
-        enter("The missed roll", (1,) * len(move.dice), lambda dice: Inserted(target=target, dice=dice, shift=shift))
+        def take(dice: Dice) -> None:
+            propose(Inserted(target=target, dice=dice, shift=shift))
+
+        menu.open(DiceEntry("The missed roll", Picker(card.FACES, (0,) * len(move.dice), take, "Take")))
 
     spreads = card.TURN_ENDS == "count" and len(match.seating) > 1  # whether a slip shifts the others' rolls too
-    offers: dict[str, Action] = {"Change the value": change}
+    offers: dict[str, Action] = {"Change the value": lambda: menu.open(change_value(app, counted, menu))}
     if len(match.players) > 1:
         offers["Wrong player rolled"] = lambda: menu.open(wrong_player(app, counted, menu))
     offers["Roll it again"] = partial(propose, Voided(target=target))
@@ -64,16 +84,18 @@ def corrections(app: App, counted: Counted, picture: Callable[[Canvas, Rect], ob
     if spreads:
         offers["Delete, this player only"] = partial(propose, Deleted(target=target))
         offers["Insert, this player only"] = partial(insert, False)
-    return menu.holding(
-        [MenuItem(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
-    )
+    items = [MenuItem(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
+    if choice := choice_of(sheet, counted):
+        about = f"This turn ended with {describe_move(card, choice.item.move)}."
+        other = MenuItem(f"Change the {card.CHOICE_NAME}", lambda: menu.open(change_value(app, choice, menu)))
+        items.insert(0, other._replace(about=about, icon="sheet"))
+    return menu.holding([*items, *map(menu.closer, more)])
 
 
 def wrong_player(app: App, counted: Counted, under: Screen | None = None) -> Screen:
-    """`under` is the screen that led here, which closes too once the correction is made."""
     assert app.session
     match, item = app.session.match, counted.item
-    menu, seats = Menu("Who really rolled it?"), theme.seats_for(match.seating)
+    menu, seats = Menu("Who really rolled it?"), app.seats_of(match.seating, app.session.sheet.id)
     propose = partial(_propose, app, under or menu)
     items = [
         MenuItem(name, partial(propose, Reassigned(target=item.seq, player=name)), seat=seats[name])
@@ -84,19 +106,24 @@ def wrong_player(app: App, counted: Counted, under: Screen | None = None) -> Scr
     return menu.holding(items, f"{what}, with the rest of that turn so far, becomes the other player's next turn.")
 
 
-def _propose(app: App, menu: Screen, edit: Edit) -> None:
+def _shot(app: App, target: int) -> Shot:
     assert app.session
-    before = app.session.sheet
-    after = before.after(edit)
-    old, new = before.match.totals, after.match.totals
-    changes = [f"{name}: {old.get(name, 0)} to {total}" for name, total in new.items() if total != old.get(name, 0)]
-    what = after.would_undo or "correcting it"
-    text = f"{what[0].upper()}{what[1:]}. {'; '.join(changes) or 'No total changes'}. {' '.join(after.notices)}"
+    return Shot.stored(app.journal, app.session.sheet, target)
+
+
+def _propose(app: App, under: Screen, edit: Edit, *more: MenuItem) -> None:
+    """A new value has been chosen on purpose, so Yes comes first. Anything else may be a drumming finger."""
+    assert app.session
 
     def make() -> None:
-        menu.close()
+        under.close()
         app.write(edit)
+        app.notices.tell(f"Corrected. {effect}")
 
-    menu.open(
-        Dialog("Make this correction?", text, MenuItem("No, go back", lambda: None), MenuItem("Yes, correct it", make))
-    )
+    effect = effect_of(app.session.sheet, edit)
+    yes, no = MenuItem("Yes, correct it", make, icon="confirm"), MenuItem("No, go back", lambda: None, icon="undo")
+    chosen = isinstance(edit, Changed) and edit.dice
+    dialog = Dialog("Make this correction?", effect, *((yes, *more, no) if chosen else (no, yes)))
+    if (shot := _shot(app, edit.target)).image is not None:
+        dialog.illustration = shot.draw
+    under.open(dialog)

@@ -3,17 +3,16 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games.moves import spell
 from station.ui.app import App
-from station.ui.parts.photo import close_up, photo
+from station.ui.parts.change_dice import draw_share, name_faces
+from station.ui.parts.evidence import Shot
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.question import QuestionScreen, headline
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.chooser import Chooser, shared_out
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
-
-CHOOSERS = (Button.UP, Button.DOWN, Button.CONFIRM, Button.MENU)  # Undo stays the way back
+from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
 
 class Doubt(MatchScreen):
@@ -23,59 +22,40 @@ class Doubt(MatchScreen):
         super().__init__(app)
         assert self.session.question
         self.question = self.session.question
-        self.values, self.open_dice = list(self.question.options[0]), self.question.doubtful
-        self.group: list[int] = []  # the faces that the first press narrowed it down to
+        self.values = list(self.question.options[0])
+        self._ask_about(self.question.doubtful)
 
     @property
-    def offers(self) -> dict[Button, list[int]]:
-        if self.group:
-            return {button: [face] for button, face in zip(CHOOSERS, self.group, strict=False)}
-        guess = self.values[self.open_dice[0]]
-        others = [face for face in range(1, self.match.setup.card.FACES + 1) if face != guess]
-        size = -(-len(others) // 3)
-        low, middle, high = (others[start : start + size] for start in (0, size, 2 * size))
-        return dict(zip(CHOOSERS, (low, middle, [guess], high), strict=True))
+    def guess(self) -> int:
+        return self.values[self.open_dice[0]]
 
     def keys(self) -> Keys:
-        keys = {
-            button: Bind(f"It is {faces[0]}" if len(faces) == 1 else spell(tuple(faces)), partial(self._choose, faces))
-            for button, faces in self.offers.items()
-        }
-        other = Bind("None of these", lambda: self.open(QuestionScreen(self.app)))
-        return keys | {Button.UNDO: Bind("Back", self.group.clear) if self.group else other}
+        return {Button.UNDO: Bind("Other answers", lambda: self.open(QuestionScreen(self.app)))} | self.chooser.keys()
+
+    def speech(self) -> Speech:
+        others = ", ".join(str(value) for at, value in enumerate(self.values) if at not in self.open_dice)
+        asks = f"Is it {self.guess}?" + f" The others show {others}." * bool(others)
+        return Speech(asks, in_words(self.keys()))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        seen = self.question.seen
-        choices, area = area.cut_bottom(138, 10)
-        enlarged, area = area.cut_left(min(area.h, 300), 10)
-        if seen.image is not None:
-            close_up(canvas, enlarged, seen.image, seen.reading.dice[self.open_dice[0]])
-        heading, area = area.cut_top(76, 10)
+        offers, area = area.cut_bottom(112, 8)
+        heading, area = area.cut_top(64, 8)
         more = f" ({len(self.open_dice)} dice to check)" if len(self.open_dice) > 1 else ""
-        widgets.callout(canvas, heading, "question", theme.ASK, "What does this die show?", f"{headline(self)}{more}")
-        photo(canvas, area, seen.image, seen.reading.dice, "No picture")
-        offers = self.offers
-        for cell, button in zip(choices.columns(len(CHOOSERS), 10), CHOOSERS, strict=True):
-            if button in offers:
-                self._draw_offer(canvas, cell, button, offers[button])
+        asks = f"{headline(self)}: is it {self.guess}?"
+        widgets.callout(canvas, heading, "question", theme.ASK, asks, f"{self.question.text}{more}")
+        Shot.of(self.question.seen).draw(canvas, area, self.open_dice[0])
+        best = None if self.chooser.narrowed else self.guess
+        self.chooser.draw(canvas, offers, partial(draw_share, canvas, self.match.setup.card.FACES), best)
 
-    def _draw_offer(self, canvas: Canvas, rect: Rect, button: Button, faces: list[int]) -> None:
-        best = button is Button.CONFIRM and not self.group
-        canvas.panel(rect, theme.RAISED if best else theme.PANEL, 12, theme.GOLD if best else None, 3)
-        mark, rect = rect.inset(8).cut_left(34, 4)
-        canvas.circle(mark.centre, 17, theme.GOLD if button is Button.CONFIRM else theme.NIGHT)
-        canvas.icon(button.name.lower(), mark.middle(18), theme.NIGHT if button is Button.CONFIRM else theme.TEXT)
-        for row, pair in zip(rect.rows(1 + (len(faces) > 2), 2), (faces[:2], faces[2:]), strict=False):
-            cells = widgets.dice(canvas, row.middle(row.w, min(row.h, 104)), self.match.setup.card.FACES, pair)
-            for cell, face in zip(cells, pair, strict=True):
-                canvas.touch(cell, partial(self._choose, [face]))
+    def _ask_about(self, dice: list[int]) -> None:
+        self.open_dice = dice
+        others = [face for face in range(1, self.match.setup.card.FACES + 1) if face != self.guess]
+        low, middle, high = shared_out(others, 3)
+        self.chooser: Chooser[int] = Chooser([low, middle, self.guess, high], self._choose, name_faces)
 
-    def _choose(self, faces: list[int]) -> None:
-        if len(faces) > 1:
-            self.group = list(faces)
-            return
-        self.values[self.open_dice[0]], self.group = faces[0], []
+    def _choose(self, face: int) -> None:
+        self.values[self.open_dice[0]] = face
         if len(self.open_dice) > 1:
-            self.open_dice = self.open_dice[1:]
+            self._ask_about(self.open_dice[1:])
         else:
             self.app.do("count", tuple(self.values))

@@ -1,122 +1,159 @@
-"""Everything that can be done in the middle of a match."""
+"""Everything that can be done in the middle of a match. A row keeps its place, and is dimmed when it does not apply."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from hardware.buttons import Button
+from station.insights.parts import COACHES
 from station.journal import Closed, Redone, Sheet
+from station.play.announcements import standings
+from station.play.offers import may_attest, may_correct
 from station.ui.app import App
+from station.ui.parts.scores import ranking
 from station.ui.screens import by_hand
+from station.ui.screens.attendance import Attendance
 from station.ui.screens.corrections import wrong_player
 from station.ui.screens.match_screen import MatchScreen
-from station.ui.screens.players import Attendance
+from station.ui.screens.rules import Rules
 from station.ui.screens.settings import settings_menu
-from station.ui.screens.sheet import GameSheet, MatchSheet, attest
+from station.ui.screens.sheet import Attest, GameSheet, MatchSheet
 from station.ui.screens.throws import Throws
 from station.ui.toolkit.canvas import Action
 from station.ui.toolkit.menu import Menu, MenuItem, confirm
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
 # Label -> its icon, and what is said beside it.
-CHOICES = {
-    "Score sheet": ("sheet", "The whole sheet, and from there each throw's picture."),
-    "Redo": ("again", "Put back what was undone."),
+ROWS = {
+    "Hint": ("star", "What the coach would keep, or score."),
+    "Score sheet": ("sheet", "The whole sheet. Move to any throw to correct it."),
+    "Players": ("people", "Step out, come back, join late or leave."),
+    "Standings": ("chart", ""),
+    "Put something right": ("pencil", "A wrong call, a missed throw, the wrong player, or an undo too many."),
     "Pause": ("pause", "The dice are ignored until you carry on."),
+    "Tournament and phones": ("crown", "Keep the score from a phone, or play in an event."),
+    "More": ("menu", "The rules, a PDF, sound and settings, or giving up."),
+    "Home": ("home", "The match is kept, and can be carried on any day."),
     "Overrule the call": ("confirm", "The die does lie flat, or is in the box: count the throw after all."),
     "A die went out": ("again", "A die left the box unseen. It is thrown again, and no roll is used up."),
     "Enter the roll by hand": ("pencil", "For a throw that the camera missed."),
     "Wrong player rolled": ("people", "Give the latest turn to the player who really threw it."),
-    "Correct an earlier roll": ("camera", "See each throw's picture; change, insert or delete a roll."),
-    "See the throws": ("camera", "In a tournament, only the referee changes a score."),
+    "Redo": ("again", "Put back what was undone."),
+    "All throws": ("camera", "Each throw's picture. Change, insert or delete a roll."),
+    "How to play": ("question", "The rules of this game."),
     "Match sheet": ("sheet", "All the games, and their bonuses."),
-    "Attest": ("pencil", "A player has checked the sheet."),
-    "Players": ("people", "Step out, come back, join late or leave the match."),
+    "Attest": ("pencil", "A player checks the sheet."),
     "Save as PDF": ("sheet", "To a USB stick if there is one. A part-filled sheet can be finished in pencil."),
     "Mute": ("sound", "Silence the caller and the buzzer."),
     "Sound on": ("sound", "Let the caller and the buzzer be heard again."),
     "Let the simulator play": ("play", "It throws and chooses until you throw again."),
-    "Tournament and phones": ("crown", "Show this sheet on phones, or play in an event."),
     "Settings": ("sliders", "Turns, hints, sound, and setting up the camera."),
-    "Home": ("home", "The match is kept, and can be carried on any day."),
     "Give up this game": ("cross", "It stays in the history, unfinished."),
     "Delete this game": ("cross", "Its scores and pictures go for good."),
 }
-Offers = Iterator[tuple[str, Action]]
+REFEREE_ONLY, ANSWER_FIRST = "In a tournament, only the referee changes a score.", "Answer the question first."
 
 
-class GameMenu(MatchScreen, Menu):
-    """Choosing closes it. An action that gives a screen has that screen opened."""
+class _MatchMenu(MatchScreen, Menu):
+    """Choosing closes the menus. An action that gives a screen has that screen opened."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, title: str, under: Menu | None = None) -> None:
         MatchScreen.__init__(self, app)
-        Menu.__init__(self, self.match.setup.card.TITLE)
-        self.subtitle = ", ".join(sorted(self.match.setup.rules))
-        self._labels: list[str] = []
+        Menu.__init__(self, title)
+        self._first_menu = under or self
+        self.illustration = lambda canvas, rect: ranking(canvas, rect, self.match, self.seats)
+
+    def row(self, label: str, action: Action, applies: object = True, why_not: str = "") -> MenuItem:
+        def carry_out() -> None:
+            self._first_menu.close()
+            if isinstance(screen := action(), Screen):
+                self.open(screen)
+
+        icon, about = ROWS[label]
+        return MenuItem(label, carry_out, about=about, icon=icon, why_not="" if applies else why_not)
+
+
+class GameMenu(_MatchMenu):
+    def __init__(self, app: App) -> None:
+        super().__init__(app, "")
+        self.title, self.subtitle = self.match.setup.card.TITLE, ", ".join(sorted(self.match.setup.rules))
 
     def keys(self) -> Keys:
-        return Menu.keys(self) | {Button.MENU: Bind("Close", self.close)}
+        return Menu.keys(self) | {Button.MENU: Bind("Sheet", lambda: self.replace(GameSheet(self.app)))}
 
     def items(self) -> list[MenuItem]:
-        """Throws still count while this is open, so the list can change; the selection stays with its item."""
-        offers = dict((*self._about_this_roll(), *self._about_the_match(), *self._about_the_station()))
-        selected, self._labels = self._labels and self._labels[self.index], list(offers)
-        self.index = next((at for at, label in enumerate(offers) if label == selected), 0)
+        app, session, row = self.app, self.session, self.row
+        free = not (session.frozen or session.bound_by_throw)
+        stuck = session.frozen or ANSWER_FIRST
+        items = [row("Score sheet", partial(GameSheet, app))]
+        if self.match.setup.game in COACHES and app.settings.play.hints and not session.in_event:
+            turn = app.stack.screens[0]
+            hint = turn.hint if isinstance(turn, MatchScreen) else None
+            items.insert(0, row("Hint", hint or (lambda: None), hint, "There is a hint after each roll."))
+        why = "The game is over." if self.match.finished else stuck
+        items.insert(1, row("Players", partial(Attendance, app), free and not self.match.finished, why))
+        if app.settings.sound.by_ear:
+            items.append(row("Standings", partial(GameSheet, app))._replace(about=standings(self.match)))
         return [
-            MenuItem(label, partial(self._carry_out, action), icon=CHOICES[label][0], about=CHOICES[label][1])
-            for label, action in offers.items()
+            *items,
+            row("Put something right", lambda: None)._replace(action=lambda: self.open(_Fixes(app, self))),
+            row("Pause", partial(app.do, "pause"), not session.stopped, "Play has stopped already."),
+            row("Tournament and phones", app.tournament_menu),
+            row("More", lambda: None)._replace(action=lambda: self.open(_More(app, self))),
+            row("Home", app.put_away, not session.bound_by_throw, ANSWER_FIRST),
         ]
 
-    def _about_this_roll(self) -> Offers:
-        app, session, waiting = self.app, self.session, self.match.waiting
-        may_edit = not (session.in_event or session.frozen)
-        rolling = waiting and waiting.can_roll and not (session.stopped or session.question or session.handover)
-        yield "Score sheet", partial(GameSheet, app)
-        if may_edit and session.sheet.would_redo:
-            yield "Redo", partial(app.write, Redone())
-        if not session.stopped:
-            yield "Pause", partial(app.do, "pause")
-        if may_edit and session.foul:
-            yield "Overrule the call", partial(by_hand.overrule, app, session)
-        if rolling and app.feed.working:
-            yield "A die went out", partial(app.do, "again")
-            if may_edit:
-                yield "Enter the roll by hand", partial(by_hand.enter_roll, app, session)
-        if may_edit and (last := session.last_roll) and len(self.match.players) > 1:
-            yield "Wrong player rolled", partial(wrong_player, app, last)
 
-    def _about_the_match(self) -> Offers:
-        app, session, match = self.app, self.session, self.match
-        throws = partial(Throws, app, len(match.games_begun))
-        yield "See the throws" if session.in_event else "Correct an earlier roll", throws
-        if match.setup.games > 1:
-            yield "Match sheet", partial(MatchSheet, app)
-        if match.games[0].finished and not (session.sheet.attested_by or session.frozen):
-            yield "Attest", partial(attest, app)
-        if not (match.finished or session.frozen or session.bound_by_throw):
-            yield "Players", partial(Attendance, app)
-        yield "Save as PDF", partial(app.in_background, partial(_save_sheet, session.sheet, app.journal.folder))
+class _Fixes(_MatchMenu):
+    def __init__(self, app: App, under: Menu) -> None:
+        super().__init__(app, "Put something right", under)
 
-    def _about_the_station(self) -> Offers:
-        app, sound = self.app, self.app.settings.sound
-        silent = not (sound.voice or sound.beeps)
+    def items(self) -> list[MenuItem]:
+        app, session, row, last = self.app, self.session, self.row, self.session.last_roll
+        watching, no_throw = session.ready and app.feed.working, "The camera is not waiting for a throw."
+        went_out = row("A die went out", partial(app.do, "again"), watching, no_throw)
+        throws = row("All throws", partial(Throws, app, len(self.match.games_begun)))
+        if session.in_event:
+            call = partial(app.tournament.call_referee, session)
+            referee = self._first_menu.closer(MenuItem("Call the referee", call, about=REFEREE_ONLY, icon="people"))
+            return [went_out, throws._replace(about="Each throw's picture."), referee]
+        edits = [
+            row("Overrule the call", partial(by_hand.overrule, app, session), session.foul, "No re-roll is called."),
+            row("Enter the roll by hand", partial(by_hand.enter_roll, app, session), watching, no_throw),
+            row(
+                "Wrong player rolled",
+                lambda: last and wrong_player(app, last),
+                last and len(self.match.players) > 1,
+                "It takes a roll, and another player.",
+            ),
+            row("Redo", partial(app.write, Redone()), session.sheet.would_redo, "Nothing has been undone."),
+        ]
+        return [*(edits if may_correct(session) else ()), went_out, throws]
+
+
+class _More(_MatchMenu):
+    def __init__(self, app: App, under: Menu) -> None:
+        super().__init__(app, "More", under)
+
+    def items(self) -> list[MenuItem]:
+        app, session, row, setup = self.app, self.session, self.row, self.match.setup
+        items = [row("How to play", partial(Rules, setup.card, setup.rules))]
+        if setup.games > 1:
+            items.append(row("Match sheet", partial(MatchSheet, app)))
+        silent = not (app.settings.sound.voice or app.settings.sound.beeps)
         switch = partial(app.change_settings, {"sound.voice": silent, "sound.beeps": silent})
-        yield "Sound on" if silent else "Mute", switch
+        items += [
+            row("Attest", partial(Attest, app), may_attest(session), "No finished game is waiting for that."),
+            row("Save as PDF", partial(app.in_background, partial(_save_sheet, session.sheet, app.journal.folder))),
+            row("Sound on" if silent else "Mute", switch),
+            row("Settings", partial(settings_menu, app)),
+        ]
         if app.simulated_player:
-            yield "Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)
-        yield "Tournament and phones", app.tournament_menu
-        yield "Settings", partial(settings_menu, app)
-        if not self.session.bound_by_throw:
-            yield "Home", app.put_away
-        if not self.session.in_event:
+            items.append(row("Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)))
+        if not session.in_event:
             over = self.match.finished
             label, end = ("Delete this game", self._delete) if over else ("Give up this game", self._give_up)
-            yield label, partial(confirm, f"{label}?", CHOICES[label][1], "Yes", end)
-
-    def _carry_out(self, action: Action) -> None:
-        self.close()
-        if isinstance(screen := action(), Screen):
-            self.open(screen)
+            items.append(row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", end)))
+        return items
 
     def _give_up(self) -> None:
         self.app.write(Closed())

@@ -14,11 +14,12 @@ from station.journal.summary import state_of
 from station.ui.app import App
 from station.ui.parts.charts import face_counts
 from station.ui.screens.loading import open_when_ready
+from station.ui.screens.person import Person
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Menu, MenuItem, confirm
+from station.ui.toolkit.menu import Browser, Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, sentences
 
 PAGE = 50  # games fetched at a time
 VERDICTS = {
@@ -34,28 +35,15 @@ def history_menu(app: App) -> Menu:
 
     items = [
         item("Games", Games, "sheet", "Open any sheet again, or carry on an unfinished game."),
-        item("Players", Careers, "people", "Wins, averages, personal bests and head to head."),
+        item(
+            "Players",
+            Careers,
+            "people",
+            "Wins, averages and head to head. Rename, merge or delete a player, or change a colour.",
+        ),
         item("Are the dice fair?", Fairness, "chart", "How often each face has come up."),
     ]
     return Menu("History", items)
-
-
-class Browser(Menu):
-    """A list, with the selected thing drawn out beside it."""
-
-    empty = ""
-    list_share = 0.46
-
-    def draw(self, canvas: Canvas, area: Rect) -> None:
-        if not self.items():
-            canvas.text(self.empty, area, 24, theme.MUTED, align="centre")
-            return
-        listed, side = area.cut_left(area.w * self.list_share, theme.GAP)
-        self.draw_list(canvas, listed)
-        self.draw_selected(canvas, side)
-
-    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
-        raise NotImplementedError
 
 
 class Games(Browser):
@@ -75,13 +63,17 @@ class Games(Browser):
             self._rows += map(self._row, page)
         return self._rows
 
+    def describe_selected(self) -> str:
+        listing = self.listings[self.index]
+        return sentences(state_of(listing), *(f"{name}, {total}" for name, total in listing.totals.items()))
+
     def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         listing = self.listings[self.index]
         canvas.panel(rect, theme.PAPER)
         heading, rect = rect.inset(16, 8).cut_top(32)
         state = "Attested" if listing.attested_by else state_of(listing).capitalize()
         canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
-        seats = theme.seats_for(listing.players)
+        seats = self.app.seats_of(listing.players)
         ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
         for row, name in zip(rect.rows(len(ranked), most=52), ranked, strict=True):
             canvas.fill(row._replace(h=1), theme.RULE)
@@ -127,10 +119,20 @@ class Careers(Browser):
     def keys(self) -> Keys:
         keys = super().keys()
         if self._rows:
-            keys[Button.MENU] = Bind("Delete", partial(self._ask_to_forget, self._rows[self.index].label))
+            keys[Button.MENU] = Bind(
+                "Edit", lambda: self.open(Person(self.app, self._rows[self.index].label, self._load))
+            )
             if len(self._careers[self.index]) < 2:
                 del keys[Button.CONFIRM]
         return keys
+
+    def describe_selected(self) -> str:
+        return sentences(
+            *(
+                f"{title_of(each.game)}: {each.wins} wins in {each.games} games, best {each.best}"
+                for each in self._careers[self.index]
+            )
+        )
 
     def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         canvas.panel(rect, theme.PANEL)
@@ -163,19 +165,13 @@ class Careers(Browser):
         for name in journal.players():
             found.setdefault(name_key(name), (name, []))
         self._careers = [played for _, played in found.values()]
-        self._rows = [MenuItem(name, self._other_game, verb="Other game", icon="people") for name, _ in found.values()]
+        self._rows = [
+            MenuItem(name, self._other_game, verb="Other game", seat=self.app.seats_of([name])[name])
+            for name, _ in found.values()
+        ]
 
     def _other_game(self) -> None:
         self._kind += 1
-
-    def _ask_to_forget(self, name: str) -> None:
-        def forget() -> None:
-            self.app.journal.forget_player(name)
-            self.app.seats = tuple(seated for seated in self.app.seats if name_key(seated) != name_key(name))
-            self._load()
-
-        text = "The name and its history go for good. Games shared with others stay, with the name taken out."
-        self.open(confirm(f"Delete {name}?", text, "Yes, delete", forget))
 
 
 class Fairness(Browser):
@@ -189,6 +185,9 @@ class Fairness(Browser):
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in super().keys().items() if button is not Button.CONFIRM}
+
+    def describe_selected(self) -> str:
+        return self.checks[self.index].text
 
     def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         check = self.checks[self.index]

@@ -15,7 +15,7 @@ from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Keys
+from station.ui.toolkit.screen import Keys, Speech, sentences
 
 DIE_ICONS = {6: "square", 12: "pentagon"}
 
@@ -34,7 +34,14 @@ class Home(Menu):
         items = [
             *(new(game, games) for game, games in offered_games()),
             MenuItem(
-                "History",
+                "Just roll",
+                app.roll_freely,
+                about="No sheet: each throw is called with its total, for any board game.",
+                icon="again",
+                verb="Roll",
+            ),
+            MenuItem(
+                "History and players",
                 lambda: self.open(history_menu(app)),
                 about="Past games, players' records, and whether the dice are fair.",
                 icon="chart",
@@ -42,7 +49,7 @@ class Home(Menu):
             MenuItem(
                 "Tournament and phones",
                 lambda: self.open(app.tournament_menu()),
-                about="Show the sheet on phones, or play in an event.",
+                about="Keep the score from a phone, or play in an event.",
                 icon="crown",
             ),
             MenuItem(
@@ -63,9 +70,13 @@ class Home(Menu):
             carry_on = partial(app.take_up_stored, sheet.id)
             items.insert(0, MenuItem("Carry on", carry_on, about=about, icon="play", verb="Carry on"))
         super().__init__(items=items)
+        self.app = app
 
     def keys(self) -> Keys:
         return {button: bind for button, bind in super().keys().items() if button is not Button.UNDO}
+
+    def speech(self) -> Speech:
+        return super().speech()._replace(heading=sentences("Dice Station", self.app.tournament.next_step))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         side, area = area.cut_left(area.w * 0.5, 16)
@@ -79,6 +90,9 @@ class Home(Menu):
         name, words = words.cut_top(60, 10)
         canvas.text("Dice Station", name, 50, bold=True, align="centre")
         canvas.paragraph(self.items()[self.index].about, words, 19, theme.MUTED, align="centre")
+        canvas.paragraph(
+            self.app.tournament.next_step, side.inset(16, 6).cut_bottom(44)[0], 17, theme.GOLD, align="centre"
+        )
 
 
 def _about_a_match(card: type[Card]) -> str:

@@ -12,7 +12,7 @@ from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Keys
+from station.ui.toolkit.screen import Keys, Speech, sentences
 
 
 class SwingsScreen(MatchScreen, Menu):
@@ -30,21 +30,26 @@ class SwingsScreen(MatchScreen, Menu):
     def keys(self) -> Keys:
         return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
 
+    def speech(self) -> Speech:
+        player = self.items()[self.index].label
+        return Speech(self.title, sentences(player, self._biggest(player)))
+
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        percent = self.odds.percent
         names, area = area.cut_left(236, theme.GAP)
         self.draw_list(canvas, names)
         line, area = area.cut_bottom(24, 6)
         player = self.items()[self.index].label
         chance_lines(canvas, area, self.chances, [swing.round for swing in self.swings], self.seats, player)
-        own = self.chances[player]
-        if len(own) > 1:
-            at = max(range(1, len(own)), key=lambda index: abs(own[index] - own[index - 1]))
-            swing, change = self.swings[at], f"{percent(own[at - 1])} to {percent(own[at])}"
-            whose = "own" if swing.player == player else "a rival's"
-            canvas.text(
-                f"Biggest swing: {change}, on {whose} {swing.value} in round {swing.round}", line, 17, theme.MUTED
-            )
+        canvas.text(self._biggest(player), line, 17, theme.MUTED)
+
+    def _biggest(self, player: str) -> str:
+        own, percent = self.chances[player], self.odds.percent
+        if len(own) < 2:
+            return ""
+        at = max(range(1, len(own)), key=lambda index: abs(own[index] - own[index - 1]))
+        swing, change = self.swings[at], f"{percent(own[at - 1])} to {percent(own[at])}"
+        whose = "own" if swing.player == player else "a rival's"
+        return f"Biggest swing: {change}, on {whose} {swing.value} in round {swing.round}"
 
 
 class ReviewScreen(MatchScreen, Menu):
@@ -64,14 +69,24 @@ class ReviewScreen(MatchScreen, Menu):
     def keys(self) -> Keys:
         return {button: bind for button, bind in Menu.keys(self).items() if button is not Button.CONFIRM}
 
-    def draw(self, canvas: Canvas, area: Rect) -> None:
+    @property
+    def figures(self) -> dict[str, str]:
         review = self.review
-        figures = {
+        return {
             "perfect play averages": f"{review.par:.0f}",
             "the choices": _signed(-review.cost),
             "the dice": _signed(review.total - round(review.par) + round(review.cost)),
             "the score": str(review.total),
         }
+
+    def speech(self) -> Speech:
+        slip = self.slips[self.index] if self.slips else None
+        advice = f"Chosen: {slip.made}. Best: {slip.best}" if slip else "Perfect play"
+        heading = sentences(self.title, *(f"{label}: {figure}" for label, figure in self.figures.items()))
+        return Speech(heading, sentences(Menu.speech(self).focus, advice))
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        figures = self.figures
         tiles, area = area.cut_top(84, theme.GAP)
         for tile, (label, figure) in zip(tiles.columns(len(figures), 8), figures.items(), strict=True):
             widgets.figure(canvas, tile, figure, label)
@@ -92,7 +107,7 @@ class ReviewScreen(MatchScreen, Menu):
 
 def open_review(app: App) -> None:
     assert app.session
-    game, seats = app.session.match.game, theme.seats_for(app.session.match.seating)
+    game, seats = app.session.match.game, app.seats_of(app.session.match.seating, app.session.sheet.id)
 
     def show(player: str) -> None:
         open_when_ready(app, partial(ReviewScreen, app, player))

@@ -9,7 +9,7 @@ from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech
 
 
 class Keepers(MatchScreen):
@@ -37,6 +37,11 @@ class Keepers(MatchScreen):
             Button.CONFIRM: confirm,
             Button.MENU: Bind("Throw", self._throw),
         }
+
+    def speech(self) -> Speech:
+        if self.at == len(self.dice):
+            return Speech(self.title, f"Throw {len(self.dice) - len(self.kept)}.")
+        return Speech(self.title, f"Die {self.at + 1}: {self.dice[self.at]}{', kept' * (self.at in self.kept)}.")
 
     def typed(self, character: str) -> None:
         if character == " ":

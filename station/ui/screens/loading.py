@@ -6,10 +6,13 @@ from station.ui.app import App
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Screen
+from station.ui.toolkit.screen import Screen, Speech
 
 
 class _Loading(Screen):
+    def speech(self) -> Speech:
+        return Speech("One moment.")
+
     def draw(self, canvas: Canvas, area: Rect) -> None:
         canvas.text("One moment…", area, 28, theme.MUTED, True, "centre")
 

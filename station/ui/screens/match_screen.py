@@ -2,7 +2,9 @@
 
 from station.games import Match
 from station.ui.app import App
+from station.ui.parts.evidence import Shot
 from station.ui.toolkit import theme
+from station.ui.toolkit.canvas import Action
 from station.ui.toolkit.screen import Screen
 
 
@@ -17,4 +19,12 @@ class MatchScreen(Screen):
 
     @property
     def seats(self) -> dict[str, theme.Seat]:
-        return theme.seats_for(self.match.seating)
+        return self.app.seats_of(self.match.seating, self.session.sheet.id)
+
+    @property
+    def hint(self) -> Action | None:
+        """Asks the coach, on a screen that can show its advice just now."""
+        return None
+
+    def shot(self, seq: int, moment: int | None = None) -> Shot:
+        return Shot.stored(self.app.journal, self.session.sheet, seq, moment)

@@ -12,7 +12,7 @@ from station.ui.screens.sheet import GameSheet
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
 
 class Paused(MatchScreen):
@@ -22,11 +22,14 @@ class Paused(MatchScreen):
             keys[Button.CONFIRM] = Bind("Carry on", partial(self.app.do, "resume"))
         return keys
 
+    def speech(self) -> Speech:
+        return Speech(self.session.frozen or "Paused.", in_words(self.keys()))
+
     def draw(self, canvas: Canvas, area: Rect) -> None:
         match, waiting, last = self.match, self.match.waiting, self.session.last_roll
         if waiting:
             board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
-            scoreboard(canvas, board, match, {})
+            scoreboard(canvas, board, match, self.seats, {})
         heading, area = area.cut_top(96, 10)
         headline = "Play is stopped" if self.session.frozen else "Paused"
         widgets.callout(canvas, heading, "pause", theme.GOLD, headline, self.session.frozen or "The dice are ignored")

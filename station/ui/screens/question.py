@@ -3,11 +3,9 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games import Dice, Roll
-from station.games.moves import spell
-from station.play.commands import Verb
+from station.play.offers import Answer, answers
 from station.ui.app import App
-from station.ui.parts.photo import photo
+from station.ui.parts.evidence import Shot
 from station.ui.screens import by_hand
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen
@@ -15,9 +13,9 @@ from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech
 
-MOST_OPTIONS = 6
+ICONS = {"count": "confirm", "enter": "pencil", "again": "again", "dismiss": "cross", "referee": "people"}
 
 
 class QuestionScreen(MatchScreen, Menu):
@@ -27,7 +25,10 @@ class QuestionScreen(MatchScreen, Menu):
         MatchScreen.__init__(self, app)
         assert self.session.question
         self.question = self.session.question
-        Menu.__init__(self, items=self._answers())
+        rows = [
+            MenuItem(each.label, partial(self._answer, each), icon=ICONS[each.kind]) for each in answers(self.session)
+        ]
+        Menu.__init__(self, items=rows)
 
     def keys(self) -> Keys:
         over_doubt = self.stack.screens[0] is not self
@@ -39,6 +40,9 @@ class QuestionScreen(MatchScreen, Menu):
             key: bind for key, bind in match_keys(self).items() if key is Button.MENU or self.session.in_event
         }
 
+    def speech(self) -> Speech:
+        return Speech("", Menu.speech(self).focus, self.question.text)
+
     def tick(self, now: float) -> bool:
         if answered := self.session.question is not self.question and self.stack.screens[0] is not self:
             self.close()
@@ -47,39 +51,19 @@ class QuestionScreen(MatchScreen, Menu):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         heading, area = area.cut_top(76, theme.GAP)
         widgets.callout(canvas, heading, "question", theme.ASK, headline(self), self.question.text)
-        picture, area = area.cut_left(area.w * 0.5, theme.GAP)
-        photo(canvas, picture, self.question.seen.image, self.question.seen.reading.dice, "No picture")
+        picture, area = area.cut_left(area.w * 0.56, theme.GAP)
+        Shot.of(self.question.seen).draw(canvas, picture)
         self.draw_list(canvas, area)
 
-    def _answers(self) -> list[MenuItem]:
-        app, question, last = self.app, self.question, self.session.last_roll
-        counts = [
-            MenuItem(f"Count {spell(tuple(sorted(dice)))}", partial(self._answer, "count", dice), icon="confirm")
-            for dice in question.options[:MOST_OPTIONS]
-        ]
-        enter = MenuItem("Enter the dice", lambda: self.open(by_hand.answer_by_hand(app, self.session)), icon="pencil")
-        again = MenuItem(
-            "It went out" if question.kind == "missing" else "Roll again", partial(self._answer, "again"), icon="again"
-        )
-        nothing = MenuItem("It was not a throw", partial(self._answer, "dismiss"), icon="cross")
-        if self.session.in_event and question.kind != "lying":
-            referee = MenuItem("Call the referee", partial(app.tournament.call_referee, self.session), icon="people")
-            return [*counts, enter, referee] if self.session.bound_by_throw else [again, *counts, enter, referee]
-        if question.kind == "lying":
-            counted = last and isinstance(last.item.move, Roll) and sorted(last.item.move.dice)
-            old = nothing._replace(label="No, it is not new")
-            return [old, *counts, enter] if counted == sorted(question.seen.values) else [*counts, old, enter]
-        if question.kind == "stray":
-            return [*counts, nothing._replace(label="No, do not count it")]
-        return (
-            [again, *counts, enter, nothing]
-            if question.kind == "missing" or not counts
-            else [*counts, enter, again, nothing]
-        )
-
-    def _answer(self, verb: Verb, dice: Dice = ()) -> None:
-        if self.session.question is self.question:
-            self.app.do(verb, dice)
+    def _answer(self, answer: Answer) -> None:
+        if self.session.question is not self.question:
+            return
+        if answer.kind == "enter":
+            self.open(by_hand.answer_by_hand(self.app, self.session))
+        elif answer.kind == "referee":
+            self.app.tournament.call_referee(self.session)
+        else:
+            self.app.do(answer.kind, answer.dice)
 
 
 def headline(screen: MatchScreen) -> str:

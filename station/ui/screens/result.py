@@ -4,18 +4,18 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.insights.parts import COACHES, ODDS
-from station.journal import Opened
+from station.play.announcements import standings
 from station.ui.app import App
 from station.ui.screens.insights import SwingsScreen, open_review
 from station.ui.screens.loading import open_when_ready
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen
-from station.ui.screens.sheet import GameSheet, MatchSheet, attest
+from station.ui.screens.sheet import Attest, GameSheet, MatchSheet
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech, sentences
 
 
 class Result(MatchScreen, Menu):
@@ -35,6 +35,9 @@ class Result(MatchScreen, Menu):
             keys[Button.UNDO] = Bind("Back", self._go_back)
         return keys
 
+    def speech(self) -> Speech:
+        return Menu.speech(self)._replace(heading=sentences(standings(self.match), self._footnote()))
+
     def items(self) -> list[MenuItem]:
         app, session, match = self.app, self.session, self.match
         items = []
@@ -42,9 +45,11 @@ class Result(MatchScreen, Menu):
             label = "Tie-breaker" if match.game.finished else f"Game {self.number + 1}"
             items.append(MenuItem(label, partial(app.do, "next"), verb="Play on", icon="play"))
         elif not session.in_event and match.players:
-            items.append(MenuItem("Rematch", self._rematch, verb="Rematch", icon="again"))
+            items.append(MenuItem("Rematch", app.rematch, verb="Rematch", icon="again"))
         if not session.sheet.attested_by:
-            items.append(MenuItem("Attest", lambda: self.open(attest(app)), icon="pencil"))
+            items.append(MenuItem("Attest", lambda: self.open(Attest(app)), icon="pencil"))
+        elif session.in_event and match.finished:
+            items.append(MenuItem("The event", lambda: self.open(app.tournament_menu()), icon="crown"))
         items.append(MenuItem("Game sheet", lambda: self.open(GameSheet(app, self.number)), icon="sheet"))
         if match.setup.games > 1:
             items.append(MenuItem("Match sheet", lambda: self.open(MatchSheet(app)), icon="sheet"))
@@ -65,7 +70,7 @@ class Result(MatchScreen, Menu):
         ranked = sorted(totals, key=lambda name: (name != winner, name in match.withdrawn, -totals[name]))
         others = [name for name in ranked if name != winner]
         foot, area = area.cut_bottom(22, 6)
-        canvas.text(self._footnote(), foot, 16, theme.MUTED, align="centre")
+        canvas.text(self._footnote(), foot, 17, theme.GOLD if self.session.in_event else theme.MUTED, align="centre")
         rows = -(-len(others) // 2) if len(others) > 3 else len(others)
         rest, top = area.cut_bottom(min(area.h - 150, rows * 58 - 6), 10) if others else (area, area)
         self._draw_winner(canvas, top, winner, totals.get(winner or ""))
@@ -99,6 +104,8 @@ class Result(MatchScreen, Menu):
 
     def _footnote(self) -> str:
         bonus, attested = self.match.setup.card.WIN_BONUS, self.session.sheet.attested_by
+        if self.session.in_event and self.match.finished:
+            return self.app.tournament.next_step
         if attested:
             return f"Attested by {attested}"
         if self.of_match and bonus:
@@ -109,7 +116,3 @@ class Result(MatchScreen, Menu):
         self.app.put_away()
         if self.app.way_back:
             self.app.way_back()
-
-    def _rematch(self) -> None:
-        old = self.session.sheet.opened
-        self.app.start(Opened(game=old.game, players=tuple(self.match.players), rules=old.rules, games=old.games))

@@ -5,12 +5,13 @@ from functools import cached_property, partial
 from hardware.buttons import Button
 from hardware.signals import Cue
 from station.games import Roll
+from station.games.wording import describe_place
 from station.insights.parts import ODDS, odds_of
 from station.journal import Redone, Rolled
 from station.ui.app import App
 from station.ui.games import views_of
-from station.ui.parts.photo import photo
-from station.ui.parts.scores import scoreboard, whose_turn
+from station.ui.parts.photo import close_in, photo
+from station.ui.parts.scores import rolls_in_words, scoreboard, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen
@@ -18,7 +19,7 @@ from station.ui.screens.sheet import GameSheet
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
+from station.ui.toolkit.screen import Bind, Keys, Speech, in_words, sentences
 
 CUES = {
     Cue.READY: ("play", theme.TEXT),
@@ -67,6 +68,18 @@ class TurnScreen(MatchScreen):
             keys[Button.DOWN] = Bind("Went out", partial(app.do, "again"))
         return keys
 
+    def speech(self) -> Speech:
+        announcement, waiting, keys = self.session.announcement, self.waiting, self.keys()
+        unsaid = sentences(announcement.headline * (not announcement.speech), announcement.detail)
+        where = sentences(waiting.player, describe_place(waiting, self.match.setup.games), rolls_in_words(waiting))
+        if self.entering:
+            focus = self.picker.in_words
+        else:
+            unusual = self.session.handover or self.offered or announcement.again or self.app.simulated_player
+            focus = in_words(keys, Button.CONFIRM) * bool(unusual)
+        heading = sentences(unsaid * (announcement.cue is Cue.READY), "Enter the roll" * self.entering)
+        return Speech(heading, focus, sentences(where, in_words(keys)))
+
     def typed(self, character: str) -> None:
         if self.entering:
             self.picker.typed(character)
@@ -88,7 +101,11 @@ class TurnScreen(MatchScreen):
         if (shown := held or view) is drawn and drawn:
             return False
         blank = "Waiting for the camera" if self.app.feed.working else "No camera"
-        photo(canvas, rect, shown and shown.image, held.reading.dice if held else (), blank)
+        if held and held.image is not None:
+            close_in(canvas, rect, held.image, held.reading.dice)
+        else:
+            photo(canvas, rect, shown and shown.image, blank=blank)
+        canvas.stage = rect
         canvas.live = partial(self.draw_camera, canvas, rect, shown)
         return True
 
@@ -114,10 +131,10 @@ class TurnScreen(MatchScreen):
 class Rolling(TurnScreen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
-        scoreboard(canvas, board, self.match, self._chances if self._wants_odds else {})
+        scoreboard(canvas, board, self.match, self.seats, self._chances if self._wants_odds else {})
         canvas.touch(board, self.show_sheet)
         heading, area = area.cut_top(62, 10)
-        whose_turn(canvas, heading, self.match, self.waiting)
+        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player])
         announcement, area = area.cut_bottom(76, 10)
         self.draw_announcement(canvas, announcement)
         if self._wants_odds and self._needs:
@@ -126,6 +143,7 @@ class Rolling(TurnScreen):
             canvas.text(self._needs, line.inset(10, 0), 19, theme.NIGHT, True, "centre")
         side, area = area.cut_right(150, 10)
         self._draw_last_roll(canvas, side)
+        canvas.stage = area
         if self.entering:
             self.picker.draw(canvas, area)
         else:

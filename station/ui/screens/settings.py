@@ -28,6 +28,7 @@ def settings_menu(app: App) -> Menu:
             "Each throw's picture is kept, cropped to the play area. Past this limit the oldest go; scores never do."
         )
         return [
+            choice("Play by ear", "sound.by_ear", SWITCH, "Every row, question and score is read aloud."),
             choice(
                 "A turn passes", "play.advance", ADVANCE, "After a player's last roll, the turn can wait for a press."
             ),
@@ -40,6 +41,7 @@ def settings_menu(app: App) -> Menu:
                 "A hint when asked for, and a review after the game. Never in a tournament.",
             ),
             choice(f"{_titles(ODDS)} odds", "play.odds", SWITCH, "Each player's chance of winning, after every roll."),
+            choice("Celebrations", "play.celebrate", SWITCH, "Confetti and a fanfare for the best throws, and a win."),
             choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
             choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
             *_camera_items(app),

@@ -1,26 +1,21 @@
 """Every throw with its picture, rejected ones too."""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hardware.buttons import Button
 from station.games import Fill, Roll
 from station.games.wording import describe_played
 from station.journal import Counted, Filled, Rejected, Rolled, Sheet, describe_place
-from station.play.observations import stored_dice
+from station.play.offers import may_correct
 from station.tournament.disputes import describe_throw
 from station.ui.app import App
-from station.ui.parts.photo import photo
 from station.ui.screens.corrections import corrections
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys
-
-if TYPE_CHECKING:
-    from vision.reading import Array
+from station.ui.toolkit.screen import Bind, Keys, Speech, sentences
 
 SOURCES = {"hand": "Entered by hand.", "paper": "Copied from paper.", "corrected": "The table gave the value."}
 
@@ -32,27 +27,25 @@ class ThrowLine(NamedTuple):
 
 
 class Throws(MatchScreen, Menu):
-    """Of one game, and of one player or of all. It opens at `turn`, or else at the latest."""
+    """Those of one game. It opens at the entry `seq`, or else at the latest."""
 
-    def __init__(self, app: App, game: int, player: str | None = None, turn: int | None = None) -> None:
+    def __init__(self, app: App, game: int, seq: int | None = None) -> None:
         MatchScreen.__init__(self, app)
-        Menu.__init__(self, f"{player}'s throws" if player else "All throws")
-        self._game, self._player = game, player
+        Menu.__init__(self, "All throws")
+        self._game = game
         self._sheet: Sheet | None = None
         self._lines: list[ThrowLine] = []
         self._rows: list[MenuItem] = []
         self._moment: tuple[int, int] | None = None  # the entry whose earlier pictures are being shown, and which
-        self._decoded = lru_cache(maxsize=4)(self._decode)
-        places = ((at, line.counted.place) for at, line in enumerate(self.lines) if line.counted)
-        in_turn = (at for at, place in places if place.phase == "play" and place.round == turn)
-        self.index = next(in_turn, max(0, len(self.lines) - 1))
+        self.index = next((at for at, line in enumerate(self.lines) if line.seq == seq), max(0, len(self.lines) - 1))
 
     @property
     def lines(self) -> list[ThrowLine]:
         if self._sheet is not self.session.sheet:
             self._sheet = self.session.sheet
-            self._lines = [line for line in _lines(self._sheet, self._game) if self._player in (None, line.player)]
-            self._rows = [self._row(line) for line in self._lines]
+            self._lines = _lines(self._sheet, self._game)
+            seats = self.seats
+            self._rows = [self._row(line, seats.get(line.player)) for line in self._lines]
         return self._lines
 
     def items(self) -> list[MenuItem]:
@@ -63,11 +56,17 @@ class Throws(MatchScreen, Menu):
         if not self.lines:
             return keys
         line = self.lines[self.index]
-        if not line.counted or self.session.in_event or self.session.frozen:
+        if not (line.counted and may_correct(self.session)):
             del keys[Button.CONFIRM]
         if getattr(self.session.sheet.entry(line.seq), "moments", ()):
             keys[Button.MENU] = Bind("Before", self._step_back)
         return keys
+
+    def speech(self) -> Speech:
+        speech = Menu.speech(self)
+        return speech._replace(
+            focus=sentences(speech.focus, self._caption(self.lines[self.index]) if self.lines else "")
+        )
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         if not self.lines:
@@ -77,28 +76,19 @@ class Throws(MatchScreen, Menu):
         self.draw_list(canvas, area)
         caption, side = side.cut_bottom(62, 6)
         line = self.lines[self.index]
-        self.draw_picture(canvas, side)
+        self.shot(line.seq, self._moment[1] if self._moment and self._moment[0] == line.seq else None).draw(
+            canvas, side
+        )
         canvas.paragraph(self._caption(line), caption.inset(4, 0), 16, theme.MUTED)
 
-    def draw_picture(self, canvas: Canvas, rect: Rect) -> None:
-        seq = self.lines[min(self.index, len(self.lines) - 1)].seq if self.lines else 1
-        entry = self.session.sheet.entry(seq)
-        if not isinstance(entry, Rolled | Rejected) or not entry.picture:
-            photo(canvas, rect, None, blank="No picture was taken")
-        elif self._moment and self._moment[0] == seq:
-            photo(canvas, rect, self._decoded(entry.moments[self._moment[1]]), blank="The picture has been pruned")
-        else:
-            photo(canvas, rect, self._decoded(entry.picture), stored_dice(entry.reading), "The picture has been pruned")
-
-    def _row(self, line: ThrowLine) -> MenuItem:
-        seat = None if self._player else self.seats.get(line.player)
+    def _row(self, line: ThrowLine, seat: theme.Seat | None) -> MenuItem:
         if not line.counted:
             return MenuItem("Not counted", lambda: None, seat=seat, icon="cross")
         counted, move = line.counted, line.counted.item.move
         label = describe_played(self.match.setup.card, move) if isinstance(move, Roll | Fill) else ""
         return MenuItem(
             label + " *" * counted.item.corrected,
-            lambda: None if self.session.in_event else self.open(corrections(self.app, counted, self.draw_picture)),
+            lambda: self.open(corrections(self.app, counted)) if may_correct(self.session) else None,
             describe_place(counted.place),
             seat=seat,
             verb="Correct it",
@@ -128,12 +118,6 @@ class Throws(MatchScreen, Menu):
         self._moment = (
             (seq, following) if following < len(getattr(self.session.sheet.entry(seq), "moments", ())) else None
         )
-
-    def _decode(self, name: str) -> "Array | None":
-        from station.play.pictures import decode
-
-        jpeg = self.app.journal.evidence.get(self.session.sheet.id, name)
-        return decode(jpeg) if jpeg else None
 
 
 def _lines(sheet: Sheet, game: int) -> list[ThrowLine]:

@@ -53,6 +53,7 @@ class Canvas:
         self.words: list[Words] = []
         self.targets: list[tuple[Rect, Action]] = []
         self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
+        self.stage: Rect | None = None  # what a celebration may cover
 
     def touch(self, rect: Rect, action: Action) -> None:
         """Make a tap or a click in the rectangle do something."""

@@ -8,7 +8,7 @@ from hardware.buttons import Button
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Action, Canvas
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys, Screen
+from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, in_words, sentences
 
 
 class MenuItem(NamedTuple):
@@ -19,6 +19,7 @@ class MenuItem(NamedTuple):
     seat: theme.Seat | None = None
     verb: str = "Choose"  # the confirm button's label
     icon: str = ""  # in place of a seat's badge
+    why_not: str = ""  # keeps the item in its place, dimmed, while it cannot be chosen
 
 
 class Menu(Screen):
@@ -37,6 +38,17 @@ class Menu(Screen):
         self._items, self.text = items, text
         return self
 
+    def closing_on(self, items: Sequence[MenuItem], text: str = "") -> "Menu":
+        """For items that close the menu before they act."""
+        return self.holding([self.closer(item) for item in items], text)
+
+    def closer(self, item: MenuItem) -> MenuItem:
+        def act() -> None:
+            self.close()
+            item.action()
+
+        return item._replace(action=act)
+
     def items(self) -> Sequence[MenuItem]:
         return self._items() if callable(self._items) else self._items
 
@@ -44,7 +56,8 @@ class Menu(Screen):
         keys, items = super().keys(), self.items()
         if items:
             self.index = min(self.index, len(items) - 1)
-            keys[Button.CONFIRM] = Bind(items[self.index].verb, items[self.index].action)
+            if not (item := items[self.index]).why_not:
+                keys[Button.CONFIRM] = Bind(item.verb, item.action)
         if len(items) > 1:
             keys[Button.UP] = Bind("Up", partial(self.move, -1))
             keys[Button.DOWN] = Bind("Down", partial(self.move, 1))
@@ -53,16 +66,23 @@ class Menu(Screen):
     def move(self, step: int) -> None:
         self.index = (self.index + step) % len(self.items())
 
+    def speech(self) -> Speech:
+        keys, items = self.keys(), self.items()
+        item = items[self.index] if items else None
+        focus = sentences(item.label, item.value, item.why_not or item.about) if item else ""
+        return Speech(sentences(self.title, self.subtitle, self.text), focus, in_words(keys, Button.MENU))
+
     def draw(self, canvas: Canvas, area: Rect) -> None:
         items = self.items()
-        if self.text or any(item.about for item in items):
+        if self.text or self.illustration or any(item.about for item in items):
             side, area = area.cut_right(area.w * 0.4, theme.GAP)
             if self.illustration:
-                picture, side = side.cut_top(side.h * 0.56, 8)
+                picture, side = side.cut_top(side.h * 0.62, 8)
                 self.illustration(canvas, picture)
             canvas.panel(side, theme.PANEL)
-            about = items[min(self.index, len(items) - 1)].about if items else ""
-            canvas.paragraph("\n\n".join(filter(None, (self.text, about))), side.inset(18), theme.BODY, theme.MUTED)
+            item = items[min(self.index, len(items) - 1)] if items else None
+            words = filter(None, (self.text, item and (item.why_not or item.about)))
+            canvas.paragraph("\n\n".join(words), side.inset(16, 12), theme.BODY, theme.MUTED)
         self.draw_list(canvas, area)
 
     def draw_list(self, canvas: Canvas, area: Rect) -> None:
@@ -83,21 +103,23 @@ class Menu(Screen):
 
     def _choose(self, index: int, item: MenuItem) -> None:
         self.index = index
-        item.action()
+        if not item.why_not:
+            item.action()
 
 
 def _draw_item(canvas: Canvas, row: Rect, item: MenuItem, selected: bool) -> None:
-    ink = theme.NIGHT if selected else theme.TEXT
-    canvas.panel(row, theme.GOLD if selected else theme.PANEL)
+    ink = theme.NIGHT if selected else theme.FAINT if item.why_not else theme.TEXT
+    lit = theme.blend(theme.PANEL, theme.GOLD, 0.55) if item.why_not else theme.GOLD
+    canvas.panel(row, lit if selected else theme.PANEL)
     arrow, row = row.inset(14, 0).cut_right(14, 6)
-    if selected:
+    if selected and not item.why_not:
         canvas.icon("right", arrow, ink)
     if item.seat:
         mark, row = row.cut_left(28, 10)
         widgets.badge(canvas, mark, item.seat)
     elif item.icon:
         mark, row = row.cut_left(28, 10)
-        canvas.icon(item.icon, mark.middle(22), ink if selected else theme.MUTED)
+        canvas.icon(item.icon, mark.middle(22), ink if selected or item.why_not else theme.MUTED)
     if item.value:
         value, row = row.cut_right(min(canvas.measure(item.value, 19), row.w * 0.55), theme.GAP)
         canvas.text(item.value, value, 19, ink if selected else theme.MUTED, align="right")
@@ -112,16 +134,18 @@ class Dialog(Menu):
 
     def __init__(self, headline: str, text: str, *answers: MenuItem, icon: str = "question") -> None:
         answers = answers or (MenuItem("OK", lambda: None, verb="OK"),)
-        super().__init__("", [item._replace(action=partial(self._answer, item)) for item in answers], text)
+        super().__init__("", list(map(self.closer, answers)), text)
         self.headline, self.icon = headline, icon
 
-    def _answer(self, item: MenuItem) -> None:
-        self.close()
-        item.action()
+    def speech(self) -> Speech:
+        return super().speech()._replace(heading=sentences(self.headline, self.text))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        area = area.middle(640, area.h - 16)
+        area = area if self.illustration else area.middle(640, area.h - 16)
         heading, area = area.cut_top(76, 16)
+        if self.illustration:
+            picture, area = area.cut_left(area.w * 0.42, theme.GAP)
+            self.illustration(canvas, picture)
         widgets.callout(canvas, heading, self.icon, theme.WARN if self.icon == "warning" else theme.ASK, self.headline)
         answers, area = area.cut_bottom(min(4, len(self.items())) * 54 - 6, theme.GAP)
         canvas.paragraph(self.text, area.inset(theme.GAP, 0), 22)
@@ -130,3 +154,28 @@ class Dialog(Menu):
 
 def confirm(question: str, text: str, yes: str, action: Action) -> Dialog:
     return Dialog(question, text, MenuItem("No, go back", lambda: None), MenuItem(yes, action))
+
+
+class Browser(Menu):
+    """A list, with the selected thing drawn out beside it."""
+
+    empty = ""
+    list_share = 0.46
+
+    def speech(self) -> Speech:
+        speech = super().speech()
+        return speech._replace(focus=sentences(speech.focus, self.describe_selected() if self.items() else self.empty))
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        if not self.items():
+            canvas.text(self.empty, area, 24, theme.MUTED, align="centre")
+            return
+        listed, side = area.cut_left(area.w * self.list_share, theme.GAP)
+        self.draw_list(canvas, listed)
+        self.draw_selected(canvas, side)
+
+    def describe_selected(self) -> str:
+        raise NotImplementedError
+
+    def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
+        raise NotImplementedError

@@ -21,6 +21,27 @@ class Bind(NamedTuple):
 Keys = dict[Button, Bind]
 
 
+class Speech(NamedTuple):
+    """A screen in words, for playing by ear. Each part is said when the screen appears, and again if it changes."""
+
+    heading: str = ""
+    focus: str = ""  # what a press would choose
+    place: str = ""  # left out when the caller has just said as much
+
+
+def in_words(keys: Keys, *buttons: Button) -> str:
+    """What these buttons do, or else what they all do."""
+    return " ".join(f"{each.title()}: {keys[each].label}." for each in buttons or Button if each in keys)
+
+
+def sentences(*parts: str) -> str:
+    """
+    >>> sentences("Paused", "", "Is it flat?")
+    'Paused. Is it flat?'
+    """
+    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in map(str.strip, parts) if part)
+
+
 class Screen:
     """One screenful. The title and the button bar are drawn around it, and it is redrawn after any input."""
 
@@ -36,6 +57,9 @@ class Screen:
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         raise NotImplementedError
+
+    def speech(self) -> Speech:
+        return Speech(sentences(self.title, self.subtitle), in_words(self.keys()))
 
     def tick(self, now: float) -> bool:
         """Called many times a second with monotonic time. True asks for a redraw."""

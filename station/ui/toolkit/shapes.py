@@ -64,12 +64,16 @@ STROKED: dict[str, list[Path]] = {
         _arc(0.1, 0, 0.7, -40, 40),
     ],
     "camera": [[(-0.86, -0.6), (0.86, -0.6), (0.86, 0.66), (-0.86, 0.66), (-0.86, -0.6)], _arc(0, 0.03, 0.3, 0, 360)],
+    "phone": [
+        [(-0.45, -0.85), (0.45, -0.85), (0.45, 0.85), (-0.45, 0.85), (-0.45, -0.85)],
+        [(-0.1, 0.55), (0.1, 0.55)],
+    ],
     "pause": [[(x, -0.6), (x, 0.6)] for x in (-0.35, 0.35)],
     "question": [[*_arc(0, -0.36, 0.42, 180, 420), (0, 0.2)], [(0, 0.74), (0, 0.76)]],
     "warning": [[(0, -0.72), (0, 0.2)], [(0, 0.72), (0, 0.74)]],
 }
 _WEIGHTS = {"plus": 0.24, "facets": 0.016} | dict.fromkeys(
-    ("sheet", "pencil", "people", "home", "sliders", "sound", "camera"), 0.11
+    ("sheet", "pencil", "people", "home", "sliders", "sound", "camera", "phone"), 0.11
 )
 _OVERSIZE = 4  # shrinking by a power of two keeps colours exact
 

@@ -1,7 +1,6 @@
 """Colours and type sizes: paper score sheets on a dark felt table."""
 
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Mapping
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
@@ -19,6 +18,7 @@ SHADE: Colour = (228, 220, 198)
 RULE: Colour = (190, 180, 156)
 INK: Colour = (28, 36, 38)
 PENCIL: Colour = (104, 106, 98)
+RED_INK: Colour = (196, 40, 32)  # marks a correction
 
 GOLD: Colour = (255, 200, 77)  # whatever is selected
 GOOD: Colour = (104, 219, 156)
@@ -32,23 +32,23 @@ GAP = 12
 
 
 class Seat(NamedTuple):
-    """A place at the table. Each has a symbol as well as a colour, and the colour's name serves as a player's."""
+    """How a player is shown: by a symbol as well as a colour."""
 
-    name: str
+    name: str  # the colour's
     colour: Colour
     symbol: str
 
 
-SEATS = (
-    Seat("Red", (255, 112, 104), "heart"),
-    Seat("Blue", (104, 176, 255), "square"),
-    Seat("Green", (112, 216, 128), "triangle"),
-    Seat("Yellow", (255, 222, 92), "star"),
-    Seat("Purple", (192, 152, 255), "diamond"),
-    Seat("Orange", (255, 164, 80), "disc"),
-    Seat("Pink", (255, 156, 204), "plus"),
-    Seat("White", (236, 240, 244), "hexagon"),
-)
+PLAYER_COLOURS: dict[str, Colour] = {
+    "Red": (255, 112, 104),
+    "Blue": (104, 176, 255),
+    "Green": (112, 216, 128),
+    "Yellow": (255, 222, 92),
+    "Purple": (192, 152, 255),
+    "Orange": (255, 164, 80),
+    "Pink": (255, 156, 204),
+    "White": (236, 240, 244),
+}
 
 
 def blend(under: Colour, over: Colour, share: float) -> Colour:
@@ -56,9 +56,6 @@ def blend(under: Colour, over: Colour, share: float) -> Colour:
     return red, green, blue
 
 
-def seats_for(players: Sequence[str]) -> dict[str, Seat]:
-    """A player named after a colour gets that seat, and the others take the free ones in order."""
-    named = {seat.name.casefold(): seat for seat in SEATS}
-    own = {name: named.pop(name.casefold()) for name in players if name.casefold() in named}
-    free = cycle([*named.values(), *SEATS])
-    return {name: own.get(name) or next(free) for name in players}
+def seats_for(looks: Mapping[str, tuple[str, str]]) -> dict[str, Seat]:
+    """From each player's colour and symbol."""
+    return {name: Seat(colour, PLAYER_COLOURS[colour], symbol) for name, (colour, symbol) in looks.items()}

@@ -1,18 +1,24 @@
 """Looks after the match for an event and for phones. The loop calls `tick`; all else happens by itself."""
 
+import math
 import socket
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from station.errors import explain
 from station.journal import Journal, Sheet
 from station.link import MEMBERSHIP_FILE
 from station.play.commands import Command
+from station.play.lineup import Lineup
+from station.remote.remote import Remote
 from station.storage.settings import Settings
 from station.ui.jobs import Jobs
 from station.ui.toolkit.menu import Dialog
 from station.ui.toolkit.screen import Screen, Stack
+from station.ui.toolkit.theme import Seat
 
 if TYPE_CHECKING:
     from station.desk.host import HostedDesk
@@ -21,6 +27,7 @@ if TYPE_CHECKING:
     from station.play.session import MatchSession
 
 TAKING_SEATS, MOVED = "The players are taking their seats", "This match is no longer played at this station"
+SIGNED_IN_S = 300  # after the referee's last use of the buttons
 T = TypeVar("T")
 
 
@@ -31,6 +38,10 @@ class ControllerHost(Protocol):
     settings: Settings
     stack: Stack
     jobs: Jobs
+    remote: Remote
+    lineup: Lineup
+
+    def seats_of(self, players: Sequence[str], match: str = "") -> dict[str, Seat]: ...
 
     def take_up(self, sheet: Sheet) -> None: ...
 
@@ -41,6 +52,10 @@ class ControllerHost(Protocol):
     def complain(self, message: str) -> None: ...
 
     def tournament_menu(self) -> Screen: ...
+
+    def invite_phones(self) -> None: ...
+
+    def open_ruling(self) -> None: ...
 
 
 class TournamentController:
@@ -60,6 +75,7 @@ class TournamentController:
         self._frozen: tuple[MatchSession | None, str] = None, ""
         self._shown: object = None
         self._closed = False
+        self._referee_at = -math.inf
         if self.share or (self.journal.folder / MEMBERSHIP_FILE).exists():
             self.in_background(self._resume)
 
@@ -68,6 +84,48 @@ class TournamentController:
         if self.uplink:
             return self.uplink.trouble
         return "One moment…" if self._working.locked() else ""
+
+    @property
+    def own_desk(self) -> "HostedDesk | None":
+        """The desk of an event that this station runs."""
+        return (
+            self.host if self.uplink and self.uplink.membership.hosting and self.host and self.host.desk.state else None
+        )
+
+    @property
+    def signed_in(self) -> bool:
+        """Whether the referee may use the buttons without the password."""
+        return time.monotonic() - self._referee_at < SIGNED_IN_S
+
+    @signed_in.setter
+    def signed_in(self, signed_in: bool) -> None:
+        self._referee_at = time.monotonic() if signed_in else -math.inf
+
+    @property
+    def next_step(self) -> str:
+        """What the event is waiting for; "" outside one."""
+        if not (uplink := self.uplink):
+            return ""
+        sheet = self.session.sheet if self.session and self.session.sheet.id == uplink.seat else None
+        if sheet and sheet.dispute:
+            return "Next: the referee rules on the throw."
+        if sheet and not sheet.match.finished:
+            return "Next: play this table to its end."
+        if sheet and not sheet.attested_by:
+            return "Next: a player checks the sheet and attests it."
+        if not (host := self.own_desk):
+            return "Next: the seats appear here when the referee has a table for this station."
+        state = host.desk.present
+        later = state.event.plan.stages[state.event.stage + 1 :]
+        if state.event.closed:
+            return "The event is closed. Leave it to play as usual."
+        if not state.all_done:
+            return (
+                "Next: go back to the table."
+                if uplink.seat and not sheet
+                else "Next: the seats appear here by themselves."
+            )
+        return f"Next: the referee draws the {later[0].name}." if later else "Next: the referee closes the event."
 
     def tick(self, session: "MatchSession | None") -> bool:
         """True asks for a redraw."""
@@ -85,7 +143,10 @@ class TournamentController:
                 self.uplink.nudge()
         if self.host and self.host.desk.local is not sheet:
             self.host.desk.show(sheet)
-        shown, self._shown = self._shown, (self.stack.top, self.uplink and self.uplink.membership, self.host)
+        shown, self._shown = (
+            self._shown,
+            (self.stack.top, self.uplink and self.uplink.membership, self.host, self.next_step),
+        )
         return shown != self._shown
 
     def call_referee(self, session: "MatchSession") -> None:
@@ -122,6 +183,7 @@ class TournamentController:
     def set_sharing(self, share: bool, done: Callable[[], object] = lambda: None) -> None:
         self.app.change_settings({"desk.share": share})
         self.share = share
+        self.app.remote.shut_out()
         self.in_background(self._resume, lambda _: done())
 
     # Background jobs.
@@ -160,10 +222,13 @@ class TournamentController:
 
     def _serve(self) -> "HostedDesk":
         from station.desk.host import HostedDesk
+        from station.remote.web import add_routes
 
         if not self.host or self.host.share != self.share:
             self._stop_host()
-            self.host = HostedDesk(self.journal, self.port, share=self.share)
+            self.host = HostedDesk(
+                self.journal, self.port, share=self.share, extend=partial(add_routes, self.app.remote, self.journal)
+            )
         return self.host
 
     def _link(self, membership: "Membership") -> None:
@@ -181,12 +246,17 @@ class TournamentController:
     def _stop_host(self) -> None:
         host, self.host = self.host, None
         if host:
+            self.app.remote.hang_up()
             host.close()
 
     # On the loop's thread.
 
     def _obey(self, uplink: "Uplink") -> None:
         from station.ui.tournament.screens import Seats
+
+        def seats(sheet: Sheet) -> Seats:
+            joined, looks = uplink.membership, self.app.seats_of(sheet.match.seating, sheet.id)
+            return Seats(sheet, looks, joined.event, joined.label, self.app.invite_phones)
 
         seat, session = uplink.seat, self.session
         done = uplink.apply()
@@ -201,14 +271,14 @@ class TournamentController:
             if seat and not (session and session.sheet.id == seat):
                 self.app.take_up(sheet := self.journal.sheet(seat))
                 self.session = None
-                self._show("seats", Seats(sheet, uplink.membership.event, uplink.membership.label))
+                self._show("seats", seats(sheet))
                 return
         if done and self._open("seats") and session:
-            self._show("seats", Seats(session.sheet, uplink.membership.event, uplink.membership.label))
+            self._show("seats", seats(session.sheet))
         elif done:
             self._hide("referee")
             said = (line for order in done for line in (order.summary, order.reason and f"Reason: {order.reason}"))
-            self._tell("From the referee", "\n\n".join(filter(None, said)))
+            self._tell("From the referee", "\n".join(filter(None, (*said, self.next_step))))
 
     def _stop_or_go(self, session: "MatchSession") -> None:
         """A table plays only while it is this station's, its players are seated, and no dispute is open."""
@@ -228,7 +298,9 @@ class TournamentController:
         if not (session.sheet.dispute and ours):
             self._hide("referee")
         elif not self._open("referee"):
-            self._show("referee", RefereeCalled(session, lambda: bool(self.banner), self.app.tournament_menu))
+            rule = self.app.open_ruling if self.own_desk else None
+            called = RefereeCalled(session, self.journal, lambda: bool(self.banner), self.app.tournament_menu, rule)
+            self._show("referee", called)
 
     def _open(self, name: str) -> bool:
         return self._screens.get(name) in self.stack.screens

@@ -45,7 +45,8 @@ def test_each_throw_keeps_its_picture_and_undo_does_not_recount_the_die(source):
         rejected, rolled = (link.entry for link in sheet.links[1:])
         assert (rolled.dice, rolled.source, rolled.die) == ((4,), "camera", "simulated d12")
         assert all(evidence.get(sheet.id, name) for name in (rejected.picture, rolled.picture, *rolled.moments))
-        user.press(UP, CONFIRM)
+        user.press(UP, MENU)
+        user.choose("All throws")
         assert "Read by the camera" in user.words and "4" in user.words and "picture" not in user.words
         user.press(MENU)
         evidence.forget(sheet.id)

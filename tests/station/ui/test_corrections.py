@@ -10,9 +10,7 @@ def rounds(user, player):
 
 
 def correct(user, steps_back, how):
-    user.press(MENU)
-    user.choose("Correct an earlier roll")
-    user.press(*[UP] * steps_back, CONFIRM)
+    user.press(UP, *[UP] * steps_back, MENU)
     user.choose(how)
 
 
@@ -20,10 +18,12 @@ def test_a_change_is_previewed_and_the_original_stays(user):
     user.start()
     user.roll(8, 2, 10, 9)
     correct(user, 2, "Change the value")
-    user.type("12")
-    user.press(CONFIRM)
+    user.tap("12")
     assert "Denise: 10 to 44" in user.words and rounds(user, "Denise") == [(8, 2)]
     user.choose("Yes")
+    assert "Denise, round 1, roll 2 (corrected)" in user.words
+    user.press(MENU)
+    user.choose("All throws")
     assert rounds(user, "Denise") == [(8, 12)] and "first entered as Denise's 2" in user.words.replace(" | ", " ")
     assert user.session.sheet.entry(3).dice == (2,)
 
@@ -50,7 +50,7 @@ def test_wrong_player_rolled_is_one_fix(user):
     user.start()
     user.roll(10, 9)
     user.press(MENU)
-    user.choose("Wrong player rolled", "Larry", "Yes")
+    user.choose("Put something right", "Wrong player rolled", "Larry", "Yes")
     user.roll(1, 2)
     assert (rounds(user, "Denise"), rounds(user, "Larry")) == ([(1, 2)], [(10, 9)])
 
@@ -68,9 +68,9 @@ def test_a_correction_cancels_the_attestation(user):
 def test_a_child_steps_out_and_catches_up(user):
     user.start()
     user.press(MENU)
-    user.choose("Players", "Denise", "Step out")
+    user.choose("Players", "Denise")
     user.roll(1, 1, 2, 2)
-    user.choose("Denise", "Come back")
+    user.choose("Denise")
     user.roll(3, 3, 4, 4)
     assert (rounds(user, "Denise"), rounds(user, "Larry")) == ([(3, 3), (4, 4)], [(1, 1), (2, 2)])
 
@@ -88,7 +88,7 @@ def test_a_match_is_put_away_and_carried_on(user):
 def test_confirm_alone_never_gives_up_a_game(user):
     user.start()
     user.press(MENU)
-    user.choose("Give up")
+    user.choose("More", "Give up")
     user.press(CONFIRM)
     assert user.session and not user.session.sheet.closed
 
@@ -100,7 +100,7 @@ def test_a_player_is_deleted_with_their_history(user):
     user.app.write(Attested(by="Zoë"))
     user.choose("Home", "History", "Players")
     user.press(MENU)
-    user.choose("Yes")
+    user.choose("Delete", "Yes")
     assert (len(user.app.journal), user.app.journal.players()) == (0, [])
 
 
@@ -114,9 +114,10 @@ def test_in_an_event_players_dispute_but_cannot_edit(monkeypatch):
         user.throw(1, 2, 3, 4, 5)
         assert "Hint" not in user.words
         user.press(MENU)
+        user.choose("Put something right")
         offered = " ".join(item.label for item in user.top.items())
         assert not any(word in offered for word in ("Correct", "Wrong", "by hand", "Give up", "Redo", "Overrule"))
-        user.choose("See the throws")
+        user.choose("All throws")
         assert CONFIRM not in user.labels
         user.press(UNDO, UNDO)
         assert user.session.sheet.dispute and "The referee has been called" in user.words

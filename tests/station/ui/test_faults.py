@@ -165,7 +165,7 @@ def test_without_a_stick_the_pdf_is_saved_at_home(user, home, monkeypatch):
     monkeypatch.setattr("hardware.stick._run", lambda *_: '{"blockdevices": []}')
     user.start()
     user.press(MENU)
-    user.choose("Save as PDF")
+    user.choose("More", "Save as PDF")
     wait_for(user, lambda: "Saved as" in user.words.replace(" | ", " "))
     assert next(Path(home, "sheets").glob("*.pdf")).read_bytes().startswith(b"%PDF")
 

@@ -1,10 +1,8 @@
 """Every screen's layout, and the small parts that they are made of."""
 
 import pytest
-from support.app import CONFIRM, DOWN, MENU, UP, running_app
+from support.app import CONFIRM, DOWN, MENU, UNDO, UP, running_app
 from support.gallery import LONG_NAMES, flaws, walk
-
-from station.ui.toolkit import theme
 
 
 @pytest.mark.parametrize(
@@ -19,20 +17,13 @@ def test_nothing_is_clipped_or_overlaps_and_the_buttons_are_labelled(size, names
             assert all(label in user.words for label in user.labels.values()), screen
 
 
-def test_seats_differ_in_symbol_as_well_as_colour():
-    seats = theme.seats_for(("Ann", "red", "Bo", "White", "c", "d", "e", "f"))
-    assert len({seat.symbol for seat in seats.values()}) == 8
-    assert (seats["red"].name, seats["White"].name) == ("Red", "White")
-
-
 def test_a_name_is_typed_with_five_buttons_and_saved():
     with running_app() as user:
         user.choose("YARDzee", "New name")
-        user.press(DOWN, CONFIRM, MENU, CONFIRM, *[MENU] * 4, CONFIRM)
-        user.choose("Red", "House rules", "Free jokers", "Forced jokers")
-        user.top.close()
-        user.press(UP, MENU)
-        assert (user.match.seating, user.match.setup.rules) == (("Blue", "Bo"), {"forced-jokers"})
+        user.press(UP, DOWN, UP, CONFIRM, DOWN, MENU, MENU)
+        user.choose("Blue", "House rules", "Free jokers", "Forced jokers")
+        user.press(UNDO, MENU)
+        assert (user.match.seating, user.match.setup.rules) == (("Bo", "Blue"), {"forced-jokers"})
         assert user.app.journal.players() == ["Bo"]
 
 

@@ -21,7 +21,7 @@ def test_a_game_is_won_by_buttons_alone():
         user.press(MENU, UP, CONFIRM, CONFIRM)  # Red wins the roll-off with a 2
         user.press(DOWN, CONFIRM)
         for _ in range(16):
-            user.press(UP, CONFIRM, DOWN, CONFIRM)  # roll again: a 6
+            user.press(UP, DOWN, CONFIRM)  # roll again: a 6
         assert "Hold to win" in user.words
         user.press(CONFIRM)
         assert "Red | wins the game with 102" in user.words
@@ -30,10 +30,8 @@ def test_a_game_is_won_by_buttons_alone():
 def test_a_hold_pressed_by_mistake_is_taken_back_later(user):
     user.start("pig", ("Ann", "Bo"))
     user.roll(4)
-    user.press(CONFIRM, MENU)
-    user.choose("Correct an earlier roll")
-    user.press(CONFIRM)
-    user.choose("The turn went on", "Yes")
+    user.press(CONFIRM, UP, MENU)
+    user.choose("Change the choice", "The turn went on", "Yes")
     assert (user.match.waiting.player, user.match.waiting.choices) == ("Ann", {"hold": 4})
 
 

@@ -165,7 +165,7 @@ def test_throws_count_and_are_told_while_the_sheet_is_open(user):
 def test_a_hand_entry_that_the_camera_overtakes_is_dropped(user):
     user.start()
     user.press(MENU)
-    user.choose("Enter the roll by hand")
+    user.choose("Put something right", "Enter the roll by hand")
     user.roll(8)
     assert not user.app.stack.covered and rolls(user) == [8]
 
@@ -195,7 +195,7 @@ def test_odds_are_off_until_asked_for(user):
     user.start()
     assert "to win" not in user.words
     user.press(MENU)
-    user.choose("Settings", "Twelvz Up odds")
+    user.choose("More", "Settings", "Twelvz Up odds")
     user.press(UNDO)
     assert "50% to win" in user.words
 

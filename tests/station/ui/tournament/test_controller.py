@@ -4,12 +4,11 @@ import json
 import socket
 
 import pytest
-from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, running_app
+from support.app import CONFIRM, MENU, SILENT, UNDO, running_app
 from support.event import Browser, eventually
 from support.gallery import flaws
 from support.stick import plug_in_stick
 
-from hardware.buttons import Press
 from station.desk.alerts import alerts
 from station.journal import Filled
 from station.link import address, uplink
@@ -39,9 +38,8 @@ def until(user, words):
 
 
 def enter_digits(user, digits):
-    for digit in map(int, digits.replace(" ", "")):
-        user.step(*[Press(UP if digit < 6 else DOWN)] * min(digit, 10 - digit))
-        user.press(CONFIRM)
+    for digit in digits.replace(" ", ""):
+        user.pick(digit)
 
 
 def test_a_station_joins_by_buttons_gets_its_seats_and_obeys_the_referee(hall, tmp_path, monkeypatch):
@@ -62,7 +60,7 @@ def test_a_station_joins_by_buttons_gets_its_seats_and_obeys_the_referee(hall, t
         user.press(UNDO)
         until(user, "wait for the referee")
         user.roll(12)
-        user.press(CONFIRM)
+        user.press(UNDO)
         user.choose(f"{first}'s 6")
         throw = eventually(lambda: user.step() or (disputes.disputed_throw(hall.state.sheet(table)) == 6 and 6))
         hall.desk.decide(
@@ -103,11 +101,6 @@ def test_one_station_runs_a_small_event_by_buttons_alone():
         while due := user.match.waiting:
             user.throw({"Red": 1, "Green": 2, "Blue": 3}[due.player])
 
-    def as_referee(*choices):
-        user.choose("Tournament and phones", "Referee")
-        user.type(password)
-        user.choose(*choices)
-
     with running_app(settings=on_port(free_port())) as user:
         for name in ("Red", "Green", "Blue"):
             user.app.journal.save_player(name)
@@ -118,23 +111,27 @@ def test_one_station_runs_a_small_event_by_buttons_alone():
         play_table()
         user.press(UNDO)
         eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
-        user.press(MENU)
-        as_referee("Change the roll")
-        user.press(DOWN, CONFIRM)
+        user.press(CONFIRM)
+        enter_digits(user, password)
+        user.choose("Change the roll")
+        user.pick(12)
         until(user, "goes from")
-        user.choose("Rule so")
+        user.choose("The players agree")
         until(user, "From the referee")
         user.press(CONFIRM)
         user.choose("Attest", "Red")
         eventually(lambda: desk.state.all_done)
-        user.press(MENU)
-        as_referee("Draw: Final")
+        until(user, "Next: the referee draws the Final")
+        user.choose("The event", "Sign out", "Draw the Final", "Yes")
+        assert desk.state.event.stage == 0
+        user.type(password)
         play_table()
         user.choose("Attest", "Blue")
         eventually(lambda: desk.state.all_done)
         user.press(MENU)
         user.choose("Tournament and phones", "Standings")
         until(user, "Blue is the champion")
+        assert "Next: the referee closes the event." in user.words
 
 
 def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
@@ -145,7 +142,10 @@ def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
         assert not user.app.tournament.host
         monkeypatch.setattr("station.desk.web.server.Server.url", "http://desk.invalid:8012/")
         user.press(MENU)
-        user.choose("Tournament and phones", "Share with phones")
+        user.choose("Tournament and phones", "Use a phone")
+        user.press(CONFIRM)  # the question's first answer is No
+        assert not (user.app.tournament.host or user.app.settings.desk.share)
+        user.choose("Use a phone", "Yes")
         until(user, "desk.invalid:8012")
         assert user.app.settings.desk.share and phone.get("/api/sheet").json()["totals"] == {
             "Denise": 27,
@@ -171,12 +171,15 @@ def test_the_buttons_change_a_disputed_box():
         user.app.write(Filled(box="chance"))
         user.press(UNDO)
         eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
-        user.press(MENU)
-        user.choose("Tournament and phones", "Referee")
+        user.press(CONFIRM)
         user.type(password)
-        user.choose("Change the box", "Large Straight", "Rule so")
+        user.choose("It stands")
+        user.press(UNDO)
+        user.choose("Change the box", "Large Straight", "Another reason")
+        user.type("A slip of the finger")
+        user.press(CONFIRM)
         until(user, "From the referee")
-        assert user.match.totals[player] == 40
+        assert user.match.totals[player] == 40 and "Reason: A slip of the finger" in user.words
 
 
 @pytest.fixture
@@ -197,7 +200,7 @@ def offered(user):
 def test_in_an_event_only_the_referee_sets_aside_a_die_that_the_player_has_seen(seated, hall):
     seated.throw(1, status="unsure")
     question = seated.session.question
-    seated.press(UNDO)  # "None of these"
+    seated.press(UNDO)  # "Other answers"
     assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
     seated.press(UNDO)
     seated.app.do("pause")
@@ -216,7 +219,7 @@ def test_in_an_event_no_question_is_a_way_out_of_a_roll(seated):
     seated.ask("handled", 1)
     assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
     seated.press(MENU)
-    assert not {"Home", "Players"} & set(offered(seated))
-    seated.press(MENU, CONFIRM)
+    assert {"Home", "Players"} <= {item.label for item in seated.top.items() if item.why_not}
+    seated.press(UNDO, CONFIRM)
     seated.ask("missing", options=())
     assert offered(seated) == ["It went out", "Enter the dice", "Call the referee"]

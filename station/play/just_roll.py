@@ -1,0 +1,122 @@
+"""Rolling with no sheet: each throw is called with its total, and its faces go to the fair-die check."""
+
+from collections import deque
+from typing import NamedTuple
+
+from hardware.signals import Cue
+from station.games import Dice, RuleError
+from station.games.card import check_dice
+from station.journal import Journal
+from station.play import announcements, wording
+from station.play.announcements import Announcement
+from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
+from station.play.session import ThrowSource
+from vision.reading import FACES
+
+MOST_D6 = 6
+HANDFULS = (*(ExpectedRoll("d6", count) for count in range(1, MOST_D6 + 1)), ExpectedRoll("d12", 1))
+REMEMBERED = 50  # throws that can be shown, or taken back
+
+
+class LooseRoll(NamedTuple):
+    number: int  # counts up from 1, and is never used twice
+    faces: int
+    dice: Dice
+    die: str  # as the fair-die check knows it
+    by_hand: bool
+
+    def as_json(self) -> dict[str, object]:
+        return {"number": self.number, "die": f"d{self.faces}", "dice": self.dice, "total": sum(self.dice)}
+
+
+def describe_handful(handful: ExpectedRoll) -> str:
+    return "One d12" if handful.die == "d12" else "One die" if handful.count == 1 else f"{handful.count} dice"
+
+
+class JustRoll:
+    announcement: Announcement
+
+    def __init__(self, journal: Journal, source: ThrowSource, handful: ExpectedRoll = HANDFULS[1]) -> None:
+        self._journal, self._source = journal, source
+        self.rolls: deque[LooseRoll] = deque(maxlen=REMEMBERED)
+        self.news: deque[tuple[str, LooseRoll]] = deque(maxlen=REMEMBERED)  # for the live stream to take out
+        self._numbered = 0
+        self.use(handful)
+
+    @property
+    def faces(self) -> int:
+        return FACES[self.handful.die]
+
+    @property
+    def guess(self) -> Dice:
+        """What the dice in question seem to show, if they are a whole throw."""
+        options = self.question.options if self.question else ()
+        return next((dice for dice in options if len(dice) == self.handful.count and all(dice)), ())
+
+    def use(self, handful: ExpectedRoll) -> None:
+        self.handful = handful
+        self.seen: ObservedThrow | None = None
+        self.question: OpenQuestion | None = None
+        self._await("", f"{describe_handful(handful)}.")
+
+    def see(self, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
+        """A new throw takes the place of one that is in question, since nothing waits on either."""
+        if isinstance(sighting, Remark):
+            if not self.question and not self.announcement.again:
+                self.announcement = Announcement(Cue.READY, "Nothing counted", sighting.text)
+            return
+        seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
+        if seen.expected != self.handful:  # the dice were changed while these were in the air
+            return
+        self.seen, self.question = seen, None
+        if isinstance(sighting, OpenQuestion):
+            self._ask(sighting)
+        elif seen.reading.verdict == "reroll":
+            self.announcement = announcements.roll_again(seen.reading)
+        elif seen.reading.verdict == "unsure" or not seen.complete:
+            self._ask(OpenQuestion("unsure", wording.doubt(seen.reading), seen, (seen.values,)))
+        else:
+            self._add(seen.values, seen)
+
+    def count(self, dice: Dice) -> None:
+        """The answer to the question, or else a throw that the camera did not see."""
+        check_dice(dice, self.handful.count, self.faces)
+        self.seen = self.question.seen if self.question else None
+        self._add(dice, self.seen)
+
+    def dismiss(self) -> None:
+        self.seen = None
+        self._await("That was not counted", "Not counted.")
+
+    def undo(self) -> None:
+        if not self.rolls:
+            raise RuleError("there is nothing to undo")
+        roll, self.seen = self.rolls.pop(), None
+        self.news.append(("undo", roll))
+        self._await(f"Took back {sum(roll.dice)}", f"Took back {sum(roll.dice)}.")
+        self._tally(roll, -1)
+
+    def _ask(self, question: OpenQuestion) -> None:
+        self.question = question
+        self.announcement = Announcement(Cue.CHECK, "Please check", question.text, f"Please check. {question.text}")
+
+    def _add(self, dice: Dice, seen: ObservedThrow | None) -> None:
+        self._numbered += 1
+        die = (seen and seen.die_name) or self.handful.die
+        roll = LooseRoll(self._numbered, self.faces, tuple(sorted(dice)), die, by_hand=not seen)
+        self.rolls.append(roll)
+        self.news.append(("roll", roll))
+        self._await()
+        each = f"{', '.join(map(str, roll.dice))}. That makes " * (len(dice) > 1)
+        sum_ = " + ".join(map(str, roll.dice)) * (len(dice) > 1)
+        self.announcement = Announcement(Cue.COUNTED, f"{sum(dice)} counted", sum_, f"{each}{sum(dice)}.")
+        self._tally(roll, 1)
+
+    def _await(self, detail: str = "", speech: str = "") -> None:
+        self.question = None
+        self.announcement = Announcement(Cue.READY, f"Roll {describe_handful(self.handful).lower()}", detail, speech)
+        self._source.expect(self.handful)
+
+    def _tally(self, roll: LooseRoll, times: int) -> None:
+        journal = self._journal
+        journal.keep_loose_rolls(journal.loose_rolls.with_dice(roll.die, roll.by_hand, roll.faces, roll.dice, times))

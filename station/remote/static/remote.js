@@ -1,0 +1,266 @@
+// The remote: it draws the table that the station sends, and sends back what is tapped.
+import { follow, picture, read, Refusal, send } from "./link.js";
+import { badge, button, closeUps, dicePad, die, el, throwAndTotal } from "./parts.js";
+
+const SETTLE_MS = 350; // after the table changes, so that a tap meant for the last screen does nothing on this one
+const TOLD_MS = 6000;
+const main = document.querySelector("main");
+const nameField = el("input", { "aria-label": "A new name", placeholder: "A new name", maxlength: 60, autocomplete: "off" });
+const nameForm = el("form", { on: { submit: addName } }, nameField, el("button", {}, "Add"));
+let table;
+let tab = "Play";
+let game = 0;
+let pending = {}; // what has been tapped since the table last changed, and not yet sent
+let sending = false;
+let toldTimer;
+
+function show(fresh) {
+  if (fresh && table && fresh.version <= table.version) return;
+  if (fresh?.screen !== table?.screen) tab = "Play";
+  [table, pending] = [fresh, {}];
+  document.getElementById("spoken").textContent = table?.call ? `${table.call.headline}. ${table.call.detail}` : "";
+  main.classList.add("settling");
+  setTimeout(() => table === fresh && main.classList.remove("settling"), SETTLE_MS);
+  draw();
+}
+
+function draw() {
+  const typing = document.activeElement === nameField;
+  main.replaceChildren(el("div", {}, table ? SCREENS[table.screen]() : shutOut()));
+  if (typing) nameField.focus();
+}
+
+const hold = (more) => () => {
+  Object.assign(pending, more);
+  draw();
+};
+
+function tell(words) {
+  const told = document.getElementById("told");
+  [told.textContent, told.hidden] = [words, false];
+  clearTimeout(toldTimer);
+  toldTimer = setTimeout(() => (told.hidden = true), TOLD_MS);
+}
+
+// Gives what the station said, or undefined if it refused.
+async function act(deed, more = {}) {
+  if (sending) return;
+  sending = true;
+  try {
+    const { said, table: fresh } = await send({ version: table.version, do: deed, ...more });
+    document.getElementById("told").hidden = true;
+    show(fresh);
+    return said;
+  } catch (error) {
+    tell(error instanceof Refusal ? `${error.message}.` : "The station did not answer. See whether it was done.");
+  } finally {
+    sending = false;
+  }
+}
+
+const can = (deed) => table.can.includes(deed);
+const offer = (deed, label, kind, more) => can(deed) && button(label, () => act(deed, more), kind);
+const card = (heading, ...content) => el("section.card", {}, heading && el("h2", {}, heading), content);
+const row = (...content) => el("div.row", {}, content);
+const cancel = () => button("Cancel", () => ((pending = {}), draw()));
+const rules = (pages) => Object.entries(pages).map(([heading, text]) => [el("h3", {}, heading), el("p", {}, text)]);
+
+function shutOut() {
+  const watch = el("p", {}, el("a", { href: "/" }, "Watch the sheet"));
+  return card("Scan the code", el("p", {}, "To keep the score, scan the code that the station shows under Use a phone."), watch);
+}
+
+function callout() {
+  const { cue, headline, detail, cheer } = table.call;
+  if (table.stopped) return el("section.call.check", {}, el("b", {}, table.stopped));
+  return el(`section.call.${cheer ? "cheer" : cue}`, {}, el("b", {}, cheer || headline), el("span", {}, detail));
+}
+
+// A pad for dice, with the button that sends them.
+function entry(heading, start, label, done, ...more) {
+  const entered = (pending.entry ??= { dice: [...start] });
+  const whole = entered.dice.every(Boolean);
+  const words = whole ? `${label} ${entered.dice.join(" ")}` : label;
+  const go = button(words, () => done(entered.dice), "main", { disabled: !whole });
+  return card(heading, dicePad(table.faces, entered, draw), row(go, more));
+}
+
+const blanks = (known = []) => Array.from({ length: table.count }, (_, at) => known[at] ?? 0);
+
+// Before a game.
+
+async function addName(event) {
+  event.preventDefault();
+  const name = nameField.value.trim();
+  if (name && (await act("seat", { name })) !== undefined) nameField.value = "";
+}
+
+function lobby() {
+  const person = (deed, verb) => (each) =>
+    button([badge(each), el("bdi", {}, each.name)], () => act(deed, { name: each.name }), "person", {
+      "aria-label": `${verb} ${each.name}`,
+    });
+  const games = table.games.map(({ title }, number) =>
+    button(title, () => ((game = number), draw()), "", { "aria-pressed": String(number === game) }),
+  );
+  const { title, rules: pages } = table.games[game];
+  return [
+    el("h1", {}, "Dice Station"),
+    offer("carry-on", "Carry on with the unfinished game", "wide"),
+    card("Seated, clockwise", el("div.people", {}, table.seated.map(person("unseat", "Unseat"))), nameForm),
+    card("Game", el("div.choices", {}, games), row(offer("start", `Start ${title}`, "main", { number: game }))),
+    card("Tap to seat", el("div.people", {}, table.others.map(person("seat", "Seat")))),
+    offer("just-roll", "Just roll, with no sheet", "wide"),
+    el("details.card", {}, el("summary", {}, `How to play ${title}`), rules(pages)),
+  ];
+}
+
+// A match.
+
+function match() {
+  const due = table.players.find(({ name }) => name === (table.due ?? table.winner));
+  const heading = due && [badge(due), el("h1", {}, el("bdi", {}, due.name), table.winner && " wins"), el("span", {}, table.place)];
+  const tabs = Object.keys(TABS).map((name) =>
+    button(name, () => ((tab = name), (pending = {}), draw()), "", { "aria-pressed": String(name === tab) }),
+  );
+  return [due && el(`header.${due.colour.toLowerCase()}`, {}, heading), TABS[tab](), el("nav", {}, tabs)];
+}
+
+function play() {
+  const players = table.players.map((each) =>
+    el("li", {}, badge(each), el("bdi", {}, each.name), el("b", {}, each.status === "withdrawn" ? "left" : each.total)),
+  );
+  const attest = table.players.filter(({ status }) => status !== "withdrawn").map(({ name }) => offer("attest", name, "", { name }));
+  return [
+    callout(),
+    closeUps(table.shot, picture),
+    can("answer") ? question() : turn(),
+    row(offer("resume", "Carry on", "main"), offer("next", "Play on", "main"), offer("rematch", "Rematch", "main")),
+    can("attest") && card("Who has checked the sheet?", el("div.choices", {}, attest)),
+    row(offer("undo", `Undo ${table.undo}`), offer("redo", "Redo")),
+    el("ul.card.scores", {}, players),
+    table.attested_by && el("p", {}, "Attested by ", el("bdi", {}, table.attested_by)),
+    row(offer("went-out", "A die went out"), offer("pause", "Pause"), offer("referee", "Call the referee"), offer("home", "Home")),
+  ];
+}
+
+const asSeen = () => blanks(table.shot?.seen.map(({ value }) => value));
+
+function question() {
+  if (pending.answer !== undefined) {
+    return entry("What was rolled?", asSeen(), "Count", (dice) => act("answer", { number: pending.answer, dice }), cancel());
+  }
+  const answers = table.answers.map(({ label, kind }, number) =>
+    button(label, kind === "enter" ? hold({ answer: number }) : () => act("answer", { number }), number ? "wide" : "wide.main"),
+  );
+  return card("", answers);
+}
+
+function turn() {
+  if (pending.overrule) return entry("Count it after all", asSeen(), "Count", (dice) => act("overrule", { dice }), cancel());
+  const padFirst = !table.camera && !table.choices.length && !can("next");
+  if (can("roll") && (padFirst || pending.rolling)) {
+    const heading = table.standing.length ? "Tap the dice that were rolled again" : `Enter roll ${table.rolls.length + 1}`;
+    return entry(heading, blanks(table.standing), "Count", (dice) => act("roll", { dice }), !padFirst && cancel());
+  }
+  const kept = [...table.kept];
+  const last = table.standing.length ? table.standing : table.rolls.flat();
+  const dice = last.map((value) => {
+    const wasKept = kept.includes(value) && kept.splice(kept.indexOf(value), 1).length > 0;
+    return el("span.slot", {}, die(table.faces, value), el("small", {}, wasKept && "kept"));
+  });
+  const hint = async () => (pending.hint = await act("hint")) && draw();
+  return [
+    dice.length > 0 && el("div.dice", {}, dice),
+    row(
+      can("roll") && button(table.camera ? "Enter a roll by hand" : "Roll again", hold({ rolling: true })),
+      can("overrule") && button("Overrule the call", hold({ overrule: true })),
+      offer("dismiss", "There was no throw"),
+      can("hint") && button("Hint", hint),
+    ),
+    pending.hint && el("section.call.cheer", {}, el("b", {}, pending.hint)),
+    can("choose") && boxes(table.choices, "Score", (box) => act("choose", { box })),
+  ];
+}
+
+// A first tap selects, so that a stray finger fills nothing.
+function boxes(choices, verb, done) {
+  const chosen = choices.length === 1 ? choices[0] : choices.find(({ box }) => box === pending.box);
+  const list = choices.map(({ box, label, points }) =>
+    button([label, el("b", {}, points)], hold({ box }), points ? "box" : "box.nothing", { "aria-pressed": String(box === chosen?.box) }),
+  );
+  const words = choices.length === 1 ? `${chosen.label} ${chosen.points}` : chosen && `${verb} ${chosen.points} in ${chosen.label}`;
+  return [choices.length > 1 && el("div.choices.paper", {}, list), chosen && button(words, () => done(chosen.box), "wide.main.pinned")];
+}
+
+function sheet() {
+  if (pending.turn) return correction();
+  const { players, rows } = table.sheet;
+  const open = async (player, number, label) => {
+    const asked = pending;
+    const moves = await read(`turn?${new URLSearchParams({ player, turn: number })}`).catch((error) => tell(error.message));
+    if (moves && asked === pending) hold({ turn: { moves, heading: `${player}: ${label}` } })();
+  };
+  const line = ({ label, sum, cells }) => {
+    const cell = ({ text, turn: number, corrected }, at) => {
+      const about = { "aria-label": `${players[at]}, ${label}: ${text}${corrected ? ", corrected" : ""}` };
+      return el("td", {}, number ? button([text, corrected && el("sup", {}, "★")], () => open(players[at], number, label), "", about) : text);
+    };
+    return el(sum ? "tr.sum" : "tr", {}, el("th", {}, label), cells.map(cell));
+  };
+  const names = players.map((name) => {
+    const each = table.players.find((other) => other.name === name);
+    return el("th", {}, badge(each), el("bdi", {}, name), each.status === "withdrawn" && el("small", {}, "left"));
+  });
+  return [
+    el("p", {}, can("correct") ? "Tap a score to see its throws, or to correct it." : "Tap a score to see its throws."),
+    el("div.paper.scroll", {}, el("table", {}, el("tr", {}, el("td", {}), names), rows.map(line))),
+  ];
+}
+
+function correction() {
+  const { turn: { moves, heading }, move, change, effect } = pending;
+  const preview = async (more) => {
+    const asked = { number: move.number, ...more };
+    const said = await act("preview", asked);
+    if (said && pending.move === move) hold({ change: asked, effect: said })();
+  };
+  if (change) {
+    const yes = button("Yes, correct it", () => act("correct", change), "main");
+    return [closeUps(move.shot, picture), card("Make this correction?", el("p", {}, effect), row(yes, cancel()))];
+  }
+  if (move?.box) return [el("h2", {}, `${heading}. What was meant?`), boxes(move.choices, "Put", (box) => preview({ box })), row(cancel())];
+  if (move) {
+    const asks = move.dice.length > 1 ? "Tap the die that is wrong" : "What was it really?";
+    return [closeUps(move.shot, picture), entry(asks, move.dice, "Change to", (dice) => preview({ dice }), cancel())];
+  }
+  const each = (one, at) => {
+    const what = one.box ? one.label : `roll ${at + 1}`;
+    const shown = one.box ? el("p", {}, `Scored in ${one.label}`) : el("div.dice", {}, one.dice.map((value) => el("span.slot", {}, die(table.faces, value))));
+    return card("", closeUps(one.shot, picture), shown, can("correct") && button(`Change ${what}`, hold({ move: one }), "wide"));
+  };
+  return [el("h2", {}, heading), moves.map(each), row(cancel())];
+}
+
+// With no sheet.
+
+function justRoll() {
+  const [last, ...earlier] = table.rolls;
+  const handfuls = table.handfuls.map((label, number) =>
+    button(label, () => act("use-dice", { number }), "", { "aria-pressed": String(number === table.handful) }),
+  );
+  const pad = entry("Enter the dice", blanks(table.guess), "Count", (dice) => act("roll", { dice }), offer("dismiss", "Don't count"));
+  return [
+    el("h1", {}, "Just roll"),
+    callout(),
+    last && !can("dismiss") && throwAndTotal(last),
+    earlier.length > 0 && el("p", {}, `Before that: ${earlier.map(({ total }) => total).join(", ")}`),
+    pad,
+    el("div.choices.narrow", {}, handfuls),
+    row(offer("undo", `Undo the ${last?.total}`), offer("home", "Home")),
+  ];
+}
+
+const TABS = { Play: play, Sheet: sheet, Rules: () => card(`How to play ${table.title}`, rules(table.rules)) };
+const SCREENS = { lobby, match, "just-roll": justRoll, busy: () => card("One moment", el("p", {}, "The station is being set up.")) };
+follow(show);

@@ -1,0 +1,179 @@
+"""The table as a phone is shown it. `can` lists what a player may do, and nothing else is carried out."""
+
+from collections.abc import Mapping, Sequence
+
+from station.games import GAMES, Fill, Roll
+from station.games.moves import spell
+from station.games.setup import offered_games
+from station.games.sheet import sheet_lines
+from station.games.wording import describe_place
+from station.insights.parts import COACHES
+from station.journal import Counted, Journal, Rolled, Sheet
+from station.journal.people import Look
+from station.play import offers
+from station.play.announcements import Announcement
+from station.play.just_roll import HANDFULS, JustRoll, describe_handful
+from station.play.lineup import Lineup
+from station.play.observations import ExpectedRoll, ObservedThrow
+from station.play.session import MatchSession
+from station.remote.remote import Deed, Json
+
+BUSY: Json = {"screen": "busy", "can": []}
+EARLIER_ROLLS = 12
+
+
+def _can(deeds: Mapping[Deed, object]) -> list[Deed]:
+    return [deed for deed, allowed in deeds.items() if allowed]
+
+
+def _people(looks: Mapping[str, Look]) -> list[Json]:
+    return [{"name": name} | look._asdict() for name, look in looks.items()]
+
+
+def _call(announcement: Announcement) -> Json:
+    return {name: getattr(announcement, name) for name in ("cue", "headline", "detail", "cheer")}
+
+
+def _shot(seen: ObservedThrow) -> Json:
+    return {"picture": seen.picture, "seen": seen.evidence()["reading"]["dice"]}
+
+
+def lobby(journal: Journal, lineup: Lineup, house_rules: Sequence[str]) -> Json:
+    unfinished = journal.unfinished()
+    games = [
+        {"title": GAMES[game].TITLE + " match" * (games > 1), "rules": GAMES[game].rules_in_words(house_rules)}
+        for game, games in offered_games()
+    ]
+    free = (name for name in lineup.candidates() if name not in lineup.seated)
+    return {
+        "screen": "lobby",
+        "can": _can({"seat": True, "unseat": True, "start": lineup.seated, "carry-on": unfinished, "just-roll": True}),
+        "games": games,
+        "seated": _people(journal.people.looks_at(lineup.seated)),
+        "others": _people({name: journal.people.looks_at([name])[name] for name in free}),
+    }
+
+
+def just_roll(table: JustRoll) -> Json:
+    question, guess = table.question, table.guess
+    can: dict[Deed, object] = {"roll": True, "use-dice": True, "home": True, "dismiss": question}
+    return {
+        "screen": "just-roll",
+        "can": _can(can | {"undo": table.rolls and not question}),
+        "call": _call(table.announcement),
+        "faces": table.faces,
+        "count": table.handful.count,
+        "handfuls": list(map(describe_handful, HANDFULS)),
+        "handful": HANDFULS.index(table.handful),
+        "guess": guess,
+        "rolls": [roll.as_json() for roll in reversed(table.rolls)][:EARLIER_ROLLS],
+    }
+
+
+def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) -> Json:
+    sheet, played, waiting = session.sheet, session.match, session.match.waiting
+    card, game = played.setup.card, played.games_begun[-1]
+    choices, edits, question = offers.open_choices(session, camera), offers.may_correct(session), session.question
+    can: dict[Deed, object] = {
+        "roll": offers.may_enter_dice(session, camera),
+        "choose": choices,
+        "hint": choices and hints and played.setup.game in COACHES and not session.in_event,
+        "answer": question and not session.stopped,
+        "overrule": session.foul and edits,
+        "went-out": session.ready and camera,
+        "dismiss": session.announcement.again and waiting and waiting.choices and edits and not question,
+        "next": (session.handover or session.result_of) and not session.stopped,
+        "pause": not session.stopped,
+        "resume": session.paused and waiting and not session.frozen,
+        "undo": edits and sheet.would_undo and not question,
+        "redo": edits and sheet.would_redo and not question,
+        "preview": edits,
+        "correct": edits,
+        "referee": session.in_event and not session.frozen and not (played.finished and sheet.attested_by),
+        "attest": offers.may_attest(session),
+        "rematch": played.finished and played.players and not session.in_event,
+        "home": not session.in_event,
+    }
+    players = _people(journal.people.looks_at(played.seating, sheet.id))
+    totals = played.totals if played.finished and played.setup.games > 1 else game.play.totals(played.seating)
+    in_question = question.seen if question else session.foul[1] if session.foul else None
+    return {
+        "screen": "match",
+        "can": _can(can),
+        "title": card.TITLE,
+        "rules": card.rules_in_words(played.setup.rules),
+        "call": _call(session.announcement),
+        "stopped": session.frozen or "Paused" * (session.paused and bool(waiting)),
+        "players": [
+            each | {"total": totals.get(each["name"], 0), "status": played.status(each["name"])} for each in players
+        ],
+        "due": waiting and waiting.player,
+        "place": waiting and describe_place(waiting, played.setup.games, heading=True),
+        "winner": played.winner,
+        "attested_by": sheet.attested_by,
+        "faces": card.FACES,
+        "count": ExpectedRoll.by(played).count,
+        "camera": camera,
+        "rolls": waiting.card.rolls if waiting else (),
+        "most_rolls": waiting and waiting.card.ROLLS,
+        "standing": sorted(waiting.card.standing) if waiting else (),
+        "kept": session.kept,
+        "choices": [{"box": box, "label": card.CHOICES[box], "points": points} for box, points in choices.items()],
+        "answers": [answer._asdict() for answer in offers.answers(session)],
+        "shot": in_question and _shot(in_question),
+        "undo": sheet.would_undo,
+        "sheet": _sheet(sheet),
+    }
+
+
+def _turns(sheet: Sheet) -> dict[tuple[str, int], list[Counted]]:
+    """The moves of the latest game, by player and turn."""
+    turns: dict[tuple[str, int], list[Counted]] = {}
+    number = len(sheet.match.games_begun)
+    for move in sheet.moves:
+        if (move.place.game, move.place.phase) == (number, "play"):
+            turns.setdefault((move.place.player, move.place.round), []).append(move)
+    return turns
+
+
+def _sheet(sheet: Sheet) -> Json:
+    """The card's rows. Where those do not show each turn, a row for each comes first, with its rolls."""
+    game, turns = sheet.match.games_begun[-1], _turns(sheet)
+    card = sheet.match.setup.card
+
+    def cell(player: str, turn: int | None, text: object) -> Json:
+        moves = turns.get((player, turn or 0), [])
+        shown = "" if text is None else str(text)
+        return {"text": shown, "turn": turn if moves else None, "corrected": any(m.item.corrected for m in moves)}
+
+    def rolls(player: str, turn: int) -> str:
+        moves = (move.item.move for move in turns.get((player, turn), ()))
+        return " · ".join(spell(move.dice) for move in moves if isinstance(move, Roll))
+
+    rows = []
+    if not card.CHOICES:
+        for turn in range(1, 1 + (card.TURNS or max((turn for _, turn in turns), default=0))):
+            cells = [cell(player, turn, rolls(player, turn)) for player in game.order]
+            rows.append({"label": f"{card.TURN_NAME.capitalize()} {turn}", "sum": False, "cells": cells})
+    for line in sheet_lines(game.cards):
+        each = zip(game.order, line.cells, strict=True)
+        cells = [cell(player, row and row.turn, row and row.value) for player, row in each]
+        rows.append({"label": line.label, "sum": line.is_sum, "cells": cells})
+    return {"players": game.order, "rows": rows}
+
+
+def turn(sheet: Sheet, player: str, number: int) -> list[Json]:
+    """What lies behind a cell: each roll with its picture, and the choice with the others that were open."""
+    labels, moves = sheet.match.setup.card.CHOICES, list[Json]()
+    for counted in _turns(sheet).get((player, number), ()):
+        move, entry = counted.item.move, sheet.entry(counted.item.seq)
+        about: Json = {"number": counted.item.seq, "corrected": counted.item.corrected}
+        if isinstance(move, Fill):
+            choices = counted.place.choices.items()
+            boxes = [{"box": box, "label": labels[box], "points": points} for box, points in choices]
+            moves.append(about | {"box": move.box, "label": labels[move.box], "choices": boxes})
+        elif isinstance(move, Roll):
+            read = entry.reading if isinstance(entry, Rolled) else None
+            shot = read and {"picture": getattr(entry, "picture", ""), "seen": read.get("dice", [])}
+            moves.append(about | {"dice": move.dice, "shot": shot})
+    return moves

@@ -1,0 +1,107 @@
+"""The routes that a station adds to its desk for its players' phones, and for throws made with no sheet."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+from importlib.resources import files
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, HTTPException, Query
+from fastapi import Request as WebRequest
+from fastapi.responses import HTMLResponse, Response
+from fastapi.routing import APIRoute
+from fastapi.staticfiles import StaticFiles
+
+from station.desk.web.guard import REMOTE, address_of
+from station.desk.web.hub import Message
+from station.desk.web.server import Server
+from station.journal import Journal
+from station.remote import views
+from station.remote.remote import Json, NoCode, NotOffered, Remote, Request, TooLate
+
+PAGE = "remote"
+CODE_HEADER = "X-Table-Code"
+PATIENCE_S = 10  # for the loop to take a request up
+TOPIC, LIVE_STREAM = "remote", ("stream", None)
+Code = Annotated[str, Header(alias=CODE_HEADER, description="What follows the # in the address that was scanned")]
+
+
+def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
+    hub = server.site.hub
+    remote.on_change = partial(server.soon, partial(hub.end, TOPIC))
+    remote.on_roll = lambda kind, roll: server.soon(partial(hub.publish, LIVE_STREAM, Message.of(kind, roll)))
+
+    def check(code: str) -> None:
+        try:
+            remote.check(code)
+        except NoCode as refusal:
+            raise HTTPException(403 if code else 401, str(refusal)) from None
+
+    class CodeFirst(APIRoute):
+        """The code is checked before any of a request's body is read."""
+
+        def get_route_handler(self) -> Callable[[WebRequest], Coroutine[Any, Any, Response]]:
+            handle = super().get_route_handler()
+
+            async def checked(request: WebRequest) -> Response:
+                check(request.headers.get(CODE_HEADER, ""))
+                return await handle(request)
+
+            return checked
+
+    phones = APIRouter(prefix=REMOTE.rstrip("/"), tags=["phones"], route_class=CodeFirst)
+    anyone = APIRouter(tags=["spectators"])
+
+    @phones.get("/table")
+    async def table(
+        request: WebRequest, code: Code, after: Annotated[int, Query(description="Wait while this version stands")] = -1
+    ) -> Json:
+        """The table, its `version`, and in `can` what a player may do."""
+        with hub.listen(TOPIC, address_of(request)) as listener:
+            if remote.shown.version == after:
+                await anext(listener.messages(), None)  # a change, or the hub's sign of life
+        check(code)
+        return remote.shown.table
+
+    @phones.post("/table")
+    async def act(request: Request, code: Code) -> Json:
+        """Does one thing. Of the requests that name one `version`, only the first is carried out."""
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                said = await asyncio.wrap_future(remote.submit(request, code))
+        except TimeoutError:
+            raise HTTPException(503, "the station did not answer in time") from None
+        except (NoCode, NotOffered, TooLate) as refusal:
+            raise HTTPException(409 if isinstance(refusal, TooLate) else 403, str(refusal)) from None
+        return {"said": said, "table": remote.shown.table}
+
+    @phones.get("/turn")
+    def turn(code: Code, player: str, turn: int) -> list[Json]:
+        """The moves behind a cell of the sheet."""
+        sheet = remote.shown.sheet
+        return views.turn(sheet, player, turn) if sheet else []
+
+    @phones.get("/pictures/{name}", response_class=Response)
+    def picture(code: Code, name: str) -> Response:
+        """A throw of the match in play."""
+        sheet = remote.shown.sheet
+        if not (jpeg := sheet and journal.evidence.get(sheet.id, name)):
+            raise HTTPException(404, "there is no such picture")
+        return Response(jpeg, media_type="image/jpeg")
+
+    @anyone.get("/api/roll")
+    def last_roll() -> Json:
+        """On a station that is just rolling, with no sheet, the last throw."""
+        if not (roll := remote.last_roll):
+            raise HTTPException(404, "nothing has been rolled")
+        return roll
+
+    for page in (PAGE, "roll"):
+        anyone.add_api_route(f"/{page}", _page(page), include_in_schema=False)
+    server.app.include_router(phones)
+    server.app.include_router(anyone)
+    server.app.mount("/phone", StaticFiles(packages=[("station.remote", "static")]))
+
+
+def _page(name: str) -> Callable[[], Response]:
+    return lambda: HTMLResponse((files("station.remote") / "static" / f"{name}.html").read_bytes())

@@ -1,0 +1,175 @@
+"""The loop's side of the phones: it shows them the table, and does what they ask as the buttons would."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from station.games import GAMES, MAX_PLAYERS, RuleError
+from station.games.setup import offered_games
+from station.insights.parts import coach_of
+from station.journal import Attested, Changed, Filled, Opened, Redone, Rolled, Undone
+from station.play import offers
+from station.play.commands import Verb
+from station.play.just_roll import HANDFULS, JustRoll
+from station.play.session import MatchSession
+from station.remote import views
+from station.remote.remote import Deed, Json, NotOffered, Request, TooLate
+from station.ui.app import App
+
+ONLY_ASKING = ("hint", "preview")
+VERBS: dict[Deed, Verb] = {
+    "overrule": "overrule",
+    "went-out": "again",
+    "dismiss": "dismiss",
+    "next": "next",
+    "pause": "pause",
+    "resume": "resume",
+}
+T = TypeVar("T")
+
+
+class Phones:
+    def __init__(self, app: App) -> None:
+        self.app, self.remote = app, app.remote
+        self._state: object = None
+        self._event_table = ""
+
+    def serve(self) -> bool:
+        """Carry out what is waiting. True if there was anything."""
+        served = bool(self.remote.waiting)
+        while self.remote.waiting:
+            request, code, outcome = self.remote.waiting.popleft()
+            if outcome.set_running_or_notify_cancel():
+                try:
+                    outcome.set_result(self._consider(request, code))
+                except (ValueError, OSError) as refusal:
+                    outcome.set_exception(refusal)
+        return served
+
+    def publish(self) -> None:
+        app, session, rolling = self.app, self.app.session, self.app.just_roll
+        while rolling and rolling.news:
+            kind, roll = rolling.news.popleft()
+            self.remote.on_roll(kind, roll.as_json())
+        self.remote.last_roll = rolling.rolls[-1].as_json() if rolling and rolling.rolls else None
+        if session and session.in_event and session.sheet.id != self._event_table:
+            self._event_table = session.sheet.id
+            self.remote.shut_out()  # other players have sat down
+        if not app.tournament.share:
+            return
+        play = session and (session.sheet, session.announcement, session.question, session.paused, session.frozen)
+        around = app.setting_up, app.feed.working, app.settings, app.lineup.seated, app.journal.people
+        if (state := (play, rolling and rolling.announcement, around, self.remote.deeds)) != self._state:
+            self._state = state
+            self.remote.show(self._table(), session.sheet if session else None)
+
+    def _table(self) -> Json:
+        app = self.app
+        if app.setting_up:
+            return views.BUSY
+        if app.session:
+            return views.match(app.journal, app.session, app.feed.working, app.settings.play.hints)
+        if app.just_roll:
+            return views.just_roll(app.just_roll)
+        return views.lobby(app.journal, app.lineup, app.settings.play.house_rules)
+
+    def _consider(self, request: Request, code: str) -> str:
+        app = self.app
+        self.publish()  # a throw or a press may have come first
+        self.remote.check(code)
+        if request.version != self.remote.shown.version:
+            raise TooLate
+        if not app.tournament.share or request.do not in self.remote.shown.table["can"]:
+            raise NotOffered("a player cannot do that just now")
+        if app.session and request.do in ONLY_ASKING:
+            return self._answer(app.session, request)
+        if request.do == "home":
+            app.put_away()
+        elif app.session:
+            self._play(app.session, request)
+        elif app.just_roll:
+            self._roll(app.just_roll, request)
+        else:
+            self._prepare(request)
+        self.remote.deeds += 1
+        self.publish()
+        return ""
+
+    def _prepare(self, request: Request) -> None:
+        app, lineup = self.app, self.app.lineup
+        match request.do:
+            case "seat" if len(lineup.seated) == MAX_PLAYERS:
+                raise RuleError(f"all {MAX_PLAYERS} seats are taken")
+            case "seat":
+                lineup.seat(lineup.meet(request.name))
+            case "unseat":
+                lineup.unseat(request.name)
+            case "start":
+                game, games = _numbered(list(offered_games()), request)
+                rules = tuple(sorted(GAMES[game].own_rules(app.settings.play.house_rules)))
+                app.start(Opened(game=game, players=lineup.seated, rules=rules, games=games))
+            case "carry-on" if sheet := app.journal.unfinished():
+                app.take_up_stored(sheet.id)
+            case "just-roll":
+                app.roll_freely()
+
+    def _roll(self, table: JustRoll, request: Request) -> None:
+        match request.do:
+            case "roll":
+                table.count(request.dice)
+            case "use-dice":
+                table.use(_numbered(HANDFULS, request))
+            case "dismiss":
+                table.dismiss()
+            case "undo":
+                table.undo()
+
+    def _play(self, session: MatchSession, request: Request) -> None:
+        app = self.app
+        match request.do:
+            case "roll":
+                app.write(Rolled(dice=request.dice))
+            case "choose":
+                app.write(Filled(box=request.box))
+            case "answer":
+                answer = _numbered(offers.answers(session), request)
+                if answer.kind == "referee":
+                    app.tournament.call_referee(session)
+                elif answer.kind == "enter":
+                    app.do("count", request.dice)
+                else:
+                    app.do(answer.kind, answer.dice)
+            case "undo":
+                app.write(Undone())
+            case "redo":
+                app.write(Redone())
+            case "correct":
+                effect = offers.effect_of(session.sheet, _change(request))
+                app.write(_change(request))
+                app.notices.tell(f"From a phone. {effect}")
+            case "referee":
+                app.tournament.call_referee(session)
+            case "attest" if request.name not in session.match.players:
+                raise RuleError("only a player attests the sheet")
+            case "attest":
+                app.write(Attested(by=request.name))
+            case "rematch":
+                app.rematch()
+            case deed:
+                app.do(VERBS[deed], request.dice if deed == "overrule" else ())
+
+    def _answer(self, session: MatchSession, request: Request) -> str:
+        if request.do == "preview":
+            return offers.effect_of(session.sheet, _change(request))
+        waiting = session.match.waiting
+        assert waiting
+        return coach_of(session.match.setup.game).advise(waiting.card, tie_break=waiting.phase != "play").text
+
+
+def _change(request: Request) -> Changed:
+    return Changed(target=request.number, dice=request.dice, box=request.box)
+
+
+def _numbered(things: Sequence[T], request: Request) -> T:
+    if request.number >= len(things):
+        raise RuleError(f"the table lists no number {request.number}")
+    return things[request.number]

@@ -1,0 +1,96 @@
+"""Comings and goings during a match."""
+
+from functools import partial
+
+from hardware.buttons import Button
+from station.games import MAX_PLAYERS, name_key
+from station.journal import Attended, Joined
+from station.ui.app import App
+from station.ui.parts.scores import ABSENCES
+from station.ui.screens.match_screen import MatchScreen
+from station.ui.screens.players import new_name
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.chooser import CHOOSERS, Chooser, button_mark, shared_out
+from station.ui.toolkit.menu import Menu, MenuItem, confirm
+from station.ui.toolkit.rect import Rect
+from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
+
+
+class Attendance(MatchScreen, Menu):
+    def __init__(self, app: App) -> None:
+        MatchScreen.__init__(self, app)
+        text = "Whoever steps out is skipped, and plays the missed turns on coming back. So does anyone who joins late."
+        if self.match.setup.card.TURNS:
+            text += "\n\nThe game cannot end while somebody has only stepped out."
+        Menu.__init__(self, "Players", text=text)
+
+    def keys(self) -> Keys:
+        may_leave = self.match.players and not self.session.in_event
+        leave = {Button.MENU: Bind("Leaving", lambda: self.open(_WhoLeaves(self.app, self)))}
+        return Menu.keys(self) | (leave if may_leave else {})
+
+    def items(self) -> list[MenuItem]:
+        match, may_edit = self.match, not self.session.in_event
+        items = []
+        for name, seat in self.seats.items():
+            absence = ABSENCES.get(match.status(name), "")
+            change = partial(self.app.write, Attended(player=name, status="playing" if absence else "away"))
+            if may_edit or name not in match.withdrawn:
+                items.append(MenuItem(name, change, absence, seat=seat, verb="Come back" if absence else "Step out"))
+        if may_edit and len(match.seating) < MAX_PLAYERS:
+            items.append(MenuItem("Somebody joins", self._choose_newcomer, icon="plus"))
+        if may_edit and match.players:
+            items.append(MenuItem("Somebody leaves", lambda: self.open(_WhoLeaves(self.app, self)), icon="cross"))
+        return items
+
+    def _choose_newcomer(self) -> None:
+        def join(name: str) -> None:
+            self.app.lineup.give_looks([*self.match.seating, name])
+            self.app.write(Joined(player=name))
+            menu.close()
+
+        people, match = self.app.journal.people, self.session.sheet.id
+        playing = {name_key(each) for name in self.match.seating for each in (name, people.name_now(name, match))}
+        names = [name for name in self.app.lineup.candidates() if name_key(name) not in playing]
+        new = MenuItem("New name", lambda: self.open(new_name(self.app, join)), icon="plus")
+        menu = Menu("Who joins?", [new, *(MenuItem(name, partial(join, name), icon="people") for name in names)])
+        self.open(menu)
+
+
+class _WhoLeaves(MatchScreen):
+    title = "Who is leaving?"
+
+    def __init__(self, app: App, under: Menu) -> None:
+        super().__init__(app)
+        self._under = under
+        self.chooser: Chooser[str] = Chooser(shared_out(self.match.players), self._ask, self._label)
+
+    def keys(self) -> Keys:
+        return super().keys() | self.chooser.keys()
+
+    def speech(self) -> Speech:
+        offers = {button: Bind(" or ".join(names), lambda: None) for button, names in self.chooser.offers.items()}
+        return Speech(self.title, in_words(offers))
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        seats = self.seats
+        for row, (button, names) in zip(area.rows(len(CHOOSERS), 8), self.chooser.offers.items(), strict=False):
+            mark, row = row.cut_left(44, 10)
+            button_mark(canvas, mark.middle(44), button)
+            for cell, name in zip(row.columns(2, 8), names, strict=False):
+                canvas.panel(cell, theme.PANEL)
+                if name in seats:
+                    widgets.player(canvas, cell.inset(14, 0), seats[name], name, 26)
+                canvas.touch(cell, partial(self.chooser.choose, name))
+
+    def _label(self, names: list[str]) -> str:
+        """Names may be too long for the bar."""
+        return "These" if len(names) > 1 else "This one"
+
+    def _ask(self, name: str) -> None:
+        def leave() -> None:
+            self._under.close()
+            self.app.write(Attended(player=name, status="withdrawn"))
+
+        self.open(confirm(f"Is {name} leaving?", "Whoever leaves keeps their rolls, but cannot win.", "Yes", leave))
