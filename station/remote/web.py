@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 
 from station.desk.web.guard import REMOTE, address_of
-from station.desk.web.hub import Message
+from station.desk.web.hub import JSON_STREAM, Message
 from station.desk.web.server import Server
 from station.journal import Journal
 from station.remote import views
@@ -22,7 +22,7 @@ from station.remote.remote import Json, NoCode, NotOffered, Remote, Request, Too
 PAGE = "remote"
 CODE_HEADER = "X-Table-Code"
 PATIENCE_S = 10  # for the loop to take a request up
-TOPIC, LIVE_STREAM = "remote", ("stream", None)
+TOPIC, LIVE_STREAM = "remote", (JSON_STREAM, None)
 Code = Annotated[str, Header(alias=CODE_HEADER, description="What follows the # in the address that was scanned")]
 
 

@@ -154,3 +154,16 @@ def test_a_stream_that_ends_is_a_fault_and_is_started_again(program, on_a_pi, tm
         (tmp_path / "plugged").touch()
         voice.speak("7.")
         assert eventually(lambda: (tmp_path / "played").read_bytes().strip(b"\0"))
+
+
+def test_a_long_text_is_said_whole_unless_it_is_hushed():
+    text = " ".join(["word"] * 100)
+    for hush in (False, True):
+        with closing(Caller(voice := SlowVoice())) as caller:
+            caller.say(text)
+            assert voice.began.wait(5)
+            if hush:
+                caller.hush()
+            voice.may_end.set()
+            assert caller.wait()
+        assert len(voice.said) <= 1 if hush else " ".join(voice.said) == text

@@ -43,6 +43,7 @@ def seen(wanted, *values, status="ok", kept=(), missing=0):
 class User:
     def __init__(self, app, window):
         self.app, self.window, self.loop, self.now = app, window, Loop(app, window), 100.0
+        self.pressed = 0
         self.photographs = False  # whether a throw's picture is stored
 
     @property
@@ -68,6 +69,7 @@ class User:
 
     def step(self, *inputs, after=0.5):
         self.now += after
+        self.pressed += sum(isinstance(each, Press) for each in inputs)
         self.loop.step(self.now, *inputs)
         self.settle()
 
@@ -92,12 +94,13 @@ class User:
         self.step(Tap(x / canvas.area.w, y / canvas.area.h))
 
     def choose(self, *labels):
-        """Walk down each list to the item that starts so, and confirm it."""
+        """Walk each list the shorter way to the item that starts so, and confirm it."""
         for label in labels:
             shown = [item.label for item in self.top.items()]
             wanted = next((index for index, each in enumerate(shown) if each.startswith(label)), None)
             assert wanted is not None, f"{label!r} is not among {shown}"
-            self.step(*[Press(DOWN)] * ((wanted - self.top.index) % len(shown)))
+            down = (wanted - self.top.index) % len(shown)
+            self.step(*[Press(DOWN)] * down if 2 * down <= len(shown) else [Press(UP)] * (len(shown) - down))
             self.press(CONFIRM)
 
     def pick(self, thing):
@@ -134,6 +137,12 @@ class User:
     def ask(self, kind, *values, options=None, text="What happened?"):
         options = (values,) if options is None else options
         self.see(OpenQuestion(kind, text, seen(self.expected, *values), options))
+
+
+def presses(user, job):
+    before = user.pressed
+    job()
+    return user.pressed - before
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import random
 
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP
+from support.event import eventually
 
 from station.games import Roll
 from station.journal import Attended, Filled, Rolled
@@ -274,6 +275,77 @@ def walk_any_game(user, title, names):
     user.choose("Players")
     yield "careers"
     user.press(UNDO, UNDO)
+
+
+def _until(user, words):
+    eventually(lambda: user.step() or words in user.words)
+
+
+def host_event(user, game):
+    """A two-player event on this station, played past its roll-off. Gives the password and the desk."""
+    for name in ("Red", "Blue"):
+        user.app.journal.save_player(name)
+    user.choose("Tournament and phones", "Run an event here", game, "Start with 2")
+    _until(user, "Write down")
+    password = user.top.large
+    user.press(CONFIRM)
+    _until(user, "Sit clockwise")
+    user.press(CONFIRM)
+    user.roll(6, 1)
+    return password, user.app.tournament.host.desk
+
+
+def walk_an_event(user, names):
+    """The screens of an event that the station runs itself, from the home screen. It takes a free `desk.port`."""
+    chance, user.photographs = random.Random(4), True
+    for name in names:
+        user.app.journal.save_player(name)
+    user.choose("Tournament and phones")
+    yield "menu"
+    user.choose("Run an event here")
+    yield "games"
+    user.choose("Twelvz Up, one game")
+    yield "who"
+    user.choose("Start with")
+    _until(user, "Write down")
+    yield "password"
+    password, desk = user.top.large, user.app.tournament.host.desk
+    user.press(CONFIRM)
+    _until(user, "Sit clockwise")
+    yield "seats"
+    user.press(CONFIRM)
+    user.roll(*range(1, len(user.match.seating) + 1), 9, 6)
+    user.press(UNDO)
+    eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+    yield "referee-called"
+    user.press(UNDO)
+    yield "other-throws"
+    user.press(UNDO, CONFIRM)
+    user.type(password[:3])
+    yield "sign-in"
+    user.type(password[3:])
+    yield "ruling"
+    user.choose("Change the roll")
+    user.pick(9)
+    yield "reason"
+    user.press(CONFIRM)
+    _until(user, "From the referee")
+    yield "ruled"
+    user.press(CONFIRM)
+    play_until(user, chance, lambda: False)
+    user.step(after=2)
+    yield "finished"
+    user.choose("Attest")
+    user.press(CONFIRM)
+    _until(user, "Next: the referee draws")
+    yield "attested"
+    user.choose("The event")
+    yield "between"
+    user.choose("Standings")
+    yield "standings"
+    user.press(UNDO)
+    user.choose("Draw the")
+    yield "draw"
 
 
 def _at_start_of(waiting, round_):

@@ -1,18 +1,21 @@
-"""Random presses, taps, keys, throws and faults, with the promises checked as it goes."""
+"""Random presses, taps, keys, phones, throws and faults, with the promises checked as it goes."""
 
 import json
 import random
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from typing import get_args
 
-from support.app import CONFIRM, DOWN, UNDO, seen
+from support.app import CONFIRM, DOWN, MENU, UNDO, seen
 from support.gallery import LONG_NAMES
 
 from hardware.buttons import Button, Press
+from station.errors import is_expected
 from station.games import GAMES
 from station.journal import Link, Sheet
 from station.play.observations import BoxInView, ExpectedRoll, OpenQuestion, Remark
+from station.remote.remote import Deed, Request
 from station.ui.screens.home import Home
 from station.ui.screens.result import Result
 from station.ui.toolkit.inputs import Tap, Typed
@@ -26,13 +29,19 @@ def random_play(user, actions, seed):
     app, chance, visits = user.app, random.Random(seed), Counter()
     # What leaves the process (speech, USB, the network) has tests of its own.
     app.tournament_menu = lambda: Dialog("Tournament", "")
+    app.invite_phones = lambda: None
+    app.tournament.share = True  # with no server: the phones' requests go straight into the queue
+    app.change_settings({"sound.by_ear": bool(seed % 2)})
     app.in_background = lambda job: None
     app.devices.say = lambda text: None
     app.complain = _refusals_only(app.complain)
     folded, compared, ended = None, None, set()
     with closing(sqlite3.connect(app.journal.folder / "journal.sqlite")) as stored:
         for count in range(actions):
-            _act(user, chance)
+            if chance.random() < 0.12:
+                visits["by phone"] += _phones(user, chance)
+            else:
+                _act(user, chance)
             app.running = True
             visits[type(user.top).__name__] += 1
             assert user.top.keys(), f"no button does anything on {user.top}"
@@ -61,7 +70,18 @@ def _links(stored, match, after):
 
 def _refusals_only(complain):
     """The only errors that may reach the screen are the rules' refusals of a correction or a newcomer."""
-    expected = ("join", "two players", "is not a roll", "not playing", "already", "must ", "no box", "stopped")
+    expected = (
+        "join",
+        "two players",
+        "is not a roll",
+        "not playing",
+        "already",
+        "must ",
+        "no box",
+        "stopped",
+        "each other",
+        "seats",
+    )
 
     def checked(message):
         assert any(words in message for words in expected), message
@@ -79,8 +99,8 @@ def _act(user, chance):
     elif draw < (0.03 if over else 0.002 if app.session else 0.01):
         game, names = chance.choice(list(GAMES)), tuple(chance.sample(LONG_NAMES, chance.choice((1, 1, 2, 2, 3, 8))))
         user.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
-    elif app.session and draw < 0.35:
-        user.see(_sighting(ExpectedRoll.by(user.match), chance))
+    elif (app.session or app.just_roll) and draw < 0.35:
+        user.see(_sighting(user.expected, chance))
     elif draw < 0.36:
         app.feed.trouble = "The camera is unplugged." if chance.random() < 0.2 else ""
         user.step()
@@ -91,6 +111,36 @@ def _act(user, chance):
     else:
         (button,) = chance.choices(list(Button), (2, 3, 4, 3.5, 1) if app.stack.covered else (1, 2, 6, 1, 1))
         user.step(Press(button, held=chance.random() < 0.01), after=chance.choice((0.05, 0.5, 0.5, 0.5)))
+
+
+def _phones(user, chance):
+    """One to three phones act at once, mostly on what they are shown. Gives how many requests changed the table."""
+    user.step(after=0)
+    remote, outcomes = user.app.remote, []
+    table, deeds = remote.shown.table, remote.deeds
+    json.dumps(table)
+    for _ in range(chance.choice((1, 1, 2, 3))):
+        offered = [deed for deed in table["can"] if deed not in ("home", "just-roll") or chance.random() < 0.2]
+        deed = chance.choice(offered if offered and chance.random() < 0.9 else get_args(Deed))
+        count = table.get("count", 1) if chance.random() < 0.9 else chance.randint(0, 6)
+        entries = remote.shown.sheet.seq if remote.shown.sheet and deed in ("correct", "preview") else 6
+        request = Request(
+            version=table["version"] - (chance.random() < 0.05),
+            do=deed,
+            dice=[chance.randint(1, table.get("faces", 6) + (chance.random() < 0.01)) for _ in range(count)],
+            box=chance.choice([each["box"] for each in table.get("choices", ())] or ["chance", ""]),
+            name=chance.choice((*LONG_NAMES, "Red", "李明", " ")),
+            number=chance.randint(0, entries),
+        )
+        code = remote.code if chance.random() < 0.97 else "an old one"
+        outcomes.append((request, code, remote.submit(request, code)))
+    user.step()
+    for request, code, outcome in outcomes:
+        refusal = outcome.exception(0)
+        assert refusal is None or is_expected(refusal), refusal
+        assert refusal or (request.version, code) == (table["version"], remote.code)
+    assert remote.deeds - deeds <= 1
+    return remote.deeds - deeds
 
 
 def _sighting(wanted, chance):
@@ -110,10 +160,12 @@ def _sighting(wanted, chance):
 def _find_the_way_on(user):
     """From wherever it has got to, Back leads to the table, and Confirm and a throw lead to a further move."""
     app = user.app
-    for _ in range(60):
+    for _ in range(90):
         if app.stack.covered:
             user.press(UNDO)
     assert not app.stack.covered, f"no way back from {user.top}"
+    if app.just_roll:
+        user.press(*[UNDO] * bool(app.just_roll.question), MENU, CONFIRM)
     if isinstance(user.top, Home) or (isinstance(user.top, Result) and user.match.finished):
         return
     before = user.session.sheet.timeline

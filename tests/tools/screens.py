@@ -11,14 +11,20 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
-from support.app import UNDO, running_app
-from support.gallery import LONG_NAMES, flaws, walk, walk_any_game
+from support.app import UNDO
+from support.gallery import LONG_NAMES, flaws, walk, walk_an_event, walk_any_game
+from support.phones import scan, sharing_app
 
 
 def every_screen(user, names):
     yield from walk(user, names)
     user.press(UNDO)
     yield from (f"pig-{screen}" for screen in walk_any_game(user, "Pig", names))
+    scan(user)
+    yield "invitation"
+    user.press(UNDO)
+    if len(names) > 1:
+        yield from (f"event-{screen}" for screen in walk_an_event(user, names))
 
 
 out = Path(sys.argv[1])
@@ -28,7 +34,7 @@ for size in sys.argv[2:3] or ("800x480", "1920x1080", "720x1280"):
         names = {1: ("Zoë",), 2: ("Denise", "Larry")}.get(count, LONG_NAMES[:count])
         with (
             tempfile.TemporaryDirectory() as folder,
-            running_app(Path(folder), tuple(map(int, size.split("x")))) as user,
+            sharing_app(folder=Path(folder), size=tuple(map(int, size.split("x")))) as user,
         ):
             for number, screen in enumerate(every_screen(user, names)):
                 pygame.image.save(pygame.display.get_surface(), out / f"{size}-{count}-{number:03}-{screen}.bmp")

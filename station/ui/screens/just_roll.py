@@ -13,7 +13,7 @@ from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, in_words, sentences
+from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, in_words
 
 EARLIER_SHOWN = 7
 
@@ -44,7 +44,7 @@ class JustRolling(Screen):
         buttons = in_words(self.keys())
         if self.table.question:
             return Speech("Just roll.", buttons)
-        return Speech("Just roll.", place=sentences(describe_handful(self.table.handful), buttons))
+        return Speech("Just roll.", "", describe_handful(self.table.handful), buttons)
 
     def typed(self, character: str) -> None:
         if character == " ":

@@ -13,7 +13,7 @@ from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
-from station.ui.toolkit.screen import Bind, Keys, Speech
+from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
 ICONS = {"count": "confirm", "enter": "pencil", "again": "again", "dismiss": "cross", "referee": "people"}
 
@@ -41,7 +41,8 @@ class QuestionScreen(MatchScreen, Menu):
         }
 
     def speech(self) -> Speech:
-        return Speech("", Menu.speech(self).focus, self.question.text)
+        answer = f"Answer {self.index + 1} of {len(self.items())}: {Menu.speech(self).focus}"
+        return Speech("", answer, self.question.text, in_words(self.keys(), Button.UNDO))
 
     def tick(self, now: float) -> bool:
         if answered := self.session.question is not self.question and self.stack.screens[0] is not self:

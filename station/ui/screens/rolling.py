@@ -78,7 +78,7 @@ class TurnScreen(MatchScreen):
             unusual = self.session.handover or self.offered or announcement.again or self.app.simulated_player
             focus = in_words(keys, Button.CONFIRM) * bool(unusual)
         heading = sentences(unsaid * (announcement.cue is Cue.READY), "Enter the roll" * self.entering)
-        return Speech(heading, focus, sentences(where, in_words(keys)))
+        return Speech(heading, focus, where, in_words(keys))
 
     def typed(self, character: str) -> None:
         if self.entering:

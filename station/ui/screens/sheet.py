@@ -97,7 +97,7 @@ class GameSheet(SheetScreen):
     def speech(self) -> Speech:
         move = self.selected
         focus = sentences(self._describe(move), spell(_dice(move))) if move else "Nothing has been thrown yet."
-        return Speech(sentences("Score sheet", standings(self.match)), focus, in_words(self.keys()))
+        return Speech(sentences("Score sheet", standings(self.match)), focus, buttons=in_words(self.keys()))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         move = self.selected

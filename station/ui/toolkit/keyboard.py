@@ -32,6 +32,8 @@ def _page(name: str) -> Tree:
 
 
 def _label(keys: list[str]) -> str:
+    if len(keys) > 1 and keys[0] in (SPACE, *PAGES):
+        return "Space, marks" if keys[0] == SPACE else "Other letters"
     return " ".join(keys) if len("".join(keys)) <= 5 else f"{keys[0]} to {keys[-1]}"
 
 
@@ -98,7 +100,7 @@ class Keyboard(Screen):
         canvas.panel(field, theme.PAPER)
         ink = canvas.text(self.text, field.inset(18, 0), 30, theme.INK, bold=True)
         canvas.fill(Rect(ink.right + 2, field.y + 10, 2, field.h - 20), theme.PENCIL)
-        line, area = area.cut_top(30)
+        line, area = area.cut_top(28, 12)
         advice = "Press the button that is shown beside your letter, until it is typed."
         canvas.text(self.complaint or advice, line, theme.SMALL, theme.WARN if self.complaint else theme.MUTED)
         shares = self.chooser.offers

@@ -68,9 +68,8 @@ class Menu(Screen):
 
     def speech(self) -> Speech:
         keys, items = self.keys(), self.items()
-        item = items[self.index] if items else None
-        focus = sentences(item.label, item.value, item.why_not or item.about) if item else ""
-        return Speech(sentences(self.title, self.subtitle, self.text), focus, in_words(keys, Button.MENU))
+        focus = _in_words(items[self.index]) if items else ""
+        return Speech(sentences(self.title, self.subtitle, self.text), focus, buttons=in_words(keys, Button.MENU))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         items = self.items()
@@ -105,6 +104,13 @@ class Menu(Screen):
         self.index = index
         if not item.why_not:
             item.action()
+
+
+def _in_words(item: MenuItem) -> str:
+    if item.why_not:
+        return sentences(item.label, "Not now", item.why_not)
+    verb = f"Confirm: {item.verb}" * (item.verb not in ("Choose", item.label))
+    return sentences(item.label, item.value, item.about, verb)
 
 
 def _draw_item(canvas: Canvas, row: Rect, item: MenuItem, selected: bool) -> None:

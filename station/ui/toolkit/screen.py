@@ -22,11 +22,13 @@ Keys = dict[Button, Bind]
 
 
 class Speech(NamedTuple):
-    """A screen in words, for playing by ear. Each part is said when the screen appears, and again if it changes."""
+    """A screen in words, for playing by ear. The first two parts are said again whenever they change."""
 
     heading: str = ""
     focus: str = ""  # what a press would choose
-    place: str = ""  # left out when the caller has just said as much
+    # These two are said only when the screen appears, and not even then if the caller has just spoken.
+    place: str = ""
+    buttons: str = ""
 
 
 def in_words(keys: Keys, *buttons: Button) -> str:

@@ -1,13 +1,20 @@
 """Pixels to sheet: the simulator, the real reader, evidence, and recordings."""
 
 import json
+from dataclasses import replace
 
+import cv2
+import numpy as np
+import pygame
 import pytest
-from support.app import CONFIRM, MENU, UNDO, UP, running_app
+from support.app import CONFIRM, MENU, UNDO, UP, running_app, seen
 
 from hardware.simulator import SimulatedCamera
+from station.play.observations import OpenQuestion
+from station.play.pictures import Crop, cropped
 from station.play.simulated_player import SimulatedPlayer
 from station.ui.launch import CameraSource, simulator
+from vision.reading import Reading, SeenDie
 
 
 @pytest.fixture(scope="module")
@@ -83,3 +90,29 @@ def test_the_demo_plays_a_whole_game(command):
     (game,) = json.loads(out)["games"]
     assert status == 0 and game["finished"] and len(game["players"][0]["cumulative"]) == 8
     assert "no screen" in err
+
+
+def test_a_question_shows_each_die_enlarged_and_the_panel_closes_in(user):
+    def widths():
+        """Of each patch of the dice's colour on the screen."""
+        mask = pygame.mask.from_threshold(pygame.display.get_surface(), (255, 0, 255), (30, 30, 30))
+        return sorted(rect.w for rect in mask.get_bounding_rects() if rect.w > 20)
+
+    user.start("yardzee")
+    throw = seen(user.expected, 1, 2, 3, 4, 5)
+    image = throw.image.copy()
+    for die in throw.reading.dice:
+        cv2.circle(image, (int(die.x), int(die.y)), int(die.size / 2), (255, 0, 255), -1)
+    user.see(OpenQuestion("handled", "Was that a throw?", replace(throw, image=image), (throw.values,)))
+    assert len(widths()) == 5 and min(widths()) > 55
+    user.start()
+    user.see(replace(seen(user.expected, 9), image=image))
+    assert len(widths()) == 1 and min(widths()) > 40
+
+
+def test_the_stored_picture_keeps_the_cameras_pixels_of_a_small_die():
+    frame = np.zeros((1232, 1640, 3), np.uint8)
+    sizes = [
+        cropped(frame, Reading("ok", (SeenDie(3, "ok", 800, 600, 1, px),)), Crop())[1].dice[0].size for px in (40, 128)
+    ]
+    assert sizes == pytest.approx([40, 64], abs=0.1)

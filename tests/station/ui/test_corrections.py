@@ -1,8 +1,14 @@
 """Putting things right by buttons, and who may."""
 
-from support.app import CONFIRM, MENU, UNDO, UP, running_app
+import random
 
-from station.journal import Attested, Changed
+import pygame
+import pytest
+from support.app import CONFIRM, MENU, UNDO, UP, running_app
+from support.gallery import play_until
+
+from station.journal import Attended, Attested, Changed, Filled
+from station.ui.toolkit import theme
 
 
 def rounds(user, player):
@@ -133,3 +139,67 @@ def test_back_from_an_old_game_returns_to_the_history_and_changes_nothing(user):
     user.press(UP, CONFIRM, UNDO)
     assert "Ann" in user.words and not user.session
     assert all(listing.finished for listing in user.app.journal.listings())
+
+
+def test_a_tapped_cell_is_corrected_and_marked(user):
+    def red_marks():
+        return pygame.mask.from_threshold(pygame.display.get_surface(), theme.RED_INK, (9, 9, 9)).count()
+
+    user.start()
+    user.roll(8, 2, 10, 9)
+    user.press(UP)
+    assert not red_marks()
+    user.tap("8")
+    user.tap("3")
+    user.choose("Yes")
+    assert rounds(user, "Denise") == [(3, 2)] and red_marks()
+
+
+def test_a_tapped_box_is_moved_to_another(user):
+    user.start("yardzee")
+    user.throw(2, 3, 4, 5, 6)
+    user.app.write(Filled(box="chance"))
+    user.press(MENU, MENU)
+    user.tap("20")
+    user.choose("Change the box", "Large Straight", "Yes")
+    assert user.match.game.card("Denise").boxes == {"large_straight": 40}
+
+
+def test_two_dice_of_a_roll_are_one_correction(user):
+    user.start("yardzee")
+    user.throw(1, 1, 4, 5, 6)
+    user.press(MENU, MENU, CONFIRM)
+    for die, face, answer in ((0, 2, "Another die"), (1, 3, "Yes")):
+        user.pick(die)
+        user.pick(face)
+        user.choose(answer)
+    assert (user.match.waiting.card.standing, user.session.sheet.edits) == ((2, 3, 4, 5, 6), 1)
+
+
+@pytest.mark.parametrize("game", ["twelvz-up", "yardzee"])
+def test_a_player_who_left_is_marked_on_the_sheet_and_is_not_asked_to_attest_it(user, game):
+    user.start(game)
+    user.app.write(Attended(player="Larry", status="withdrawn"))
+    play_until(user, random.Random(1), lambda: False)
+    user.choose("Attest")
+    assert [item.label for item in user.top.items()] == ["Denise"]
+    assert {"left", str(user.match.game.card("Denise").total), "Larry"} <= set(user.words.split(" | "))
+
+
+def test_a_player_is_renamed_recoloured_and_merged_by_buttons(user):
+    for name in ("Zoe", "Zed"):
+        user.start(players=(name,))
+        user.roll(*[3] * 16)
+    user.choose("Home", "History", "Players")
+    user.press(MENU)
+    user.choose("Colour", "Rename")
+    look = user.app.journal.people.look_of("Zed")
+    user.press(UNDO, UNDO)
+    user.type("oe")
+    user.press(CONFIRM)
+    assert "There is a Zoe already" in user.words
+    user.type("y")
+    user.press(CONFIRM, MENU)
+    user.choose("Merge", "Zoey", "Yes")
+    assert [item.label for item in user.top.items()] == ["Zoey"] and "2 | games" in user.words
+    assert user.app.journal.people.look_of("Zoey") == look == ("Green", "square")

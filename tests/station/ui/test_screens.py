@@ -15,6 +15,7 @@ def test_nothing_is_clipped_or_overlaps_and_the_buttons_are_labelled(size, names
         for screen in walk(user, names):
             assert (screen, list(flaws(user.loop.canvas))) == (screen, [])
             assert all(label in user.words for label in user.labels.values()), screen
+            assert any(user.top.speech()), screen
 
 
 def test_a_name_is_typed_with_five_buttons_and_saved():

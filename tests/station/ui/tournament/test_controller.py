@@ -1,12 +1,12 @@
 """The real loop and screens, worked by buttons, with a real desk."""
 
 import json
-import socket
 
 import pytest
-from support.app import CONFIRM, MENU, SILENT, UNDO, running_app
+from support.app import CONFIRM, MENU, SILENT, UNDO, presses, running_app
 from support.event import Browser, eventually
-from support.gallery import flaws
+from support.gallery import LONG_NAMES, flaws, host_event, walk_an_event
+from support.phones import Phone, free_port, scan
 from support.stick import plug_in_stick
 
 from station.desk.alerts import alerts
@@ -25,11 +25,6 @@ def brisk(monkeypatch):
 
 def on_port(port):
     return SILENT.changed({"desk.port": port, "desk.name": "North"})
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def until(user, words):
@@ -157,15 +152,7 @@ def test_a_family_game_is_served_to_phones_only_once_it_is_shared(monkeypatch):
 
 def test_the_buttons_change_a_disputed_box():
     with running_app(settings=on_port(free_port())) as user:
-        for name in ("Red", "Blue"):
-            user.app.journal.save_player(name)
-        user.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
-        until(user, "Write down")
-        password, desk = user.top.large, user.app.tournament.host.desk
-        user.press(CONFIRM)
-        until(user, "Sit clockwise")
-        user.press(CONFIRM)
-        user.roll(6, 1)
+        password, desk = host_event(user, "YARDzee")
         player = user.match.waiting.player
         user.throw(2, 3, 4, 5, 6)
         user.app.write(Filled(box="chance"))
@@ -223,3 +210,64 @@ def test_in_an_event_no_question_is_a_way_out_of_a_roll(seated):
     seated.press(UNDO, CONFIRM)
     seated.ask("missing", options=())
     assert offered(seated) == ["It went out", "Enter the dice", "Call the referee"]
+
+
+def test_in_an_event_a_phone_can_do_only_what_a_player_can(seated, monkeypatch):
+    seated.app.tournament.port = port = free_port()
+    monkeypatch.setattr("station.desk.web.server.Server.url", f"http://localhost:{port}/")
+    seated.url = f"http://127.0.0.1:{port}"
+    with Phone(seated, scan(seated)) as phone:
+        seated.roll(3)
+        before = seated.session.sheet
+        for deed in ("undo", "redo", "correct", "preview", "roll", "overrule", "hint", "home", "rematch", "start"):
+            assert phone.do(deed, dice=[12], number=before.seq).status_code == 403, deed
+        assert seated.session.sheet is before
+        seated.throw(1, status="unsure")
+        assert [answer["kind"] for answer in phone.table["answers"]] == ["count", "enter", "referee"]
+        assert phone.do("answer", number=2).is_success and seated.session.sheet.dispute
+        assert phone.table["can"] == []
+
+
+def test_a_phone_from_before_the_table_was_seated_is_shut_out(hall):
+    with running_app(settings=on_port(hall.port)) as user:
+        code = user.app.remote.code
+        user.app.tournament.join(hall.server.site.join_code)
+        hall.open(["Red", "Blue"])
+        until(user, "Sit clockwise")
+        assert user.app.remote.code != code
+
+
+def test_a_signed_in_referee_changes_a_die_from_its_picture_in_ten_presses(monkeypatch):
+    with running_app(settings=on_port(free_port())) as user:
+        password, desk = host_event(user, "YARDzee")
+        user.photographs = True
+        user.throw(1, 2, 3, 4, 6)
+        user.press(UNDO, CONFIRM)
+        assert presses(user, lambda: enter_digits(user, password)) <= 16
+        user.press(UNDO)
+        eventually(lambda: desk.state.sheet(user.session.sheet.id).dispute)
+
+        def rule():
+            user.press(CONFIRM)
+            assert "1 2 3 4 6, round 1" in user.words and "No picture" not in user.words
+            user.choose("Change the roll")
+            user.pick(4)  # the fifth die, and its fifth other face, are the furthest
+            user.pick(5)
+            user.choose("The picture shows it")
+            until(user, "From the referee")
+            user.press(CONFIRM)
+
+        assert presses(user, rule) <= 10
+        assert user.match.waiting.card.rolls == ((1, 2, 3, 4, 5),)
+        assert [link.entry.reason for link in user.session.sheet.links if link.data["type"] == "ruled"] == [
+            "The picture shows it"
+        ]
+        monkeypatch.setattr("station.ui.tournament.controller.SIGNED_IN_S", 0)
+        user.press(UNDO, CONFIRM)
+        assert "Enter the referee's password" in user.words
+
+
+def test_no_screen_of_an_event_is_clipped_and_each_can_be_read_aloud():
+    with running_app(settings=on_port(free_port())) as user:
+        for screen in walk_an_event(user, LONG_NAMES):
+            assert (screen, list(flaws(user.loop.canvas))) == (screen, []) and any(user.top.speech()), screen

@@ -1,0 +1,38 @@
+"""The remote in real Chromium, at the size of a phone. tests/soak/phone_game.py plays a whole game on it."""
+
+import pytest
+from support.phones import in_chromium, scan, sharing_app, tap
+
+
+@pytest.fixture
+def user():
+    with sharing_app() as user:
+        yield user
+
+
+def test_a_phone_corrects_a_cell_and_undoes_and_is_told_when_it_is_shut_out(user):
+    url = scan(user)
+    user.photographs = True
+    user.start()
+    user.roll(8, 2, 10)
+
+    def play(new_page):
+        stranger, page = new_page(url.partition("#")[0]), new_page(url)
+        stranger.get_by_role("heading", name="Scan the code").wait_for()
+        tap(page, "Sheet")
+        page.get_by_label("Denise, Round 1").tap()
+        tap(page, "Change roll 2")
+        page.locator("canvas").wait_for()
+        tap(page, "Enter 12")
+        tap(page, "Change to 12")
+        page.get_by_text("Denise: 10 to 44").wait_for()
+        tap(page, "Yes, correct it")
+        page.get_by_label("8 · 12, corrected").wait_for()
+        tap(page, "Play")
+        page.get_by_role("button", name="Undo changing").dblclick()
+        page.get_by_text("Took back changing").first.wait_for()
+        user.app.remote.shut_out()
+        page.get_by_role("heading", name="Scan the code").wait_for()
+
+    in_chromium(user, play)
+    assert [link.data["type"] for link in user.session.sheet.links[4:]] == ["changed", "undone"]
