@@ -4,10 +4,9 @@ from contextlib import contextmanager
 from functools import partial
 
 import pygame
-from support.app import CONFIRM, UP, User, running_app
+from support.app import CONFIRM, User, running_app
 from support.gallery import flaws
 
-from hardware.buttons import Button
 from hardware.simulator import SimulatedCamera
 from station.ui.launch import CameraSource
 from station.ui.toolkit.canvas import Canvas
@@ -24,7 +23,7 @@ class Builder(User):
     def __init__(self, user):
         self.__dict__ = user.__dict__  # the devices read the user's clock
         self.camera, self.app.jobs.run = self.app.camera, self._work
-        self.player = self.camera.player
+        self.player, self.presses = self.camera.player, 0
 
     def _work(self, job, done):
         try:
@@ -50,6 +49,7 @@ class Builder(User):
 
     def press(self, *buttons, after=0.5):
         for button in buttons:
+            self.presses += 1
             pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=KEY_FOR[button]))
             self.step(after=after)
 
@@ -61,18 +61,20 @@ class Builder(User):
             self.step()
         self.step()
 
-    def reach_the_aim(self, dice="both games"):
-        """From a first start."""
+    def reach_the_aim(self):
+        """From a first start with no buttons."""
         self.look()
-        self.press(CONFIRM, *Button, CONFIRM)
-        while dice not in self.words:
-            self.choose("Dice")
-        self.choose("These are right")
+        self.press(CONFIRM)
         self.look()
 
-    def roll_as_asked(self):
-        self.press(UP)
-        self.look(2)
+    def throw_until_taken(self, die="d6", count=5):
+        """Throw, with no press, until the set-up goes on by itself."""
+        for _ in range(8):
+            self.look(2)
+            if self.top.title != "Throw the dice":
+                return
+            self.player.roll(die, count)
+        raise AssertionError(self.text)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from hardware.fault import DeviceFault
 from station.errors import explain
 from station.maintenance.doctor.finding import REINSTALL
+from station.play.sureness import describe
 from station.storage.home import home
 
 if TYPE_CHECKING:
@@ -45,7 +46,5 @@ def check_rig() -> str:
         rig = Rig.load(path)
     except (ValueError, OSError) as error:
         raise DeviceFault(explain(error), "Redo the set-up from the station's settings.") from error
-    floor = "No tray" if rig.shape == "none" else f"A {rig.box_mm[0]:.0f}x{rig.box_mm[1]:.0f} mm {rig.shape}"
-    return "{} in {}x{} pictures".format(floor, *rig.lens.size) + (
-        f"; a die is {rig.die_pixels(rig.pose):.0f} pixels across."
-    )
+    seen = "In {}x{} pictures a die is {:.0f} pixels across.".format(*rig.lens.size, rig.die_pixels(rig.pose))
+    return f"{describe(rig)} {seen}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from station.games.catalogue import title_of
 from station.insights.parts import COACHES, ODDS
+from station.play.sureness import describe, give_or_take
 from station.ui.app import App
 from station.ui.toolkit.menu import Menu, MenuItem
 
@@ -77,10 +78,10 @@ def _teach(app: App) -> None:
 
 
 def _camera_items(app: App) -> list[MenuItem]:
-    aim = "Check the buttons, aim the camera and find the box. The old set-up stays until the new one passes."
+    aim = describe(app.rig) if app.rig else "Aim the camera and throw a few times. There is nothing to measure."
     teach = "For a die that is read badly: show each face a few times."
     items = [
-        MenuItem("Set up the camera", partial(set_up_camera, app), about=aim),
+        MenuItem("Set up the camera", partial(set_up_camera, app), give_or_take(app.rig) if app.rig else "", aim),
         MenuItem("Teach a die", partial(_teach, app), about=teach),
     ]
     return items if app.camera else []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pygame
@@ -52,6 +53,7 @@ class Canvas:
         self.area = Rect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
         self.words: list[Words] = []
         self.targets: list[tuple[Rect, Action]] = []
+        self._pictures: list[tuple[Placed, Callable[[Point], object]]] = []
         self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
         self.stage: Rect | None = None  # what a celebration may cover
 
@@ -59,9 +61,16 @@ class Canvas:
         """Make a tap or a click in the rectangle do something."""
         self.targets.append((rect, action))
 
+    def touch_picture(self, placed: Placed, action: Callable[[Point], object]) -> None:
+        """Give `action` the picture's pixel that is tapped."""
+        self._pictures.append((placed, action))
+
     def action_at(self, across: float, down: float) -> Action | None:
         """What a tap does, given as shares of the width and height."""
         x, y = across * self.area.w, down * self.area.h
+        for (rect, zoom), tapped in self._pictures:
+            if rect.holds(x, y):
+                return partial(tapped, ((x - rect.x) / zoom, (y - rect.y) / zoom))
         return next((action for rect, action in reversed(self.targets) if rect.holds(x, y)), None)
 
     @contextmanager

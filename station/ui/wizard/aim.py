@@ -1,58 +1,52 @@
-"""Aiming the camera, with a live picture and advice."""
+"""Aiming the camera, with a live picture and advice, and saying whether there is a tray."""
 
-import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from calibration import BoxShapeError, NoBoxError, Rig, find_box
+from calibration import Rig, RigError
 from calibration.advice import Check, Grade, judge, judge_light, worst
 from calibration.lens import Array
 from calibration.quality import thumbnail
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
-from station.ui.wizard.draft import Draft, EmptyShot
-from station.ui.wizard.host import WizardHost, camera_info, refocus, simulated_hand
-from station.ui.wizard.live import Live
+from station.ui.wizard.draft import USUAL_DIE_MM, Draft
+from station.ui.wizard.host import WizardHost, camera_info, known_fov, refocus, simulated_hand
+from station.ui.wizard.live import Live, sentence
+from vision.levelling import NoDiceError
+from vision.survey import NoTrayError
 
-REFOCUS_AFTER = 0.05  # a change of height, as a share
-CUT_OFF = "The box is cut off. Raise the camera, and put the box in the middle."
-NO_BOX = "No box is in sight. Put the empty box under the camera, with table showing all round it."
+REFOCUS_AFTER = 0.15  # a change of height, as a share
+DIE_SIZES_MM = {16: "Ordinary", 25: "Large", 40: "Jumbo", 60: "Small lawn dice", 80: "Lawn dice", 100: "Giant"}
+NO_DICE = "Drop the dice in view. If they are there, bring the camera nearer, or refocus."
 
 
 @dataclass(frozen=True)
 class Sight:
-    """What one picture says of the aim. There is no rig unless the box was found."""
+    """What one picture says of the aim. There is no rig, not even a rough one, unless it shows dice."""
 
     checks: list[Check]
     rig: Rig | None = None
 
 
 class AimScreen(Live[Sight]):
-    title, subtitle = "Aim the camera", parts.step("Aim")
+    title = "Aim the camera"
 
-    def __init__(
-        self,
-        host: WizardHost,
-        draft: Draft,
-        found: Callable[[EmptyShot], object],
-        by_hand: Callable[[EmptyShot], object],
-    ) -> None:
+    def __init__(self, host: WizardHost, draft: Draft, then: Callable[[], object]) -> None:
         super().__init__(host)
-        self.draft, self.found, self.by_hand = draft, found, by_hand
+        self.subtitle, self.draft, self.then = parts.step(host, "Aim"), draft, then
         self.sight = Sight([])
         self.recent: deque[Array] = deque(maxlen=9)
         self._focused_at: float | None = None
         refocus(host)
         if hand := simulated_hand(host):
-            hand.collect()
+            hand.roll("d6", 5)
 
     def frame(self, image: Array) -> None:
         super().frame(image)
@@ -62,59 +56,60 @@ class AimScreen(Live[Sight]):
         keys = super().keys()
         if camera_info(self.host):
             keys[Button.UP] = Bind("Refocus", partial(refocus, self.host))
+        if self.draft.tray:
+            keys[Button.DOWN] = Bind("No tray", self._ask_size)
+        else:
+            keys[Button.DOWN] = Bind("A tray", partial(self._choose, True, USUAL_DIE_MM))
+            keys[Button.MENU] = Bind("Dice size", self._ask_size)
         if self.image is not None:
-            shot = self._survey(self.image)
-            keys[Button.MENU] = Bind("By hand", partial(self.by_hand, shot))
-            if self.sight.rig:
-                good = worst(self.sight.checks).grade > Grade.POOR
-                keys[Button.CONFIRM] = Bind("Next" if good else "Go on anyway", partial(self.found, shot))
+            poor = self.sight.checks and worst(self.sight.checks).grade is Grade.POOR
+            keys[Button.CONFIRM] = Bind("Go on anyway" if poor else "Next", self.then)
         return keys
 
-    def _survey(self, image: Array) -> EmptyShot:
-        info = camera_info(self.host)
-        return EmptyShot(self.draft, image, info.fov_deg if info else None)
+    def _ask_size(self) -> None:
+        def choose(size: int) -> None:
+            menu.close()
+            self._choose(False, size)
+
+        items = [MenuItem(name, partial(choose, size), f"{size} mm") for size, name in DIE_SIZES_MM.items()]
+        text = "With no tray, a die counts wherever it lands in the picture.\n\nThe nearest size will do."
+        self.open(menu := Menu("How large are the dice?", items, text))
+
+    def _choose(self, tray: bool, die_mm: float) -> None:
+        self.draft.tray, self.draft.die_mm, self.sight, self._focused_at = tray, die_mm, Sight([]), None
+        self.forget()
 
     def study(self, image: Array) -> Sight:
         recent = list(self.recent.copy())
         try:
-            rig = self._followed(image) or self._survey(image).rig()
-        except NoBoxError as error:
-            view = Check("View", Grade.POOR, *(("cut off", CUT_OFF) if error.cut_off else ("no box", NO_BOX)))
-        except BoxShapeError as error:
-            advice = "This floor is shaped like {:.0f} by {:.0f} mm. Go back and check the box's size."
-            view = Check("View", Grade.POOR, "other shape", advice.format(*error.seen_mm))
-        else:
-            return Sight(judge(image, rig, recent), rig)
-        light = judge_light(image, recent)
-        return Sight([light, view] if light.grade is Grade.POOR else [view, light])
-
-    def _followed(self, image: Array) -> Rig | None:
-        """The last rig, moved to where the box is now: far quicker than a new survey."""
-        rig = self.sight.rig
-        if rig and rig.lens.size == image.shape[1::-1] and (pose := find_box(image, rig, rig.pose)):
-            return replace(rig, pose=pose)
-        return None
+            rig = self.draft.rig([image], known_fov(self.host))
+        except NoTrayError as error:
+            advice = f"{sentence(error)} Show all of the tray, or choose No tray."
+            others = [check for check in judge(image, error.rig, recent) if check.name not in ("View", "Glare")]
+            return Sight([Check("View", Grade.POOR, "no tray", advice), *others], error.rig)
+        except NoDiceError:
+            return Sight([judge_light(image, recent), Check("View", Grade.POOR, "no dice", NO_DICE)])
+        except RigError as error:
+            return Sight([judge_light(image, recent), Check("View", Grade.POOR, "unusable", sentence(error))])
+        return Sight(judge(image, rig, recent), rig)
 
     def learn(self, finding: Sight) -> None:
         before, self.sight = self.sight.rig, finding
         if before and finding.rig:
             height = float(finding.rig.pose.camera_mm[2])
             self._focused_at = self._focused_at or height
-            resting = abs(height / before.pose.camera_mm[2] - 1) < REFOCUS_AFTER / 10
+            resting = abs(height / before.pose.camera_mm[2] - 1) < REFOCUS_AFTER / 4
             if resting and abs(height / self._focused_at - 1) > REFOCUS_AFTER:
                 self._focused_at = height
                 refocus(self.host)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
-        placed, rig = self.draw_picture(canvas, picture), self.sight.rig
-        if placed and rig:
-            angles = np.linspace(0, math.tau, 60, endpoint=False)
-            sweep = np.column_stack([np.cos(angles), np.sin(angles)]) * math.hypot(*rig.box_mm) / 2
-            parts.trace(canvas, placed, rig.to_pixels(sweep, rig.pose, rig.die_mm), theme.TEXT, 1)
-            parts.trace_floor(canvas, placed, rig)
-        if placed:
-            parts.cross_hairs(canvas, placed.rect.centre, 14, theme.TEXT)
+        choice, side = side.cut_top(24, 6)
+        chosen = "Dice in a tray" if self.draft.tray else f"No tray, {self.draft.die_mm:g} mm dice"
+        canvas.text(chosen, choice, 19, theme.GOLD, True, "centre")
+        if placed := self.draw_picture(canvas, picture):
+            parts.trace_floor(canvas, placed, self.sight.rig)
             parts.list_checks(canvas, side, self.sight.checks)
         parts.advise(canvas, below, *self._advice())
 
@@ -122,9 +117,10 @@ class AimScreen(Live[Sight]):
         if self.trouble:
             return Grade.POOR, self.trouble
         if self.image is None or not self.sight.checks:
-            return None, "Put the empty box under the camera."
+            where = "the tray" if self.draft.tray else "where the dice will land"
+            return None, f"Point the camera down at {where}, and drop the dice in view."
         if (check := worst(self.sight.checks)).advice:
             return check.grade, check.advice
         if (info := camera_info(self.host)) and info.warnings:
             return Grade.FAIR, info.warnings[0]
-        return Grade.GOOD, "That is a good view. Fix the camera there, and keep the box empty."
+        return Grade.GOOD, "That is a good view. Fix the camera there."

@@ -17,17 +17,17 @@ from station.ui.wizard.host import WizardHost
 DEAD_S = 10.0  # a button that has not answered by now is passed over
 STUCK_S = 4.0
 NAMES = {Button.UP: "Up", Button.DOWN: "Down", Button.CONFIRM: "OK", Button.UNDO: "Back", Button.MENU: "Menu"}
+SIGNALS = "The first four each light one lamp and beep, and with a speaker all five say their names."
 CUES = dict(zip(Button, Cue, strict=False))
 
 
 class ButtonCheck(Screen):
     """`heard` maps each button asked for to the one that answered, or to None if none did."""
 
-    title, subtitle = "Try the buttons", parts.step("Buttons")
+    title = "Try the buttons"
 
     def __init__(self, host: WizardHost, then: Callable[[], object]) -> None:
-        self.host, self.then = host, then
-        self.wired = host.devices.buttons is not None
+        self.host, self.subtitle, self.then = host, parts.step(host, "Buttons"), then
         self.pins: dict[Button, int] = {}
         self.order: dict[Button, Button | None] = {}  # as heard in the round before, if that was out of order
         self.rewired = False
@@ -36,7 +36,7 @@ class ButtonCheck(Screen):
 
     def _begin(self) -> None:
         self.pins = {Button(name): pin for name, pin in vars(self.host.settings.buttons).items()}
-        self.fitted = [button for button in Button if self.pins[button] or not self.wired]
+        self.fitted = [button for button in Button if self.pins[button]]
         self.heard: dict[Button, Button | None] = {}
         self.stuck_pins: set[int] = set()
         self.slip = ""
@@ -81,7 +81,7 @@ class ButtonCheck(Screen):
     def _pressed(self, button: Button) -> None:
         if not (wanted := self.wanted):
             return
-        if button is not wanted and (not self.wired or button in self.heard.values() or button not in self.fitted):
+        if button is not wanted and (button in self.heard.values() or button not in self.fitted):
             self.slip = f"That was another button. Press {NAMES[wanted]}."
             return
         self.host.devices.show(CUES.get(wanted))
@@ -106,7 +106,7 @@ class ButtonCheck(Screen):
         below, area = area.cut_bottom(66, 10)
         parts.advise(canvas, below, *self._advice())
         signals, area = area.cut_bottom(50, 6)
-        canvas.paragraph(self._signals(), signals, 18, theme.MUTED, align="centre")
+        canvas.paragraph(SIGNALS, signals, 18, theme.MUTED, align="centre")
         for cell, button in zip(area.middle(area.w, 200).columns(5, theme.GAP), Button, strict=True):
             asked = button is self.wanted
             ink = theme.NIGHT if asked else theme.TEXT
@@ -119,11 +119,6 @@ class ButtonCheck(Screen):
             elif asked or button not in self.fitted:
                 canvas.text(f"{self._left_s:.0f} s" if asked else "not fitted", state, 18, ink, align="centre")
 
-    def _signals(self) -> str:
-        if not self.host.devices.signals:
-            return "On a keyboard they are Up, Down, Enter, Backspace and Escape."
-        return "The first four each light one lamp and beep, and with a speaker all five say their names."
-
     def _advice(self) -> tuple[Grade | None, str]:
         if self.wanted:
             return (Grade.FAIR, self.slip) if self.slip else (None, f"Press {NAMES[self.wanted]}.")
@@ -131,5 +126,5 @@ class ButtonCheck(Screen):
             return Grade.GOOD, "All the buttons work" + (", and their order is saved." if self.rewired else ".")
         first, others = self.faulty[0], " and ".join(NAMES[button] for button in self.faulty[1:])
         fault = "is stuck down" if self._is_stuck(first) else "did not answer"
-        fix = f" Check its wires to GPIO {self.pins[first]} and ground." if self.wired else ""
+        fix = f" Check its wires to GPIO {self.pins[first]} and ground."
         return Grade.POOR, f"{NAMES[first]} {fault}.{fix}" + (f" Check {others} too." if others else "")

@@ -1,87 +1,188 @@
-"""Setting the floor's corners by hand, for a box that is not found unaided."""
+"""Correcting the tray's outline by buttons or touch."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from calibration import Rig
 from calibration.lens import Array
-from calibration.rig import CORNERS
+from calibration.tray.rigs import outlined
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas, Placed
+from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
+from station.ui.wizard.handles import Handles
 
-NAMES = ("top left", "top right", "bottom right", "bottom left")
-STRIDES = {"Big steps": 1 / 40, "Small steps": 1 / 200, "Tiny steps": 1 / 1000}  # of the picture's width
-TOUCH_CELLS = 30
+STRIDES = {"Small steps": 1 / 200, "Tiny steps": 1 / 1000, "Big steps": 1 / 40}  # of the picture's width
+TITLE = "Correct the outline"
 
 
-class Corners(Screen):
-    """Each corner is moved across, then up and down."""
+class Corners(Menu):
+    """The things that can be done to an outline. A tap on the picture brings the nearest corner there."""
 
-    title, subtitle = "Set the corners by hand", parts.step("Outline")
+    def __init__(self, rig: Rig, picture: Array, done: Callable[[Rig], object]) -> None:
+        super().__init__(TITLE)
+        self.picture, self.done, self.handles = picture, done, Handles(rig)
 
-    def __init__(self, picture: Array, start: Array | None, done: Callable[[Array], object]) -> None:
-        self.picture, self.done = picture, done
-        self.size = np.array(picture.shape[1::-1], float)
-        corners = (CORNERS * 0.6 + 0.5) * self.size if start is None else np.clip(start, 0, self.size - 1)
-        x, y = (corners - corners.mean(axis=0)).T
-        self.corners = corners[np.argsort(np.arctan2(y, x))]
-        self.index = 0  # twice the corner, plus the axis
-        self.stride = 0 if start is None else 1
-        self._first_stride = self.stride
+    @property
+    def noun(self) -> str:
+        return "point" if self.handles.curved else "corner"
+
+    def items(self) -> list[MenuItem]:
+        handles, noun = self.handles, self.noun
+        return [
+            MenuItem(f"Move a {noun}", lambda: self.open(Choosing(self, "Move", self._move))),
+            MenuItem("Larger or smaller", lambda: self.open(Sizing(self))),
+            MenuItem(f"Add a {noun}", lambda: self.open(Choosing(self, "Add after it", self._add))),
+            MenuItem(f"Remove a {noun}", lambda: self.open(Choosing(self, "Remove", self._remove))),
+            MenuItem("Sides", self._bend, "curved" if handles.curved else "straight", verb="Change"),
+            MenuItem("Done", self._finish, verb="Done"),
+        ]
 
     def keys(self) -> Keys:
-        less, more = ("Up", "Down") if self.index % 2 else ("Left", "Right")
-        return {
-            Button.UP: Bind(less, partial(self._move, -1)),
-            Button.DOWN: Bind(more, partial(self._move, 1)),
-            Button.CONFIRM: Bind("Next", partial(self._go, 1)) if self.index < 7 else Bind("Done", self._finish),
-            Button.UNDO: Bind("Back", partial(self._go, -1) if self.index else self.close),
-            Button.MENU: Bind("Step size", self._other_stride),
-        }
+        return super().keys() | {Button.UNDO: Bind("Cancel", self.close), Button.MENU: Bind("Done", self._finish)}
 
-    def _move(self, way: int) -> None:
-        corner, axis = divmod(self.index, 2)
-        moved = self.corners[corner, axis] + way * self.size[0] * list(STRIDES.values())[self.stride]
-        self.corners[corner, axis] = np.clip(moved, 0, self.size[axis] - 1)
+    def _move(self) -> None:
+        self.open(Moving(self))
 
-    def _go(self, step: int) -> None:
-        self.index, self.stride = self.index + step, self._first_stride
+    def _add(self) -> None:
+        if self.handles.can_add:
+            self.handles.add()
+            self._move()
 
-    def _other_stride(self) -> None:
-        self.stride = (self.stride + 1) % len(STRIDES)
+    def _remove(self) -> None:
+        if self.handles.can_remove:
+            self.handles.remove()
 
-    def _put(self, x: float, y: float) -> None:
-        self.corners[self.index // 2] = np.clip((x, y), 0, self.size - 1)
-        self.index |= 1
+    def _bend(self) -> None:
+        self.handles.curved = not self.handles.curved
 
     def _finish(self) -> None:
-        self.done(self.corners.copy())
+        rig = outlined(self.handles.rig, self.picture, self.handles.corners())
+        self.close()
+        self.done(rig)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
-        corner = self.corners[self.index // 2]
-        canvas.panel(picture, theme.NIGHT)
-        placed = canvas.picture(self.picture, picture.inset(4))
-        parts.trace(canvas, placed, self.corners, theme.GOLD)
-        parts.cross_hairs(canvas, placed.at(*corner), 22, theme.TEXT)
-        self._touchable(canvas, placed, np.zeros(2))
+        self.draw_outline(canvas, picture, self.bring_nearest)
+        self.draw_list(canvas, side)
+        text = f"Lay the line along the foot of the walls. A tap or a click brings the nearest {self.noun} there."
+        parts.advise(canvas, below, None, text)
 
+    def bring_nearest(self, pixel: Array) -> None:
+        self.handles.choose_nearest(pixel)
+        self.handles.put(pixel)
+
+    def draw_outline(self, canvas: Canvas, rect: Rect, tapped: Callable[[Array], object]) -> Placed:
+        placed = parts.still(canvas, rect, self.picture)
+        parts.trace(canvas, placed, self.handles.corners())
+        for point in self.handles.points:
+            canvas.circle(_held(placed, point), 7, theme.NIGHT)
+            canvas.circle(_held(placed, point), 5, theme.GOLD)
+        canvas.touch_picture(placed, lambda pixel: tapped(np.array(pixel)))
+        return placed
+
+
+class Tool(Screen):
+    """The outline, with a close-up of its chosen corner in which a tap places that corner exactly."""
+
+    title, note, advice = TITLE, "", ""
+
+    def __init__(self, corners: Corners) -> None:
+        self.corners, self.handles = corners, corners.handles
+        self.width = corners.picture.shape[1]
+
+    def tapped(self, pixel: Array) -> None:
+        self.corners.bring_nearest(pixel)
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        picture, side, below = parts.layout(area)
+        chosen, span = self.handles.chosen.copy(), self.width / 8
+        parts.cross_hairs(
+            canvas, _held(self.corners.draw_outline(canvas, picture, self.tapped), chosen), 22, theme.TEXT
+        )
         label, side = side.cut_bottom(26, 4)
-        canvas.text(list(STRIDES)[self.stride], label, 19, theme.MUTED, align="centre")
-        span = self.size[0] / 8
-        loupe = parts.close_up(canvas, side, self.picture, corner.tolist(), span)
+        canvas.text(self.note, label, 19, theme.MUTED, align="centre")
+        loupe = parts.close_up(canvas, side, self.corners.picture, chosen.tolist(), span)
         parts.cross_hairs(canvas, loupe.rect.centre, loupe.rect.w / 2 - 3)
-        self._touchable(canvas, loupe, corner - span / 2)
-        way = "up or down" if self.index % 2 else "left or right"
-        parts.advise(canvas, below, None, f"Move the cross {way} to the {NAMES[self.index // 2]} corner of the felt.")
+        canvas.touch_picture(loupe, lambda pixel: self.handles.put(chosen - span / 2 + pixel))
+        parts.advise(canvas, below, None, self.advice)
 
-    def _touchable(self, canvas: Canvas, placed: Placed, origin: Array) -> None:
-        for row in placed.rect.rows(TOUCH_CELLS):
-            for cell in row.columns(TOUCH_CELLS):
-                x, y = cell.centre[0] - placed.rect.x, cell.centre[1] - placed.rect.y
-                canvas.touch(cell, partial(self._put, origin[0] + x / placed.zoom, origin[1] + y / placed.zoom))
+
+class Choosing(Tool):
+    def __init__(self, corners: Corners, verb: str, action: Callable[[], object]) -> None:
+        super().__init__(corners)
+        self.verb, self.action = verb, action
+        self.advice = f"Choose a {corners.noun}. Back leads to the other corrections."
+
+    def tapped(self, pixel: Array) -> None:
+        self.handles.choose_nearest(pixel)
+
+    def keys(self) -> Keys:
+        self.note = f"{self.corners.noun.capitalize()} {self.handles.index + 1} of {len(self.handles.points)}"
+        return super().keys() | {
+            Button.UP: Bind("Previous", partial(self.handles.step, -1)),
+            Button.DOWN: Bind("Next", partial(self.handles.step, 1)),
+            Button.CONFIRM: Bind(self.verb, self.action),
+        }
+
+
+class Moving(Tool):
+    """Across, and then up and down."""
+
+    def __init__(self, corners: Corners) -> None:
+        super().__init__(corners)
+        self.note = next(iter(STRIDES))
+        self._turn_to(0)
+
+    def tapped(self, pixel: Array) -> None:
+        self.handles.put(pixel)
+        self._turn_to(1)
+
+    def keys(self) -> Keys:
+        less, more = ("Up", "Down") if self.axis else ("Left", "Right")
+        return {
+            Button.UP: Bind(less, partial(self._move, -1)),
+            Button.DOWN: Bind(more, partial(self._move, 1)),
+            Button.CONFIRM: Bind("OK", self._finish) if self.axis else Bind("Next", partial(self._turn_to, 1)),
+            Button.UNDO: Bind("Back", partial(self._turn_to, 0) if self.axis else self.close),
+            Button.MENU: Bind("Step size", self._other_stride),
+        }
+
+    def _turn_to(self, axis: int) -> None:
+        way = "up or down" if axis else "left or right"
+        self.axis, self.advice = axis, f"Move the cross {way}, to where the floor meets the wall."
+
+    def _move(self, way: int) -> None:
+        self.handles.put(self.handles.chosen + np.eye(2)[self.axis] * way * self.width * STRIDES[self.note])
+
+    def _other_stride(self) -> None:
+        names = list(STRIDES)
+        self.note = names[(names.index(self.note) + 1) % len(names)]
+
+    def _finish(self) -> None:
+        self.close()
+        self.handles.step(1)
+
+
+class Sizing(Tool):
+    advice = "If the line follows the rim, shrink it to the foot of the walls."
+
+    def keys(self) -> Keys:
+        stride = self.width * STRIDES["Small steps"] / 2
+        return super().keys() | {
+            Button.UP: Bind("Larger", partial(self.handles.grow, stride)),
+            Button.DOWN: Bind("Smaller", partial(self.handles.grow, -stride)),
+            Button.CONFIRM: Bind("OK", self.close),
+        }
+
+
+def _held(placed: Placed, pixel: Array) -> tuple[float, float]:
+    """Where a pixel is drawn; at the picture's edge if it lies beyond."""
+    rect = placed.rect
+    x, y = np.clip(placed.at(*pixel), (rect.x, rect.y), (rect.right, rect.bottom)).tolist()
+    return x, y

@@ -1,11 +1,12 @@
 """The order of the set-up's screens. Each opens over the last, so Back retraces the steps."""
 
-from dataclasses import replace
 from functools import partial
 
-from calibration import Rig, find_box
-from calibration.advice import SURE_FOV_DEG, judge
+from calibration import Rig
+from calibration.lens import Array
+from calibration.tray.follow import agreement
 from hardware.buttons import Button
+from station.play.sureness import describe
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
@@ -15,14 +16,12 @@ from station.ui.wizard import parts
 from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
 from station.ui.wizard.corners import Corners
-from station.ui.wizard.draft import Draft, EmptyShot
-from station.ui.wizard.gear import Gear
-from station.ui.wizard.host import WizardHost
-from station.ui.wizard.lens import LensMenu
-from station.ui.wizard.outline import Outline
-from station.ui.wizard.rolls import Results, Rolls
-from station.ui.wizard.score import Assessment, ScoreScreen
-from station.ui.wizard.teaching import teach
+from station.ui.wizard.draft import Draft
+from station.ui.wizard.host import WizardHost, known_fov
+from station.ui.wizard.live import sentence
+from station.ui.wizard.outline import Measuring, Outline, Refusal
+from station.ui.wizard.throws import Throws
+from vision.survey import NoTrayError
 
 
 def set_up(host: WizardHost) -> Screen:
@@ -35,24 +34,31 @@ class Guide(Menu):
 
     def __init__(self, host: WizardHost) -> None:
         self.host, self.draft = host, Draft.like(host.rig)
-        self._buttons_known = bool(host.rig) or not host.devices.buttons
+        wired = bool(host.devices.buttons)
+        self._buttons_known = bool(host.rig) or not wired
         if host.rig:
-            title, text = "Set-up", "The present set-up stays until a new one has passed. Any game waits for you."
-            items = [MenuItem("Camera and box", self._gear), MenuItem("Buttons, lights and sound", self._buttons)]
+            title, text = "Set-up", f"{describe(host.rig)} This stays until you accept a new set-up."
+            items = [MenuItem("Camera and tray", self._aim, verb="Start")]
+            items.append(
+                MenuItem("Buttons, lights and sound", self._buttons) if wired else MenuItem("Not now", self.close)
+            )
         else:
             title = "Welcome to Dice Station"
-            text = "Fetch the box and the dice. Until the camera is set up, rolls are entered with the buttons."
-            items = [MenuItem("Set up", self._buttons, verb="Start"), MenuItem("Not now", self.close)]
+            text = "Fetch the dice, and a tray if you have one. There is nothing to measure."
+            items = [
+                MenuItem("Set up", self._buttons if wired else self._aim, verb="Start"),
+                MenuItem("Not now", self.close),
+            ]
         super().__init__(title, items, text)
 
     def keys(self) -> Keys:
         return super().keys() if self._buttons_known else {button: Bind("Start", self._buttons) for button in Button}
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        steps, area = area.cut_right(area.w * 0.42, theme.GAP)
-        canvas.panel(steps, theme.PANEL)
-        rows = steps.inset(18, 12).rows(len(parts.STEPS))
-        for number, (row, name) in enumerate(zip(rows, parts.STEPS.values(), strict=True), 1):
+        side, area = area.cut_right(area.w * 0.42, theme.GAP)
+        canvas.panel(side, theme.PANEL)
+        steps = parts.steps(self.host).values()
+        for number, (row, name) in enumerate(zip(side.inset(18, 12).rows(len(steps), most=70), steps, strict=True), 1):
             disc, row = row.cut_left(34, theme.GAP)
             canvas.circle(disc.centre, 17, theme.RAISED)
             canvas.text(str(number), disc, 19, theme.GOLD, True, "centre")
@@ -63,58 +69,51 @@ class Guide(Menu):
 
     def _buttons(self) -> None:
         self._buttons_known = True
-        self.open(ButtonCheck(self.host, partial(self._back_to, self) if self.host.rig else self._gear))
+        self.open(ButtonCheck(self.host, partial(self._back_to, self) if self.host.rig else self._aim))
 
     def _back_to(self, screen: Screen) -> None:
         while self.stack.top is not screen:
             self.stack.top.close()
 
-    def _gear(self) -> None:
-        self.open(Gear(self.draft, self._aim))
-
     def _aim(self) -> None:
-        self.aim = AimScreen(self.host, self.draft, self._outline, lambda shot: self._corners(shot, self.aim.sight.rig))
+        self.aim = AimScreen(self.host, self.draft, lambda: self.open(Throws(self.host, self._measure)))
         self.open(self.aim)
 
-    def _corners(self, shot: EmptyShot, rig: Rig | None) -> None:
-        start = rig.outline(rig.pose) if rig else shot.corners
-        self.open(Corners(shot.picture, start, lambda corners: self._outline(replace(shot, corners=corners))))
+    def _measure(self, pictures: list[Array]) -> None:
+        def job() -> Outline:
+            rig = self.draft.rig(pictures, known_fov(self.host))
+            # The tray may have been slid between throws: show the picture that it was traced in.
+            return self._outline(max(pictures, key=lambda each: agreement(each, rig)) if self.draft.tray else last, rig)
 
-    def _outline(self, shot: EmptyShot) -> None:
-        self.open(Outline(self.host, shot, partial(self._lens, shot), partial(self._corners, shot)))
+        def done(result: Outline | Exception) -> None:
+            if waiting in self.stack.screens:
+                waiting.replace(self._refusal(last, result) if isinstance(result, Exception) else result)
 
-    def _lens(self, shot: EmptyShot, rig: Rig) -> None:
-        if rig.fov_doubt_deg > SURE_FOV_DEG:
-            self.open(LensMenu(self.host, shot, rig, self._outline, partial(self._rolls, shot, rig)))
-        else:
-            self._rolls(shot, rig)
+        last = pictures[-1]
+        self.open(waiting := Measuring(last))
+        self.host.jobs.run(job, done)
 
-    def _rolls(self, shot: EmptyShot, rig: Rig) -> None:
-        self.open(Rolls(self.host, rig, self.draft.dice, partial(self._score, shot, rig)))
+    def _outline(self, picture: Array, rig: Rig) -> Outline:
+        screen = Outline(rig, picture, list(self.aim.recent.copy()), self._use)
+        screen.subtitle = parts.step(self.host, "Outline")
+        return screen
 
-    def _score(self, shot: EmptyShot, rig: Rig, results: Results) -> None:
-        score = Assessment(judge(shot.picture, rig, self.aim.recent), results)
-        use = partial(self._use, rig)
-        again = [
-            MenuItem("Aim again", partial(self._back_to, self.aim)),
-            MenuItem("Test again", partial(self._test_again, shot, rig)),
-            MenuItem("Teach a die", lambda: self.open(teach(self.host, rig))),
+    def _refusal(self, picture: Array, error: Exception) -> Refusal:
+        again = MenuItem("Aim again", partial(self._back_to, self.aim), about="Move the camera or the light.")
+        if not isinstance(error, NoTrayError):
+            return Refusal("The set-up needs a better view", sentence(error), picture, [again])
+        rig = error.rig
+
+        def show(rig: Rig) -> None:
+            self.open(self._outline(picture, rig))
+
+        by_hand = "Place its corners yourself. A tray that cannot be seen must then stay put."
+        no_tray = "A die then counts wherever it lands in the picture."
+        ways_on = [
+            MenuItem("Draw the outline", lambda: self.open(Corners(rig, picture, show)), about=by_hand),
+            MenuItem("Use no tray", partial(show, rig), about=no_tray),
         ]
-        if score.passed:
-            choices = [MenuItem("Use this set-up", use, verb="Finish"), *again]
-        elif self._old_rig_works(shot):
-            choices = [*again, MenuItem("Keep the old set-up", self.close)]
-        else:
-            choices = [*again, MenuItem("Use it anyway", use)]
-        self.open(ScoreScreen(score, choices))
-
-    def _test_again(self, shot: EmptyShot, rig: Rig) -> None:
-        self.stack.top.close()
-        self._rolls(shot, rig)
-
-    def _old_rig_works(self, shot: EmptyShot) -> bool:
-        old = self.host.rig
-        return bool(old and old.lens.size == shot.picture.shape[1::-1] and find_box(shot.picture, old))
+        return Refusal("The tray was not found", sentence(error), picture, [*ways_on, again])
 
     def _use(self, rig: Rig) -> None:
         self.close()

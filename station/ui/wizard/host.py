@@ -38,6 +38,11 @@ def camera_info(host: WizardHost) -> CameraInfo | None:
     return host.camera.info if isinstance(host.camera, Adjustable) else None
 
 
+def known_fov(host: WizardHost) -> float | None:
+    info = camera_info(host)
+    return info.fov_deg if info else None
+
+
 def simulated_hand(host: WizardHost) -> Roller | None:
     """With the simulator for a camera, its player handles the dice, when not busy."""
     camera = host.camera

@@ -13,7 +13,7 @@ from station.ui.toolkit.screen import Screen
 from station.ui.wizard.host import WizardHost
 
 Finding = TypeVar("Finding")
-REST_S = 0.2  # between two studies, so that the live picture keeps moving on a slow machine
+REST_S = 0.3  # between two studies, so that the live picture keeps moving, and a rolling die is seen to move
 SILENT_S = 3.0
 
 

@@ -1,67 +1,82 @@
-"""Makes a rig from a still picture, and shows it for a yes."""
+"""Makes a rig from the throws, and shows it for a yes; or says why there is none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from calibration import Rig
-from calibration.advice import Grade
+from calibration.advice import Check, Grade, doubts, judge, worst
+from calibration.lens import Array
 from hardware.buttons import Button
+from station.play.sureness import give_or_take
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.draft import EmptyShot
-from station.ui.wizard.host import WizardHost
-from station.ui.wizard.live import sentence
+from station.ui.wizard.corners import Corners
+
+
+class Measuring(Screen):
+    """Shown while the rig is made."""
+
+    title, wants_frames = "One moment", True
+
+    def __init__(self, picture: Array) -> None:
+        self.picture = picture
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        picture, _, below = parts.layout(area)
+        parts.still(canvas, picture, self.picture)
+        parts.advise(canvas, below, None, "Working out the lens and the floor from the dice\N{HORIZONTAL ELLIPSIS}")
 
 
 class Outline(Screen):
-    title, subtitle = "Check the outline", parts.step("Outline")
+    """`recent` are thumbnails of the camera's last frames."""
 
-    def __init__(
-        self, host: WizardHost, shot: EmptyShot, right: Callable[[Rig], object], by_hand: Callable[[Rig | None], object]
-    ) -> None:
-        self.shot, self.right, self.by_hand = shot, right, by_hand
-        self.rig: Rig | None = None
-        self.trouble = ""
-        host.jobs.run(shot.rig, self._surveyed)
+    def __init__(self, rig: Rig, picture: Array, recent: Sequence[Array], use: Callable[[Rig], object]) -> None:
+        self.picture, self.recent, self.use = picture, recent, use
+        self._show(rig)
 
-    def _surveyed(self, result: Rig | Exception) -> None:
-        if isinstance(result, Exception):
-            self.trouble = sentence(result)
-        else:
-            self.rig = result
+    def _show(self, rig: Rig) -> None:
+        self.title = "Check the set-up" if rig.shape == "none" else "Is this the tray's floor?"
+        doubt = next(iter(doubts(rig)), "")
+        sureness = Check("Sureness", Grade.FAIR if doubt else Grade.GOOD, give_or_take(rig), doubt)
+        self.rig, self.checks = rig, [sureness, *judge(self.picture, rig, self.recent)]
 
     def keys(self) -> Keys:
-        keys = super().keys()
-        if self.rig:
-            keys[Button.CONFIRM] = Bind("Yes", partial(self.right, self.rig))
-        if self.rig or self.trouble:
-            keys[Button.MENU] = Bind("By hand", partial(self.by_hand, self.rig))
+        poor = worst(self.checks).grade is Grade.POOR
+        keys = super().keys() | {
+            Button.CONFIRM: Bind("Use it anyway" if poor else "Use it", partial(self.use, self.rig))
+        }
+        if self.rig.shape != "none":
+            keys[Button.MENU] = Bind("Correct", lambda: self.open(Corners(self.rig, self.picture, self._show)))
         return keys
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
-        canvas.panel(picture, theme.NIGHT)
-        placed, rig = canvas.picture(self.shot.picture, picture.inset(4)), self.rig
-        if not rig:
-            working = None, "Measuring the box and the lens\N{HORIZONTAL ELLIPSIS}"
-            parts.advise(canvas, below, *((Grade.POOR, self.trouble) if self.trouble else working))
-            return
-        parts.trace_floor(canvas, placed, rig)
-        facts, side = side.cut_bottom(44, 6)
-        lens = "about " * bool(rig.fov_doubt_deg) + f"{rig.lens.fov_deg:.0f}\N{DEGREE SIGN}"
-        bend = abs(rig.lens.distortion) * float(rig.lens.centre @ rig.lens.centre) / rig.lens.focal**2
-        text = f"Camera {rig.pose.camera_mm[2] / 10:.0f} cm over the felt\nLens {lens}, distortion {bend:.0%}"
-        canvas.paragraph(text, facts, 17, theme.MUTED, align="centre")
-        by_row = sorted(rig.outline(rig.pose).tolist(), key=lambda corner: corner[1])
-        for row, corners in zip(side.fit(1, 1).rows(2, 6), (by_row[:2], by_row[2:]), strict=True):
-            for cell, corner in zip(row.columns(2, 6), sorted(corners), strict=True):
-                loupe = parts.close_up(canvas, cell, self.shot.picture, corner, 3 * rig.die_pixels(rig.pose))
-                parts.cross_hairs(canvas, loupe.rect.centre, 18)
-        question = "Is each cross on a corner of the felt?"
-        if rig.fixed:
-            parts.advise(canvas, below, Grade.FAIR, f"{question} This box cannot be followed, so it must not be moved.")
+        parts.trace_floor(canvas, parts.still(canvas, picture, self.picture), self.rig)
+        parts.list_checks(canvas, side, self.checks)
+        check = worst(self.checks)
+        if check.advice:
+            parts.advise(canvas, below, check.grade, check.advice)
+        elif self.rig.shape == "none":
+            parts.advise(canvas, below, Grade.GOOD, "All is in order. A die counts wherever it lands in this picture.")
         else:
-            parts.advise(canvas, below, None, question)
+            parts.advise(canvas, below, None, "The gold line should follow the foot of the walls, not the rim.")
+
+
+class Refusal(Menu):
+    """Why the throws made no rig, and the ways on."""
+
+    def __init__(self, title: str, cause: str, picture: Array, ways_on: Sequence[MenuItem]) -> None:
+        super().__init__(title, ways_on, cause)
+        self.picture = picture
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        picture, side, below = parts.layout(area)
+        parts.still(canvas, picture, self.picture)
+        about, side = side.cut_bottom(100, 6)
+        self.draw_list(canvas, side)
+        canvas.paragraph(self.items()[self.index].about, about.inset(8, 0), 19, theme.MUTED)
+        parts.advise(canvas, below, Grade.POOR, self.text)

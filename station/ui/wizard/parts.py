@@ -1,7 +1,6 @@
 """The pieces that the set-up's screens are drawn from."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas, Placed
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.theme import Colour
+from station.ui.wizard.host import WizardHost
 
 LOOKS: dict[Grade | None, tuple[str, Colour]] = {
     Grade.GOOD: ("confirm", theme.GOOD),
@@ -21,16 +21,19 @@ LOOKS: dict[Grade | None, tuple[str, Colour]] = {
 }
 STEPS = {
     "Buttons": "Try the buttons",
-    "Box": "Check the box's size",
     "Aim": "Aim the camera",
-    "Outline": "Find the box",
-    "Test": "Make test rolls",
-    "Score": "See the score",
+    "Throws": "Throw a few times",
+    "Outline": "Check the outline",
 }
 
 
-def step(name: str) -> str:
-    return f"Step {list(STEPS).index(name) + 1} of {len(STEPS)}"
+def steps(host: WizardHost) -> dict[str, str]:
+    return {name: words for name, words in STEPS.items() if name != "Buttons" or host.devices.buttons}
+
+
+def step(host: WizardHost, name: str) -> str:
+    names = list(steps(host))
+    return f"Step {names.index(name) + 1} of {len(names)}"
 
 
 def layout(area: Rect) -> tuple[Rect, Rect, Rect]:
@@ -68,16 +71,22 @@ def list_checks(canvas: Canvas, rect: Rect, checks: Sequence[Check]) -> None:
         canvas.text(check.found, found, 17, theme.MUTED, align="right")
 
 
-def trace(canvas: Canvas, placed: Placed, pixels: Array, colour: Colour, width: float = 2) -> None:
-    """A closed line over a picture, less the stretches that leave it."""
-    points = [placed.at(x + 0.5, y + 0.5) for x, y in np.concatenate([pixels, pixels[:1]]).tolist()]
-    for ends in pairwise(points):
-        if all(placed.rect.holds(*end) for end in ends):
-            canvas.line(ends, colour, width)
+def still(canvas: Canvas, rect: Rect, picture: Array) -> Placed:
+    canvas.panel(rect, theme.NIGHT)
+    return canvas.picture(picture, rect.inset(4))
 
 
-def trace_floor(canvas: Canvas, placed: Placed, rig: Rig, colour: Colour = theme.GOLD) -> None:
-    trace(canvas, placed, rig.outline(rig.pose, steps=12), colour)
+def trace(canvas: Canvas, placed: Placed, pixels: Array) -> None:
+    """A closed line over a picture, which shows on any colour."""
+    points = [placed.at(x + 0.5, y + 0.5) for x, y in pixels.clip(-20_000, 20_000).tolist()]
+    with canvas.within(placed.rect):
+        canvas.trace([*points, points[0]], theme.NIGHT, 4)
+        canvas.trace([*points, points[0]], theme.GOLD, 2)
+
+
+def trace_floor(canvas: Canvas, placed: Placed, rig: Rig | None) -> None:
+    if rig and rig.shape != "none":
+        trace(canvas, placed, rig.outline(rig.pose))
 
 
 def close_up(canvas: Canvas, rect: Rect, image: Array, centre: Sequence[float], span_px: float) -> Placed:

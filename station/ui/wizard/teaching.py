@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from calibration import Rig
 from calibration.advice import Grade
 from calibration.lens import Array
 from hardware.buttons import Button
@@ -29,18 +28,18 @@ KINDS: tuple[DieKind, ...] = ("d12", "d6")
 PLACES = ("in the middle", "toward the left", "toward the right")
 
 
-def teach(host: WizardHost, rig: Rig | None = None) -> Screen:
-    """Teach a die, or choose among those taught. `rig` stands in for the station's own."""
-    return Teach(host, rig or host.rig)
+def teach(host: WizardHost) -> Screen:
+    """Teach a die, or choose among those taught."""
+    return Teach(host)
 
 
 class Teach(Menu):
     wants_frames = True  # so that no dice are scored meanwhile
 
-    def __init__(self, host: WizardHost, rig: Rig | None) -> None:
+    def __init__(self, host: WizardHost) -> None:
         text = "Most dice need no teaching. For one that is often doubted, show each of its faces three times."
         super().__init__("Teach a die", text=text)
-        self.host, self.rig = host, rig
+        self.host = host
         self.names: dict[DieKind, list[str]] = {die: [""] for die in KINDS}
         for name in taught_names():
             with suppress(ValueError, OSError):  # a damaged one cannot be chosen
@@ -65,7 +64,7 @@ class Teach(Menu):
         self.host.change_settings({f"play.taught_{die}": name})
 
     def _begin(self, die: DieKind) -> None:
-        self.open(Faces(self.host, Lesson(die, self.rig), self._name))
+        self.open(Faces(self.host, Lesson(die, self.host.rig), self._name))
 
     def _name(self, profile: Profile) -> None:
         names = (f"my {profile.die}" + f" {number}" * (number > 1) for number in count(1))

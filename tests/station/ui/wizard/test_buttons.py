@@ -1,5 +1,4 @@
 import pytest
-from support.app import CONFIRM, DOWN, UP
 from support.builder import building
 from support.pins import mock_pins
 from support.sitting import SMALL
@@ -35,7 +34,7 @@ def test_each_button_is_asked_for_and_lights_its_lamp(wired):
     wired.push(*PINS[1:])
     assert "All the buttons work." in wired.text
     wired.push(OK_PIN)
-    assert wired.top.title == "Your box and dice"
+    assert wired.top.title == "Aim the camera"
 
 
 def test_buttons_wired_in_another_order_are_learnt(wired, home):
@@ -45,7 +44,7 @@ def test_buttons_wired_in_another_order_are_learnt(wired, home):
     assert "their order is saved" in wired.text
     assert tuple(vars(load_settings(home / "settings.toml").buttons).values()) == PINS[::-1]
     wired.push(OK_PIN, BACK_PIN)
-    assert wired.top.index == 1
+    assert wired.top.title == "How large are the dice?"
 
 
 def test_one_slip_of_the_finger_rewires_nothing(wired, home):
@@ -71,12 +70,3 @@ def test_a_stuck_button_is_named(wired):
     wired.step(after=5)
     wired.push(MENU_PIN)
     assert "Back is stuck down" in wired.text
-
-
-def test_on_a_keyboard_a_wrong_key_is_only_pointed_out(home):
-    with building(home, SMALL) as builder:
-        builder.look()
-        builder.press(CONFIRM, DOWN)
-        assert "That was another button. Press Up." in builder.text
-        builder.press(UP)
-        assert "Press Down." in builder.text
