@@ -48,6 +48,10 @@ class JustRoll:
         return FACES[self.handful.die]
 
     @property
+    def in_question(self) -> ObservedThrow | None:
+        return self.seen if self.announcement.urgent else None
+
+    @property
     def guess(self) -> Dice:
         """What the dice in question seem to show, if they are a whole throw."""
         options = self.question.options if self.question else ()

@@ -1,5 +1,6 @@
 """Who is seated for the next game. The buttons and the phones work on the same one."""
 
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -17,7 +18,7 @@ class Lineup:
         self.seated: tuple[str, ...] = STAND_INS
 
     def saved(self) -> list[str]:
-        return sorted(self._journal.players(), key=name_key)
+        return sorted(self._journal.players(), key=lambda name: unicodedata.normalize("NFKD", name_key(name)))
 
     def candidates(self) -> list[str]:
         """The saved names, any others who are seated, then the colours, each once."""

@@ -79,6 +79,11 @@ class MatchSession:
         return bool(waiting and waiting.can_roll) and not (self.stopped or self.question or self.handover)
 
     @property
+    def in_question(self) -> ObservedThrow | None:
+        """The throw that is asked about, or called foul."""
+        return self.question.seen if self.question else self.foul[1] if self.foul else None
+
+    @property
     def kept(self) -> Dice:
         """The values of the dice that were kept for the roll that stands."""
         last, waiting = self.last_roll, self.match.waiting

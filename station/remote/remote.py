@@ -11,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from station.errors import StationError
 from station.journal import Sheet
 from station.journal.entries import Text, Values
+from station.play.observations import ObservedThrow
 
+IN_QUESTION = "in-question"  # the name of that throw's picture, which need not have been stored
 MOST_WAITING = 64
 Json = dict[str, Any]
 Deed = Literal[
@@ -53,6 +55,7 @@ class Shown(NamedTuple):
     version: int
     table: Json
     sheet: Sheet | None
+    in_question: ObservedThrow | None
 
 
 class Waiting(NamedTuple):
@@ -65,7 +68,7 @@ class Remote:
     """The web's threads only read it, and add to the queue."""
 
     def __init__(self) -> None:
-        self.shown = Shown(0, {}, None)
+        self.shown = Shown(0, {}, None, None)
         self.waiting: deque[Waiting] = deque()
         self.deeds = 0  # how many requests have been carried out
         self.last_roll: Json | None = None  # of those made with no sheet
@@ -86,9 +89,9 @@ class Remote:
         if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
             raise NoCode
 
-    def show(self, table: Json, sheet: Sheet | None) -> None:
+    def show(self, table: Json, sheet: Sheet | None, in_question: ObservedThrow | None) -> None:
         version = self.shown.version + 1
-        self.shown = Shown(version, table | {"version": version}, sheet)
+        self.shown = Shown(version, table | {"version": version}, sheet, in_question)
         self.on_change()
 
     def submit(self, request: Request, code: str) -> "Future[str]":

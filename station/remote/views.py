@@ -16,7 +16,7 @@ from station.play.just_roll import HANDFULS, JustRoll, describe_handful
 from station.play.lineup import Lineup
 from station.play.observations import ExpectedRoll, ObservedThrow
 from station.play.session import MatchSession
-from station.remote.remote import Deed, Json
+from station.remote.remote import IN_QUESTION, Deed, Json
 
 BUSY: Json = {"screen": "busy", "can": []}
 EARLIER_ROLLS = 12
@@ -34,8 +34,8 @@ def _call(announcement: Announcement) -> Json:
     return {name: getattr(announcement, name) for name in ("cue", "headline", "detail", "cheer")}
 
 
-def _shot(seen: ObservedThrow) -> Json:
-    return {"picture": seen.picture, "seen": seen.evidence()["reading"]["dice"]}
+def _shot(seen: ObservedThrow | None) -> Json | None:
+    return None if not seen else {"picture": IN_QUESTION, "seen": seen.evidence()["reading"]["dice"]}
 
 
 def lobby(journal: Journal, lineup: Lineup, house_rules: Sequence[str]) -> Json:
@@ -66,6 +66,7 @@ def just_roll(table: JustRoll) -> Json:
         "handfuls": list(map(describe_handful, HANDFULS)),
         "handful": HANDFULS.index(table.handful),
         "guess": guess,
+        "shot": _shot(table.in_question),
         "rolls": [roll.as_json() for roll in reversed(table.rolls)][:EARLIER_ROLLS],
     }
 
@@ -96,7 +97,6 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) ->
     }
     players = _people(journal.people.looks_at(played.seating, sheet.id))
     totals = played.totals if played.finished and played.setup.games > 1 else game.play.totals(played.seating)
-    in_question = question.seen if question else session.foul[1] if session.foul else None
     return {
         "screen": "match",
         "can": _can(can),
@@ -120,7 +120,7 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) ->
         "kept": session.kept,
         "choices": [{"box": box, "label": card.CHOICES[box], "points": points} for box, points in choices.items()],
         "answers": [answer._asdict() for answer in offers.answers(session)],
-        "shot": in_question and _shot(in_question),
+        "shot": _shot(session.in_question),
         "undo": sheet.would_undo,
         "sheet": _sheet(sheet),
     }

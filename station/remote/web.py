@@ -17,7 +17,7 @@ from station.desk.web.hub import JSON_STREAM, Message
 from station.desk.web.server import Server
 from station.journal import Journal
 from station.remote import views
-from station.remote.remote import Json, NoCode, NotOffered, Remote, Request, TooLate
+from station.remote.remote import IN_QUESTION, Json, NoCode, NotOffered, Remote, Request, TooLate
 
 PAGE = "remote"
 CODE_HEADER = "X-Table-Code"
@@ -83,9 +83,14 @@ def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
 
     @phones.get("/pictures/{name}", response_class=Response)
     def picture(code: Code, name: str) -> Response:
-        """A throw of the match in play."""
-        sheet = remote.shown.sheet
-        if not (jpeg := sheet and journal.evidence.get(sheet.id, name)):
+        """Of a throw in the match that is in play, or of the one in question."""
+        *_, sheet, seen = remote.shown
+        jpeg = journal.evidence.get(sheet.id, name) if sheet else None
+        if name == IN_QUESTION and seen and seen.image is not None:
+            from station.play.pictures import encode  # which loads OpenCV
+
+            jpeg = encode(seen.image)
+        if not jpeg:
             raise HTTPException(404, "there is no such picture")
         return Response(jpeg, media_type="image/jpeg")
 

@@ -60,7 +60,10 @@ class Phones:
         around = app.setting_up, app.feed.working, app.settings, app.lineup.seated, app.journal.people
         if (state := (play, rolling and rolling.announcement, around, self.remote.deeds)) != self._state:
             self._state = state
-            self.remote.show(self._table(), session.sheet if session else None)
+            playing = session or rolling
+            self.remote.show(
+                self._table(), session.sheet if session else None, playing.in_question if playing else None
+            )
 
     def _table(self) -> Json:
         app = self.app

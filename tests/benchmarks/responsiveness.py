@@ -14,6 +14,8 @@ from pathlib import Path
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
+import numpy as np
+import support.app
 from benchmarks.journal import stock
 from support.app import CONFIRM, UNDO, UP, running_app
 from support.gallery import LONG_NAMES, walk
@@ -22,6 +24,7 @@ from support.games import opened, random_play
 from hardware.buttons import Press
 from station.journal import Journal
 from station.ui.loop import POLL_S, _warm_up
+from station.ui.toolkit.menu import Dialog
 
 # Runs `play` until its first picture, or for so many seconds, and prints its CPU time and its peak memory.
 PROBE = """
@@ -42,11 +45,22 @@ main(["play", *sys.argv[2:]])
 
 
 def presses(folder):
-    """Every press of the walk through all screens, then 380 rolls entered in an eight-player match, and undoing."""
+    """Every press of the walk through all screens, then 380 rolls entered in an eight-player match, and undoing.
+
+    Every screen is read aloud, the phones are kept up to date, and pictures are as large as a camera's.
+    """
     _warm_up()
+    grain = np.random.default_rng(1).normal(90, 6, (1000, 1300, 3)).astype(np.uint8)
+    support.app.felt = lambda: grain
     for size in ((800, 480), (1920, 1080), (720, 1280)):
         with running_app(folder / str(size), size, synced=True) as user:
             costs = time_presses(user)
+            user.app.devices.say, user.app.invite_phones = (
+                lambda text: None,
+                lambda: user.top.open(Dialog("Phones", "")),
+            )
+            user.app.change_settings({"sound.by_ear": True, "play.odds": True})
+            user.app.tournament.share = True
             user.app.journal._storage.main.connection.execute("PRAGMA synchronous = OFF")
             list(walk(user, LONG_NAMES))
             user.app.journal._storage.main.connection.execute("PRAGMA synchronous = FULL")

@@ -101,6 +101,7 @@ def _twelvz_up(user, chance, names):
     yield "roll-off"
     play_until(user, chance, lambda: user.match.waiting.round == 6 and user.match.waiting.phase == "play")
     user.roll(12, 12)
+    user.step(after=0.3)
     yield "celebration"
     user.step(after=2)
     yield "twelvz-up"

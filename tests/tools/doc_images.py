@@ -3,6 +3,7 @@
 PYTHONPATH=tests python tests/tools/doc_images.py [FOLDER]
 """
 
+import io
 import os
 import random
 import sys
@@ -14,8 +15,9 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
 from PIL import Image
-from support.app import CONFIRM, UNDO, UP, running_app
+from support.app import CONFIRM, MENU, UNDO, UP
 from support.gallery import play_until
+from support.phones import in_chromium, scan, sharing_app, tap
 
 from station.ui.launch import simulator
 
@@ -24,8 +26,8 @@ SIZE = (1000, 600)
 FAMILY = ("Denise", "Larry", "Red", "Blue", "Green", "Yellow", "Purple", "Orange")
 
 
-def save(name):
-    picture = Image.frombytes("RGB", SIZE, pygame.image.tostring(pygame.display.get_surface(), "RGB"))
+def save(name, picture=None):
+    picture = picture or Image.frombytes("RGB", SIZE, pygame.image.tostring(pygame.display.get_surface(), "RGB"))
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(FOLDER / f"{name}.png", optimize=True)
 
 
@@ -41,6 +43,24 @@ def watch(user, act=lambda: None):
                 break
 
 
+def on_a_phone(new_page):
+    def shoot(selector):
+        page.locator(selector).first.wait_for()
+        page.wait_for_timeout(500)
+        strip.paste(Image.open(io.BytesIO(page.screenshot())), (370 * len(taken), 0))
+        taken.append(selector)
+
+    page, strip, taken = new_page(url), Image.new("RGB", (1100, 740), "white"), []
+    page.locator(".box:not(.nothing)").last.tap()
+    shoot(".pinned")
+    tap(page, "Sheet")
+    shoot("table")
+    page.get_by_label(f"{scored}, {box}:").tap()
+    page.get_by_role("button", name="Change roll").last.tap()
+    shoot("canvas")
+    save("phone", strip)
+
+
 def at(user, round_):
     return lambda: (user.match.waiting.phase, user.match.waiting.round) == ("play", round_)
 
@@ -50,13 +70,14 @@ source = simulator(7, real_time=False)
 hands, chance = source.camera.player, random.Random(11)
 with (
     tempfile.TemporaryDirectory() as home,
-    running_app(Path(home), SIZE, source=source._replace(simulated_player=None)) as user,
+    sharing_app(folder=Path(home), size=SIZE, source=source._replace(simulated_player=None)) as user,
 ):
     save("home")
     user.start(players=FAMILY[:4], games=3)
     play_until(user, chance, at(user, 5))
     for value in (8, 12):
         watch(user, lambda value=value: hands.roll("d12", 1, values=[value]))
+    user.step(after=2)
     save("play")
     user.press(UP)
     save("sheet")
@@ -71,14 +92,24 @@ with (
     user.choose("The swings")
     save("swings")
 
-    user.start("yardzee", FAMILY)
+    user.start("yardzee", FAMILY[:4])
     play_until(user, chance, at(user, 6))
+    watch(user, lambda: hands.roll("d6", 5, values=[2, 3, 4, 6, 6]))
+    scored, box = user.match.waiting.player, user.match.setup.card.CHOICES[user.top.selected]
+    user.press(CONFIRM)
     watch(user, lambda: hands.roll("d6", 5, values=[5, 2, 5, 1, 3]))
     watch(user, lambda: hands.roll("d6", 5, keep=[5, 5], values=[5, 4, 4], foul="cocked"))
     save("roll-again")
     watch(user, lambda: hands.roll_again(values=[4]))
     save("yardzee")
+    user.press(MENU, MENU, CONFIRM)
+    save("correct")
+    user.press(UNDO, UNDO)
+    url = scan(user)
+    in_chromium(user, on_a_phone)
+    user.press(UNDO)
     play_until(user, chance, lambda: False)
+    user.step(after=0.25)
     save("winner")
 
     user.start("pig", FAMILY[:3])
@@ -86,3 +117,8 @@ with (
     for value in (4, 6, 2, 5):
         watch(user, lambda value=value: hands.roll("d6", 1, values=[value]))
     save("pig")
+
+    user.app.roll_freely()
+    watch(user, lambda: hands.roll("d6", 2, values=[3, 4]))
+    watch(user, lambda: hands.roll("d6", 2, values=[5, 6]))
+    save("just-roll")

@@ -24,8 +24,9 @@ export const read = async (path) => (await call(path)).json();
 export const send = async (request) => (await call("table", JSON.stringify(request))).json();
 
 let last = {};
-export function picture(name) {
-  if (last.name !== name) last = { name, image: call(`pictures/${name}`).then(async (r) => createImageBitmap(await r.blob())) };
+export function picture(name, version) {
+  const key = `${name} ${version}`;
+  if (last.key !== key) last = { key, image: call(`pictures/${name}`).then(async (r) => createImageBitmap(await r.blob())) };
   return last.image;
 }
 

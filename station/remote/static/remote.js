@@ -62,6 +62,7 @@ const can = (deed) => table.can.includes(deed);
 const offer = (deed, label, kind, more) => can(deed) && button(label, () => act(deed, more), kind);
 const card = (heading, ...content) => el("section.card", {}, heading && el("h2", {}, heading), content);
 const row = (...content) => el("div.row", {}, content);
+const enlarged = (shot) => closeUps(shot, (name) => picture(name, table.version));
 const cancel = () => button("Cancel", () => ((pending = {}), draw()));
 const rules = (pages) => Object.entries(pages).map(([heading, text]) => [el("h3", {}, heading), el("p", {}, text)]);
 
@@ -133,7 +134,7 @@ function play() {
   const attest = table.players.filter(({ status }) => status !== "withdrawn").map(({ name }) => offer("attest", name, "", { name }));
   return [
     callout(),
-    closeUps(table.shot, picture),
+    enlarged(table.shot),
     can("answer") ? question() : turn(),
     row(offer("resume", "Carry on", "main"), offer("next", "Play on", "main"), offer("rematch", "Rematch", "main")),
     can("attest") && card("Who has checked the sheet?", el("div.choices", {}, attest)),
@@ -227,17 +228,17 @@ function correction() {
   };
   if (change) {
     const yes = button("Yes, correct it", () => act("correct", change), "main");
-    return [closeUps(move.shot, picture), card("Make this correction?", el("p", {}, effect), row(yes, cancel()))];
+    return [enlarged(move.shot), card("Make this correction?", el("p", {}, effect), row(yes, cancel()))];
   }
   if (move?.box) return [el("h2", {}, `${heading}. What was meant?`), boxes(move.choices, "Put", (box) => preview({ box })), row(cancel())];
   if (move) {
     const asks = move.dice.length > 1 ? "Tap the die that is wrong" : "What was it really?";
-    return [closeUps(move.shot, picture), entry(asks, move.dice, "Change to", (dice) => preview({ dice }), cancel())];
+    return [el("h2", {}, heading), enlarged(move.shot), entry(asks, move.dice, "Change to", (dice) => preview({ dice }), cancel())];
   }
   const each = (one, at) => {
     const what = one.box ? one.label : `roll ${at + 1}`;
     const shown = one.box ? el("p", {}, `Scored in ${one.label}`) : el("div.dice", {}, one.dice.map((value) => el("span.slot", {}, die(table.faces, value))));
-    return card("", closeUps(one.shot, picture), shown, can("correct") && button(`Change ${what}`, hold({ move: one }), "wide"));
+    return card("", enlarged(one.shot), shown, can("correct") && button(`Change ${what}`, hold({ move: one }), "wide"));
   };
   return [el("h2", {}, heading), moves.map(each), row(cancel())];
 }
@@ -253,7 +254,8 @@ function justRoll() {
   return [
     el("h1", {}, "Just roll"),
     callout(),
-    last && !can("dismiss") && throwAndTotal(last),
+    enlarged(table.shot),
+    last && !table.shot && throwAndTotal(last),
     earlier.length > 0 && el("p", {}, `Before that: ${earlier.map(({ total }) => total).join(", ")}`),
     pad,
     el("div.choices.narrow", {}, handfuls),

@@ -29,8 +29,8 @@ class Celebration(NamedTuple):
         x, y = stage.centre if stage else (area.w * 0.36, area.h * 0.4)
         with canvas.within(area):
             for _ in range(PIECES):
-                angle, speed = chance.uniform(0, math.tau), chance.uniform(90, 460) * (1 - (1 - t) ** 4)
-                place = x + speed * math.cos(angle), y + 0.6 * speed * math.sin(angle) + 620 * t**3
+                angle, speed = chance.uniform(0, math.tau), chance.uniform(90, 460) * (1 - 0.7 * (1 - t) ** 4)
+                place = x + speed * math.cos(angle), y + 0.6 * speed * math.sin(angle) + 420 * t**3
                 colour = chance.choice(list(theme.PLAYER_COLOURS.values()))
                 canvas.icon(chance.choice(SHAPES), Rect.around(*place, chance.choice((12, 20))), colour)
         if stage:

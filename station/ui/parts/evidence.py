@@ -53,8 +53,10 @@ class Shot(NamedTuple):
 def _layout(rect: Rect, dice: int) -> list[Rect]:
     """A square for each die, as large as can be, and last what is left for the whole picture."""
     if dice == 1:
-        side = min(rect.w, rect.h, max(rect.w, rect.h) * 0.62)
-        return list(rect.cut_left(side, GAP) if rect.w > rect.h else rect.cut_top(side, GAP))
+        wide = rect.w > 1.4 * rect.h
+        return list(
+            rect.cut_left(min(rect.h, rect.w * 0.6), GAP) if wide else rect.cut_top(min(rect.w, rect.h * 0.62), GAP)
+        )
 
     def grid(across: int) -> list[Rect]:
         rows = rect.rows(-(-(dice + 1) // across), GAP)

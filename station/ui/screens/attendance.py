@@ -78,7 +78,7 @@ class _WhoLeaves(MatchScreen):
         for row, (button, names) in zip(area.rows(len(CHOOSERS), 8), self.chooser.offers.items(), strict=False):
             mark, row = row.cut_left(44, 10)
             button_mark(canvas, mark.middle(44), button)
-            for cell, name in zip(row.columns(2, 8), names, strict=False):
+            for cell, name in zip(row.columns(len(names), 8), names, strict=True):
                 canvas.panel(cell, theme.PANEL)
                 if name in seats:
                     widgets.player(canvas, cell.inset(14, 0), seats[name], name, 26)

@@ -63,9 +63,10 @@ class JustRolling(Screen):
         foot, area = area.cut_bottom(72, 8)
         message, earlier = foot.cut_left(foot.w * (1 if announcement.urgent else 0.55), 8)
         cue = CUES[announcement.cue]
-        widgets.callout(canvas, message, *cue, announcement.headline, announcement.detail, loud=announcement.urgent)
-        if announcement.urgent and table.seen:
-            Shot.of(table.seen).draw(canvas, area)
+        detail = announcement.detail or "No camera: enter the dice" * (not self.app.feed.working)
+        widgets.callout(canvas, message, *cue, announcement.headline, detail, loud=announcement.urgent)
+        if table.in_question:
+            Shot.of(table.in_question).draw(canvas, area)
             return
         self._draw_roll(canvas, area)
         canvas.panel(earlier, theme.PANEL)

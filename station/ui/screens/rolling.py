@@ -10,6 +10,7 @@ from station.insights.parts import ODDS, odds_of
 from station.journal import Redone, Rolled
 from station.ui.app import App
 from station.ui.games import views_of
+from station.ui.parts.evidence import Shot
 from station.ui.parts.photo import close_in, photo
 from station.ui.parts.scores import rolls_in_words, scoreboard, whose_turn
 from station.ui.screens import by_hand
@@ -101,7 +102,9 @@ class TurnScreen(MatchScreen):
         if (shown := held or view) is drawn and drawn:
             return False
         blank = "Waiting for the camera" if self.app.feed.working else "No camera"
-        if held and held.image is not None:
+        if held and len(held.reading.dice) > 1 and not self.session.foul:
+            Shot.of(held).draw(canvas, rect)
+        elif held and held.image is not None:  # of a foul, it matters where the die lies
             close_in(canvas, rect, held.image, held.reading.dice)
         else:
             photo(canvas, rect, shown and shown.image, blank=blank)

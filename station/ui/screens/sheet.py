@@ -118,7 +118,8 @@ class GameSheet(SheetScreen):
     def _describe(self, move: Counted) -> str:
         place = move.place
         roll = f", roll {place.roll}" * (place.card.ROLLS != 1)
-        return f"{place.player}, {describe_place(place)}{roll}{' (corrected)' * move.item.corrected}"
+        turn = f"{place.card.TURN_NAME} {place.round}" if place.phase == "play" else describe_place(place)
+        return f"{place.player}, {turn}{roll}{' (corrected)' * move.item.corrected}"
 
     def _move(self, step: int) -> None:
         throws, selected = self.throws, self.selected

@@ -29,7 +29,7 @@ class Poster(Screen):
         if self.url:
             code, area = area.cut_right(min(area.h, area.w * 0.45), 2 * theme.GAP)
             widgets.qr_code(canvas, code, self.modules)
-        large, area = area.cut_bottom(72, theme.GAP)
-        canvas.paragraph(self.text, area.inset(0, 6), 22)
+        below = canvas.paragraph(self.text, area.cut_bottom(72, theme.GAP)[1].inset(0, 6), 22)
+        large = below._replace(y=below.y + theme.GAP, h=72)
         canvas.panel(large, theme.PAPER)
         canvas.text(self.large, large.inset(16, 8), 44, theme.INK, True, "centre")

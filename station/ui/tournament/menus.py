@@ -117,9 +117,8 @@ def _new_event(controller: "TournamentController") -> Menu:
         if not password:
             controller.stack.push(Dialog("An event is open here already", "It goes on, with its own password."))
             return
-        text = "Write down the referee's password: it is not shown again."
-        text += " On a phone, scan the code and choose Referee." if url else ""
-        text += "\n\nNext: the seats of the first table."
+        text = "On a phone, the referee scans the code and chooses Referee.\n\n" * bool(url)
+        text += "Next come the seats. Write down the referee's password first: it is not shown again."
         then = partial(
             controller.in_background, partial(begin, controller.host)
         )  # or the first seats would cover the password

@@ -22,11 +22,13 @@ WHAT_SHARING_MEANS = (
 
 def with_sharing(controller: "TournamentController", then: Callable[[], object]) -> None:
     """Nothing is shared until somebody has said yes."""
-    if controller.share:
-        controller.in_background(lambda: None, lambda _: then())  # after the server, if that is still starting
-    else:
-        share = partial(controller.set_sharing, True, then)
+    share = partial(controller.set_sharing, True, then)
+    if not controller.share:
         controller.stack.push(confirm("Let phones connect to this station?", WHAT_SHARING_MEANS, "Yes, share", share))
+    elif controller.host:
+        then()
+    else:  # the server is still starting, or could not
+        share()
 
 
 def invite(controller: "TournamentController") -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.buttons import Button
+from station.games import GAMES
 from station.games.wording import describe_place
 from station.journal import Journal, Ruled, Sheet
 from station.play.commands import Command
@@ -185,6 +186,7 @@ class Standings(Screen):
         self.lines = [line for line in state.standings.overall if line.rank and line.table]
         champion = state.standings.champion
         self.title = f"{champion.name} is the champion" if champion else "Standings"
+        self._turn(0)
 
     @property
     def pages(self) -> int:
@@ -205,7 +207,6 @@ class Standings(Screen):
         ]
 
     def keys(self) -> Keys:
-        self.subtitle = f"Page {self.page + 1} of {self.pages}" * (self.pages > 1)
         turn = {Button.UP: Bind("Previous", partial(self._turn, -1)), Button.DOWN: Bind("Next", partial(self._turn, 1))}
         return super().keys() | {Button.CONFIRM: Bind("OK", self.close)} | (turn if self.pages > 1 else {})
 
@@ -232,3 +233,5 @@ class Standings(Screen):
 
     def _turn(self, step: int) -> None:
         self.page = (self.page + step) % self.pages
+        bonus, page = GAMES[self.state.event.plan.game].WIN_BONUS, f"page {self.page + 1} of {self.pages}"
+        self.subtitle = " · ".join(filter(None, (f"A win adds {bonus}" * bool(bonus), page * (self.pages > 1))))
