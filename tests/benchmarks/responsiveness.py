@@ -79,15 +79,20 @@ def presses(folder):
 
 
 def time_presses(user):
-    costs, step = [], user.loop.step
+    """From each press to its picture. The phones are told after that."""
+    costs, step, show, shown = [], user.loop.step, user.window.show, []
+
+    def clocks():
+        return time.thread_time(), time.perf_counter()
 
     def timed(now, *inputs):
-        cpu, wall, screen = time.thread_time(), time.perf_counter(), type(user.top).__name__
+        (cpu, wall), screen = clocks(), type(user.top).__name__
+        shown.clear()
         step(now, *inputs)
         if len(inputs) == 1 and isinstance(inputs[0], Press):
-            costs.append((time.thread_time() - cpu, time.perf_counter() - wall, screen))
+            costs.append((shown[0][0] - cpu, shown[0][1] - wall, screen))
 
-    user.loop.step = timed
+    user.loop.step, user.window.show = timed, lambda canvas: (show(canvas), shown.append(clocks()))
     return costs
 
 

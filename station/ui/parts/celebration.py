@@ -11,7 +11,7 @@ from station.ui.toolkit.rect import Rect
 LASTS_S = 1.8
 FRAMES_A_SECOND = 20
 PIECES = 70
-SHAPES = ("star", "diamond", "triangle", "heart", "disc")
+KINDS = tuple(zip(("heart", "diamond", "triangle", "star") * 2, theme.PLAYER_COLOURS.values(), strict=True))
 
 
 class Celebration(NamedTuple):
@@ -31,8 +31,8 @@ class Celebration(NamedTuple):
             for _ in range(PIECES):
                 angle, speed = chance.uniform(0, math.tau), chance.uniform(90, 460) * (1 - 0.7 * (1 - t) ** 4)
                 place = x + speed * math.cos(angle), y + 0.6 * speed * math.sin(angle) + 420 * t**3
-                colour = chance.choice(list(theme.PLAYER_COLOURS.values()))
-                canvas.icon(chance.choice(SHAPES), Rect.around(*place, chance.choice((12, 20))), colour)
+                shape, colour = chance.choice(KINDS)
+                canvas.icon(shape, Rect.around(*place, 18), colour)
         if stage:
             ribbon, _ = stage.cut_top(min(60, stage.h * 0.3))
             canvas.panel(ribbon, theme.GOLD)
