@@ -66,6 +66,10 @@ class People(Document):
     def look_of(self, name: str) -> Look | None:
         return self.looks.get(name_key(name)) or BY_COLOUR.get(name_key(name))
 
+    def own_look(self, name: str) -> Look:
+        """For a player who is shown alone."""
+        return self.look_of(name) or BY_COLOUR["white"]
+
     def looks_at(self, table: Sequence[str], match: str = "") -> dict[str, Look]:
         """Each player's own colour and symbol. Whoever has none, or finds theirs taken, borrows a free one."""
         own = {name: self.look_of(self.name_now(name, match)) for name in table}

@@ -57,6 +57,20 @@ class JustRoll:
         options = self.question.options if self.question else ()
         return next((dice for dice in options if len(dice) == self.handful.count and all(dice)), ())
 
+    @property
+    def other_number(self) -> Dice:
+        """The dice in question, if they are a fair throw of more or fewer d6 than were expected."""
+        seen = self.in_question
+        dice = seen.reading.dice if seen and self.faces == 6 else ()
+        fair = all(die.status == "ok" and die.size for die in dice) and self.handful.count != len(dice) <= MOST_D6
+        return tuple(die.value for die in dice) if fair else ()
+
+    def count_other_number(self) -> None:
+        """And expect so many from now on."""
+        if dice := self.other_number:
+            self.handful = HANDFULS[len(dice) - 1]
+            self._add(dice, self.seen)
+
     def use(self, handful: ExpectedRoll) -> None:
         self.handful = handful
         self.seen: ObservedThrow | None = None

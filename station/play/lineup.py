@@ -10,6 +10,7 @@ from station.journal import Journal, Sheet
 from station.journal.people import BY_COLOUR, COLOURS
 
 STAND_INS = COLOURS[:2]
+MOST_SAVED = 500
 
 
 class Lineup:
@@ -37,6 +38,8 @@ class Lineup:
         check_players((name := " ".join(name.split()),))
         if known := next((each for each in self.candidates() if name_key(each) == name_key(name)), None):
             return known
+        if len(self._journal.players()) >= MOST_SAVED:
+            raise StationError(f"a station keeps {MOST_SAVED} names at most; delete one under History and players")
         with suppress(OSError):  # on a full disk the name still serves for this game
             self._journal.save_player(name)
         self.give_looks([name])

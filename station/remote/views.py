@@ -50,7 +50,7 @@ def lobby(journal: Journal, lineup: Lineup, house_rules: Sequence[str]) -> Json:
         "can": _can({"seat": True, "unseat": True, "start": lineup.seated, "carry-on": unfinished, "just-roll": True}),
         "games": games,
         "seated": _people(journal.people.looks_at(lineup.seated)),
-        "others": _people({name: journal.people.looks_at([name])[name] for name in free}),
+        "others": _people({name: journal.people.own_look(name) for name in free}),
     }
 
 
@@ -86,7 +86,7 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) ->
         "next": (session.handover or session.result_of) and not session.stopped,
         "pause": not session.stopped,
         "resume": session.paused and waiting and not session.frozen,
-        "undo": edits and sheet.would_undo and not question,
+        "undo": edits and sheet.would_undo and not (question or (played.finished and sheet.attested_by)),
         "redo": edits and sheet.would_redo and not question,
         "preview": edits,
         "correct": edits,

@@ -27,7 +27,7 @@ def load(path: Path, kind: type[D], notices: list[str], *, write: bool) -> D:
         document = kind.model_validate(stored) if version <= VERSION else kind()
     except (FileNotFoundError, NotADirectoryError):
         return kind()
-    except (ValueError, RecursionError):
+    except (OSError, ValueError, RecursionError):
         kept = path.replace(path.with_suffix(".damaged")) if write else path
         notices.append(f"{path.name} cannot be read, and is passed over. It is kept as {kept}.")
         return kind()

@@ -78,6 +78,10 @@ class App:
         """For a stored match, give its id too, since a player may have had another name in it."""
         return theme.seats_for(self.journal.people.looks_at(players, match))
 
+    def seat_of(self, player: str) -> theme.Seat:
+        """Away from any table."""
+        return theme.seats_for({player: self.journal.people.own_look(player)})[player]
+
     def start(self, opened: Opened) -> None:
         self.lineup.give_looks(opened.players)
         self.take_up(self.journal.start(opened))

@@ -170,7 +170,7 @@ class Loop:
         notices.report("pictures", app.journal.evidence.warning)
         notices.report("recording", app.feed.recorder.fault if app.feed.recorder else "")
         notices.report("devices", " ".join(map(str, app.devices.faults)) if self.window else "")
-        rigless = app.session and app.feed.frame and app.camera and not (app.rig or trouble)
+        rigless = (app.session or app.just_roll) and app.feed.frame and app.camera and not (app.rig or trouble)
         notices.report(
             "no rig", "The camera is not set up, so fouls cannot be called. See Settings." if rigless else ""
         )

@@ -166,7 +166,7 @@ class Careers(Browser):
             found.setdefault(name_key(name), (name, []))
         self._careers = [played for _, played in found.values()]
         self._rows = [
-            MenuItem(name, self._other_game, verb="Other game", seat=self.app.seats_of([name])[name])
+            MenuItem(name, self._other_game, verb="Other game", seat=self.app.seat_of(name))
             for name, _ in found.values()
         ]
 

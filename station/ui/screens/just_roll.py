@@ -26,6 +26,8 @@ class JustRolling(Screen):
     def keys(self) -> Keys:
         table = self.table
         keys = {Button.MENU: Bind("Menu", self._menu), Button.CONFIRM: Bind("Enter the dice", self._enter)}
+        if dice := table.other_number:
+            keys[Button.UP] = Bind(f"It is {sum(dice)}", table.count_other_number)
         if table.question:
             keys[Button.UNDO] = Bind("Don't count", table.dismiss)
             if guess := table.guess:
@@ -34,7 +36,7 @@ class JustRolling(Screen):
             return keys
         for button, step in ((Button.UP, 1), (Button.DOWN, -1)):
             handful = HANDFULS[(HANDFULS.index(table.handful) + step) % len(HANDFULS)]
-            keys[button] = Bind(describe_handful(handful), partial(table.use, handful))
+            keys.setdefault(button, Bind(describe_handful(handful), partial(table.use, handful)))
         if self.app.simulated_player:
             keys[Button.CONFIRM] = Bind("Throw", self._throw)
         undo = Bind(f"Undo the {sum(table.rolls[-1].dice)}", table.undo) if table.rolls else None

@@ -28,7 +28,7 @@ class Person(Menu):
         """`changed` works the list of players out afresh."""
         super().__init__(name)
         self.app, self.name, self._changed, self.illustration = app, name, changed, self._draw_badge
-        self._look = app.journal.people.looks_at([name])[name]
+        self._look = app.journal.people.own_look(name)
 
     def items(self) -> list[MenuItem]:
         look, fixed = (

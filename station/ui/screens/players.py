@@ -52,7 +52,7 @@ class Players(Menu):
         ]
         for name in app.lineup.candidates():
             place = f"seat {self.seated.index(name) + 1}" if name in seats else ""
-            seat, verb = seats.get(name) or app.seats_of([name])[name], "Leave seat" if place else "Take a seat"
+            seat, verb = seats.get(name) or app.seat_of(name), "Leave seat" if place else "Take a seat"
             items.append(MenuItem(name, partial(self._choose_name, name), place, seat=seat, verb=verb))
         if card.HOUSE_RULES:
             items.append(MenuItem("House rules", self._choose_rules, str(len(self.rules) or "none"), icon="sliders"))

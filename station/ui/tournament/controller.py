@@ -43,6 +43,8 @@ class ControllerHost(Protocol):
 
     def seats_of(self, players: Sequence[str], match: str = "") -> dict[str, Seat]: ...
 
+    def seat_of(self, player: str) -> Seat: ...
+
     def take_up(self, sheet: Sheet) -> None: ...
 
     def checkup(self) -> dict[str, str]: ...
@@ -197,7 +199,7 @@ class TournamentController:
         """Makes this station its own desk. Gives the referee's new password, or "" if an open event has one."""
         from station.link import client
 
-        host = self._serve()
+        host, self.signed_in = self._serve(), False
         password = "" if host.event_is_open else host.desk.access.set_password()
         self._link(client.join(self.journal.folder, host.desk.access.code, self.name, host.own_url, hosting=True))
         return password

@@ -169,7 +169,7 @@ def _choose_players(controller: "TournamentController", start: Callable[[list[st
                 name,
                 partial(absent.symmetric_difference_update, {name}),
                 "out" if name in absent else "in",
-                seat=app.seats_of([name])[name],
+                seat=app.seat_of(name),
                 verb="Put in" if name in absent else "Leave out",
             )
             for name in names

@@ -34,6 +34,15 @@ def test_a_doubted_throw_counts_only_once_somebody_has_said_what_it_is(user):
     assert [roll.dice for roll in user.app.just_roll.rolls] == [(2, 5)]
 
 
+def test_another_number_of_dice_is_one_press_away(user):
+    user.choose("Just roll")
+    user.ask("extra", 4, 2, 1, options=((4, 2),))
+    assert user.labels[UP] == "It is 7"
+    user.press(UP)
+    user.throw(6, 6, 5)
+    assert [sum(roll.dice) for roll in user.app.just_roll.rolls] == [7, 17]
+
+
 def test_it_takes_one_to_six_d6_or_a_d12(user):
     user.choose("Just roll")
     handfuls = {(user.press(UP), user.expected)[1] for _ in range(9)}
