@@ -7,7 +7,8 @@ import cv2
 import torch
 import typer
 
-from vision.training.fit import fit
+from vision.training import shipped
+from vision.training.fit import Run, fit
 from vision.training.recipes import RECIPES
 
 
@@ -18,8 +19,12 @@ def train(
     seed: int = 1,
     effort: Annotated[float, typer.Option(min=0, help="Scales the examples and steps; 0.1 makes a quick trial.")] = 1,
     tune: Annotated[bool, typer.Option(help="Go on from the shipped weights, instead of starting afresh.")] = False,
+    bfloat16: Annotated[bool, typer.Option(help="About twice as fast, on a CPU that has bfloat16.")] = False,
 ) -> None:
-    """Train the nets on renders. Each net takes one core, so several can be trained side by side."""
+    """Train the nets on renders. The same command goes on from where it was stopped.
+
+    Each net takes one core, so several can be trained side by side.
+    """
     if unknown := set(net or ()) - set(RECIPES):
         raise typer.BadParameter(f"there is no net called {unknown.pop()}")
     torch.set_num_threads(1)
@@ -28,7 +33,7 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
     for name in RECIPES:
         if not net or name in net:
-            fit(name, seed, effort, work, out, tune)
+            fit(name, Run(work, seed, effort, tune, bfloat16), out / f"{name}.onnx" if out else shipped.path(name))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,28 +17,39 @@ from vision.training.models import Model, build
 from vision.training.optimiser import Muon
 from vision.training.recipes import RECIPES, TrainingRound
 
-_REPORT_EVERY = 500
+_SAVE_EVERY = 500
 
 
-def fit(name: Model, seed: int, effort: float, work: Path, out: Path | None, tune: bool = False) -> None:
-    """To `tune` is to go on from the shipped weights, with the last round alone, at half its pace."""
-    torch.manual_seed(seed)
+@dataclass(frozen=True)
+class Run:
+    """The options of `python -m vision.training`."""
+
+    work: Path
+    seed: int
+    effort: float
+    tune: bool
+    bfloat16: bool
+
+
+def fit(name: Model, run: Run, out: Path) -> None:
+    """To tune is to go on from the shipped weights, with the last round alone, at half its pace."""
+    torch.manual_seed(run.seed)
     model, rounds = build(name).to(memory_format=torch.channels_last), RECIPES[name]
-    if tune:
-        rounds, rng = [replace(rounds[-1], pace=rounds[-1].pace / 2)], np.random.default_rng(seed)
-        sample = _batch(rng, rounds[0], _pool(rounds[0], seed, effort, work), 4 * rounds[0].batch_size)[0]
+    rounds = [replace(rounds[-1], pace=rounds[-1].pace / 2)] if run.tune else rounds
+    sample = _batch(np.random.default_rng(run.seed), rounds[0], _pool(rounds[0], run), 4 * rounds[0].batch_size)[0]
+    if run.tune:
         shipped.load(model, name, sample)
-    for round_ in rounds:
-        inputs = train_round(model, name, round_, seed, effort, work)
-    export(model, inputs[:1], out / f"{name}.onnx" if out else shipped.path(name))
+    for number, round_ in enumerate(rounds):
+        _train(model, round_, run, f"{name}-{'tune' if run.tune else number}-{run.seed}-{run.effort:g}")
+    export(model, sample[:1], out)
 
 
-def _pool(round_: TrainingRound, seed: int, effort: float, work: Path) -> list[Array]:
+def _pool(round_: TrainingRound, run: Run) -> list[Array]:
     return [
         example
         for subject, count in round_.chunks.items()
-        for number in range(max(1, round(count * effort)))
-        for place, example in enumerate(chunk(work, subject, seed, number))
+        for number in range(max(1, round(count * run.effort)))
+        for place, example in enumerate(chunk(run.work, subject, run.seed, number))
         if round_.wants(place, example)
     ]
 
@@ -49,29 +60,51 @@ def _batch(rng: Rng, round_: TrainingRound, pool: list[Array], size: int) -> lis
     return [inputs.contiguous(memory_format=torch.channels_last), *targets]
 
 
-def train_round(model: nn.Module, name: str, round_: TrainingRound, seed: int, effort: float, work: Path) -> Tensor:
-    """Returns the last batch's inputs."""
-    rng, pool = np.random.default_rng(seed), _pool(round_, seed, effort, work)
+def _train(model: nn.Module, round_: TrainingRound, run: Run, title: str) -> None:
+    """One round, from its last checkpoint if it has one."""
     hidden = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
     muon = Muon(hidden)
     adam = torch.optim.AdamW([weight for weight in model.parameters() if weight not in set(hidden)], fused=True)
-    steps, totals = max(1, round(round_.steps * effort)), Counter[str]()
-    for step in range(1, steps + 1):
-        inputs, *targets = _batch(rng, round_, pool, round_.batch_size)
-        parts = round_.loss(model(inputs), *targets)
+    parts, checkpoint = {"model": model, "muon": muon, "adam": adam}, run.work / f"{title}.pt"
+    pool, steps, totals = _pool(round_, run), max(1, round(round_.steps * run.effort)), Counter[str]()
+    for step in range(_resume(checkpoint, parts) + 1, steps + 1):
+        inputs, *targets = _batch(np.random.default_rng([run.seed, step]), round_, pool, round_.batch_size)
+        with torch.autocast("cpu", enabled=run.bfloat16):
+            outputs = model(inputs)
+        losses = round_.loss(outputs.float(), *targets)
         model.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()
+        torch.stack(list(losses.values())).sum().backward()
         pace = round_.pace * min(step / 50, 1, 1.25 * (1 - step / steps) + 0.005)
-        adam.param_groups[0]["lr"] = 0.004 * pace
+        adam.param_groups[0]["lr"], muon.param_groups[0]["lr"] = 0.004 * pace, 0.02 * pace
         adam.step()
-        muon.step(0.02 * pace)
-        totals.update({part: loss.item() for part, loss in parts.items()})
-        if step % _REPORT_EVERY == 0:
-            means = " ".join(f"{part} {total / _REPORT_EVERY:.4f}" for part, total in totals.items())
-            print(f"{name} {step}/{steps}: {means}", flush=True)
+        with torch.autocast("cpu", enabled=run.bfloat16):
+            muon.step()
+        totals.update({kind: loss.item() for kind, loss in losses.items()} | {"steps": 1})
+        if step % _SAVE_EVERY == 0 or step == steps:
+            count = totals.pop("steps")
+            print(
+                f"{title} {step}/{steps}:",
+                *(f"{kind} {total / count:.4f}" for kind, total in totals.items()),
+                flush=True,
+            )
             totals.clear()
-            torch.save(model.state_dict(), work / f"{name}.pt")
-    return inputs
+            _save(checkpoint, parts, step)
+
+
+def _save(checkpoint: Path, parts: dict[str, nn.Module], step: int) -> None:
+    partial = checkpoint.with_suffix(".part")
+    torch.save({name: part.state_dict() for name, part in parts.items()} | {"step": step}, partial)
+    partial.replace(checkpoint)
+
+
+def _resume(checkpoint: Path, parts: dict[str, nn.Module]) -> int:
+    """Returns the number of steps that are done."""
+    if not checkpoint.exists():
+        return 0
+    saved = torch.load(checkpoint)
+    for name, part in parts.items():
+        part.load_state_dict(saved[name])
+    return int(saved["step"])
 
 
 def export(model: nn.Module, example: Tensor, path: Path) -> None:

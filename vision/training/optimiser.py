@@ -19,13 +19,14 @@ def _evened(update: Tensor) -> Tensor:
     return rows.reshape(update.shape)
 
 
-class Muon:
+class Muon(torch.optim.Optimizer):  # type: ignore[misc]  # PyTorch is not installed for type checks
     def __init__(self, weights: Iterable[Tensor]) -> None:
-        self._momenta = {weight: torch.zeros_like(weight) for weight in weights}
+        super().__init__(weights, {"lr": 0.0})
 
-    def step(self, rate: float) -> None:
+    def step(self) -> None:
+        (group,) = self.param_groups
         with torch.no_grad():
-            for weight, momentum in self._momenta.items():
-                gradient = torch.as_tensor(weight.grad)
-                momentum.lerp_(gradient, 0.08)
-                weight.mul_(1 - 0.02 * rate).sub_(_evened(gradient.lerp(momentum, 0.92)), alpha=rate)
+            for weight in group["params"]:
+                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+                momentum.lerp_(weight.grad, 0.08)
+                weight.mul_(1 - 0.02 * group["lr"]).sub_(_evened(weight.grad.lerp(momentum, 0.92)), alpha=group["lr"])

@@ -39,7 +39,7 @@ def _is_open_d6(_number: int, example: Array) -> bool:
 
 _CROPS: dict[Subject, int] = {"portrait": 50, "decoy": 9}
 _D6 = TrainingRound(_CROPS, 4_000, partial(face_batch, kind="d6"), face_loss, _mostly("d6"))
-_D12 = TrainingRound(_CROPS, 12_000, partial(face_batch, kind="d12"), face_loss, _mostly("d12"))
+_D12 = TrainingRound(_CROPS, 12_000, partial(face_batch, kind="d12", glare=0.08), face_loss, _mostly("d12"))
 
 RECIPES: dict[Model, list[TrainingRound]] = {
     "finder": [TrainingRound({"scene": 8}, 6_000, finder_batch, finder_loss, batch_size=24)],
@@ -48,5 +48,5 @@ RECIPES: dict[Model, list[TrainingRound]] = {
     "body": [TrainingRound(_CROPS, 11_000, body_batch, body_loss)],
     "lean": [TrainingRound({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
     "d6": [_D6, replace(_D6, steps=10_000, make_batch=partial(face_batch, kind="d6", glare=0.2), pace=0.6)],
-    "d12": [_D12, replace(_D12, chunks={"portrait": 50, "decoy": 9, "fine_print": 10}, steps=5_000, pace=0.5)],
+    "d12": [_D12, replace(_D12, chunks={"portrait": 50, "decoy": 9, "fine_print": 10}, steps=9_000, pace=0.7)],
 }
