@@ -113,8 +113,7 @@ class Desk:
             new = change(old)
             if state and not state.event.closed:
                 for player, key in new.of_event(state.event.id).items():
-                    was, now = old[old.of_event(state.event.id)[player]], new[key]
-                    if (was.name, was.club) != (now.name, now.club):
+                    if (now := new[key]) is not old.records.get(key):
                         state = state.after(*registration.rename(state, player, now.name, now.club, by))
             self._commit(state, self.club.with_members(new))
 

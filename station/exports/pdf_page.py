@@ -13,6 +13,7 @@ from station.fonts.fallback import Face, runs
 MARGIN = 14
 SHADE = 226
 LEAST_POINTS = 6
+MOST_COLUMNS = 20  # of a table, on one page and beyond its first three
 
 
 class Region(NamedTuple):
@@ -128,19 +129,23 @@ def table_pdf(
     notes: Sequence[str] = (),
     cut: tuple[int, str] | None = None,
 ) -> bytes:
-    """A plain table over as many pages as it takes, with its header on each. `cut` is a line before a row, in words."""
+    """A plain table over as many pages as it takes, with its header on each. `cut` is a line before a row, in words.
+
+    A very wide one comes in parts, which each repeat its first three columns.
+    """
     paper = PdfPages(title)
-    columns = zip(header, *rows, strict=True)
-    shares = [3 + min(40, max(len(str(cell or "")) for cell in column)) for column in columns]
-    left = 1 + shares.index(max(shares[:3]))  # up to the names
-    for number, row in enumerate(rows or [[None] * len(header)]):
-        is_cut = cut and cut[0] == number
-        if not number or not paper.room_for(13 if is_cut else 7.5):
-            paper.begin(title, subtitle, wide=sum(shares) > 100)
-            paper.strip(header, shares, 8, 10, strong=True, left=left)
-        if cut and is_cut:
-            paper.strip([cut[1]], [1], 5.5, 9.5, strong=True)
-        paper.strip(row, shares, 7.5, 10.5, left=left)
+    for start in range(3, max(4, len(header)), MOST_COLUMNS):
+        head, *part = ([*row[:3], *row[start : start + MOST_COLUMNS]] for row in [header, *rows])
+        shares = [3 + min(40, max(len(str(cell or "")) for cell in column)) for column in zip(head, *part, strict=True)]
+        left = 1 + shares.index(max(shares[:3]))  # up to the names
+        for number, row in enumerate(part or [[None for _ in head]]):
+            words = cut[1] if cut and cut[0] == number else ""
+            if not number or not paper.room_for(13 if words else 7.5):
+                paper.begin(title, subtitle, wide=sum(shares) > 100)
+                paper.strip(head, shares, 8, 10, strong=True, left=left)
+            if words:
+                paper.strip([words], [1], 5.5, 9.5, strong=True)
+            paper.strip(row, shares, 7.5, 10.5, left=left)
     paper.take(2)
     paper.notes(notes)
     return paper.content()

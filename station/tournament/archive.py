@@ -16,7 +16,7 @@ from station.tournament.event import Event
 from station.tournament.names import plain
 from station.tournament.orders import receipts
 from station.tournament.report import Report
-from station.tournament.shown import Shown, shown
+from station.tournament.shown import shown
 from station.tournament.state import Tournament
 
 FORMAT, JOURNALS_FORMAT, VERSION = "dice-station-event", "dice-station-journals", 2
@@ -58,8 +58,9 @@ def standings_pdf(report: Report) -> bytes:
     return table_pdf(event.plan.name, list(map(str, heading)), cells, about, notes, report.cut)
 
 
-def export_sheet(table: Shown, sealed: Sheet, format: str) -> bytes:
-    """As `export` gives it, with what the event knows. The JSON is of the `sealed` journal, which can be checked."""
+def export_sheet(state: Tournament, table_id: str, format: str) -> bytes:
+    """As `export` gives it, with what the event knows. The JSON keeps the journal's own names, so it can be checked."""
+    table = shown(state, table_id)
     sheet, occasion = table.sheet, table.occasion
     match format:
         case "pdf":
@@ -69,7 +70,8 @@ def export_sheet(table: Shown, sealed: Sheet, format: str) -> bytes:
         case "csv":
             return sheet_csv(sheet.match, occasion)
         case "json":
-            return f"{json.dumps(sealed.as_json() | {'statuses': occasion.statuses})}\n".encode()
+            known = {"statuses": occasion.statuses, "corrected": state.event.corrections(table_id)}
+            return f"{json.dumps(state.sheets[table_id].as_json() | known)}\n".encode()
     notes = (*map(occasion.absence, occasion.statuses), *occasion.notes)
     return export(sheet, format) + "".join(f"# {note}\n" for note in notes).encode()
 
@@ -132,7 +134,7 @@ def write_zip(
         archive.writestr("rulings.csv", rulings_csv(state))
         for table in state.event.tables.values():
             for kind in ("record", "csv"):
-                content = export_sheet(shown(state, table.id), state.sheets[table.id], kind)
+                content = export_sheet(state, table.id, kind)
                 archive.writestr(f"sheets/{file_stem(table)}{FORMATS[kind].suffix}", content)
             for version in state.event.versions(table.id):
                 for name in pictures_of(state.sheets[version]):

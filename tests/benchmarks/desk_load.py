@@ -16,16 +16,16 @@ import random
 import re
 import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from bisect import bisect_left
 from pathlib import Path
+from urllib.parse import urlsplit
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.event import PASSWORD, Browser, eventually
+from support.event import Browser, desk_process, eventually
 
 from station.desk.demo import SimulatedTable
 from station.journal import Journal
@@ -84,9 +84,7 @@ def delays(path, chunks, written):
     return found, lost, doubled
 
 
-def main(options, folder, desk):
-    welcome = "".join(desk.stdout.readline() for _ in range(5))
-    url, port, code = re.search(r"(http://127.0.0.1:(\d+)).*Join code +([\d ]+)", welcome, re.DOTALL).groups()
+def main(options, folder, desk, url, code):
     chief = Browser(url).sign_in()
     chief.submit("/format", name="Load", game="twelvz-up", **STAGE)
     chief.submit("/roster", files={"file": ("r.csv", "\n".join(f"Player {n}" for n in range(8 * options.stations)))})
@@ -105,7 +103,9 @@ def main(options, folder, desk):
         lambda: sum(bool(table.uplink.apply() or table.uplink.membership.table) for table in tables) == len(ids), 300
     )
     pipe, theirs = multiprocessing.Pipe()
-    multiprocessing.get_context("spawn").Process(target=spectate, args=(port, paths, theirs), daemon=True).start()
+    multiprocessing.get_context("spawn").Process(
+        target=spectate, args=(urlsplit(url).port, paths, theirs), daemon=True
+    ).start()
     pipe.recv()
 
     written, start, cpu = {}, time.monotonic(), cpu_seconds(desk.pid)
@@ -152,11 +152,5 @@ if __name__ == "__main__":
         parser.add_argument(flag, type=type(default), default=default)
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        environment = os.environ | {"DICE_STATION_HOME": scratch, "DICE_STATION_PASSWORD": PASSWORD}
-        command = [sys.executable, "-m", "station", "desk", "--port", "0"]
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                main(options, Path(scratch), process)
-            finally:
-                process.terminate()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, desk_process(scratch) as running:
+        main(options, Path(scratch), *running)

@@ -66,6 +66,14 @@ def sign_in(page, path="/referee"):
     page.goto(path)
 
 
+def with_others(page, *paths):
+    """The page, and a further one at each address."""
+    others = [page.context.new_page() for _ in paths]
+    for other, path in zip(others, paths, strict=True):
+        other.goto(path)
+    return [page, *others]
+
+
 def crowd(players):
     """Namesakes, and names from short to very long."""
     return [*NAMESAKES, *(f"{name} {number}" for number, name in enumerate(islice(cycle(LONG_NAMES), players - 2), 1))]

@@ -1,7 +1,10 @@
 """Events for tests: as plain values, and on a desk that is really served."""
 
+import os
 import random
 import re
+import subprocess
+import sys
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -181,3 +184,16 @@ def hall_in(folder):
         hall = Hall(folder, parts)
         parts.callback(hall.stop)
         yield hall
+
+
+@contextmanager
+def desk_process(folder):
+    """`dice-station desk`, with its address and its join code."""
+    environment = os.environ | {"DICE_STATION_HOME": str(folder), "DICE_STATION_PASSWORD": PASSWORD}
+    command = [sys.executable, "-m", "station", "desk", "--port", "0"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as desk:
+        try:
+            welcome = "".join(desk.stdout.readline() for _ in range(5))
+            yield desk, *re.search(r"(http://127.0.0.1:\d+).*Join code +([\d ]+)", welcome, re.DOTALL).groups()
+        finally:
+            desk.kill()

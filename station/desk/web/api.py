@@ -168,10 +168,8 @@ def export_sheet(
     if (sheet := site.desk.local) and sheet.id == table and not sheet.opened.event:
         return download(export(sheet, format), f"sheet{FORMATS[format].suffix}", FORMATS[format].media_type)
     state = site.viewed(request) or site.desk.present
-    found = shown(state, table)
-    return _download(
-        state, archive.export_sheet(found, state.sheets[table], format), archive.file_stem(found.table), format
-    )
+    stem = archive.file_stem(state.event.any_table(table))
+    return _download(state, archive.export_sheet(state, table, format), stem, format)
 
 
 def messages(state: Tournament, news: News) -> list[tuple[str, Message]]:

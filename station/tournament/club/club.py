@@ -9,7 +9,7 @@ from station.journal import Outcome, Tally
 from station.tournament import registration
 from station.tournament.acts import Act
 from station.tournament.club.members import Member, Members, is_given
-from station.tournament.club.season import Season, SeasonTable
+from station.tournament.club.season import MOST_EVENTS, Season, SeasonTable
 from station.tournament.club.summary import FinishedGame, Placing, Score, Summary
 from station.tournament.event import Refused, Unknown
 from station.tournament.roster import Entrant
@@ -81,7 +81,9 @@ class Club:
         """With an event added to these seasons."""
         club = self
         for season in map(self.season, dict.fromkeys(seasons)):
-            club = club.with_season(Season.model_validate(season.model_dump() | {"events": (*season.events, event_id)}))
+            if len(season.events) >= MOST_EVENTS:
+                raise Refused(f"{season.name} has the {MOST_EVENTS} events that a season may have; begin a new season")
+            club = club.with_season(season.model_copy(update={"events": (*season.events, event_id)}))
         return club
 
     def table(self, season_id: str) -> SeasonTable:

@@ -16,7 +16,7 @@ from station.tournament.names import sort_key
 from station.tournament.plan import FrozenModel, Title
 
 Points = Annotated[int, Field(ge=0, le=9999)]
-MOST_EVENTS = 60
+MOST_EVENTS = 200
 SHORT = {"disqualified": "DQ", "no-show": "NS", "not played": "NP"}  # for a narrow column
 
 
@@ -138,12 +138,12 @@ class SeasonTable:
 
         events = [f"{number}: {event.name}, {event.date}." for number, event in enumerate(self.counted, 1)]
         rows: list[list[int | str | None]] = [
-            [line.rank, line.name, *(result.mark if result else None for result in self._across(line)), line.total]
+            [line.rank, line.name, line.total, *(result.mark if result else None for result in self._across(line))]
             for line in self.lines
         ]
         about = f"After {len(events)} {'event' if len(events) == 1 else 'events'}"
         notes = [" ".join(events), *self.season.rules, *self.abbreviations]
-        return table_pdf(self.season.name, ["Rank", "Name", *range(1, len(events) + 1), "Total"], rows, about, notes)
+        return table_pdf(self.season.name, ["Rank", "Name", "Total", *range(1, len(events) + 1)], rows, about, notes)
 
     def _across(self, line: SeasonLine) -> list[Result | None]:
         return [line.results.get(event.id) for event in self.counted]

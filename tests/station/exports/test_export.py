@@ -122,3 +122,8 @@ def test_a_version_1_record_reads_as_it_did():
     exported = [json.loads(line) for line in (fixtures / "export-1.jsonl").read_text().splitlines()]
     for sheet in exported:
         assert result(read_record(fixtures / f"record-1-{sheet['id']}.txt")).items() <= sheet.items()
+
+
+def test_a_very_wide_table_comes_in_parts_with_nothing_cut_short():
+    first, second = pages(table_pdf("League", ["Rank", "Name", "Total", *range(1, 41)], [[1, "Ann", 99, *["(10)"] * 40]]))
+    assert first.count("(10)") == second.count("(10)") == 20 and "Ann" in second

@@ -26,8 +26,7 @@ def mark(state, name, status, reason=""):
 
 
 def exported(state, format):
-    table = state.tables[0].id
-    content = archive.export_sheet(shown(state, table), state.sheets[table], format)
+    content = archive.export_sheet(state, state.tables[0].id, format)
     return pdf_text(content) if format == "pdf" else content.decode("utf-8-sig")
 
 

@@ -1,4 +1,5 @@
 // Shows and sounds every call for the referee, whichever page is open.
+import { element } from "./element.js";
 import { hear, isOverdue, show } from "./offline.js";
 
 const REMIND_MS = 20000;
@@ -23,7 +24,6 @@ function ring() {
 
 function draw(alerts) {
   if (shown === (shown = JSON.stringify(alerts))) return;
-  const element = (name, properties) => Object.assign(document.createElement(name), properties);
   list.replaceChildren(
     ...alerts.map(({ level, headline, detail, link }) => {
       const alert = element("a", { className: `alert ${level}`, href: link });
@@ -44,7 +44,9 @@ function announce(calls) {
 }
 
 async function ask() {
-  const response = await fetch("/referee/calls", { signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => null);
+  const request = new AbortController();
+  setTimeout(() => request.abort(), ANSWER_MS);
+  const response = await fetch("/referee/calls", { signal: request.signal }).catch(() => null);
   if (followsTheDesk) response ? hear() : show(isOverdue());
   if (response?.status === 401) {
     const link = `/referee/login?${new URLSearchParams({ next: location.pathname + location.search })}`;

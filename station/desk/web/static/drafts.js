@@ -1,4 +1,6 @@
 // Keeps what is typed into a form that has `data-draft` in this browser, until the desk has taken it.
+import { element } from "./element.js";
+
 const keyOf = (form) => `draft ${location.pathname}${location.search} ${form.dataset.draft}`;
 const isTick = (field) => field.type === "checkbox";
 
@@ -23,8 +25,8 @@ function restore(form) {
   const draft = JSON.parse(localStorage.getItem(keyOf(form)));
   if (!draft) return;
   for (const [key, field] of fieldsOf(form)) if (key in draft) field[isTick(field) ? "checked" : "value"] = draft[key];
-  const note = Object.assign(document.createElement("p"), { className: "done", textContent: "This is what you had typed. " });
-  const discard = Object.assign(document.createElement("button"), { type: "button", className: "slight", textContent: "Start again" });
+  const note = element("p", { className: "done", textContent: "This is what you had typed. " });
+  const discard = element("button", { type: "button", className: "slight", textContent: "Start again" });
   discard.onclick = () => (forget(form), form.reset(), note.remove());
   note.append(discard);
   form.before(note);

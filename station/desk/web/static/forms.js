@@ -1,13 +1,10 @@
 // Sends the referee's forms without leaving the page, so that a refusal loses nothing that was typed.
 import { forget } from "./drafts.js";
-
-const ANSWER_MS = 60000;
-const element = (name, properties) => Object.assign(document.createElement(name), properties);
+import { element } from "./element.js";
 
 function complain(message) {
   const toast = element("p", { className: "fault toast", role: "alert" });
   toast.textContent = `${message[0].toUpperCase()}${message.slice(1)}.`;
-  toast.onclick = () => toast.remove();
   document.body.append(toast);
 }
 
@@ -27,7 +24,7 @@ function ask({ title, lines, answers }) {
 }
 
 async function send(form, body) {
-  const response = await fetch(form.getAttribute("action"), { method: "POST", body, signal: AbortSignal.timeout(ANSWER_MS) });
+  const response = await fetch(form.getAttribute("action"), { method: "POST", body });
   if (response.ok) {
     forget(form);
     return location.assign(response.url);
@@ -50,8 +47,8 @@ document.addEventListener("submit", async (event) => {
   document.querySelector(".toast")?.remove();
   const [button, body] = [form.querySelector("button"), new FormData(form)];
   if (form.dataset.ask) {
-    const [title, ...lines] = form.dataset.ask.split(/(?<=\?) /);
-    if (!(await ask({ title, lines, answers: [{ label: button.textContent }] }))) return;
+    const [, title, rest] = form.dataset.ask.match(/(.*\?)(.*)/);
+    if (!(await ask({ title, lines: [rest], answers: [{ label: button.textContent }] }))) return;
   }
   button.disabled = true;
   await send(form, body).catch(() => complain("the desk did not answer; try again"));

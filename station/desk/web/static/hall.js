@@ -7,6 +7,7 @@ const panes = [
   { id: "tables", list: "#cards", page: 0 },
   { id: "standings", list: "#lines", page: 0 },
 ];
+let scale = 1;
 document.adoptedStyleSheets = [rules];
 
 const boxes = (list) => [...document.querySelector(list).children].map((item) => item.getBoundingClientRect());
@@ -27,20 +28,25 @@ function pageStarts(pane) {
   return starts;
 }
 
-// Makes the type a little smaller if two rows of cards then fit, and otherwise as small as it takes for one.
-function fitCards() {
-  const tallest = () => Math.max(...boxes("#cards").map((card) => card.height));
-  const [height, rows] = [room(panes[0]), new Set(boxes("#cards").map((card) => card.top)).size];
-  const gap = parseFloat(getComputedStyle(document.querySelector("#cards")).rowGap);
-  const fits = (scale, most) => (rules.replaceSync(`#cards { --scale: ${scale} }`), tallest() <= most);
-  if (rows > 1 && SCALES.slice(0, 4).some((scale) => fits(scale, (height - gap) / 2))) return;
-  SCALES.some((scale) => fits(scale, height));
+const tallestCard = () => Math.max(...boxes("#cards").map((card) => card.height));
+
+function fitsAt(size, height) {
+  rules.replaceSync(`#cards { --scale: ${(scale = size)} }`);
+  return tallestCard() <= height;
 }
 
-function layOut() {
-  rules.replaceSync("");
+// Makes the type a little smaller if two rows of cards then fit, and otherwise as small as it takes for one.
+function fitCards() {
+  const [height, rows] = [room(panes[0]), new Set(boxes("#cards").map((card) => card.top)).size];
+  const gap = parseFloat(getComputedStyle(document.querySelector("#cards")).rowGap);
+  if (rows > 1 && SCALES.slice(0, 4).some((size) => fitsAt(size, (height - gap) / 2))) return;
+  SCALES.some((size) => fitsAt(size, height));
+}
+
+// A roll changes the size of the type only if it must.
+function layOut(event) {
   if (!document.querySelector("#cards")) return;
-  fitCards();
+  if (!fitsAt(scale, room(panes[0])) || event?.type !== "patched") fitCards();
   for (const [pane, starts] of panes.map((each) => [each, pageStarts(each)])) {
     if (pane.page >= starts.length) pane.page = 0;
     const [from, to] = [starts[pane.page], starts[pane.page + 1] ?? 9999];

@@ -1,4 +1,6 @@
 // A search box hides the rows of its list that lack any of the words typed. Accents make no difference.
+import { element } from "./element.js";
+
 const plain = (text) => text.normalize("NFKD").replace(/[\p{M}'’]/gu, "").toLowerCase();
 
 function filter() {
@@ -11,7 +13,7 @@ function filter() {
     }
     box.parentNode.querySelector(":scope > .unfound")?.remove();
     if (words.length && rows.every((row) => row.hidden)) {
-      box.after(Object.assign(document.createElement("p"), { className: "unfound", textContent: "Nothing matches that." }));
+      box.after(element("p", { className: "unfound", textContent: "Nothing matches that." }));
     }
   }
 }
