@@ -58,7 +58,7 @@ def watched_page(chromium, url):
     context.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
     yield context.new_page()
     context.close()
-    assert not faults
+    assert not faults, faults
 
 
 def sign_in(page, path="/referee"):
