@@ -54,7 +54,7 @@ def judge(image: Array, rig: Rig, recent: Sequence[Array] = ()) -> list[Check]:
         _angle(rig),
         _detail(rig),
         _focus(image, rig),
-        _glare(colours, pixels),
+        _glare(colours, pixels, "picture" if rig.shape == "none" else rig.shape),
         _floor_light(judge_light(image, recent), colours),
     ]
 
@@ -78,7 +78,7 @@ def judge_light(image: Array, recent: Sequence[Array] = ()) -> Check:
     dim = _grade(quality.exposure(quality.thumbnail(image)), EXPOSURE_LEVELS)
     steady = _grade(quality.flicker(recent), FLICKER)
     if dim < Grade.GOOD and dim <= steady:
-        return Check("Light", dim, "dim" if dim else "too dark", "Add light: a lamp with a shade, beside the box.")
+        return Check("Light", dim, "dim" if dim else "too dark", "Add light: a lamp with a shade, off to one side.")
     if steady < Grade.GOOD:
         advice = "The light flickers. Check camera.mains_hz in the settings, and turn any dimmer full up."
         return Check("Light", steady, "flickers", advice)
@@ -103,13 +103,13 @@ def _coverage(rig: Rig) -> Check:
         return Check("View", Grade.GOOD, "no tray")
     if not _fits(rig, rig.pose, UNTURNED):
         grade = Grade.FAIR if rig.shape == "tray" and rig.in_view(rig.pose) > 0.9 else Grade.POOR
-        return Check("View", grade, "cut off", f"The box is cut off. {_make_room(rig, UNTURNED)}")
+        return Check("View", grade, "cut off", f"The {rig.shape} is cut off. {_make_room(rig, UNTURNED)}")
     if rig.fixed or _fits(rig, rig.pose, TURNED):
         return Check("View", Grade.GOOD, "fits")
     if rig.die_pixels(_centred(rig, _least_height(rig, TURNED))) < 0.9 * DIE_PX[0]:
-        advice = "Do not turn the box: it would leave the picture, and from higher up the dice would look small."
+        advice = f"Do not turn the {rig.shape}: it would leave the picture, and from higher up the dice would be small."
     else:
-        advice = f"If players will turn the box, it will not fit. {_make_room(rig, TURNED)}"
+        advice = f"If players will turn the {rig.shape}, it will not fit. {_make_room(rig, TURNED)}"
     return Check("View", Grade.FAIR, "tight", advice)
 
 
@@ -138,7 +138,7 @@ def _make_room(rig: Rig, turns_deg: Sequence[int]) -> str:
     rise = _least_height(rig, turns_deg) - rig.pose.camera_mm[2]
     if rise <= 0:
         return "Slide it to the middle of the picture."
-    return f"Raise the camera by about {math.ceil(rise / 10)} cm, with the box in the middle."
+    return f"Raise the camera by about {math.ceil(rise / 10)} cm, with the {rig.shape} in the middle."
 
 
 def _angle(rig: Rig) -> Check:
@@ -148,10 +148,10 @@ def _angle(rig: Rig) -> Check:
     hidden = _grade(hidden_mm / rig.die_mm, HIDDEN_DIES)
     found = f"{rig.pose.tilt_deg:.0f}\N{DEGREE SIGN}"
     if hidden < Grade.GOOD and hidden <= tilted:
-        advice = f"A wall hides {hidden_mm:.0f} mm of the floor. Move the camera over the middle of the box."
+        advice = f"A wall hides {hidden_mm:.0f} mm of the floor. Move the camera over the middle of the {rig.shape}."
         return Check("Angle", hidden, "wall in the way", advice)
     if tilted < Grade.GOOD:
-        return Check("Angle", tilted, found, "Point the camera straight down, from over the middle of the box.")
+        return Check("Angle", tilted, found, "Point the camera straight down, from over where the dice land.")
     return Check("Angle", Grade.GOOD, found)
 
 
@@ -166,7 +166,7 @@ def _detail(rig: Rig) -> Check:
     wanted = min(height * die_px / (1.05 * DIE_PX[0]), _least_height(rig, TURNED))
     drop = height - max(wanted, _least_height(rig, UNTURNED))
     if drop < 15:
-        return Check("Detail", grade, found, "The dice look small. This box needs a camera with more pixels.")
+        return Check("Detail", grade, found, f"The dice look small. This {rig.shape} needs a camera with more pixels.")
     return Check("Detail", grade, found, f"The dice look small. Lower the camera by about {drop / 10:.0f} cm.")
 
 
@@ -181,7 +181,7 @@ def _focus(image: Array, rig: Rig) -> Check:
     return Check("Focus", grade, "soft" if grade else "blurred", advice)
 
 
-def _glare(colours: Array, pixels: Array) -> Check:
+def _glare(colours: Array, pixels: Array, floor: str) -> Check:
     levels = quality.glare(colours)
     grade = _grade(levels.max(), GLARE_LEVELS)
     if grade is Grade.GOOD:
@@ -189,7 +189,7 @@ def _glare(colours: Array, pixels: Array) -> Check:
     spot = pixels[levels > 0.8 * levels.max()].mean(axis=0)
     column, row = (3 * (spot - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1)).astype(int)
     where = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip() or "middle"
-    advice = f"Light glares off the {where} of the box. Move the lamp aside, or shade it."
+    advice = f"Light glares off the {where} of the {floor}. Move the lamp aside, or shade it."
     return Check("Glare", grade, "some" if grade else "strong", advice)
 
 

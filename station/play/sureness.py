@@ -13,7 +13,7 @@ def give_or_take(rig: "Rig") -> str:
 
 def describe(rig: "Rig") -> str:
     if rig.shape == "none":
-        floor = f"No tray, and {rig.die_mm:g} mm dice."
+        floor = "No tray."
     else:
         floor = f"A {rig.box_mm[0]:.0f}x{rig.box_mm[1]:.0f} mm {rig.shape}{' that must stay put' * rig.fixed}."
     if rig.shape == "box":

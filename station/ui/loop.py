@@ -119,7 +119,8 @@ class Loop:
                 if (self._repeats.allows(button, self._now) or top.quick or (key and key.quick)) and key:
                     key.action()
             case Sideways(right):
-                self._handle(Press(top.sideways(right)))
+                if meant := top.sideways(right):
+                    self._handle(Press(meant))
             case Tap() if self.window and (self._repeats.allows(event, self._now) or top.quick):
                 self._show(self.window)  # so that the tap lands on the screen as it now is
                 if self.canvas and (action := self.canvas.action_at(event.across, event.down)):

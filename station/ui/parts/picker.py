@@ -117,7 +117,7 @@ class DiceEntry(Screen):
     def speech(self) -> Speech:
         return Speech(sentences(self.title, in_words(self.keys(), Button.UP, Button.DOWN)), self.picker.in_words)
 
-    def sideways(self, right: bool) -> Button:
+    def sideways(self, right: bool) -> Button | None:
         return super().sideways(not right)  # the higher faces lie to the right
 
     def typed(self, character: str) -> None:

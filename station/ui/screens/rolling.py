@@ -45,7 +45,7 @@ class TurnScreen(MatchScreen):
         """Whether the dice are being entered by button, for want of a camera."""
         return not (self.app.feed.working or self.session.handover or self.waiting.choices)
 
-    def sideways(self, right: bool) -> Button:
+    def sideways(self, right: bool) -> Button | None:
         return super().sideways(right != self.entering)
 
     @property

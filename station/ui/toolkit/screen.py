@@ -70,8 +70,8 @@ class Screen:
     def frame(self, image: "NDArray[Any]") -> None:
         """The camera's latest picture, in BGR. A redraw follows."""
 
-    def sideways(self, right: bool) -> Button:
-        """The button that the Left or the Right key stands for."""
+    def sideways(self, right: bool) -> Button | None:
+        """The button that the Left or the Right key stands for; None if the screen has acted on the key itself."""
         return Button.DOWN if right else Button.UP
 
     def typed(self, character: str) -> None:

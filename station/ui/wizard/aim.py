@@ -12,18 +12,15 @@ from calibration.quality import thumbnail
 from hardware.buttons import Button
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
-from station.ui.wizard.draft import USUAL_DIE_MM, Draft
 from station.ui.wizard.host import WizardHost, camera_info, known_fov, refocus, simulated_hand
 from station.ui.wizard.live import Live, sentence
 from vision.levelling import NoDiceError
-from vision.survey import NoTrayError
+from vision.survey import NoTrayError, survey
 
 REFOCUS_AFTER = 0.15  # a change of height, as a share
-DIE_SIZES_MM = {16: "Ordinary", 25: "Large", 40: "Jumbo", 60: "Small lawn dice", 80: "Lawn dice", 100: "Giant"}
 NO_DICE = "Drop the dice in view. If they are there, bring the camera nearer, or refocus."
 
 
@@ -36,11 +33,14 @@ class Sight:
 
 
 class AimScreen(Live[Sight]):
+    """`tray` says whether the dice land in one. Their size is not asked for: they are the unit of length."""
+
     title = "Aim the camera"
 
-    def __init__(self, host: WizardHost, draft: Draft, then: Callable[[], object]) -> None:
+    def __init__(self, host: WizardHost, then: Callable[[], object]) -> None:
         super().__init__(host)
-        self.subtitle, self.draft, self.then = parts.step(host, "Aim"), draft, then
+        self.subtitle, self.then = parts.step(host, "Aim"), then
+        self.tray = not host.rig or host.rig.shape != "none"
         self.sight = Sight([])
         self.recent: deque[Array] = deque(maxlen=9)
         self._focused_at: float | None = None
@@ -56,33 +56,20 @@ class AimScreen(Live[Sight]):
         keys = super().keys()
         if camera_info(self.host):
             keys[Button.UP] = Bind("Refocus", partial(refocus, self.host))
-        if self.draft.tray:
-            keys[Button.DOWN] = Bind("No tray", self._ask_size)
-        else:
-            keys[Button.DOWN] = Bind("A tray", partial(self._choose, True, USUAL_DIE_MM))
-            keys[Button.MENU] = Bind("Dice size", self._ask_size)
+        keys[Button.DOWN] = Bind("No tray" if self.tray else "A tray", self._change_tray)
         if self.image is not None:
             poor = self.sight.checks and worst(self.sight.checks).grade is Grade.POOR
             keys[Button.CONFIRM] = Bind("Go on anyway" if poor else "Next", self.then)
         return keys
 
-    def _ask_size(self) -> None:
-        def choose(size: int) -> None:
-            menu.close()
-            self._choose(False, size)
-
-        items = [MenuItem(name, partial(choose, size), f"{size} mm") for size, name in DIE_SIZES_MM.items()]
-        text = "With no tray, a die counts wherever it lands in the picture.\n\nThe nearest size will do."
-        self.open(menu := Menu("How large are the dice?", items, text))
-
-    def _choose(self, tray: bool, die_mm: float) -> None:
-        self.draft.tray, self.draft.die_mm, self.sight, self._focused_at = tray, die_mm, Sight([]), None
+    def _change_tray(self) -> None:
+        self.tray, self.sight = not self.tray, Sight([])
         self.forget()
 
     def study(self, image: Array) -> Sight:
         recent = list(self.recent.copy())
         try:
-            rig = self.draft.rig([image], known_fov(self.host))
+            rig = survey([image], tray=self.tray, fov_deg=known_fov(self.host))
         except NoTrayError as error:
             advice = f"{sentence(error)} Show all of the tray, or choose No tray."
             others = [check for check in judge(image, error.rig, recent) if check.name not in ("View", "Glare")]
@@ -106,7 +93,7 @@ class AimScreen(Live[Sight]):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         choice, side = side.cut_top(24, 6)
-        chosen = "Dice in a tray" if self.draft.tray else f"No tray, {self.draft.die_mm:g} mm dice"
+        chosen = "Dice in a tray" if self.tray else "A bare table or a lawn"
         canvas.text(chosen, choice, 19, theme.GOLD, True, "centre")
         if placed := self.draw_picture(canvas, picture):
             parts.trace_floor(canvas, placed, self.sight.rig)
@@ -117,7 +104,7 @@ class AimScreen(Live[Sight]):
         if self.trouble:
             return Grade.POOR, self.trouble
         if self.image is None or not self.sight.checks:
-            where = "the tray" if self.draft.tray else "where the dice will land"
+            where = "the tray" if self.tray else "where the dice will land"
             return None, f"Point the camera down at {where}, and drop the dice in view."
         if (check := worst(self.sight.checks)).advice:
             return check.grade, check.advice

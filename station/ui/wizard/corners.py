@@ -19,6 +19,7 @@ from station.ui.wizard.handles import Handles
 
 STRIDES = {"Small steps": 1 / 200, "Tiny steps": 1 / 1000, "Big steps": 1 / 40}  # of the picture's width
 TITLE = "Correct the outline"
+ACROSS, DOWNWARD = range(2)
 
 
 class Corners(Menu):
@@ -102,13 +103,12 @@ class Tool(Screen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         picture, side, below = parts.layout(area)
         chosen, span = self.handles.chosen.copy(), self.width / 8
-        parts.cross_hairs(
-            canvas, _held(self.corners.draw_outline(canvas, picture, self.tapped), chosen), 22, theme.TEXT
-        )
+        parts.cross_hairs(canvas, _held(self.corners.draw_outline(canvas, picture, self.tapped), chosen), 22)
         label, side = side.cut_bottom(26, 4)
         canvas.text(self.note, label, 19, theme.MUTED, align="centre")
         loupe = parts.close_up(canvas, side, self.corners.picture, chosen.tolist(), span)
-        parts.cross_hairs(canvas, loupe.rect.centre, loupe.rect.w / 2 - 3)
+        parts.trace(canvas, loupe, self.handles.corners() - chosen + span / 2)
+        parts.cross_hairs(canvas, loupe.rect.centre, 30)
         canvas.touch_picture(loupe, lambda pixel: self.handles.put(chosen - span / 2 + pixel))
         parts.advise(canvas, below, None, self.advice)
 
@@ -132,33 +132,36 @@ class Choosing(Tool):
 
 
 class Moving(Tool):
-    """Across, and then up and down."""
+    """Two buttons move it up and down, and then across. A keyboard's Left and Right always move it across."""
 
     def __init__(self, corners: Corners) -> None:
         super().__init__(corners)
         self.note = next(iter(STRIDES))
-        self._turn_to(0)
+        self._turn_to(DOWNWARD)
 
     def tapped(self, pixel: Array) -> None:
         self.handles.put(pixel)
-        self._turn_to(1)
+        self._turn_to(ACROSS)
+
+    def sideways(self, right: bool) -> None:
+        self._move(ACROSS, 1 if right else -1)
 
     def keys(self) -> Keys:
-        less, more = ("Up", "Down") if self.axis else ("Left", "Right")
+        first = self.axis == DOWNWARD
         return {
-            Button.UP: Bind(less, partial(self._move, -1)),
-            Button.DOWN: Bind(more, partial(self._move, 1)),
-            Button.CONFIRM: Bind("OK", self._finish) if self.axis else Bind("Next", partial(self._turn_to, 1)),
-            Button.UNDO: Bind("Back", partial(self._turn_to, 0) if self.axis else self.close),
+            Button.UP: Bind("Up" if first else "Left", partial(self._move, self.axis, -1)),
+            Button.DOWN: Bind("Down" if first else "Right", partial(self._move, self.axis, 1)),
+            Button.CONFIRM: Bind("Next", partial(self._turn_to, ACROSS)) if first else Bind("OK", self._finish),
+            Button.UNDO: Bind("Back", self.close if first else partial(self._turn_to, DOWNWARD)),
             Button.MENU: Bind("Step size", self._other_stride),
         }
 
     def _turn_to(self, axis: int) -> None:
-        way = "up or down" if axis else "left or right"
+        way = "up or down" if axis == DOWNWARD else "left or right"
         self.axis, self.advice = axis, f"Move the cross {way}, to where the floor meets the wall."
 
-    def _move(self, way: int) -> None:
-        self.handles.put(self.handles.chosen + np.eye(2)[self.axis] * way * self.width * STRIDES[self.note])
+    def _move(self, axis: int, way: int) -> None:
+        self.handles.put(self.handles.chosen + np.eye(2)[axis] * way * self.width * STRIDES[self.note])
 
     def _other_stride(self) -> None:
         names = list(STRIDES)

@@ -16,12 +16,11 @@ from station.ui.wizard import parts
 from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
 from station.ui.wizard.corners import Corners
-from station.ui.wizard.draft import Draft
 from station.ui.wizard.host import WizardHost, known_fov
 from station.ui.wizard.live import sentence
 from station.ui.wizard.outline import Measuring, Outline, Refusal
 from station.ui.wizard.throws import Throws
-from vision.survey import NoTrayError
+from vision.survey import NoTrayError, survey
 
 
 def set_up(host: WizardHost) -> Screen:
@@ -33,7 +32,7 @@ class Guide(Menu):
     wants_frames = True  # so that no dice are scored while the set-up is open
 
     def __init__(self, host: WizardHost) -> None:
-        self.host, self.draft = host, Draft.like(host.rig)
+        self.host = host
         wired = bool(host.devices.buttons)
         self._buttons_known = bool(host.rig) or not wired
         if host.rig:
@@ -76,30 +75,34 @@ class Guide(Menu):
             self.stack.top.close()
 
     def _aim(self) -> None:
-        self.aim = AimScreen(self.host, self.draft, lambda: self.open(Throws(self.host, self._measure)))
+        self.aim = AimScreen(self.host, lambda: self.open(Throws(self.host, self._measure)))
         self.open(self.aim)
+
+    def _aim_again(self) -> None:
+        """The throws are dropped, since they are of no use once the camera has moved."""
+        self._back_to(self.aim)
 
     def _measure(self, pictures: list[Array]) -> None:
         def job() -> Outline:
-            rig = self.draft.rig(pictures, known_fov(self.host))
+            rig = survey(pictures, tray=tray, fov_deg=known_fov(self.host))
             # The tray may have been slid between throws: show the picture that it was traced in.
-            return self._outline(max(pictures, key=lambda each: agreement(each, rig)) if self.draft.tray else last, rig)
+            return self._outline(max(pictures, key=lambda each: agreement(each, rig)) if tray else last, rig)
 
         def done(result: Outline | Exception) -> None:
             if waiting in self.stack.screens:
                 waiting.replace(self._refusal(last, result) if isinstance(result, Exception) else result)
 
-        last = pictures[-1]
+        last, tray = pictures[-1], self.aim.tray
         self.open(waiting := Measuring(last))
         self.host.jobs.run(job, done)
 
     def _outline(self, picture: Array, rig: Rig) -> Outline:
-        screen = Outline(rig, picture, list(self.aim.recent.copy()), self._use)
+        screen = Outline(rig, picture, list(self.aim.recent.copy()), self._use, self._aim_again)
         screen.subtitle = parts.step(self.host, "Outline")
         return screen
 
     def _refusal(self, picture: Array, error: Exception) -> Refusal:
-        again = MenuItem("Aim again", partial(self._back_to, self.aim), about="Move the camera or the light.")
+        again = MenuItem("Aim again", self._aim_again, about="Move the camera or the light.")
         if not isinstance(error, NoTrayError):
             return Refusal("The set-up needs a better view", sentence(error), picture, [again])
         rig = error.rig

@@ -9,7 +9,7 @@ from calibration.lens import Array
 from hardware.buttons import Button
 from station.play.sureness import give_or_take
 from station.ui.toolkit import theme
-from station.ui.toolkit.canvas import Canvas
+from station.ui.toolkit.canvas import Action, Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
@@ -34,20 +34,22 @@ class Measuring(Screen):
 class Outline(Screen):
     """`recent` are thumbnails of the camera's last frames."""
 
-    def __init__(self, rig: Rig, picture: Array, recent: Sequence[Array], use: Callable[[Rig], object]) -> None:
-        self.picture, self.recent, self.use = picture, recent, use
+    def __init__(
+        self, rig: Rig, picture: Array, recent: Sequence[Array], use: Callable[[Rig], object], aim_again: Action
+    ) -> None:
+        self.picture, self.recent, self.use, self.aim_again = picture, recent, use, aim_again
         self._show(rig)
 
     def _show(self, rig: Rig) -> None:
         self.title = "Check the set-up" if rig.shape == "none" else "Is this the tray's floor?"
-        doubt = next(iter(doubts(rig)), "")
-        sureness = Check("Sureness", Grade.FAIR if doubt else Grade.GOOD, give_or_take(rig), doubt)
+        sureness = Check("Sureness", Grade.FAIR if doubts(rig) else Grade.GOOD, give_or_take(rig))
         self.rig, self.checks = rig, [sureness, *judge(self.picture, rig, self.recent)]
 
     def keys(self) -> Keys:
         poor = worst(self.checks).grade is Grade.POOR
         keys = super().keys() | {
-            Button.CONFIRM: Bind("Use it anyway" if poor else "Use it", partial(self.use, self.rig))
+            Button.CONFIRM: Bind("Use it anyway" if poor else "Use it", partial(self.use, self.rig)),
+            Button.UP: Bind("Aim again", self.aim_again),
         }
         if self.rig.shape != "none":
             keys[Button.MENU] = Bind("Correct", lambda: self.open(Corners(self.rig, self.picture, self._show)))
@@ -57,13 +59,17 @@ class Outline(Screen):
         picture, side, below = parts.layout(area)
         parts.trace_floor(canvas, parts.still(canvas, picture, self.picture), self.rig)
         parts.list_checks(canvas, side, self.checks)
-        check = worst(self.checks)
-        if check.advice:
-            parts.advise(canvas, below, check.grade, check.advice)
-        elif self.rig.shape == "none":
-            parts.advise(canvas, below, Grade.GOOD, "All is in order. A die counts wherever it lands in this picture.")
-        else:
-            parts.advise(canvas, below, None, "The gold line should follow the foot of the walls, not the rim.")
+        parts.advise(canvas, below, *self._advice())
+
+    def _advice(self) -> tuple[Grade | None, str]:
+        """Advice on a fair aim was given while aiming. To follow it now would spoil the rig."""
+        if (check := worst(self.checks)).grade is Grade.POOR:
+            return check.grade, check.advice
+        if unsure := doubts(self.rig):
+            return Grade.FAIR, unsure[0]
+        if self.rig.shape == "none":
+            return Grade.GOOD, "A die counts wherever it lands in this picture."
+        return None, "The gold line should follow the foot of the walls, not the rim."
 
 
 class Refusal(Menu):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from calibration import Rig
@@ -90,15 +91,14 @@ def trace_floor(canvas: Canvas, placed: Placed, rig: Rig | None) -> None:
 
 
 def close_up(canvas: Canvas, rect: Rect, image: Array, centre: Sequence[float], span_px: float) -> Placed:
-    """An enlarged square from around one point of a picture."""
-    half = max(4, round(span_px / 2))
-    x, y = (round(value) + np.arange(-half, half + 1) for value in centre)
-    patch = image[np.clip(y, 0, image.shape[0] - 1)[:, None], np.clip(x, 0, image.shape[1] - 1)]
+    """An enlarged square from around one point of a picture. What lies beyond the picture is black."""
+    side, (left, top) = round(span_px), np.subtract(centre, span_px / 2)
+    patch = cv2.warpAffine(image, np.array([[1, 0, -left], [0, 1, -top]]), (side, side))
     return canvas.picture(patch, rect)
 
 
-def cross_hairs(canvas: Canvas, centre: tuple[float, float], reach: float, colour: Colour = theme.GOLD) -> None:
+def cross_hairs(canvas: Canvas, centre: tuple[float, float], reach: float) -> None:
     x, y = centre
-    for ink, width in ((theme.NIGHT, 4), (colour, 2)):
+    for ink, width in ((theme.NIGHT, 4), (theme.TEXT, 2)):
         for across, down in ((1, 0), (0, 1), (-1, 0), (0, -1)):
             canvas.line([(x + across * 5, y + down * 5), (x + across * reach, y + down * reach)], ink, width)

@@ -44,7 +44,7 @@ def test_buttons_wired_in_another_order_are_learnt(wired, home):
     assert "their order is saved" in wired.text
     assert tuple(vars(load_settings(home / "settings.toml").buttons).values()) == PINS[::-1]
     wired.push(OK_PIN, BACK_PIN)
-    assert wired.top.title == "How large are the dice?"
+    assert "A bare table or a lawn" in wired.text
 
 
 def test_one_slip_of_the_finger_rewires_nothing(wired, home):

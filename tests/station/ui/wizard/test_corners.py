@@ -7,9 +7,10 @@ from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 from support.builder import building
 
 from calibration import polygon
+from calibration.advice import worst
 from hardware.render.box import regular
 from hardware.simulator import Scene
-from station.ui.toolkit.inputs import Tap
+from station.ui.toolkit.inputs import Sideways, Tap
 from station.ui.wizard import parts
 from station.ui.wizard.outline import Outline
 from vision.training.tables import true_rig
@@ -24,7 +25,7 @@ def tray(corners):
 def correcting(home, scene, traced):
     with building(home, scene) as builder:
         rig = replace(true_rig(scene), outline_mm=traced)
-        builder.app.stack.push(Outline(rig, scene.picture(), [], builder.app.use_rig))
+        builder.app.stack.push(Outline(rig, scene.picture(), [], builder.app.use_rig, builder.app.stop))
         builder.press(MENU)
         yield builder
 
@@ -45,7 +46,7 @@ def tap(builder, pixel):
 
 def steer(builder, target):
     """In big steps and then small ones."""
-    for axis in range(2):
+    for axis in (1, 0):
         for stride, changes in ((20, 2), (4, 1)):
             builder.press(*[MENU] * changes)
             presses = round((target[axis] - builder.top.handles.chosen[axis]) / stride)
@@ -58,6 +59,17 @@ def choose_corner(builder, near):
     builder.press(
         *[DOWN] * ((np.linalg.norm(handles.points - near, axis=1).argmin() - handles.index) % len(handles.points))
     )
+
+
+def test_a_fair_aim_does_not_hide_what_to_check_and_can_be_made_again(home):
+    scene, aims = replace(tray(6), view=Scene.overhead(330, (800, 600)).view), []
+    with building(home, scene) as builder:
+        builder.app.stack.push(
+            Outline(true_rig(scene), scene.picture(), [], builder.app.use_rig, lambda: aims.append(1))
+        )
+        builder.press(UP)
+        assert "Lower the camera" in worst(builder.top.checks).advice
+        assert "The gold line should follow" in builder.text and aims == [1]
 
 
 def test_by_buttons_a_corner_is_added_and_another_removed(home):
@@ -82,6 +94,15 @@ def test_a_tap_brings_the_nearest_corner(home):
         for pixel in truth.outline(truth.pose):
             tap(builder, pixel)
         assert miss_mm(builder, scene) < 1
+
+
+def test_the_four_arrow_keys_move_a_corner_the_way_they_point(home):
+    with correcting(home, tray(6), regular(6) * 200) as builder:
+        builder.press(CONFIRM, CONFIRM)
+        before = builder.top.handles.chosen.copy()
+        builder.step(Sideways(right=True), Sideways(right=True))
+        builder.press(UP)
+        assert builder.top.handles.chosen - before == pytest.approx((8, -4))
 
 
 def test_a_round_tray_has_four_points_and_shrinks_as_a_whole(home):

@@ -38,7 +38,7 @@ def play_a_throw(builder):
     return [thrown.values], [tuple(sorted(move.dice)) for _, move in builder.match.history]
 
 
-@pytest.mark.parametrize(("kind", "seed", "presses"), [("hexagon", 4, 3), ("lawn", 3, 8)])
+@pytest.mark.parametrize(("kind", "seed", "presses"), [("hexagon", 4, 3), ("lawn", 3, 4)])
 def test_from_the_first_start_to_the_first_score_in_a_few_presses(home, kind, seed, presses):
     setup = random_setup(np.random.default_rng(seed), kind)
     with mock_pins(), building(home, setup.scene, camera=Webcam) as builder:
@@ -49,8 +49,8 @@ def test_from_the_first_start_to_the_first_score_in_a_few_presses(home, kind, se
         builder.presses = 0
         builder.press(CONFIRM)
         if kind == "lawn":
-            builder.press(DOWN, DOWN, DOWN, DOWN, CONFIRM)
-            assert "No tray, 60 mm dice" in builder.text
+            builder.press(DOWN)
+            assert "A bare table or a lawn" in builder.text
         builder.look()
         builder.press(CONFIRM)
         builder.throw_until_taken()
@@ -105,7 +105,7 @@ def test_mid_game_the_old_rig_stays_until_a_new_one_is_accepted(home):
         builder.start()
         builder.roll(7)
         builder.press(MENU)
-        builder.choose("Settings", "Set up the camera")
+        builder.choose("More", "Settings", "Set up the camera")
         assert "A 305x229 mm box." in builder.text
         builder.choose("Camera and tray")
         builder.look()
