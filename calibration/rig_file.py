@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from calibration import polygon
+from calibration.floor import SeenFace
 from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, FLOOR_RANGE_MM, MOST_CORNERS, MOST_FLAT_DICE, RigError
 from hardware.disk import replacing
 
@@ -79,7 +80,7 @@ class TrayFile(BoxFile):
     clarity: float = _number(0, 1)
     tilt_doubt_deg: float = _number(0, 180)
     flat_dice: Sequence[Annotated[Sequence[float], *_numbers(5, -10, 10)]] = Field(
-        max_length=MOST_FLAT_DICE, description=f"up to {MOST_FLAT_DICE} rows of 5 numbers"
+        max_length=MOST_FLAT_DICE, description=f"up to {MOST_FLAT_DICE} rows of 5 numbers, the third above 0"
     )
 
     @field_validator("outline_mm")
@@ -88,6 +89,13 @@ class TrayFile(BoxFile):
         if not polygon.is_convex(np.array(outline)):
             raise ValueError
         return outline
+
+    @field_validator("flat_dice")
+    @classmethod
+    def _have_widths(cls, dice: Sequence[Sequence[float]]) -> Sequence[Sequence[float]]:
+        if not all(SeenFace(*die).width > 0 for die in dice):
+            raise ValueError
+        return dice
 
 
 def read(path: Path) -> BoxFile:

@@ -75,4 +75,6 @@ def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: A
 
 
 def _faces(lens: Lens, body: Body) -> list[SeenFace]:
-    return [SeenFace.of(lens, body.aim.ray, body.size, normal) for normal in body.normals]
+    """The half that look toward the camera. One of the others would pass for its mirror image, and so for a top."""
+    near = body.normals[np.argsort(body.normals @ body.aim.ray)[: len(body.normals) // 2]]
+    return [SeenFace.of(lens, body.aim.ray, body.size, normal) for normal in near]
