@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from calibration import Lens, Rig, RigError
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "rig-1.json"
+VERSION_2 = VERSION_1.with_name("rig-2.json")
 
 
 @given(st.floats(30, 110), st.floats(-0.2, 0.1), st.floats(0, 1639), st.floats(0, 1231))
@@ -40,6 +41,43 @@ def test_a_version_1_rig_opens_whole_and_is_saved_the_same(tmp_path):
     saved, stored = (json.loads(path.read_text()) for path in (tmp_path / "rig.json", VERSION_1))
     assert saved.pop("rotation") == pytest.approx(stored.pop("rotation"))
     assert saved == stored
+
+
+@pytest.mark.parametrize("shape", ["tray", "none"])
+def test_a_version_2_rig_opens_whole_and_is_saved_the_same(tmp_path, shape):
+    stored = json.loads(VERSION_2.read_text()) | {"shape": shape}
+    (path := tmp_path / "rig.json").write_text(json.dumps(stored))
+    rig = Rig.load(path)
+    assert (rig.shape, rig.flare_mm, rig.clarity, rig.tilt_doubt_deg) == (shape, 3, 0.9, 0.8)
+    assert rig.inside_mm([(0, 70), (0, 80)]) == pytest.approx((8, -2))
+    assert [face.width for face in rig.flat_dice] == [0.049, 0.051]
+    rig.save(path)
+    saved = json.loads(path.read_text())
+    assert saved.pop("rotation") == pytest.approx(stored.pop("rotation"))
+    assert saved == stored
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("shape", "box"),
+        ("outline_mm", [[0, 0], [90, 0]]),
+        ("outline_mm", [[-50, -50], [0, 90], [50, -50]]),
+        ("outline_mm", [[-50, -50], [90, 0], [20, 20], [0, 90]]),
+        ("outline_mm", [[0, 0], [0, 0], [0, 0]]),
+        ("outline_mm", [[0, 0], [90, 0], [0]]),
+        ("outline_mm", [[90, 0], [-73, 53], [28, -86], [28, 86], [-73, -53]]),
+        ("clarity", 2),
+        ("tilt_doubt_deg", None),
+        ("flat_dice", [[0, 0, 0.05, 0]]),
+        ("flat_dice", [[0, 0, 0, 0, 0]]),
+        ("flat_dice", [[0, 0, 0.05, 0, 0]] * 201),
+    ],
+)
+def test_a_damaged_version_2_rig_is_refused_by_its_key(tmp_path, key, value):
+    (tmp_path / "rig.json").write_text(json.dumps(json.loads(VERSION_2.read_text()) | {key: value}))
+    with pytest.raises(RigError, match=f'rig.json: the rig is damaged: "{key}" must be'):
+        Rig.load(tmp_path / "rig.json")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

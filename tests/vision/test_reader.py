@@ -80,6 +80,13 @@ def test_a_die_beside_the_box_is_outside(kind):
     assert (reading.verdict, [die.status for die in reading.dice]) == ("reroll", ["outside"])
 
 
+@pytest.mark.parametrize("size_mm", [12, 19, 22])
+def test_a_die_of_another_size_is_no_foul(size_mm):
+    dice = [render.resting(STYLES["d6"], 3, (x, y), x) for x in (-40, 40) for y in (-28, 28)]
+    reading = reader("d6").read(photo([*dice, render.resting(STYLES["d6"], 5, (0, 0), 20, size_mm=size_mm)]))
+    assert reading.verdict != "reroll" and values(reading.dice) == [3, 3, 3, 3, 5]
+
+
 def test_without_a_rig_no_die_is_cocked():
     reading = reader("d6", None).read(photo(throw("d6", "cocked on wall")), 1)
     assert [die.status in ("ok", "unsure") for die in reading.dice] == [True]

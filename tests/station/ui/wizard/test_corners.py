@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 from support.builder import building
+from support.trays import outline_error_mm
 
-from calibration import polygon
 from calibration.advice import worst
 from hardware.render.box import regular
 from hardware.simulator import Scene
@@ -33,9 +33,7 @@ def correcting(home, scene, traced):
 def miss_mm(builder, scene):
     """How far the accepted outline lies from the true one."""
     builder.press(MENU, CONFIRM)
-    rig, truth = builder.app.rig, true_rig(scene)
-    found = truth.to_box(rig.outline(rig.pose), truth.pose)
-    return max(abs(truth.inside_mm(found)).max(), abs(polygon.inside(polygon.hull(found), truth.corners)).max())
+    return outline_error_mm(scene, builder.app.rig, builder.app.rig.pose)
 
 
 def tap(builder, pixel):

@@ -5,6 +5,7 @@ import pytest
 from support.app import CONFIRM, DOWN, MENU, UNDO
 from support.builder import building
 from support.pins import mock_pins
+from support.trays import tilt_error_deg
 
 from calibration import Rig
 from hardware.buttons import Button
@@ -12,7 +13,7 @@ from hardware.render import Sensor
 from hardware.render.box import regular
 from hardware.simulator import Scene, SimulatedCamera
 from hardware.simulator.setups import random_setup
-from vision.training.tables import true_pose, true_rig
+from vision.training.tables import true_rig
 
 GOOD = Scene.overhead(280, (800, 600), aside_mm=(20, -30)).with_box(shape=regular(6), size_mm=(200, 200), wall_mm=25)
 BARE = GOOD.with_box(wall_mm=0)
@@ -61,9 +62,10 @@ def test_from_the_first_start_to_the_first_score_in_a_few_presses(home, kind, se
 
         rig = Rig.load(home / "rig.json")
         assert (rig.shape, len(rig.corners)) == (("none", 4) if kind == "lawn" else ("tray", 6))
-        assert np.degrees(np.arccos(rig.pose.up @ true_pose(setup.scene).up)) < 1.5
+        assert tilt_error_deg(setup.scene, rig.pose) < 1.5
         thrown, scored = play_a_throw(builder)
         assert scored == thrown
+        assert len(Rig.load(home / "rig.json").flat_dice) > len(rig.flat_dice)
 
 
 @pytest.mark.parametrize(
