@@ -1,4 +1,4 @@
-"""The simplest convex outline that fits points about the origin: a polygon with few sides, or a smooth curve.
+"""The simplest convex outline that fits points about the origin: a usual tray's shape, any polygon, or a smooth curve.
 
 A side is held as its *pole*: the vector a for which a . p = 1 along it. A point belongs to the side that its ray meets
 first, which is the one with the greatest a . p.
@@ -14,8 +14,11 @@ from calibration import polygon
 from calibration.lens import Array
 
 NOISE = 0.015  # of a point, as a share of its radius
-COST = 2.0  # each number that describes the outline has to explain this much misfit
+COST = 3.0  # each number that describes the outline has to explain this much misfit
 MOST_SIDES = 12
+USUAL_SIDES = {4: 4, 6: 3, 8: 3, 24: 3}  # a rectangle, hexagon, octagon and circle, and the numbers each is charged
+ROUNDINGS = np.arange(2, 10) / 10
+SKEW = 0.015  # how far an error in the floor's tilt may stretch such a shape
 HARMONICS = (2, 3, 4, 8)
 CURVE_CORNERS = 24
 UNSEEN_REACH = 1.3  # where no edge was seen, the floor ends this much further out than any point
@@ -23,9 +26,44 @@ UNSEEN_REACH = 1.3  # where no edge was seen, the floor ends this much further o
 
 def fit_sides(points: Array, weights: Array) -> Array:
     """The corners. The weights are from 0 to 1, and should be over a half for a quarter of the way round."""
-    shapes = [*_polygons(points, weights), *_curves(points, weights)]
+    shapes = [*_usual_shapes(points, weights), *_polygons(points, weights), *_curves(points, weights)]
     _, poles = min(shapes, key=lambda shape: COST * shape[0] + _misfit(shape[1], points, weights))
     return _dual(np.vstack([poles, _bounds(poles[0], points[weights > 0.5])]))
+
+
+def _usual_shapes(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
+    """Most trays have one of these, which then tells where the sides that cannot be seen must be."""
+    misfit = partial(_misfit, points=points, weights=weights)
+    for sides, numbers in USUAL_SIDES.items():
+        turns = np.linspace(0, 2 * np.pi / sides, max(1, 18 // sides), endpoint=False)
+        poles = min((_regular(sides, turn, points, weights) for turn in turns), key=misfit)
+        yield numbers, poles
+        if sides == 4:
+            yield from ((numbers + 2, _rounded(poles, share)) for share in ROUNDINGS)
+
+
+def _rounded(poles: Array, share: float) -> Array:
+    """A rectangle whose corners have a radius of this share of its half width."""
+    corners = polygon.hull(_dual(poles))
+    radius = share * polygon.inside(corners, corners.mean(0))
+    angles = np.arctan2(poles[0, 1], poles[0, 0]) + np.arange(20) * np.pi / 10
+    arcs = polygon.grown(corners, -radius)[:, None] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return _dual(arcs.reshape(-1, 2))
+
+
+def _regular(sides: int, turn: float, points: Array, weights: Array) -> Array:
+    """Finds the affine map that takes the points onto a regular polygon. Only a rectangle's may stretch them much."""
+    angles, size = turn + 2 * np.pi * np.arange(sides) / sides, _size(points)
+    normals, places = np.column_stack([np.cos(angles), np.sin(angles)]), np.c_[points / size, np.ones(len(points))]
+    stretches = np.array([[1, 0, 0, 0, -1, 0], [0, 1, 0, 1, 0, 0]]) * (NOISE / SKEW / 2 if sides > 4 else 0)
+    affine = np.eye(2, 3)
+    for leeway in (100, 10, 5, 3, 2, 1, 1, 1):
+        reach = places @ affine.T @ normals.T
+        terms = (normals[reach.argmax(1), :, None] * places[:, None]).reshape(-1, 6)
+        trust = weights * _trust((reach.max(1) - 1) / leeway)
+        spread = terms.T * trust @ terms + stretches.T @ stretches + 1e-3 * np.eye(6)
+        affine = np.linalg.solve(spread, terms.T @ trust + 1e-3 * affine.ravel()).reshape(2, 3)
+    return np.asarray(normals @ affine[:, :2] / size / np.maximum(1 - normals @ affine[:, 2:], 0.05))
 
 
 def _polygons(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:

@@ -43,11 +43,11 @@ def _feet(edges: Edges, camera_mm: Array) -> tuple[Walls, Array, Array]:
     # A wall of height h moves the rim from the nadir by h / H of its distance, and by its flare besides.
     usual, spreads = np.array([USUAL_WALL * size / camera_mm[2], 0]), (WALL_SPREAD / camera_mm[2], FLARE_SPREAD)
     share, flare = usual
-    for _ in range(5):
+    for leeway in (0.3, 0.1, 0.04, 0.04, 0.04, 0.04):
         gaps = distances - feet @ normals.T
         misses = gaps - share * from_nadir - flare
         side = misses.argmin(1)
-        trust = plain / (1 + (misses.min(1) / (0.04 * size)) ** 2) ** 2 / (0.03 * size) ** 2
+        trust = plain / (1 + (misses.min(1) / (leeway * size)) ** 2) ** 2 / (0.03 * size) ** 2
         terms, prior = np.column_stack([from_nadir[side], np.ones(len(side))]), np.multiply(spreads, size) ** -2.0
         pull = terms.T @ (trust * gaps[np.arange(len(side)), side]) + prior * usual
         share, flare = np.maximum(np.linalg.solve(terms.T * trust @ terms + np.diag(prior), pull), 0)
