@@ -1,4 +1,4 @@
-"""A rig that was made from dice, in play with the real reader."""
+"""A rig that was made from dice, in play."""
 
 from dataclasses import replace
 
@@ -31,6 +31,14 @@ def test_a_throw_makes_the_rig_surer(rig):
     assert len(now.flat_dice) > len(rig.flat_dice) and now.tilt_doubt_deg < rig.tilt_doubt_deg
     assert tilt_error_deg(HEXAGON, now.pose) < 2 and outline_error_mm(HEXAGON, now, now.pose) < 8
     assert sitting.notices == []
+
+
+def test_dice_well_inside_a_lost_tray_count(rig):
+    sitting = sitting_at(HEXAGON.with_box(wall_mm=0, size_mm=(110, 110)), rig)
+    sitting.player.wait(3)
+    sitting.watch()
+    assert [notice.kind for notice in sitting.notices] == ["box-lost"]
+    sitting.counted(within=1.5)
 
 
 def test_a_moved_camera_is_noticed_and_allowed_for_with_no_foul_called(rig):
