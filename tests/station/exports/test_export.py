@@ -125,5 +125,7 @@ def test_a_version_1_record_reads_as_it_did():
 
 
 def test_a_very_wide_table_comes_in_parts_with_nothing_cut_short():
-    first, second = pages(table_pdf("League", ["Rank", "Name", "Total", *range(1, 41)], [[1, "Ann", 99, *["(10)"] * 40]]))
+    first, second = pages(
+        table_pdf("League", ["Rank", "Name", "Total", *range(1, 41)], [[1, "Ann", 99, *["(10)"] * 40]])
+    )
     assert first.count("(10)") == second.count("(10)") == 20 and "Ann" in second
