@@ -1,12 +1,16 @@
 """The spoken caller."""
 
 import textwrap
+import unicodedata
+
+from anyascii import anyascii
 
 from hardware.speech import MAX_SECONDS, Voice
 from hardware.worker import Worker
 
 MAX_CHARACTERS = 200  # said in one breath
 MAX_BREATHS = 8
+LAST_EUROPEAN = "\u017f"  # of the Latin letters that an English voice can read
 
 
 class Caller:
@@ -28,7 +32,7 @@ class Caller:
             self.hush()
 
     def say(self, text: str) -> None:
-        breaths = textwrap.wrap(text[: MAX_CHARACTERS * MAX_BREATHS], MAX_CHARACTERS)
+        breaths = textwrap.wrap(romanised(text)[: MAX_CHARACTERS * MAX_BREATHS], MAX_CHARACTERS)
         if self._worker and not self._muted and (words := list(filter(None, map(plain_words, breaths)))):
             self._worker.put((self._hushes, words))
 
@@ -54,6 +58,11 @@ class Caller:
         for words in breaths:
             if self._voice and hushes == self._hushes:
                 self._voice.speak(words)
+
+
+def romanised(text: str) -> str:
+    """An English voice spells out other scripts, and says only "Chinese letter" for each of 李明 and 王芳."""
+    return "".join(anyascii(c) if c > LAST_EUROPEAN and unicodedata.category(c)[0] in "LM" else c for c in text)
 
 
 def plain_words(text: str) -> str:

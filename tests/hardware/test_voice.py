@@ -10,7 +10,7 @@ from support.programs import need, stand_in
 
 from hardware.fault import DeviceFault
 from hardware.speech import Espeak, find_voice
-from hardware.voice import Caller, plain_words
+from hardware.voice import Caller, plain_words, romanised
 
 
 class SlowVoice:
@@ -75,6 +75,10 @@ def test_a_failure_is_logged_once_and_speech_goes_on(caplog):
 )
 def test_names_stay_words(text, words):
     assert plain_words(text) == words
+
+
+def test_names_in_other_scripts_are_said_in_latin_letters():
+    assert romanised("李明, 王芳, Анна, Zoë") == "LiMing, WangFang, Anna, Zoë"
 
 
 def test_espeak_speaks_a_name_that_looks_like_an_option(program, tmp_path):
