@@ -11,11 +11,16 @@ from station.games import GAMES, MAX_PLAYERS, Setup
 from station.games.setup import offered_games
 from station.journal import Journal
 from station.link import address
+from station.ui.toolkit import theme, widgets
+from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.digits import Digits
 from station.ui.toolkit.keyboard import FIGURES, Keyboard
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
 from station.ui.toolkit.poster import Poster
+from station.ui.toolkit.rect import Rect
+from station.ui.toolkit.screen import Speech, sentences
 from station.ui.tournament.phones import SAME_NETWORK, phone_items, with_sharing
+from station.ui.tournament.progress import SETTING_UP, Progress, of_event, of_table
 from station.ui.tournament.referee import referee_items
 from station.ui.tournament.screens import Standings
 
@@ -32,12 +37,25 @@ class EventMenu(Menu):
 
     def items(self) -> list[MenuItem]:
         controller, uplink = self.controller, self.controller.uplink
-        self.text, self.subtitle = controller.next_step, uplink.membership.event if uplink else ""
+        self.subtitle = uplink.membership.event if uplink else ""
         if uplink:
             return [*_event_items(controller, uplink), *phone_items(controller), *_leaving_items(controller, uplink)]
         about = "This station keeps the standings too, and seats its tables one after another."
         host = MenuItem("Run an event here", lambda: self.open(_new_event(controller)), about=about, icon="crown")
         return [*phone_items(controller), host, *_joining_items(controller, "Join an event")]
+
+    def speech(self) -> Speech:
+        speech = super().speech()
+        return speech._replace(heading=sentences(speech.heading, self.controller.next_step))
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        controller, self.illustration = self.controller, None
+        if uplink := controller.uplink:
+            line, area = area.cut_top(48, 8)
+            widgets.callout(canvas, line, "play", theme.GOLD, controller.next_step)
+            host, sheet = controller.own_desk, controller.journal.sheet(uplink.seat) if uplink.seat else None
+            self.illustration = (of_event(host.desk.present) if host else of_table(sheet)).draw
+        super().draw(canvas, area)
 
 
 def _joining_items(controller: "TournamentController", label: str) -> list[MenuItem]:
@@ -57,7 +75,7 @@ def _event_items(controller: "TournamentController", uplink: "Uplink") -> list[M
     if host := controller.own_desk:
         standings = MenuItem(
             "Standings",
-            lambda: push(Standings(host.desk.present, controller.next_step)),
+            lambda: push(Standings(host.desk.present, controller.next_step, controller.app.seat_of)),
             about="Who leads, and who goes through.",
             icon="chart",
         )
@@ -148,6 +166,7 @@ def _new_event(controller: "TournamentController") -> Menu:
     menu = Menu(
         "Run an event here", [*games, MenuItem("Set it up on a phone", from_a_phone, about=about, icon="phone")]
     )
+    menu.illustration = Progress(SETTING_UP, 0).draw
     return menu
 
 
@@ -180,4 +199,6 @@ def _choose_players(controller: "TournamentController", start: Callable[[list[st
             *toggles,
         ]
 
-    return Menu("Who is playing?", items, "Next: the referee's password, and then the seats of the heats.")
+    menu = Menu("Who is playing?", items, "Next: the referee's password, and then the seats of the heats.")
+    menu.illustration = Progress(SETTING_UP, 1).draw
+    return menu

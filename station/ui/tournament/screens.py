@@ -181,8 +181,8 @@ class Standings(Screen):
 
     ROWS = 8
 
-    def __init__(self, state: "Tournament", next_step: str) -> None:
-        self.state, self.next_step, self.page = state, next_step, 0
+    def __init__(self, state: "Tournament", next_step: str, seat_of: Callable[[str], theme.Seat]) -> None:
+        self.state, self.next_step, self.seat_of, self.page = state, next_step, seat_of, 0
         self.lines = [line for line in state.standings.overall if line.rank and line.table]
         champion = state.standings.champion
         self.title = f"{champion.name} is the champion" if champion else "Standings"
@@ -227,7 +227,7 @@ class Standings(Screen):
             (place, row), (points, _) = row.cut_left(44, 14), row.cut_right(80)
             note, row = row.cut_right(250, 8)
             canvas.text(rank, place, size, theme.PENCIL, True, "right")
-            canvas.name(name, row, size, theme.INK)
+            widgets.player(canvas, row, self.seat_of(name), name, size, theme.INK)
             canvas.text(stage, note.cut_left(170)[0], 18, theme.PENCIL, "through" in stage)
             canvas.text(total, points, size, theme.INK, True, "right")
 
