@@ -5,6 +5,7 @@ from station.games.match import Waiting
 from station.games.moves import Attend, Dice, Fill, Join, Roll, Start, spell
 
 ATTENDING = {"playing": "return", "away": "stepping out", "withdrawn": "withdrawal"}
+ROLLS_LEFT = {0: "No rolls left", 1: "One roll left", 2: "Two rolls left"}
 STAGES = {"roll-off": "Roll-off", "tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}
 
 
@@ -41,13 +42,23 @@ def describe_place(place: Waiting, games: int = 1, *, heading: bool = False) -> 
     elif heading:
         stage = f"{card.TURN_NAME.capitalize()} {place.round}" + (f" of {card.TURNS}" if card.TURNS else "")
     else:
-        stage = f"round {place.round}"
+        stage = f"{card.TURN_NAME} {place.round}"
     if games == 1 or place.phase == "match-tie-break":
         return stage
     return f"Game {place.game} · {stage}" if heading else f"game {place.game}, {stage}"
 
 
+def rolls_in_words(waiting: Waiting) -> str:
+    most = waiting.card.ROLLS
+    if most is None:
+        return f"Roll {waiting.roll}"
+    if not waiting.choices:
+        return f"Roll {waiting.roll} of {most}"
+    left = most - len(waiting.card.rolls)
+    return ROLLS_LEFT.get(left, f"{left} rolls left")
+
+
 def in_place(place: Waiting, games: int = 1) -> str:
-    """For a sentence: "in round 3", or "in the roll-off"."""
-    words = describe_place(place, games)
+    """For a sentence about whose turn it is: "in round 3", or "in the roll-off"."""
+    words = describe_place(place, games).replace(place.card.TURN_NAME, "round")
     return f"in {words}" if words.startswith(("game", "round")) else f"in the {words}"

@@ -26,6 +26,7 @@ class Listing:
     event: str
     attested_by: str | None
     simulated: bool = False
+    withdrawn: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def listing(sheet: Sheet) -> Listing:
         event=opened.event,
         attested_by=sheet.attested_by,
         simulated=sheet.simulated,
+        withdrawn=tuple(name for name in match.seating if name in match.withdrawn),
     )
 
 

@@ -54,15 +54,16 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "") -> A
     return Announcement(Cue.COUNTED, headline, note or detail or onward, speech, cheer)
 
 
-def standings(match: Match) -> str:
-    """Everybody's total in the game under way, the leader first, and in a match the sums so far."""
+def standings(match: Match, number: int | None = None) -> str:
+    """Everybody's total in that game or the latest, the leader first, and in a match the sums so far."""
 
     def ranked(totals: dict[str, int]) -> str:
         order = sorted(totals, key=lambda name: (name in match.withdrawn, -totals[name]))
         return " ".join(f"{name} {'left with' if name in match.withdrawn else 'has'} {totals[name]}." for name in order)
 
-    game = ranked(match.games_begun[-1].play.totals(match.seating))
-    return f"{game} In the match: {ranked(match.totals)}" if len(match.games_begun) > 1 else game
+    number = number or len(match.games_begun)
+    game = ranked(match.games[number - 1].play.totals(match.seating))
+    return f"In game {number}: {game} In the match: {ranked(match.totals)}" if len(match.games_begun) > 1 else game
 
 
 def roll_again(reading: Reading) -> Announcement:

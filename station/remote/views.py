@@ -6,7 +6,7 @@ from station.games import GAMES, Fill, Roll
 from station.games.moves import spell
 from station.games.setup import offered_games
 from station.games.sheet import sheet_lines
-from station.games.wording import describe_place
+from station.games.wording import describe_place, rolls_in_words
 from station.insights.parts import COACHES
 from station.journal import Counted, Journal, Rolled, Sheet
 from station.journal.people import Look
@@ -71,7 +71,8 @@ def just_roll(table: JustRoll) -> Json:
     }
 
 
-def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) -> Json:
+def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, next_step: str) -> Json:
+    """`next_step` is what the event, if any, is waiting for."""
     sheet, played, waiting = session.sheet, session.match, session.match.waiting
     card, game = played.setup.card, played.games_begun[-1]
     choices, edits, question = offers.open_choices(session, camera), offers.may_correct(session), session.question
@@ -109,51 +110,58 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool) ->
         ],
         "due": waiting and waiting.player,
         "place": waiting and describe_place(waiting, played.setup.games, heading=True),
+        "roll": waiting and rolls_in_words(waiting) * (waiting.card.ROLLS != 1),
         "winner": played.winner,
         "attested_by": sheet.attested_by,
         "faces": card.FACES,
         "count": ExpectedRoll.by(played).count,
         "camera": camera,
         "rolls": waiting.card.rolls if waiting else (),
-        "most_rolls": waiting and waiting.card.ROLLS,
         "standing": sorted(waiting.card.standing) if waiting else (),
         "kept": session.kept,
         "choices": [{"box": box, "label": card.CHOICES[box], "points": points} for box, points in choices.items()],
         "answers": [answer._asdict() for answer in offers.answers(session)],
         "shot": _shot(session.in_question),
         "undo": sheet.would_undo,
-        "sheet": _sheet(sheet),
+        "sheets": [_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)],
+        "next_step": next_step * (session.in_event and played.finished),
     }
 
 
-def _turns(sheet: Sheet) -> dict[tuple[str, int], list[Counted]]:
-    """The moves of the latest game, by player and turn."""
+def _turns(sheet: Sheet, game: int) -> dict[tuple[str, int], list[Counted]]:
+    """A game's moves, by player and turn."""
     turns: dict[tuple[str, int], list[Counted]] = {}
-    number = len(sheet.match.games_begun)
     for move in sheet.moves:
-        if (move.place.game, move.place.phase) == (number, "play"):
+        if (move.place.game, move.place.phase) == (game, "play"):
             turns.setdefault((move.place.player, move.place.round), []).append(move)
     return turns
 
 
-def _sheet(sheet: Sheet) -> Json:
+def _sheet(sheet: Sheet, number: int) -> Json:
     """The card's rows. Where those do not show each turn, a row for each comes first, with its rolls."""
-    game, turns = sheet.match.games_begun[-1], _turns(sheet)
+    game, turns = sheet.match.games[number - 1], _turns(sheet, number)
     card = sheet.match.setup.card
 
     def cell(player: str, turn: int | None, text: object) -> Json:
-        moves = turns.get((player, turn or 0), [])
-        shown = "" if text is None else str(text)
-        return {"text": shown, "turn": turn if moves else None, "corrected": any(m.item.corrected for m in moves)}
+        items = [move.item for move in turns.get((player, turn or 0), ())]
+        return {
+            "text": "" if text is None else str(text),
+            "turn": turn if items else None,
+            "corrected": any(item.corrected for item in items),
+            "stamp": hash((sheet.id, *((item.seq, item.move) for item in items))) % 2**53,  # changes if a move does
+        }
 
-    def rolls(player: str, turn: int) -> str:
+    def rolls(player: str, turn: int) -> Json:
+        """With the total that the turn left the player on."""
         moves = (move.item.move for move in turns.get((player, turn), ()))
-        return " · ".join(spell(move.dice) for move in moves if isinstance(move, Roll))
+        text = " · ".join(spell(move.dice) for move in moves if isinstance(move, Roll))
+        after = following[0].place.card if (following := turns.get((player, turn + 1))) else game.card(player)
+        return cell(player, turn, text) | {"total": after.total if after.turns_played == turn else None}
 
     rows = []
     if not card.CHOICES:
         for turn in range(1, 1 + (card.TURNS or max((turn for _, turn in turns), default=0))):
-            cells = [cell(player, turn, rolls(player, turn)) for player in game.order]
+            cells = [rolls(player, turn) for player in game.order]
             rows.append({"label": f"{card.TURN_NAME.capitalize()} {turn}", "sum": False, "cells": cells})
     for line in sheet_lines(game.cards):
         each = zip(game.order, line.cells, strict=True)
@@ -162,10 +170,10 @@ def _sheet(sheet: Sheet) -> Json:
     return {"players": game.order, "rows": rows}
 
 
-def turn(sheet: Sheet, player: str, number: int) -> list[Json]:
+def turn(sheet: Sheet, game: int, player: str, number: int) -> list[Json]:
     """What lies behind a cell: each roll with its picture, and the choice with the others that were open."""
     labels, moves = sheet.match.setup.card.CHOICES, list[Json]()
-    for counted in _turns(sheet).get((player, number), ()):
+    for counted in _turns(sheet, game).get((player, number), ()):
         move, entry = counted.item.move, sheet.entry(counted.item.seq)
         about: Json = {"number": counted.item.seq, "corrected": counted.item.corrected}
         if isinstance(move, Fill):

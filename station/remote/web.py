@@ -76,10 +76,10 @@ def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
         return {"said": said, "table": remote.shown.table}
 
     @phones.get("/turn")
-    def turn(code: Code, player: str, turn: int) -> list[Json]:
-        """The moves behind a cell of the sheet."""
+    def turn(code: Code, player: str, turn: int, game: int = 0) -> list[Json]:
+        """The moves behind a cell of that game's sheet, or of the latest."""
         sheet = remote.shown.sheet
-        return views.turn(sheet, player, turn) if sheet else []
+        return views.turn(sheet, game or len(sheet.match.games_begun), player, turn) if sheet else []
 
     @phones.get("/pictures/{name}", response_class=Response)
     def picture(code: Code, name: str) -> Response:

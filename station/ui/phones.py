@@ -58,7 +58,8 @@ class Phones:
             return
         play = session and (session.sheet, session.announcement, session.question, session.paused, session.frozen)
         around = app.setting_up, app.feed.working, app.settings, app.lineup.seated, app.journal.people
-        if (state := (play, rolling and rolling.announcement, around, self.remote.deeds)) != self._state:
+        state = play, rolling and rolling.announcement, around, app.tournament.next_step, self.remote.deeds
+        if state != self._state:
             self._state = state
             playing = session or rolling
             self.remote.show(
@@ -70,7 +71,9 @@ class Phones:
         if app.setting_up:
             return views.BUSY
         if app.session:
-            return views.match(app.journal, app.session, app.feed.working, app.settings.play.hints)
+            return views.match(
+                app.journal, app.session, app.feed.working, app.settings.play.hints, app.tournament.next_step
+            )
         if app.just_roll:
             return views.just_roll(app.just_roll)
         return views.lobby(app.journal, app.lineup, app.settings.play.house_rules)

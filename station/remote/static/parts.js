@@ -39,7 +39,8 @@ export function closeUps(shot, load) {
   const canvases = (seen.length ? seen : [{}]).map(({ status }) =>
     el(`canvas.${status ?? "whole"}`, { width: 240, height: 240, role: "img", "aria-label": "The camera's picture" }),
   );
-  const strip = el("div.close-ups", {}, canvases);
+  const caption = ({ status, value } = {}) => ({ ok: value, unsure: `${value || ""}?` })[status] ?? (status && "✕");
+  const strip = el("div.close-ups", {}, canvases.map((canvas, at) => el("figure", {}, canvas, el("figcaption", {}, caption(seen[at])))));
   const draw = (picture) =>
     canvases.forEach((canvas, at) => {
       const { x, y, size } = seen[at] ?? {};

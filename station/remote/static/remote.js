@@ -10,6 +10,7 @@ const nameForm = el("form", { on: { submit: addName } }, nameField, el("button",
 let table;
 let tab = "Play";
 let game = 0;
+let earlier = null; // the number of the game whose sheet is open, unless that is the latest
 let pending = {}; // what has been tapped since the table last changed, and not yet sent
 let sending = false;
 let toldTimer;
@@ -17,11 +18,19 @@ let toldTimer;
 function show(fresh) {
   if (fresh && table && fresh.version <= table.version) return;
   if (fresh?.screen !== table?.screen) tab = "Play";
-  [table, pending] = [fresh, {}];
+  if (fresh?.sheets?.length !== table?.sheets?.length) earlier = null;
+  [table, pending] = [fresh, stillOpen(fresh)];
   document.getElementById("spoken").textContent = table?.call ? `${table.call.headline}. ${table.call.detail}` : "";
   main.classList.add("settling");
   setTimeout(() => table === fresh && main.classList.remove("settling"), SETTLE_MS);
   draw();
+}
+
+// Play goes on while a cell is being corrected. The cell stays open unless it has changed; only its preview is stale.
+function stillOpen(fresh) {
+  const { turn, move, entry } = pending;
+  const cells = (fresh?.sheets ?? []).flatMap(({ rows }) => rows.flatMap((row) => row.cells));
+  return turn && cells.some(({ stamp }) => stamp === turn.stamp) ? { turn, move, entry } : {};
 }
 
 function draw() {
@@ -63,7 +72,8 @@ const offer = (deed, label, kind, more) => can(deed) && button(label, () => act(
 const card = (heading, ...content) => el("section.card", {}, heading && el("h2", {}, heading), content);
 const row = (...content) => el("div.row", {}, content);
 const enlarged = (shot) => closeUps(shot, (name) => picture(name, table.version));
-const cancel = () => button("Cancel", () => ((pending = {}), draw()));
+const close = () => ((pending = {}), draw());
+const cancel = () => button("Cancel", close);
 const rules = (pages) => Object.entries(pages).map(([heading, text]) => [el("h3", {}, heading), el("p", {}, text)]);
 
 function shutOut() {
@@ -120,7 +130,8 @@ function lobby() {
 
 function match() {
   const due = table.players.find(({ name }) => name === (table.due ?? table.winner));
-  const heading = due && [badge(due), el("h1", {}, el("bdi", {}, due.name), table.winner && " wins"), el("span", {}, table.place)];
+  const place = el("span", {}, [table.place, table.roll].filter(Boolean).join(" · "));
+  const heading = due && [badge(due), el("div", {}, el("h1", {}, el("bdi", {}, due.name), table.winner && " wins"), place)];
   const tabs = Object.keys(TABS).map((name) =>
     button(name, () => ((tab = name), (pending = {}), draw()), "", { "aria-pressed": String(name === tab) }),
   );
@@ -134,6 +145,7 @@ function play() {
   const attest = table.players.filter(({ status }) => status !== "withdrawn").map(({ name }) => offer("attest", name, "", { name }));
   return [
     callout(),
+    table.next_step && el("section.call", {}, table.next_step),
     enlarged(table.shot),
     can("answer") ? question() : turn(),
     row(offer("resume", "Carry on", "main"), offer("next", "Play on", "main"), offer("rematch", "Rematch", "main")),
@@ -172,7 +184,7 @@ function turn() {
   });
   const hint = async () => (pending.hint = await act("hint")) && draw();
   return [
-    dice.length > 0 && el("div.dice", {}, dice),
+    dice.length > 0 && !table.shot && el("div.dice", {}, dice),
     row(
       can("roll") && button(table.camera ? "Enter a roll by hand" : "Roll again", hold({ rolling: true })),
       can("overrule") && button("Overrule the call", hold({ overrule: true })),
@@ -196,16 +208,22 @@ function boxes(choices, verb, done) {
 
 function sheet() {
   if (pending.turn) return correction();
-  const { players, rows } = table.sheet;
-  const open = async (player, number, label) => {
+  const game = earlier ?? table.sheets.length;
+  const { players, rows } = table.sheets[game - 1];
+  const games = table.sheets.map((_, at) =>
+    button(`Game ${at + 1}`, () => ((earlier = at + 1), draw()), "", { "aria-pressed": String(at + 1 === game) }),
+  );
+  const open = async (player, label, { turn, stamp }) => {
     const asked = pending;
-    const moves = await read(`turn?${new URLSearchParams({ player, turn: number })}`).catch((error) => tell(error.message));
-    if (moves && asked === pending) hold({ turn: { moves, heading: `${player}: ${label}` } })();
+    const moves = await read(`turn?${new URLSearchParams({ game, player, turn })}`).catch((error) => tell(error.message));
+    if (moves && asked === pending) hold({ turn: { moves, stamp, heading: `${player}: ${label}` } })();
   };
   const line = ({ label, sum, cells }) => {
-    const cell = ({ text, turn: number, corrected }, at) => {
+    const cell = (each, at) => {
+      const { text, corrected, total } = each;
       const about = { "aria-label": `${players[at]}, ${label}: ${text}${corrected ? ", corrected" : ""}` };
-      return el("td", {}, number ? button([text, corrected && el("sup", {}, "★")], () => open(players[at], number, label), "", about) : text);
+      const score = button([text, corrected && el("sup", {}, "★")], () => open(players[at], label, each), "", about);
+      return el("td", {}, each.turn ? score : text, el("small", {}, total));
     };
     return el(sum ? "tr.sum" : "tr", {}, el("th", {}, label), cells.map(cell));
   };
@@ -214,6 +232,7 @@ function sheet() {
     return el("th", {}, badge(each), el("bdi", {}, name), each.status === "withdrawn" && el("small", {}, "left"));
   });
   return [
+    games.length > 1 && row(games),
     el("p", {}, can("correct") ? "Tap a score to see its throws, or to correct it." : "Tap a score to see its throws."),
     el("div.paper.scroll", {}, el("table", {}, el("tr", {}, el("td", {}), names), rows.map(line))),
   ];
@@ -227,7 +246,7 @@ function correction() {
     if (said && pending.move === move) hold({ change: asked, effect: said })();
   };
   if (change) {
-    const yes = button("Yes, correct it", () => act("correct", change), "main");
+    const yes = button("Yes, correct it", async () => (await act("correct", change)) !== undefined && close(), "main");
     return [enlarged(move.shot), card("Make this correction?", el("p", {}, effect), row(yes, cancel()))];
   }
   if (move?.box) return [el("h2", {}, `${heading}. What was meant?`), boxes(move.choices, "Put", (box) => preview({ box })), row(cancel())];
@@ -246,7 +265,7 @@ function correction() {
 // With no sheet.
 
 function justRoll() {
-  const [last, ...earlier] = table.rolls;
+  const [last, ...before] = table.rolls;
   const handfuls = table.handfuls.map((label, number) =>
     button(label, () => act("use-dice", { number }), "", { "aria-pressed": String(number === table.handful) }),
   );
@@ -256,7 +275,7 @@ function justRoll() {
     callout(),
     enlarged(table.shot),
     last && !table.shot && throwAndTotal(last),
-    earlier.length > 0 && el("p", {}, `Before that: ${earlier.map(({ total }) => total).join(", ")}`),
+    before.length > 0 && el("p", {}, `Before that: ${before.map(({ total }) => total).join(", ")}`),
     pad,
     el("div.choices.narrow", {}, handfuls),
     row(offer("undo", `Undo the ${last?.total}`), offer("home", "Home")),

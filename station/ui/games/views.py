@@ -117,7 +117,7 @@ def _tabs(canvas: Canvas, rect: Rect, page: SheetPage) -> None:
 
 def _sheet_panel(canvas: Canvas, panel: Rect, lines: Sequence[SheetLine], page: SheetPage) -> None:
     canvas.panel(panel, theme.PAPER)
-    scores_width = min(58 * len(page.shown) + 40, 236)
+    scores_width = min(130 * len(page.shown), panel.w - 146)
     heading, *rows = panel.inset(8, 5).rows(PANEL_LINES + 1)
     for cell, player in zip(heading.cut_right(scores_width)[0].columns(len(page.shown)), page.shown, strict=True):
         widgets.badge(canvas, cell.inset(2), page.seats[player])
@@ -143,4 +143,4 @@ def mark_cell(canvas: Canvas, cell: Rect, selected: bool, corrected: bool) -> No
     if selected:
         canvas.panel(cell.inset(1), theme.GOLD, 5, theme.INK, 1.5)
     if corrected:
-        canvas.icon("star", Rect(cell.right - 12, cell.y + 1, 11, 11), theme.RED_INK)
+        canvas.icon("star", Rect(min(cell.right - 12, cell.centre[0] + 12), cell.y + 1, 11, 11), theme.RED_INK)

@@ -3,24 +3,13 @@
 from collections.abc import Mapping
 
 from station.games import Card, Match, Waiting
-from station.games.wording import describe_place
+from station.games.wording import describe_place, rolls_in_words
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 
-ROLLS_LEFT = {0: "No rolls left", 1: "One roll left", 2: "Two rolls left"}
 ABSENCES = {"away": "stepped out", "withdrawn": "left"}
 Seats = Mapping[str, theme.Seat]
-
-
-def rolls_in_words(waiting: Waiting) -> str:
-    most = waiting.card.ROLLS
-    if most is None:
-        return f"Roll {waiting.roll}"
-    if not waiting.choices:
-        return f"Roll {waiting.roll} of {most}"
-    left = most - len(waiting.card.rolls)
-    return ROLLS_LEFT.get(left, f"{left} rolls left")
 
 
 def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat: theme.Seat) -> None:

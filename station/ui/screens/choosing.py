@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from hardware.buttons import Button
 from station.games import Dice
+from station.games.wording import rolls_in_words
 from station.insights.parts import COACHES, coach_of
 from station.journal import Filled
 from station.play.offers import open_choices
 from station.ui.app import App
 from station.ui.games import views_of
-from station.ui.parts.scores import rolls_in_words, score_strip, whose_turn
+from station.ui.parts.scores import score_strip, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.keepers import Keepers
 from station.ui.screens.match_keys import match_keys

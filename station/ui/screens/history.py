@@ -65,7 +65,7 @@ class Games(Browser):
 
     def describe_selected(self) -> str:
         listing = self.listings[self.index]
-        return sentences(state_of(listing), *(f"{name}, {total}" for name, total in listing.totals.items()))
+        return sentences(state_of(listing), *(f"{name}, {result}" for name, result in _results(listing).items()))
 
     def draw_selected(self, canvas: Canvas, rect: Rect) -> None:
         listing = self.listings[self.index]
@@ -74,13 +74,13 @@ class Games(Browser):
         state = "Attested" if listing.attested_by else state_of(listing).capitalize()
         canvas.text(" · ".join(filter(None, (state, listing.event))), heading, 17, theme.PENCIL, bold=True)
         seats = self.app.seats_of(listing.players)
-        ranked = sorted(listing.players, key=lambda name: (name != listing.winner, -listing.totals[name]))
-        for row, name in zip(rect.rows(len(ranked), most=52), ranked, strict=True):
+        results = _results(listing)
+        for row, (name, result) in zip(rect.rows(len(results), most=52), results.items(), strict=True):
             canvas.fill(row._replace(h=1), theme.RULE)
             total, row = row.cut_right(56, 4)
             crown, row = row.cut_right(22, 4)
             widgets.player(canvas, row, seats[name], name, 20, theme.INK)
-            canvas.text(str(listing.totals[name]), total, 23, theme.INK, True, "right")
+            canvas.text(result, total, 23, theme.INK, True, "right")
             if name == listing.winner:
                 canvas.icon("crown", crown, theme.INK)
 
@@ -129,7 +129,7 @@ class Careers(Browser):
     def describe_selected(self) -> str:
         return sentences(
             *(
-                f"{title_of(each.game)}: {each.wins} wins in {each.games} games, best {each.best}"
+                f"{title_of(each.game)}: won {each.wins} of {each.games}, best {each.best}"
                 for each in self._careers[self.index]
             )
         )
@@ -194,6 +194,13 @@ class Fairness(Browser):
         verdict, rect = rect.cut_bottom(80, 10)
         face_counts(canvas, rect, check.counts)
         widgets.callout(canvas, verdict, *VERDICTS[check.verdict], check.verdict.capitalize(), _why(check))
+
+
+def _results(listing: Listing) -> dict[str, str]:
+    """The winner first, and last any who left."""
+    left, totals = listing.withdrawn, listing.totals
+    ranked = sorted(listing.players, key=lambda name: (name != listing.winner, name in left, -totals[name]))
+    return {name: "left" if name in left else str(totals[name]) for name in ranked}
 
 
 def _why(check: DieCheck) -> str:

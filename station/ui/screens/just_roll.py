@@ -43,10 +43,10 @@ class JustRolling(Screen):
         return keys | {Button.UNDO: undo or Bind("Back", self.app.put_away)}
 
     def speech(self) -> Speech:
-        buttons = in_words(self.keys())
-        if self.table.question:
-            return Speech("Just roll.", buttons)
-        return Speech("Just roll.", "", describe_handful(self.table.handful), buttons)
+        heading, buttons = "Just roll. Up and Down change the dice, and Menu leads home.", in_words(self.keys())
+        if self.table.question or self.table.other_number:
+            return Speech(heading, buttons)
+        return Speech(heading, "", describe_handful(self.table.handful), buttons)
 
     def typed(self, character: str) -> None:
         if character == " ":

@@ -6,7 +6,6 @@ from functools import partial
 from hardware.buttons import Button
 from station.games import GAMES, MAX_PLAYERS
 from station.journal import Opened
-from station.play.lineup import STAND_INS
 from station.ui.app import App
 from station.ui.screens.rules import Rules
 from station.ui.toolkit import theme, widgets
@@ -28,7 +27,7 @@ class Players(Menu):
         self.subtitle = "Seat the players clockwise"
         self.rules = set(app.settings.play.house_rules if rules is None else rules) & set(GAMES[game].HOUSE_RULES)
         app.lineup.give_looks(saved := app.lineup.saved())
-        if saved and self.seated == STAND_INS:
+        if set(saved) - set(self.seated):  # there is a choice to make, and Menu starts from any row
             self.index = ABOVE_THE_NAMES
 
     @property

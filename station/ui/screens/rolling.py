@@ -5,14 +5,14 @@ from functools import cached_property, partial
 from hardware.buttons import Button
 from hardware.signals import Cue
 from station.games import Roll
-from station.games.wording import describe_place
+from station.games.wording import describe_place, rolls_in_words
 from station.insights.parts import ODDS, odds_of
 from station.journal import Redone, Rolled
 from station.ui.app import App
 from station.ui.games import views_of
 from station.ui.parts.evidence import Shot
 from station.ui.parts.photo import close_in, photo
-from station.ui.parts.scores import rolls_in_words, scoreboard, whose_turn
+from station.ui.parts.scores import scoreboard, whose_turn
 from station.ui.screens import by_hand
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen

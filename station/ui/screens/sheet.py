@@ -97,7 +97,9 @@ class GameSheet(SheetScreen):
     def speech(self) -> Speech:
         move = self.selected
         focus = sentences(self._describe(move), spell(_dice(move))) if move else "Nothing has been thrown yet."
-        return Speech(sentences("Score sheet", standings(self.match)), focus, buttons=in_words(self.keys()))
+        return Speech(
+            sentences("Score sheet", standings(self.match, self.number)), focus, buttons=in_words(self.keys())
+        )
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         move = self.selected
@@ -118,8 +120,7 @@ class GameSheet(SheetScreen):
     def _describe(self, move: Counted) -> str:
         place = move.place
         roll = f", roll {place.roll}" * (place.card.ROLLS != 1)
-        turn = f"{place.card.TURN_NAME} {place.round}" if place.phase == "play" else describe_place(place)
-        return f"{place.player}, {turn}{roll}{' (corrected)' * move.item.corrected}"
+        return f"{place.player}, {describe_place(place)}{roll}{' (corrected)' * move.item.corrected}"
 
     def _move(self, step: int) -> None:
         throws, selected = self.throws, self.selected
@@ -171,6 +172,8 @@ class GameSheet(SheetScreen):
 class Attest(SheetScreen, Menu):
     """The sheet that is to be checked. Up and Down choose who has checked it, and turn the page."""
 
+    ASKS = "Who has checked the sheet?"
+
     def __init__(self, app: App) -> None:
         assert app.session
         match = app.session.match
@@ -186,13 +189,13 @@ class Attest(SheetScreen, Menu):
         return keys
 
     def speech(self) -> Speech:
-        return Menu.speech(self)._replace(heading=sentences(standings(self.match), "Who has checked the sheet?"))
+        return Menu.speech(self)._replace(heading=sentences(standings(self.match, self.number), self.ASKS))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         name = self.items()[self.index].label
         line = self.draw_sheet(canvas, area, Cell(name, 0), self._tapped)
-        words, who = line.cut_left(canvas.measure("Check the sheet. It is attested by", 18), 10)
-        canvas.text("Check the sheet. It is attested by", words, 18, theme.MUTED)
+        words, who = line.cut_left(canvas.measure(self.ASKS, 18), 10)
+        canvas.text(self.ASKS, words, 18)
         widgets.player(canvas, who, self.seats[name], name, 20, theme.GOLD)
 
     def _tapped(self, cell: Cell) -> None:

@@ -204,5 +204,4 @@ class Canvas:
         return pygame.Rect(x, y, max(1, w), max(1, h))  # thin lines are equally thin wherever they fall
 
     def _stamp(self, image: pygame.Surface, centre: Point) -> None:
-        x, y = centre[0] * self.scale - image.get_width() / 2, centre[1] * self.scale - image.get_height() / 2
-        self.surface.blit(image, (round(x), round(y)))
+        self.surface.blit(image, image.get_rect(center=[round(along * self.scale) for along in centre]))

@@ -106,7 +106,7 @@ class Keyboard(Screen):
         shares = self.chooser.offers
         for button, row, keys in zip(CHOOSERS, area.rows(len(self.rows), 10), map(leaves, self.rows), strict=True):
             mark, row = row.cut_left(34, 8)
-            if not self.chooser.narrowed:
+            if not (self.chooser.narrowed or (self._typing and button is Button.CONFIRM)):
                 button_mark(canvas, mark.middle(34), button)
             places = self._draw_row(canvas, row, keys, set(leaves(list(shares.values()))))
             for each, share in shares.items() if self.chooser.narrowed and leaves(shares[Button.UP])[0] in keys else ():

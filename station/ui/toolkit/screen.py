@@ -41,7 +41,7 @@ def sentences(*parts: str) -> str:
     >>> sentences("Paused", "", "Is it flat?")
     'Paused. Is it flat?'
     """
-    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in map(str.strip, parts) if part)
+    return " ".join(part if part[-1] in ".?!:" else f"{part}." for part in map(str.strip, parts) if part)
 
 
 class Screen:

@@ -1,6 +1,7 @@
 """The remote in real Chromium, at the size of a phone. tests/soak/phone_game.py plays a whole game on it."""
 
 import pytest
+from support.app import seen
 from support.phones import in_chromium, scan, sharing_app, tap
 
 
@@ -24,6 +25,8 @@ def test_a_phone_corrects_a_cell_and_undoes_and_is_told_when_it_is_shut_out(user
         tap(page, "Change roll 2")
         page.locator("canvas").wait_for()
         tap(page, "Enter 12")
+        user.app.feed.news.append(seen(user.expected, 1))  # play goes on meanwhile
+        page.locator("header", has_text="Round 2").wait_for()
         tap(page, "Change to 12")
         page.get_by_text("Denise: 10 to 44").wait_for()
         tap(page, "Yes, correct it")
@@ -35,4 +38,4 @@ def test_a_phone_corrects_a_cell_and_undoes_and_is_told_when_it_is_shut_out(user
         page.get_by_role("heading", name="Scan the code").wait_for()
 
     in_chromium(user, play)
-    assert [link.data["type"] for link in user.session.sheet.links[4:]] == ["changed", "undone"]
+    assert [link.data["type"] for link in user.session.sheet.links[5:]] == ["changed", "undone"]

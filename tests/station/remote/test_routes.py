@@ -8,7 +8,7 @@ from support.app import MENU, seen
 from support.event import Browser
 from support.phones import Phone, meanwhile, scan, sharing_app
 
-from station.journal import Changed
+from station.journal import Changed, Rolled
 from station.remote.remote import Request
 
 
@@ -91,9 +91,21 @@ def test_a_question_is_answered_from_its_picture_and_a_cell_corrected(user, phon
     first, _ = phone.get("/api/remote/turn", params={"player": "Denise", "turn": 1}).json()
     assert "Denise: 24 to 10" in phone.do("preview", number=first["number"], dice=[4]).json()["said"]
     assert rolls(user) == [(6,), (6,)]
-    cell = phone.do("correct", number=first["number"], dice=[4]).json()["table"]["sheet"]["rows"][0]["cells"][0]
-    assert cell == {"text": "4 · 6", "turn": 1, "corrected": True}
+    cell = phone.do("correct", number=first["number"], dice=[4]).json()["table"]["sheets"][0]["rows"][0]["cells"][0]
+    assert (cell["text"], cell["turn"], cell["corrected"], cell["total"]) == ("4 · 6", 1, True, 10)
     assert user.session.sheet.links[-1].entry == Changed(target=2, dice=(4,)) and "From a phone" in user.words
+
+
+def test_an_earlier_game_of_a_match_can_be_read_and_corrected(user, phone):
+    user.start(games=3)
+    for value in (*[2, 2, 1, 1] * 8, 5, 6):
+        user.app.write(Rolled(dice=(value,)))
+    user.step()
+    totals = [[row["cells"][0].get("total") for row in sheet["rows"][:3]] for sheet in phone.table["sheets"]]
+    assert totals == [[4, 8, 12], [11, None, None]]
+    roll, _ = phone.get("/api/remote/turn", params={"game": 1, "player": "Denise", "turn": 1}).json()
+    phone.do("correct", number=roll["number"], dice=[3])
+    assert user.match.games[0].card("Denise").total == 33
 
 
 def test_bad_requests_name_their_cause_and_change_nothing(user, phone):

@@ -7,6 +7,7 @@ import pytest
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP, running_app
 
 from hardware.buttons import Button
+from station.journal import Rolled
 from station.play.observations import BoxInView
 
 
@@ -134,6 +135,17 @@ def test_a_question_and_its_answers_are_read_and_a_fault_only_once(user):
     player._listen()
     assert player.heard == "I cannot see the box."
     assert "Took back" not in player.press(UNDO) and "Denise" in player.heard  # an idle press says where play stands
+
+
+def test_the_sheet_of_an_earlier_game_is_read_with_its_own_totals(user):
+    player = Listener(user)
+    user.start(games=3)
+    for value in (*[2, 2, 1, 1] * 8, 5, 6):
+        user.app.write(Rolled(dice=(value,)))
+    assert "In game 2: Denise has 11. Larry has 0." in player.press(UP)
+    player.press(MENU)
+    player.find("Match sheet")
+    assert "In game 1: Denise has 32. Larry has 16." in player.press(CONFIRM, UP)
 
 
 def test_menus_are_silent_unless_asked_for(user):

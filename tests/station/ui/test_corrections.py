@@ -184,6 +184,9 @@ def test_a_player_who_left_is_marked_on_the_sheet_and_is_not_asked_to_attest_it(
     user.choose("Attest")
     assert [item.label for item in user.top.items()] == ["Denise"]
     assert {"left", str(user.match.game.card("Denise").total), "Larry"} <= set(user.words.split(" | "))
+    user.press(UNDO)
+    user.choose("Home", "History", "Games")
+    assert "Larry | left" in user.words
 
 
 def test_a_player_is_renamed_recoloured_and_merged_by_buttons(user):

@@ -16,10 +16,14 @@ def user():
 
 
 @pytest.mark.parametrize("game", ["Twelvz Up", "YARDzee"])
-def test_four_of_eight_saved_players_start_in_twelve(user, game):
+@pytest.mark.parametrize("last_table", [(), ("Ann", "Cy", "Ed", "Gus")])
+def test_four_of_eight_saved_players_start_in_twelve(user, game, last_table):
     for name in SAVED:
         user.app.journal.save_player(name)
-    assert presses(user, lambda: (user.choose(game, "Bo", "Di", "Flo", "Hal"), user.press(MENU))) <= 12
+    for name in last_table:
+        user.app.lineup.seat(name)
+    changes = sorted(("Bo", "Di", "Flo", "Hal", *last_table))
+    assert presses(user, lambda: (user.choose(game, *changes), user.press(MENU))) <= 12
     assert user.match.seating == ("Bo", "Di", "Flo", "Hal")
 
 

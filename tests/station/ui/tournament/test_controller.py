@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.app import CONFIRM, MENU, SILENT, UNDO, presses, running_app
+from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, presses, running_app
 from support.event import Browser, eventually
 from support.gallery import LONG_NAMES, flaws, host_event, walk_an_event
 from support.phones import Phone, free_port, scan
@@ -42,6 +42,8 @@ def test_a_station_joins_by_buttons_gets_its_seats_and_obeys_the_referee(hall, t
         user.choose("Tournament and phones", "Join an event")
         enter_digits(user, hall.server.site.join_code)
         until(user, "Joined")
+        user.press(CONFIRM)
+        until(user, "Next: the seats appear here")
         hall.open(["Red", "Blue"])
         until(user, "Sit clockwise")
         table = user.session.sheet.id
@@ -117,7 +119,9 @@ def test_one_station_runs_a_small_event_by_buttons_alone():
         user.choose("Attest", "Red")
         eventually(lambda: desk.state.all_done)
         until(user, "Next: the referee draws the Final")
-        user.choose("The event", "Sign out", "Draw the Final", "Yes")
+        user.choose("The event")
+        assert "Heats | 2 | Final: the best 2 | 3 | Close the event" in user.words and "1 | Heats" not in user.words
+        user.choose("Sign out", "Draw the Final", "Yes")
         assert desk.state.event.stage == 0
         user.type(password)
         play_table()
@@ -249,7 +253,7 @@ def test_a_signed_in_referee_changes_a_die_from_its_picture_in_ten_presses(monke
 
         def rule():
             user.press(CONFIRM)
-            assert "1 2 3 4 6, round 1" in user.words and "No picture" not in user.words
+            assert "1 2 3 4 6, turn 1" in user.words and "No picture" not in user.words
             user.choose("Change the roll")
             user.pick(4)  # the fifth die, and its fifth other face, are the furthest
             user.pick(5)
@@ -271,3 +275,6 @@ def test_no_screen_of_an_event_is_clipped_and_each_can_be_read_aloud():
     with running_app(settings=on_port(free_port())) as user:
         for screen in walk_an_event(user, LONG_NAMES):
             assert (screen, list(flaws(user.loop.canvas))) == (screen, []) and any(user.top.speech()), screen
+            for _ in user.top.items() if screen in ("games", "between") else ():
+                user.press(DOWN)
+                assert not list(flaws(user.loop.canvas))
