@@ -161,6 +161,8 @@ class Ruling(Menu):
     ) -> None:
         """Shows what the ruling would do, and asks for the reason. Giving one makes the ruling."""
         desk, sheet, throw = self.host.desk, self.session.sheet, self.throw
+        if throw and throw > desk.present.sheet(sheet.id).seq:
+            raise StationError("That throw has not reached the event's record yet. Try again in a moment.")
 
         def order(state: "Tournament", reason: str) -> "Ordered":
             return rulings.rule(state, sheet.id, rulings.Ruling(decision, throw, dice, box, reason=reason))
