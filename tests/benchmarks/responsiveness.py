@@ -73,7 +73,8 @@ def presses(folder):
         print(
             f"{size}: {len(costs)} presses, CPU median {statistics.median(cpu):.1f} ms,"
             f" 99% {cpu[len(cpu) * 99 // 100]:.1f},"
-            f" worst {cpu[-1]:.1f} (on {max(costs)[2]}); wall median {statistics.median(wall):.1f};"
+            f" worst {cpu[-1]:.1f} (on {max(costs)[2]}); wall median {statistics.median(wall):.1f},"
+            f" 99% {wall[len(wall) * 99 // 100]:.1f};"
             f" a key waits up to {1000 * POLL_S:.0f} more"
         )
 
