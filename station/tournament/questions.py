@@ -115,7 +115,10 @@ def about_reopening(state: Tournament, club: Club) -> Question:
     return Question(f"Open {state.event.plan.name} again?", lines, [Answer("Open it again")])
 
 
-def about_recalling(state: Tournament, name: str) -> Question:
+def about_recalling(state: Tournament, club: Club, event_id: str) -> Question | None:
+    if event_id == club.latest.id:
+        return None
+    name = club.event(event_id).name
     lines = [
         f"The spectators' pages, the hall screen and the stations will show it in place of {state.event.plan.name}.",
         "That is needed only to correct it. To look at it, use its own address.",

@@ -110,9 +110,10 @@ class Report:
 
     def notes(self, line: Standing) -> tuple[str, ...]:
         status, rule = line.player.status, line.decided_by
+        unscored = "playing on paper" if line.table and line.table.id in self.state.event.on_paper else "yet to play"
         applies = {
             status: status != "playing",
-            "yet to play" if line.table else "no seat": status == "playing" and not line.rank,
+            unscored if line.table else "no seat": status == "playing" and not line.rank,
             f"tie lost on {MEASURES.get(rule, rule)}": rule not in ("", "withdrawal"),
             "left the table": line.left and status == "playing",
             "revised": bool(line.table and self.state.revised(line.table.id)),
@@ -133,6 +134,8 @@ class Report:
         told.append(f"The order is by {first}. Players who are level are parted by {', then '.join(rest)}.")
         if bonus := GAMES[event.plan.game].WIN_BONUS:
             told.append(f"Each game's winner gets a win bonus of {bonus}, which is included in the points.")
+            if any(line.player.status == "disqualified" and line.bonuses for line in self.lines):
+                told.append("A disqualified winner's bonus passes to nobody.")
         if any(line.left and line.rank for line in self.lines):
             told.append("Whoever left a table early keeps their points, and ranks below those who finished.")
         return told

@@ -139,6 +139,29 @@ def test_an_earlier_event_opens_while_another_runs(hall, page):
     expect(page.locator("a.table")).to_contain_text("Not started")
 
 
+def test_an_earlier_event_is_corrected_and_the_latest_comes_back(hall, page):
+    for name in ("Week 1", "Week 2"):
+        hall.open(2, name=name, stages=[{"name": "Final"}])
+        hall.play(dice=by_number)
+        hall.desk.set_closed(True)
+    sign_in(page, "/referee/club")
+    press(page, "Correct it")
+    answer(page, "Make it the present event")
+    expect(page.locator("#recalled")).to_contain_text("in place of Week 2")
+    expect(page.locator("#next")).to_have_count(0)
+    press(page, "Open it again")
+    answer(page, "Open it again")
+    expect(page.locator("#recalled")).to_contain_text("Close it when you have finished")
+    hall.mark("Player 2", "disqualified", "A loaded die")
+    press(page, "Close the event")
+    press(page, "Back to Week 2")
+    expect(page.locator("#next").get_by_label("Name")).to_have_value("Week 3")
+    page.goto("/events")
+    expect(page.locator("#events td:nth-child(3)")).to_have_text(["Player 2", "Player 1"])
+    page.get_by_role("link", name="Week 1").click()
+    expect(page.locator(".key")).to_contain_text("A disqualified winner's bonus passes to nobody")
+
+
 def test_a_status_is_the_same_on_every_page(hall, page):
     hall.open(4, stages=[{"name": "Final"}])
     hall.mark("Player 1", "no-show")
@@ -188,6 +211,7 @@ def test_closing_and_reopening_say_what_they_do_and_downloads_differ(hall, page)
     press(page, "Close the event")
     answer(page, "Close it anyway", "Not played: Final", "Not finished: Heats, table 2", "Not attested: Heats, table 1")
     page.wait_for_url("**/referee")
+    expect(page.locator("a.table .chip")).to_have_text(["Finished", "Not finished"])
     first, fingerprint = zip_name(), hall.state.fingerprint
     press(page, "Open it again")
     answer(page, "Cancel", f"{fingerprint}, will change")
@@ -213,6 +237,16 @@ def test_a_call_shows_and_sounds_on_every_page_of_the_referees(hall, page):
     hall.referee().submit(f"/tables/{north.sheet.id}/ruling", decision="uphold", reason="Fair", seen=north.sheet.seq)
     expect(page.locator("#calls a")).to_have_count(0)
     expect(page).to_have_title(re.compile("^Season"))
+
+
+def test_an_answer_about_calls_that_breaks_off_does_no_harm(hall, page):
+    page.route("**/calls", lambda route: route.fulfill(body='{"calls": ['), times=1)
+    hall.open(2)
+    north = sync(play_on(hall.station("North"), 4))
+    north.write(disputes.call(north.sheet))
+    sync(north)
+    sign_in(page, "/referee/players")
+    expect(page.get_by_role("link", name="Heats is calling you")).to_be_visible()
 
 
 def test_a_typed_sheet_is_edited_as_a_whole(hall, page):

@@ -7,14 +7,28 @@ import signal
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import HALL, LAPTOP, LONG_EVENT, NAMESAKES, clipped, crowd, sign_in, watched_page, with_others
+from support.browser import (
+    HALL,
+    LAPTOP,
+    LONG_EVENT,
+    NAMESAKES,
+    clipped,
+    crowd,
+    faint,
+    sign_in,
+    watched_page,
+    with_others,
+)
 from support.event import by_number, desk_process, play_on, sync
 
 from station.journal import Noted, Rolled
 from station.tournament import seating
 
 SHOWN = "items => items.filter(item => item.checkVisibility()).map(item => item.innerText)"
-RESTYLE = "rule => (document.adoptedStyleSheets[1] = new CSSStyleSheet()).replaceSync(rule)"
+RESTYLE = """rule => {
+  (window.restyled ??= new CSSStyleSheet()).replaceSync(rule);
+  document.adoptedStyleSheets.push(restyled);
+}"""
 
 
 def visible(page, selector):
@@ -96,6 +110,21 @@ def test_the_check_for_clipping_finds_cut_text_and_half_a_card(hall, page):
     ):
         page.evaluate(RESTYLE, rule)
         assert clipped(page)
+
+
+def test_a_table_on_paper_can_be_read_and_claims_no_score(hall, page):
+    hall.open(3)
+    table = hall.state.tables[0].id
+    hall.referee().submit("/paper")
+    hall.mark("Player 3", "withdrawn")
+    for path in ("/", "/hall", "/overlay", f"/tables/{table}"):
+        page.goto(path)
+        expect(page.locator(".scores b")).to_have_text(["\N{EN DASH}"] * 3)
+        assert not faint(page), path
+    page.evaluate(RESTYLE, ".chip { color: var(--panel) !important }")
+    assert faint(page) == ["In play"]
+    page.goto("/standings")
+    expect(page.locator("#lines em")).to_have_text(["playing on paper", "playing on paper", "withdrawn"])
 
 
 def test_a_desk_that_hangs_is_noticed_on_every_kind_of_page(chromium, tmp_path):

@@ -38,6 +38,22 @@ CLIPPED = """() => {
   return faults;
 }"""
 
+# Every visible text whose contrast with the colour behind it is under 3 to 1, as WCAG works that out.
+FAINT = """() => {
+  const channels = (colour) => colour.match(/[0-9.]+/g).map(Number);
+  const linear = (value) => (value > 10 ? ((value / 255 + 0.055) / 1.055) ** 2.4 : value / 3295);
+  const light = ([red, green, blue]) => 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05;
+  function behind(owner) {
+    const colour = channels(getComputedStyle(owner).backgroundColor);
+    return colour[3] === 0 && owner.parentElement ? behind(owner.parentElement) : colour;
+  }
+  const hasText = (owner) => [...owner.childNodes].some((node) => node.data?.trim());
+  const owners = [...document.querySelectorAll("main :not(svg *)")].filter((each) => each.checkVisibility());
+  const contrast = (owner) => light(channels(getComputedStyle(owner).color)) / light(behind(owner));
+  const isFaint = (owner) => hasText(owner) && contrast(owner) < 3 && contrast(owner) > 1 / 3;
+  return owners.filter(isFaint).map((owner) => owner.innerText);
+}"""
+
 
 @contextmanager
 def launched():
@@ -82,3 +98,7 @@ def crowd(players):
 def clipped(page):
     page.evaluate("document.fonts.ready")
     return page.evaluate(CLIPPED)
+
+
+def faint(page):
+    return page.evaluate(FAINT)

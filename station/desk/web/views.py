@@ -26,7 +26,7 @@ from station.tournament.disputes import describe_throw, disputed_throw, gist, th
 from station.tournament.names import plain, sort_key, unmarked
 from station.tournament.orders import receipts
 from station.tournament.paper_entry import form_of, typed_games
-from station.tournament.plan import POLICIES
+from station.tournament.plan import POLICIES, Plan
 from station.tournament.questions import listed
 from station.tournament.report import Report
 from station.tournament.seating import unplaced
@@ -58,6 +58,7 @@ __all__ = [  # for the templates
 ]
 
 GAME_STYLES = sorted(style.name for style in files(__package__).joinpath("static/games").iterdir())
+BRIEF_NAME = 18  # letters
 TIE_BREAKS = {"tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}
 SOURCES = {"hand": "entered by button", "paper": "from paper", "corrected": "value given by the table"}
 
@@ -80,7 +81,7 @@ class TableSummary:
 
     at: str  # the match's id and how many entries it has
     stage: str
-    mood: str  # "called", "finished", "ready", "playing", "paper" or "quiet"
+    mood: str  # "called", "finished", "ready", "playing", "pencilled" or "quiet"; a class in the style sheets
     progress: int  # per cent
     due: str
     winner: str | None
@@ -94,7 +95,7 @@ class TableSummary:
 
 
 def _summary(sheet: Sheet, occasion: Occasion = AT_HOME, manner: str = "") -> TableSummary:
-    """`manner` is why the sheet is not live: "paper", "quiet" or "replaced"."""
+    """`manner` is why the sheet is not live: "paper", "quiet", "replaced" or "abandoned"."""
     match, waiting = sheet.match, sheet.match.waiting
     setup, totals = match.setup, match.totals
     last = next((move for _, move in reversed(match.history) if isinstance(move, Roll | Fill)), None)
@@ -130,14 +131,14 @@ def _summary(sheet: Sheet, occasion: Occasion = AT_HOME, manner: str = "") -> Ta
 
 def _mood_and_stage(sheet: Sheet, occasion: Occasion, manner: str, begun: bool) -> tuple[str, str]:
     waiting = sheet.match.waiting
-    if manner == "replaced":
-        return "ready", "Replaced"
+    if manner in ("replaced", "abandoned"):
+        return "ready", "Replaced" if manner == "replaced" else "Not finished"
     if manner == "quiet":
         return "quiet", "Out of date"
     if sheet.dispute:
         return "called", "Referee called"
     if waiting and manner == "paper":
-        return "paper", "In play"
+        return "pencilled", "In play"
     if waiting and begun:
         return "playing", describe_place(waiting, sheet.opened.games, heading=True)
     if waiting:
@@ -159,7 +160,12 @@ summary, chances = per_sheet(_summary), per_sheet(_chances)
 
 def summary_at(desk: Desk, state: Tournament, table: Shown) -> TableSummary:
     event, key = state.event, table.table.id
-    manners = {"replaced": key in event.replaced, "paper": key in event.on_paper, "quiet": desk.is_quiet(state, key)}
+    manners = {
+        "replaced": key in event.replaced,
+        "abandoned": event.closed and not table.sheet.match.finished,
+        "paper": key in event.on_paper,
+        "quiet": desk.is_quiet(state, key),
+    }
     return summary(table.sheet, table.occasion, next((manner for manner, so in manners.items() if so), ""))
 
 
@@ -198,6 +204,19 @@ def report(state: Tournament, stage: int | None) -> Report:
 def once(macro: Callable[..., str], *arguments: Hashable) -> str:
     """A macro's output, kept: one roll changes one table of the fifty on a page."""
     return macro(*arguments)
+
+
+def briefly(name: str) -> str:
+    """>>> briefly("Bo Li"), briefly("Alexandra Whitmore-Jones"), briefly("Wolfeschlegelsteinhausen")
+    ('Bo Li', 'Alexandra', '')
+    """
+    return next((each for each in (name, name.partition(" ")[0]) if len(each) <= BRIEF_NAME), "")
+
+
+def stage_in_brief(plan: Plan, table: Table | None) -> str:
+    """The name of the table's stage, or its number where a narrow column could not hold that."""
+    name = plan.stages[table.stage].name if table else ""
+    return str(table.stage + 1) if table and len(name) > BRIEF_NAME else name
 
 
 def needs(match: Match) -> str:

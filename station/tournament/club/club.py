@@ -49,6 +49,11 @@ class Club:
             raise Unknown("there is no such event")
         return self.events[event_id]
 
+    @property
+    def latest(self) -> Summary:
+        """The event that was opened last. It is the present one, unless an earlier one is being corrected."""
+        return [*self.events.values()][-1]
+
     def with_event(self, state: Tournament) -> "Club":
         return replace(self, events={**self.events, state.event.id: Summary.of(state)})
 

@@ -135,3 +135,11 @@ def test_a_next_event_that_cannot_be_stored_leaves_nothing_behind(hall, monkeypa
     again = hall.parts.enter_context(closing(Desk(hall.folder / "desk")))
     for desk in (hall.desk, again):
         assert [*desk.club.events] == [*desk.club.members["M1"].entries] == [desk.state.event.id] == [before]
+
+
+def test_the_next_event_is_started_once_from_two_tabs(hall):
+    hall.open(2)
+    hall.desk.set_closed(True)
+    chief, before = hall.referee(), hall.state.event.id
+    assert [chief.post("/referee/next", data={"after": before}).status_code for _ in range(2)] == [303, 409]
+    assert len(hall.desk.club.events) == 2

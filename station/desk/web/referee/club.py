@@ -36,6 +36,8 @@ def open_next(site: TheSite, after: Annotated[str, Form(description="An event's 
     """Opens an event with the format, the players and the seasons of another."""
     desk = site.desk
     event, club = desk.event(after).event, desk.club
+    if not (present := desk.present.event).closed:
+        raise Refused(f"{present.plan.name} is open; close it first")
     plan = Plan.model_validate(event.plan.model_dump() | {"name": name or next_name(event.plan.name)})
     members = club.members.of_event(event.id)
     desk.open(plan, [members[player] for player in event.players], [each.id for each in club.seasons_of(event.id)])

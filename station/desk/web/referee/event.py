@@ -105,9 +105,8 @@ def close(site: TheSite, ask: Ask, closed: Flag = True) -> Response:
 
 @router.post("/recall")
 def recall(site: TheSite, ask: Ask, event: Text) -> Response:
-    """Makes an earlier event the present one."""
-    name = site.desk.club.event(event).name
-    site.desk.recall(event, lambda state: ask(questions.about_recalling(state, name)))
+    """Makes another event the present one."""
+    site.desk.recall(event, lambda state: ask(questions.about_recalling(state, site.desk.club, event)))
     return go()
 
 

@@ -47,14 +47,14 @@ async function ask() {
   const request = new AbortController();
   setTimeout(() => request.abort(), ANSWER_MS);
   const response = await fetch("/referee/calls", { signal: request.signal }).catch(() => null);
-  if (followsTheDesk) response ? hear() : show(isOverdue());
+  const answer = await response?.json().catch(() => null); // the time can run out between the two
+  if (followsTheDesk) answer ? hear() : show(isOverdue());
   if (response?.status === 401) {
     const link = `/referee/login?${new URLSearchParams({ next: location.pathname + location.search })}`;
     draw([{ level: "warning", headline: "You are signed out", detail: "Calls do not show until you sign in again.", link }]);
-  } else if (response?.ok) {
-    const { calls, csrf } = await response.json();
-    for (const field of document.getElementsByName("csrf")) field.value = csrf;
-    announce(calls);
+  } else if (answer?.calls) {
+    for (const field of document.getElementsByName("csrf")) field.value = answer.csrf;
+    announce(answer.calls);
   }
 }
 
