@@ -34,7 +34,9 @@ class Question:
 
 
 def listed(things: Iterable[str], between: str = ", ") -> str:
-    """>>> listed("abcdefgh")
+    """The first few, and how many more.
+
+    >>> listed("abcdefgh")
     'a, b, c, d, e, f and 2 more'
     """
     every = list(things)

@@ -121,6 +121,8 @@ def main(options, folder, desk, url, code):
     time.sleep(5)
     pipe.send("stop")
     received = pipe.recv()
+    for table in tables:
+        table.uplink.close()
 
     stored = {key: [link["hash"] for link in chief.get(f"/api/tables/{key}/journal").json()] for key in ids}
     equal = sum(stored[table.sheet.id] == [link.hash for link in table.sheet.links] for table in tables)

@@ -207,7 +207,9 @@ def once(macro: Callable[..., str], *arguments: Hashable) -> str:
 
 
 def briefly(name: str) -> str:
-    """>>> briefly("Bo Li"), briefly("Alexandra Whitmore-Jones"), briefly("Wolfeschlegelsteinhausen")
+    """The name or its first word, whichever is short enough.
+
+    >>> briefly("Bo Li"), briefly("Alexandra Whitmore-Jones"), briefly("Wolfeschlegelsteinhausen")
     ('Bo Li', 'Alexandra', '')
     """
     return next((each for each in (name, name.partition(" ")[0]) if len(each) <= BRIEF_NAME), "")
