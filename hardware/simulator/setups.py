@@ -29,7 +29,8 @@ class Setup:
         """Dice that land fairly and in sight."""
         box, dice = self.scene.box, list[render.Die]()
         while len(dice) < count:
-            in_the_open: render.Landing = pick(rng, ["open"] * 9 + ["touching"] * bool(dice))
+            ways: list[render.Landing] = ["open"] * 9
+            in_the_open = pick(rng, [*ways, "touching"] if dice else ways)
             landing = None if box.wall_mm else in_the_open
             die = render.land(rng, self.style, box, dice, landing, size_mm=self.die_mm)
             dice += [die] * self.scene.shows(die.position, self.die_mm)

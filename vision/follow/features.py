@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise, product, takewhile
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -40,15 +40,21 @@ class Rest(NamedTuple):
     box: BoxFollower
 
 
+_ARRIVALS = WeakKeyDictionary[Track, dict[float, Arrival]]()  # weak, since a track holds full frames
+
+
 def arrival(track: Track) -> Arrival:
     """Of the times that the die came to rest, the one with the most free motion before it."""
-    arrivals = [_arrival(track, index, history[-1].observation.t) for index, history in enumerate(track.arrivals)]
-    return max(arrivals, key=lambda each: round(each.features[0], 1))
+    before, now = _ARRIVALS.get(track, {}), {}
+    for history in track.arrivals:
+        end = history[-1].observation.t
+        now[end] = before.get(end) or _arrival(track, history, end)
+    _ARRIVALS[track] = now
+    return max(now.values(), key=lambda each: round(each.features[0], 1))
 
 
-@lru_cache(maxsize=32)
-def _arrival(track: Track, index: int, end: float) -> Arrival:
-    history, die = track.arrivals[index], track.die
+def _arrival(track: Track, history: History, end: float) -> Arrival:
+    die = track.die
     trail = _trail(history, die)
     free = sorted([0.0, 0.0, *(step.free for _, step, _ in trail)], reverse=True)
     nearby = [(other.free, other.apart(die)) for moment in history for other in moment.loose]
