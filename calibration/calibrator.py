@@ -13,7 +13,7 @@ from calibration.finder import find_box
 from calibration.fit import Fit, Parameter, fit, rectangle
 from calibration.lens import Array, Lens
 from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, FOV_RANGE_DEG, LEAST_PICTURE_PX, RigError, check_range
-from calibration.regions import Patch, plain_patches
+from calibration.regions import FeltPatch, plain_patches
 from calibration.rig import Rig
 from calibration.walls import explain, lines_around, with_floor_at
 
@@ -110,7 +110,7 @@ class _Calibrator:
             raise NoBoxError(cut_off=any(patch.cut in (1, 2) for patch in patches[:3]))
         return max(results, key=_merit)[1]
 
-    def _boxes(self, patches: Sequence[Patch], lens: Lens) -> list[tuple[float, Rig]]:
+    def _boxes(self, patches: Sequence[FeltPatch], lens: Lens) -> list[tuple[float, Rig]]:
         """The rig that each patch leads to, with its merit, until one is beyond doubt."""
         results: list[tuple[float, Rig]] = []
         for patch in patches:
@@ -149,7 +149,7 @@ class _Calibrator:
         lens = Parameter.FOCAL.changed(rig, math.log(focal / rig.lens.focal)).lens
         return self._from_corners(rig.outline(rig.pose), lens)
 
-    def _traced(self, patch: Patch, lens: Lens) -> Rig | None:
+    def _traced(self, patch: FeltPatch, lens: Lens) -> Rig | None:
         """The rectangle, and the bend of the lens, that follow a patch's outline."""
         rig = self._from_corners(patch.corners, lens)
         if not _is_sane(rig):

@@ -13,7 +13,7 @@ SMALLEST = 0.015  # of the picture
 
 
 @dataclass(frozen=True)
-class Patch:
+class FeltPatch:
     """A patch's four corners and its outline, in pixels. `cut` counts the sides that are the picture's border."""
 
     corners: Array
@@ -22,7 +22,7 @@ class Patch:
     cut: int
 
 
-def plain_patches(image: Array) -> list[Patch]:
+def plain_patches(image: Array) -> list[FeltPatch]:
     """Distinct patches, the most floor-like first."""
     shrink = max(1.0, max(image.shape[:2]) / WORKING_WIDTH)
     small: Array = cv2.resize(image, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA).astype(
@@ -30,25 +30,25 @@ def plain_patches(image: Array) -> list[Patch]:
     )
     small = cv2.GaussianBlur(np.sqrt(small + 8) * 20, (0, 0), 1.0)  # the root lifts edges that lie in the dark
     change = np.linalg.norm(np.dstack([cv2.Sobel(small, -1, dx, 1 - dx, scale=1 / 4) for dx in (1, 0)]), axis=2)
-    patches: list[Patch] = []
+    patches: list[FeltPatch] = []
     for threshold in THRESHOLDS:
         plain = cv2.morphologyEx((change < threshold).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
         _, labels, stats, _ = cv2.connectedComponentsWithStats(plain, connectivity=4)
         for label in 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > SMALLEST * plain.size):
             if patch := _four_sided((labels == label).astype(np.uint8), shrink):
                 patches.append(patch)
-    distinct: list[Patch] = []
+    distinct: list[FeltPatch] = []
     for patch in sorted(patches, key=lambda patch: -patch.merit):
         if not any(_apart(patch, other) < 4 * shrink for other in distinct):
             distinct.append(patch)
     return distinct
 
 
-def _apart(one: Patch, other: Patch) -> float:
+def _apart(one: FeltPatch, other: FeltPatch) -> float:
     return float(np.linalg.norm(one.corners[:, None] - other.corners, axis=-1).min(axis=1).max())
 
 
-def _four_sided(mask: Array, shrink: float) -> Patch | None:
+def _four_sided(mask: Array, shrink: float) -> FeltPatch | None:
     outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0]
     hull = cv2.convexHull(outline)
     polygon = cv2.approxPolyDP(hull, 0.004 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
@@ -67,7 +67,7 @@ def _four_sided(mask: Array, shrink: float) -> Patch | None:
     cut = int(((middles <= 2) | (middles >= limit - 1)).any(axis=1).sum())
     off_centre = np.linalg.norm(corners.mean(axis=0) / limit - 0.5)
     merit = min(filled, 1) ** 4 * (area / mask.size) ** 0.25 * (1 - off_centre) * (1 - on_border.mean())
-    return Patch((corners + 0.5) * shrink - 0.5, (outline[~on_border] + 0.5) * shrink - 0.5, float(merit), cut)
+    return FeltPatch((corners + 0.5) * shrink - 0.5, (outline[~on_border] + 0.5) * shrink - 0.5, float(merit), cut)
 
 
 def _enclosing_quadrilateral(polygon: Array) -> Array | None:

@@ -20,7 +20,7 @@ TURNS_DEG = range(-180, 180, 15)
 SPREADS = np.array([1, 1, 0.3, 0.05])
 
 
-class Placing(NamedTuple):
+class TrialPose(NamedTuple):
     agreement: float  # from 0 to 1
     pose: BoxPose
 
@@ -42,28 +42,28 @@ def agreement(image: Array, rig: Rig) -> float:
     return _near(image, rig, rig.pose).agreement
 
 
-def _agreement(placing: Placing) -> float:
+def _agreement(placing: TrialPose) -> float:
     return placing.agreement
 
 
-def _near(image: Array, rig: Rig, pose: BoxPose) -> Placing:
+def _near(image: Array, rig: Rig, pose: BoxPose) -> TrialPose:
     return _aligned(find_edges(image, rig, pose, rig.corners), rig, pose, np.zeros(4))
 
 
-def _anywhere(image: Array, rig: Rig, last: BoxPose) -> Placing:
+def _anywhere(image: Array, rig: Rig, last: BoxPose) -> TrialPose:
     """Traces the tray afresh, from where it was and from the picture's middle, then tries it at every turn."""
     circle = RAYS * np.mean(rig.box_mm) / 2
     starts = circle, circle + rig.to_box(rig.lens.centre, last)
     found = max((trace(image, rig, last, start) for start in starts), key=lambda each: each.edges.clarity)
     if found.edges.clarity < BARELY * rig.clarity:
-        return Placing(0.0, last)
+        return TrialPose(0.0, last)
     slide = polygon.middle(found.rough) / (rig.box_mm[0] / 2)
     tried = {turn: _aligned(found.edges, rig, last, np.array([*slide, np.radians(turn), 0])) for turn in TURNS_DEG}
     turn = max(tried, key=lambda turn: tried[turn].agreement * (1 - abs(turn) / 1000))
     return _near(image, rig, tried[turn].pose)
 
 
-def _aligned(edges: Edges, rig: Rig, pose: BoxPose, start: Array) -> Placing:
+def _aligned(edges: Edges, rig: Rig, pose: BoxPose, start: Array) -> TrialPose:
     """Moves the tray's outline onto edges that were found on this pose's floor, by robust least squares."""
     size, camera, walls = rig.box_mm[0] / 2, pose.camera_mm, Walls(rig.wall_mm, rig.flare_mm)
     corners = rig.corners @ (1, 1j)
@@ -83,7 +83,7 @@ def _aligned(edges: Edges, rig: Rig, pose: BoxPose, start: Array) -> Placing:
         move = move - np.linalg.solve(slopes.T * trust @ slopes + np.diag(SPREADS**-2.0), pull).clip(-0.3, 0.3)
     moved = pose.moved(move[0] * size, move[1] * size, np.degrees(move[2]))
     agreeing = chances / (1 + (misses(move) / NOISE / 2) ** 4)
-    return Placing(float(agreeing.mean()), BoxPose(moved.rotation, moved.translation / np.exp(move[3])))
+    return TrialPose(float(agreeing.mean()), BoxPose(moved.rotation, moved.translation / np.exp(move[3])))
 
 
 def _raised(corners: Array) -> Array:

@@ -45,7 +45,7 @@ def _usual_shapes(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
 def _rounded(poles: Array, share: float) -> Array:
     """A rectangle whose corners have a radius of this share of its half width."""
     corners = polygon.hull(_dual(poles))
-    radius = share * polygon.inside(corners, corners.mean(0))
+    radius = share * float(polygon.inside(corners, corners.mean(0)))
     angles = np.arctan2(poles[0, 1], poles[0, 0]) + np.arange(20) * np.pi / 10
     arcs = polygon.grown(corners, -radius)[:, None] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
     return _dual(arcs.reshape(-1, 2))

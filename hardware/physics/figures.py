@@ -12,14 +12,14 @@ from hardware.physics.script import Instant
 from hardware.render import Light, View
 from hardware.render.arrays import Array, unit
 
-Stroke = tuple[float, Callable[[Array], object]]  # a distance from the camera, and what to draw there
+Drawing = tuple[float, Callable[[Array], object]]  # a distance from the camera, and what to draw there
 SHIFT = 3  # bits of sub-pixel position
 BAND_WIDTHS, BAND_SHADES = np.array([1, 0.76, 0.42]), np.array([1, 0.4, 0])  # from a capsule's edge to its ridge
 
 
 def figure_layer(view: View, instant: Instant) -> Array:
     """The hands and cup as premultiplied BGRA, with holes for the dice that are in front of them."""
-    light, strokes = instant.scene.light, list[Stroke]()
+    light, strokes = instant.scene.light, list[Drawing]()
     for hand in instant.hands:
         strokes += _hand_strokes(view, light, hand)
     if instant.cup:
@@ -74,7 +74,7 @@ def _by_limb(hand: Hand, capsules: Array) -> list[list[Array]]:
     return [[next(rest) for _ in range(len(limb.ends))] for limb in hand.limbs]
 
 
-def _hand_strokes(view: View, light: Light, hand: Hand) -> list[Stroke]:
+def _hand_strokes(view: View, light: Light, hand: Hand) -> list[Drawing]:
     sizes = [len(limb.ends) for limb in hand.limbs]
     firsts, radii = np.cumsum([0, *sizes[:-1]]), np.array([limb.radius for limb in hand.limbs])
     distances = (hand.capsules[firsts] - view.position) @ view.rotation[2]
@@ -94,9 +94,9 @@ def _draw_limb(bands: Array, widths: list[int], shades: list[list[float]], layer
         cv2.polylines(layer, lines, False, shade, width, cv2.LINE_8, SHIFT)
 
 
-def _cup_strokes(view: View, light: Light, cup: Cup) -> list[Stroke]:
+def _cup_strokes(view: View, light: Light, cup: Cup) -> list[Drawing]:
     """What is seen of its inside lies behind any dice in it, and its outside in front."""
-    centre, strokes = _distance(view, cup.at), list[Stroke]()
+    centre, strokes = _distance(view, cup.at), list[Drawing]()
     faces = [cup.rings[0], *(cup.rings[:, [side - 1, side]].reshape(4, 3) for side in range(STAVES))]
     for corners in faces:
         normal = unit(corners.mean(0) - cup.at)

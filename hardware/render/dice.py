@@ -15,7 +15,7 @@ from hardware.render.styles import DieStyle
 from hardware.render.tabletop import box_mask, darken
 from hardware.render.view import View
 
-Window = tuple[slice, slice]
+Slices = tuple[slice, slice]
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def _shade(die: Die, hits: _Hits, light: Light, unshaded: Array, sky: Array, ben
     return shaded
 
 
-def _window(pixels: Array, margin: float, view: View) -> Window | None:
+def _window(pixels: Array, margin: float, view: View) -> Slices | None:
     left, top = np.maximum(pixels.min(0) - margin, 0).astype(int)
     right, bottom = np.minimum(pixels.max(0) + margin + 1, view.size).astype(int)
     return (slice(top, bottom), slice(left, right)) if left < right and top < bottom else None

@@ -74,8 +74,8 @@ def wear(rng: Rng, image: Array, view: View, box: Box) -> None:
         cv2.copyTo(cv2.resize(any_surface(rng), image.shape[1::-1]), rim, image)
     if rng.random() < 0.3:
         sheen = ramp(pattern("cloud", int(rng.integers(40)))[:64, :64], 0, 3) * log_uniform(rng, 8, 70)
-        sheen = cv2.bitwise_and(cv2.resize(cv2.blur(sheen, (7, 7)).astype(np.uint8), image.shape[1::-1]), opening)
-        image[:] = cv2.add(image, cv2.cvtColor(sheen, cv2.COLOR_GRAY2BGR))
+        glow = cv2.bitwise_and(cv2.resize(cv2.blur(sheen, (7, 7)).astype(np.uint8), image.shape[1::-1]), opening)
+        image[:] = cv2.add(image, cv2.cvtColor(glow, cv2.COLOR_GRAY2BGR))
 
 
 def _pixels(view: View, corners: Array) -> Array:

@@ -165,7 +165,7 @@ class Disturbances(Gestures):
             )
             return replace(moved, view=view)
 
-        def riding(die: Die) -> paths.Path:
+        def riding(die: Die) -> paths.DrawnPath:
             return lambda share: replace(
                 die, position=carried(die.position, share), rotation=spin(share) @ die.rotation
             )

@@ -8,8 +8,8 @@ import numpy as np
 from hardware.render import Die, Sensor, draw_dice, draw_tabletop
 from hardware.render.arrays import Array, Rng
 from hardware.simulator.props import draw_prop
-from hardware.simulator.scene import Scene, Window
-from hardware.simulator.script import Haze, Instant
+from hardware.simulator.scene import Scene, Slices
+from hardware.simulator.script import DrawnInstant, Haze
 from hardware.simulator.streaks import Streaks
 
 ROUGH_WIDTH = 320  # a moving box or camera is drawn this wide and enlarged, which passes for motion blur
@@ -25,7 +25,7 @@ class Painter:
         self._streaks = Streaks()
         self._frames = 0
 
-    def paint(self, moment: Instant) -> Array:
+    def paint(self, moment: DrawnInstant) -> Array:
         self._frames += 1
         image = self._rough(moment) if moment.scene_moving else self._fine(moment)
         if moment.props or moment.streaks:
@@ -38,12 +38,12 @@ class Painter:
         image.flags.writeable = False
         return image
 
-    def _rough(self, moment: Instant) -> Array:
+    def _rough(self, moment: DrawnInstant) -> Array:
         view = moment.scene.view
         small = replace(moment.scene, view=view.scaled(min(1, ROUGH_WIDTH / view.size[0])))
         return cv2.resize(small.picture(seed=self._frames), view.size)
 
-    def _fine(self, moment: Instant) -> Array:
+    def _fine(self, moment: DrawnInstant) -> Array:
         scene = moment.scene
         if scene is not self._scene:
             self._scene, self._dice = scene, set[Die]()
@@ -58,7 +58,7 @@ class Painter:
             self._takes.append(Sensor(blur_px=0, noise=scene.sensor.noise).expose(self._takes[0], self._rng))
         return self._takes[self._frames % len(self._takes)]
 
-    def _redrawn(self, moment: Instant) -> Array:
+    def _redrawn(self, moment: DrawnInstant) -> Array:
         scene, image = moment.scene, self._takes[0].copy()
         windows = {die: _window(scene, die) for die in (*self._dice, *moment.dice)}
         stale = [windows[die] for die in self._dice.symmetric_difference(moment.dice)]
@@ -84,7 +84,7 @@ def hazed(image: Array, haze: Haze, phase: float) -> Array:
     return image if haze.gain == 1 else cv2.convertScaleAbs(image, alpha=haze.gain)
 
 
-def _window(scene: Scene, die: Die) -> Window:
+def _window(scene: Scene, die: Die) -> Slices:
     """A square around a die and its shadow. Few sizes are used, since the sensor keeps its noise for each."""
     view, lamp = scene.view, scene.light.direction
     shadow = die.position - lamp * (die.position[2] + die.size_mm / 2) / lamp[2]
@@ -95,5 +95,5 @@ def _window(scene: Scene, die: Die) -> Window:
     return slice(top, top + side), slice(left, left + side)
 
 
-def _overlap(one: Window, other: Window) -> bool:
+def _overlap(one: Slices, other: Slices) -> bool:
     return all(a.start < b.stop and b.start < a.stop for a, b in zip(one, other, strict=True))

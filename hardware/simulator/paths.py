@@ -9,7 +9,7 @@ import numpy as np
 from hardware.render import Die, leaning
 from hardware.render.arrays import UP, Array, Rng, heading, turn, unit
 
-Path = Callable[[float], Die]
+DrawnPath = Callable[[float], Die]
 HOPS = 3
 
 
@@ -17,7 +17,7 @@ def eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def tumbling(rng: Rng, through: Sequence[Array], end: Die, braking: float = 1.8) -> Path:
+def tumbling(rng: Rng, through: Sequence[Array], end: Die, braking: float = 1.8) -> DrawnPath:
     """Hopping and rolling through some points, ever more slowly, to lie as `end`."""
     points = np.array([*through, end.position])
     milestones = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
@@ -33,7 +33,7 @@ def tumbling(rng: Rng, through: Sequence[Array], end: Die, braking: float = 1.8)
     return path
 
 
-def spinning(end: Die, seconds: float) -> Path:
+def spinning(end: Die, seconds: float) -> DrawnPath:
     """Twirling on the spot like a top, with another face up, until it drops to lie as `end`."""
 
     def path(share: float) -> Die:
@@ -43,7 +43,7 @@ def spinning(end: Die, seconds: float) -> Path:
     return path
 
 
-def rocking(rng: Rng, end: Die, seconds: float) -> Path:
+def rocking(rng: Rng, end: Die, seconds: float) -> DrawnPath:
     """Teetering on an edge with another face up, ever more gently, until it tips over to lie as `end`."""
     side = end.normals[abs(end.normals[:, 2] - 0.3).argmin()] * (-1, -1, 0)
     balance_deg, beat = (45 if end.style.kind == "d6" else 32) + 10, rng.uniform(12, 20)
@@ -56,6 +56,6 @@ def rocking(rng: Rng, end: Die, seconds: float) -> Path:
     return path
 
 
-def sliding(start: Die, end: Die) -> Path:
+def sliding(start: Die, end: Die) -> DrawnPath:
     """In a straight line, showing the same face all the way."""
     return lambda share: end.moved((start.position - end.position) * (1 - eased(share)))

@@ -17,8 +17,8 @@ FOV_DEG = 62.2
 HEIGHT_MM = 470  # just enough for the box to turn in the picture
 ASIDE_MM = (12, -20)
 
-Window = tuple[slice, slice]
-WHOLE: Window = (slice(None), slice(None))
+Slices = tuple[slice, slice]
+WHOLE: Slices = (slice(None), slice(None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Scene:
         draw_dice(image, self.view, dice, self.light, self.box)
         return self.expose(image, np.random.default_rng(seed))
 
-    def expose(self, image: Array, rng: Rng, window: Window = WHOLE) -> Array:
+    def expose(self, image: Array, rng: Rng, window: Slices = WHOLE) -> Array:
         """Part of a drawing as the camera takes it."""
         return self.sensor.expose(cv2.add(image[window], self._sheen[window]) if self.glare else image[window], rng)
 

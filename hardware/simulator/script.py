@@ -53,7 +53,7 @@ class Haze:
     blur_px: float = 0.0
 
 
-class Instant(NamedTuple):
+class DrawnInstant(NamedTuple):
     t: float
     scene: Scene
     scene_moving: bool
@@ -72,7 +72,7 @@ class Script:
         self.cup = Keyframes[FlatCup | None](None)
         self.haze = Keyframes(Haze())
 
-    def at(self, t: float) -> Instant:
+    def at(self, t: float) -> DrawnInstant:
         self.now = t
         dice, streaks = [], []
         for track in self.dice:
@@ -84,4 +84,6 @@ class Script:
                 else:
                     dice.append(die)
         props = tuple(prop for prop in (self.cup.at(t), self.hand.at(t)) if prop)
-        return Instant(t, self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t))
+        return DrawnInstant(
+            t, self.scene.at(t), self.scene.moving(t), tuple(dice), tuple(streaks), props, self.haze.at(t)
+        )

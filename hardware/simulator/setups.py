@@ -17,7 +17,7 @@ LEAST_DIE_PX = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
+class SimulatedRig:
     """With no tray, the scene's box has no walls and is only where the dice land. `bare` is its drawing."""
 
     scene: Scene
@@ -36,7 +36,7 @@ class Setup:
             dice += [die] * self.scene.shows(die.position, self.die_mm)
         return dice
 
-    def moved(self, rng: Rng) -> "Setup":
+    def moved(self, rng: Rng) -> "SimulatedRig":
         """With the tray turned any way, and slid by about a tenth of its length."""
         x, y = rng.normal(0, 0.08 * self.scene.box.size_mm[0], 2).tolist()
         scene = self.scene.with_box(centre=(x, y), angle_deg=rng.uniform(0, 360))
@@ -48,7 +48,7 @@ class Setup:
         return compress(scene.expose(image, rng), 90)
 
 
-def random_setup(rng: Rng, kind: str, die: str = "d6", unseen: bool = False) -> Setup:
+def random_setup(rng: Rng, kind: str, die: str = "d6", unseen: bool = False) -> SimulatedRig:
     """One of KINDS. The camera leans by up to 35 degrees over a tray and 45 without; a rim may run off the picture."""
     walled, die_mm = kind in SHAPES, rng.uniform(60, 100) if kind == "lawn" else 16.0
     box = random_tray(rng, kind if walled else "rectangle", die_mm * rng.uniform(10, 20))
@@ -63,7 +63,7 @@ def random_setup(rng: Rng, kind: str, die: str = "d6", unseen: bool = False) -> 
     ground = (box.felt if walled else table).mean(axis=(0, 1)) / 255
     while abs((style := render.random_style(rng, die, unseen=unseen)).body - ground).max() < 0.25:
         pass
-    return Setup(scene, style, die_mm, bare)
+    return SimulatedRig(scene, style, die_mm, bare)
 
 
 def _bare(rng: Rng, scene: Scene) -> Array:

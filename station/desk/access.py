@@ -12,7 +12,7 @@ from station.desk.store import Store
 from station.errors import StationError
 from station.tournament.acts import new_id
 from station.tournament.event import Refused, Unknown
-from station.tournament.messages import CODE_DIGITS, Joining, Report
+from station.tournament.messages import CODE_DIGITS, Checkup, Joining
 
 PASSWORD_DIGITS = 8  # digits, so that it can be entered on a station's five buttons too
 SESSION_S = 16 * 3600
@@ -36,7 +36,7 @@ class JoinedStation:
     id: str
     name: str
     token_hash: str
-    report: Report = field(default_factory=Report)
+    report: Checkup = field(default_factory=Checkup)
     heard: float | None = None  # by the desk's monotonic clock
 
 

@@ -19,7 +19,7 @@ from station.tournament.acts import Act
 from station.tournament.club.club import Club
 from station.tournament.club.members import Members
 from station.tournament.event import Refused, Unknown
-from station.tournament.messages import Assignment, ChainHead, Report
+from station.tournament.messages import Assignment, ChainHead, Checkup
 from station.tournament.plan import Plan
 from station.tournament.state import Tournament
 
@@ -145,7 +145,7 @@ class Desk:
                 self._commit(self.state.after(acts.HandedOver(table=table, station=None)))
             self.access.remove(station_id)
 
-    def assignment(self, station: JoinedStation, report: Report) -> Assignment:
+    def assignment(self, station: JoinedStation, report: Checkup) -> Assignment:
         """Hears a station's report, frees it if its table is done, and finds it another."""
         station.report, station.heard = report, self.access.clock()
         with self._guard:

@@ -8,7 +8,7 @@ from fpdf import FPDF
 
 from station.exports.grid import Cell, Row
 from station.fonts import BOLD, REGULAR
-from station.fonts.fallback import Face, runs
+from station.fonts.fallback import FontFile, runs
 
 MARGIN = 14
 SHADE = 226
@@ -41,7 +41,7 @@ class PdfPages(FPDF):
         self.set_auto_page_break(False)
         self.add_font("text", "", REGULAR)
         self.add_font("text", "B", BOLD)
-        self._fallbacks: dict[Face, str] = {}  # the family under which each was added
+        self._fallbacks: dict[FontFile, str] = {}  # the family under which each was added
 
     def content(self) -> bytes:
         return bytes(self.output())
@@ -138,7 +138,8 @@ def table_pdf(
         head, *part = ([*row[:3], *row[start : start + MOST_COLUMNS]] for row in [header, *rows])
         shares = [3 + min(40, max(len(str(cell or "")) for cell in column)) for column in zip(head, *part, strict=True)]
         left = 1 + shares.index(max(shares[:3]))  # up to the names
-        for number, row in enumerate(part or [[None for _ in head]]):
+        blank: list[str | int | None] = [None] * len(head)
+        for number, row in enumerate(part or [blank]):
             words = cut[1] if cut and cut[0] == number else ""
             if not number or not paper.room_for(13 if words else 7.5):
                 paper.begin(title, subtitle, wide=sum(shares) > 100)

@@ -15,7 +15,7 @@ UNKNOWN = "?"  # stands for a letter that no font has
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on the font's dates at every use
 
 
-class Face(NamedTuple):
+class FontFile(NamedTuple):
     path: str
     number: int = 0  # within a collection
 
@@ -24,14 +24,14 @@ class Run(NamedTuple):
     """Letters that one font draws. With no `face`, that is our own."""
 
     text: str
-    face: Face | None
+    face: FontFile | None
 
 
-_found: dict[bool, dict[Face, list[range]]] = {False: {}, True: {}}  # by boldness, with the code points of each
+_found: dict[bool, dict[FontFile, list[range]]] = {False: {}, True: {}}  # by boldness, with the code points of each
 
 
-def own_face(bold: bool) -> Face:
-    return Face(str(BOLD if bold else REGULAR))
+def own_face(bold: bool) -> FontFile:
+    return FontFile(str(BOLD if bold else REGULAR))
 
 
 @lru_cache(maxsize=4096)
@@ -62,8 +62,8 @@ def _our_letters() -> frozenset[int]:
 
 
 @lru_cache(maxsize=4096)
-def _face_with(letter: str, bold: bool) -> Face | None:
-    def among_those_found() -> Face | None:
+def _face_with(letter: str, bold: bool) -> FontFile | None:
+    def among_those_found() -> FontFile | None:
         return next((face for face, spans in _found[bold].items() if any(ord(letter) in span for span in spans)), None)
 
     if not among_those_found() and shutil.which("fc-match"):
@@ -74,5 +74,5 @@ def _face_with(letter: str, bold: bool) -> Face | None:
             case [path, number, charset] if path.lower().endswith((".ttf", ".otf", ".ttc")):
                 ends = (span.split("-") for span in charset.split())
                 spans = [range(int(pair[0], 16), int(pair[-1], 16) + 1) for pair in ends]
-                _found[bold] = _found[bold] | {Face(path, int(number) & 0xFFFF): spans}
+                _found[bold] = _found[bold] | {FontFile(path, int(number) & 0xFFFF): spans}
     return among_those_found()

@@ -13,7 +13,7 @@ from typing import Literal
 
 from station.journal import Tally
 
-Verdict = Literal["too few rolls", "looks fair", "suspect"]
+FairnessVerdict = Literal["too few rolls", "looks fair", "suspect"]
 
 SUSPECT = 200  # the evidence at which a die is accused
 ROLLS_A_FACE = 60  # with fewer, a face that comes up twice as often as it should could well be missed
@@ -39,7 +39,7 @@ class DieCheck:
         return (any_bias + one_face) / 2
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> FairnessVerdict:
         evidence = self.evidence
         if evidence >= SUSPECT:
             return "suspect"

@@ -195,8 +195,8 @@ class Noted(_Entry):
 
 
 Edit = Changed | Inserted | Deleted | Reassigned | Voided
-Action = Rolled | Filled | Attended | Joined | Started | Edit  # what Undone takes back
-Entry = Opened | Action | Rejected | Undone | Redone | Attested | Disputed | Ruled | Closed | Noted
+Undoable = Rolled | Filled | Attended | Joined | Started | Edit  # what Undone takes back
+Entry = Opened | Undoable | Rejected | Undone | Redone | Attested | Disputed | Ruled | Closed | Noted
 
 _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="type")])
 

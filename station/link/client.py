@@ -10,7 +10,7 @@ from station.errors import StationError
 from station.journal import Link
 from station.link import address
 from station.link.membership import Membership
-from station.tournament.messages import Assignment, ChainHead, Delivery, Joining, Report, Welcome
+from station.tournament.messages import Assignment, ChainHead, Checkup, Delivery, Joining, Welcome
 
 TIMEOUT_S = 10
 TRY_LATER = {408, 429}
@@ -42,7 +42,7 @@ class Client:
     def join(self, joining: Joining) -> str:
         return Welcome.model_validate(self._ask("POST", "/api/station/join", json=joining.model_dump())).token
 
-    def report(self, report: Report) -> Assignment:
+    def report(self, report: Checkup) -> Assignment:
         return Assignment.model_validate(self._ask("POST", "/api/station/report", json=report.model_dump()))
 
     def journal(self, table: str) -> list[Link]:

@@ -22,7 +22,7 @@ from station.link.membership import Membership
 from station.tournament import dice, disputes, orders
 from station.tournament.acts import RefereeOrder
 from station.tournament.archive import pictures_of
-from station.tournament.messages import MOST_LINKS, Assignment, ChainHead, Report
+from station.tournament.messages import MOST_LINKS, Assignment, ChainHead, Checkup
 
 REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
 OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
@@ -146,9 +146,9 @@ class Uplink:
             return self.journal.sheet(table) if table else None
         return None
 
-    def _report(self) -> Report:
+    def _report(self) -> Checkup:
         sheet = self._sheet(self.seat)
-        return Report(
+        return Checkup(
             version=self._version,
             die=self.membership.die_name,
             free_mb=shutil.disk_usage(self.journal.folder).free // 1_000_000,

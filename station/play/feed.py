@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.errors import explain
-from station.play.observations import BoxInView, ExpectedRoll, Instruction, LiveView, Observation
+from station.play.observations import BoxInView, ExpectedRoll, Instruction, LiveView, News
 
 if TYPE_CHECKING:
     from hardware.footage import Recorder
@@ -24,7 +24,7 @@ class CameraFeed:
 
     def __init__(self, camera: Camera | None = None, recorder: "Recorder | None" = None) -> None:
         self.camera, self.recorder = camera, recorder
-        self.news: deque[Observation] = deque()
+        self.news: deque[News] = deque()
         self.frame: Frame | None = None  # the latest; all of its news is in `news` before it is here
         self.view: LiveView | None = None
         self.trouble = ""  # why the dice cannot be read just now

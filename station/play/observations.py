@@ -110,4 +110,4 @@ class LiveView(NamedTuple):
     t: float
 
 
-Observation = ObservedThrow | OpenQuestion | Remark | BoxInView
+News = ObservedThrow | OpenQuestion | Remark | BoxInView

@@ -11,7 +11,7 @@ from station.play.observations import (
     ExpectedRoll,
     Instruction,
     LiveView,
-    Observation,
+    News,
     ObservedThrow,
     OpenQuestion,
     Remark,
@@ -61,12 +61,12 @@ class ThrowDetector:
         elif self._watcher:
             self._watcher.glance()
 
-    def see(self, frame: Frame) -> list[Observation]:
+    def see(self, frame: Frame) -> list[News]:
         self._take_rig()  # a frame late, so that writing it never delays a throw
         sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
         return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
 
-    def finish(self) -> list[Observation]:
+    def finish(self) -> list[News]:
         """The footage has ended, perhaps just after a throw."""
         sightings = self._watcher.finish() if self._watcher else []
         return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
@@ -86,7 +86,7 @@ class ThrowDetector:
     def _reader(self, die: DieKind) -> Reader:
         return Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)
 
-    def _news(self, sighting: Sighting, expected: ExpectedRoll) -> Observation:
+    def _news(self, sighting: Sighting, expected: ExpectedRoll) -> News:
         if isinstance(sighting, Notice):
             if sighting.kind not in ("box-lost", "box-found"):
                 return Remark(wording.notice(sighting.kind, sighting.counts_as), sighting.values)

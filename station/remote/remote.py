@@ -51,14 +51,14 @@ class Request(BaseModel):
     number: Number = 0  # of an answer, a game or a handful of dice in the table's lists, or of the entry to correct
 
 
-class Shown(NamedTuple):
+class Published(NamedTuple):
     version: int
     table: Json
     sheet: Sheet | None
     in_question: ObservedThrow | None
 
 
-class Waiting(NamedTuple):
+class Queued(NamedTuple):
     request: Request
     code: str
     outcome: "Future[str]"
@@ -68,8 +68,8 @@ class Remote:
     """The web's threads only read it, and add to the queue."""
 
     def __init__(self) -> None:
-        self.shown = Shown(0, {}, None, None)
-        self.waiting: deque[Waiting] = deque()
+        self.shown = Published(0, {}, None, None)
+        self.waiting: deque[Queued] = deque()
         self.deeds = 0  # how many requests have been carried out
         self.last_roll: Json | None = None  # of those made with no sheet
         self.hang_up()
@@ -91,12 +91,12 @@ class Remote:
 
     def show(self, table: Json, sheet: Sheet | None, in_question: ObservedThrow | None) -> None:
         version = self.shown.version + 1
-        self.shown = Shown(version, table | {"version": version}, sheet, in_question)
+        self.shown = Published(version, table | {"version": version}, sheet, in_question)
         self.on_change()
 
     def submit(self, request: Request, code: str) -> "Future[str]":
         """The outcome is whatever the phone should be told, or the reason for a refusal."""
         if len(self.waiting) >= MOST_WAITING:
             raise TooLate
-        self.waiting.append(waiting := Waiting(request, code, Future()))
+        self.waiting.append(waiting := Queued(request, code, Future()))
         return waiting.outcome

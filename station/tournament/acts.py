@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from station.tournament.plan import FrozenModel, Plan, Words
 
-Status = Literal["playing", "waiting", "no-show", "withdrawn", "disqualified"]
+PlayerStatus = Literal["playing", "waiting", "no-show", "withdrawn", "disqualified"]
 
 
 def new_id() -> str:
@@ -18,7 +18,7 @@ class Player(FrozenModel):
     id: Words
     name: Words = Field(description="As the sheets show it, and unlike any other in the event")
     club: Words = ""
-    status: Status = "playing"
+    status: PlayerStatus = "playing"
 
 
 class Table(FrozenModel):
@@ -70,7 +70,7 @@ class Struck(FrozenModel):
 class Marked(FrozenModel):
     act: Literal["marked"] = "marked"
     player: str
-    status: Status
+    status: PlayerStatus
     reason: Words = ""
     by: str = ""
 

@@ -20,7 +20,7 @@ class Welcome(FrozenModel):
     token: str = Field(description="Sent from now on as `Authorization: Bearer TOKEN`")
 
 
-class Report(FrozenModel):
+class Checkup(FrozenModel):
     """How a station is, for the referee's check."""
 
     version: Words = ""

@@ -6,7 +6,7 @@ from itertools import count
 
 from station.games import MAX_NAME_LENGTH, check_players, name_key
 from station.tournament import acts
-from station.tournament.acts import Act, Player, Status
+from station.tournament.acts import Act, Player, PlayerStatus
 from station.tournament.event import Event, Refused
 from station.tournament.names import marked, unmarked
 from station.tournament.roster import MAX_PLAYERS as MAX_ENTRANTS
@@ -23,7 +23,7 @@ def enter(state: Tournament, entrants: Sequence[Entrant]) -> list[Act]:
     if not fresh:
         raise Refused("everyone there is on the roster already; give a namesake an ID or a club of their own")
     ids = free_ids(event, [entrant.id for entrant in entrants])
-    status: Status = "waiting" if event.seeds else "playing"
+    status: PlayerStatus = "waiting" if event.seeds else "playing"
     new = [Player(id=row.id or next(ids), name=row.name, club=row.club, status=status) for row in fresh]
     return [acts.Entered(players=tuple(_told_apart(new, list(event.players.values()))))]
 

@@ -5,7 +5,7 @@ import secrets
 from station.games import MAX_PLAYERS
 from station.journal.entries import Attended, Entry, Joined
 from station.tournament import acts
-from station.tournament.acts import Act, Player, Status, Table, new_id
+from station.tournament.acts import Act, Player, PlayerStatus, Table, new_id
 from station.tournament.draw import draw, meetings
 from station.tournament.event import Refused
 from station.tournament.paper_entry import needed_form
@@ -34,7 +34,7 @@ def draw_stage(state: Tournament, stage: int, seed: str = "", *, discard: bool =
     return [acts.Drawn(stage=stage, seed=seed, tables=tables)]
 
 
-def mark(state: Tournament, player_id: str, status: Status, reason: str = "", by: str = "") -> list[Act]:
+def mark(state: Tournament, player_id: str, status: PlayerStatus, reason: str = "", by: str = "") -> list[Act]:
     """Changes a player's status. At a table that has not started, the next in line takes a vacated seat.
 
     Somebody who has never had a seat, and whom the next draw would leave out, waits for one instead of playing.

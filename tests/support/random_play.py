@@ -17,7 +17,7 @@ from station.journal import Link, Sheet
 from station.play.observations import BoxInView, ExpectedRoll, OpenQuestion, Remark
 from station.remote.remote import Deed, Request
 from station.ui.screens.home import Home
-from station.ui.screens.result import Result
+from station.ui.screens.result import ResultScreen
 from station.ui.toolkit.inputs import Tap, Typed
 from station.ui.toolkit.menu import Dialog
 
@@ -166,7 +166,7 @@ def _find_the_way_on(user):
     assert not app.stack.covered, f"no way back from {user.top}"
     if app.just_roll:
         user.press(*[UNDO] * bool(app.just_roll.question), MENU, CONFIRM)
-    if isinstance(user.top, Home) or (isinstance(user.top, Result) and user.match.finished):
+    if isinstance(user.top, Home) or (isinstance(user.top, ResultScreen) and user.match.finished):
         return
     before = user.session.sheet.timeline
     for _ in range(80):

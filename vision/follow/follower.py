@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.follow import handling
+from vision.follow.account import account_for
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
 from vision.follow.events import QUESTIONS, Image, Question, Sighting, Throw
 from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
-from vision.follow.matching import Match, knocked_keepers, match
+from vision.follow.matching import Pairing, knocked_keepers, match
 from vision.follow.observation import Observation
+from vision.follow.proposal import Doubts, Proposal, make_roll
 from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, rocks, search
-from vision.follow.roll import Doubts, Roll, make_roll
-from vision.follow.tally import tally
 from vision.follow.thresholds import ASK, ASK_SHORT, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Reading
@@ -40,7 +40,7 @@ class Follower:
 
     def reconsider(self) -> None:
         """Forget the roll that was waiting to be called."""
-        self._roll: Roll | None = None
+        self._roll: Proposal | None = None
         self._weighed: object = None
 
     def await_roll(self, count: int, held: Sequence[int]) -> None:
@@ -118,15 +118,15 @@ class Follower:
         due = self._roll or self._activity.t - stirred_at >= FOUL_S
         return bool(due) and self._searched_at < stirred_at and len(resting_dice(tracks)) < self.count
 
-    def _propose(self, matches: Sequence[Match]) -> Roll | None:
+    def _propose(self, matches: Sequence[Pairing]) -> Proposal | None:
         activity, flight = self._activity, Flight()
-        found = tally(matches, self.ledger, self.count, went_out=False)
+        found = account_for(matches, self.ledger, self.count, went_out=False)
         carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
         short = found.unexplained or found.hidden or found.unthrown
         if short and activity.flight and not (carried or self._box.lost):
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = tally(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
+            found = account_for(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
         chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
@@ -136,19 +136,21 @@ class Follower:
     def _moved_at(self) -> float:
         return max([self._activity.rolled_at, *(track.born for track in self._tracker.tracks if track.rested)])
 
-    def _is_final(self, roll: Roll) -> bool:
+    def _is_final(self, roll: Proposal) -> bool:
         """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
-        activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.tally.thrown]
+        activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.account.thrown]
         if _is_in_view(roll) and not any(die.in_doubt for die in thrown):
             waited = activity.t - max(die.track.since for die in thrown)
             return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
-        more_may_come = (roll.tally.unexplained or roll.tally.hidden or roll.tally.unthrown) and not roll.tally.lost
+        more_may_come = (
+            roll.account.unexplained or roll.account.hidden or roll.account.unthrown
+        ) and not roll.account.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
         settled = self._box.lost or not self._box.missing
         return activity.hands_away and settled and activity.t - self._moved_at() >= patience
 
-    def _call(self, roll: Roll) -> list[Sighting]:
-        t, shown = self._activity.t, [die.track.image for die in roll.tally.thrown]
+    def _call(self, roll: Proposal) -> list[Sighting]:
+        t, shown = self._activity.t, [die.track.image for die in roll.account.thrown]
         picture = np.asarray(next((image for image in shown if image is not None), self._now[1]))
         evidence = picture, self._moments()
         self.ledger = roll.ledger
@@ -157,7 +159,7 @@ class Follower:
             return [Question(t, roll.question, roll.reading.note, roll.options, roll.reading, *evidence)]
         return [Throw(t, roll.reading, *evidence)]
 
-    def _take_stock(self, matches: Sequence[Match]) -> list[Sighting]:
+    def _take_stock(self, matches: Sequence[Pairing]) -> list[Sighting]:
         """Nothing was thrown: note where the dice have got to."""
         t, glancing, dice = self._activity.t, self.glancing, handling.lying(matches)
         notice = handling.notice(t, matches, self.count)
@@ -183,12 +185,12 @@ class Follower:
         self.reconsider()
 
 
-def _is_in_view(roll: Roll) -> bool:
-    tally = roll.tally
-    return bool(tally.thrown) and not (tally.hidden or tally.lost or tally.unthrown or tally.unexplained)
+def _is_in_view(roll: Proposal) -> bool:
+    account = roll.account
+    return bool(account.thrown) and not (account.hidden or account.lost or account.unthrown or account.unexplained)
 
 
-def _is_picked_up(roll: Roll) -> bool:
+def _is_picked_up(roll: Proposal) -> bool:
     """The players have seen the roll, so it has to be called now or never."""
-    taken = (die.track.hidden and (die.track.ended or die.track.covered_s > FOUL_S) for die in roll.tally.thrown)
+    taken = (die.track.hidden and (die.track.ended or die.track.covered_s > FOUL_S) for die in roll.account.thrown)
     return _is_in_view(roll) and any(taken)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from calibration import BoxPose
 from vision.follow.events import Notice
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
-from vision.follow.matching import Match
+from vision.follow.matching import Pairing
 from vision.follow.thresholds import LIKELY, MENTION, PROVEN
 from vision.reading import FOULS, SeenDie
 
 
-def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
+def carried_over(die: Pairing, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
     """A known die keeps its value, unless that was never surely read."""
     seen, known = die.seen, die.known
     read_well = seen.status == "ok"
@@ -26,21 +26,21 @@ def carried_over(die: Match, ledger: Ledger, pose: BoxPose | None) -> KnownDie:
     return replace(now, sure=known.sure and (die.same > PROVEN or seen.value == known.value))
 
 
-def handled(matches: Sequence[Match], ledger: Ledger, pose: BoxPose | None) -> Ledger:
+def handled(matches: Sequence[Pairing], ledger: Ledger, pose: BoxPose | None) -> Ledger:
     """The ledger after hands have had their way. It keeps its order, and the standing dice that are out of sight."""
     now = {die.known or die: carried_over(die, ledger, pose) for die in matches}
     old = [now.pop(die, die) for die in ledger.dice if die in now or die.stands or die.in_view]
     return replace(ledger, dice=[*old, *now.values()])
 
 
-def lying(matches: Sequence[Match]) -> tuple[SeenDie, ...]:
+def lying(matches: Sequence[Pairing]) -> tuple[SeenDie, ...]:
     """The dice that lie fair in the box, and any keepers beside it."""
     fair = [die for die in matches if die.seen.status in ("ok", "unsure")]
     beside = [die for die in matches if die.seen.status == "outside" and die.known and die.known.stands]
     return tuple(die.seen for die in fair + beside)
 
 
-def notice(t: float, matches: Sequence[Match], count: int) -> Notice | None:
+def notice(t: float, matches: Sequence[Pairing], count: int) -> Notice | None:
     """Whenever the dice are other than they were, the screen says that nothing was counted."""
     dice = lying(matches)
     values = tuple(die.value for die in dice) if len(dice) == count else ()

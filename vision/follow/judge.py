@@ -16,7 +16,7 @@ from vision.follow.tracker import Track
 from vision.nets import sigmoid
 from vision.reading import Array
 
-Model = Literal["thrown", "same", "knocked", "flight"]
+JudgeModel = Literal["thrown", "same", "knocked", "flight"]
 LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 
 
@@ -54,7 +54,7 @@ def _weights() -> dict[str, Array]:
         return dict(np.load(file))
 
 
-def _chances(model: Model, evidence: Sequence[float]) -> list[float]:
+def _chances(model: JudgeModel, evidence: Sequence[float]) -> list[float]:
     hidden, hidden_bias, output, output_bias = (_weights()[f"{model}_{layer}"] for layer in LAYERS)
     units = np.maximum(np.array(evidence, float) @ hidden + hidden_bias, 0)
     chances: list[float] = sigmoid(units @ output + output_bias).tolist()

@@ -18,7 +18,7 @@ UNSEEN = 0.01  # the chance that a die is a known one, when nothing is known of 
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class Pairing:
     """`known` is the likeliest die for this one to be, if any is left over, and `same` the chance that it is."""
 
     track: Track
@@ -34,7 +34,7 @@ class Match:
         return was.value != self.seen.value and min(was.confidence, self.seen.confidence) > PLAIN
 
 
-def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, box: BoxFollower) -> list[Match]:
+def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, box: BoxFollower) -> list[Pairing]:
     """A die whose track was never disturbed is the same die. The judge weighs every other pair."""
     undisturbed = {die.track for die in dice if not die.track.arrivals} & {each.track for each in known}
 
@@ -51,7 +51,7 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
     for row, die in enumerate(dice):
         partner, chance = (known[pairs[row]], chances[row][pairs[row]]) if row in pairs else (None, 0.0)
         thrown = (1 - chance) * _poured(die, judge.thrown(die, dice)) if die.track.arrivals else 0.0
-        matches.append(Match(die.track, die.seen, partner, chance, thrown))
+        matches.append(Pairing(die.track, die.seen, partner, chance, thrown))
     return matches
 
 
@@ -75,7 +75,7 @@ def _poured(die: RestingDie, chance: float) -> float:
     return chance * odds / (chance * odds + 1 - chance)
 
 
-def knocked_keepers(matches: Sequence[Match], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:
+def knocked_keepers(matches: Sequence[Pairing], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:
     """The standing dice that no longer show as they did, and may have been knocked over and not picked up."""
     unchanged = [die.known for die in matches if die.same >= 0.5 and not die.turned]
     gone = [each for each in known if each.stands and each.track and not each.pocketed and each not in unchanged]

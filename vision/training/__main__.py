@@ -8,7 +8,7 @@ import torch
 import typer
 
 from vision.training import shipped
-from vision.training.fit import Run, fit
+from vision.training.fit import Options, fit
 from vision.training.recipes import RECIPES
 
 
@@ -33,7 +33,7 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
     for name in RECIPES:
         if not net or name in net:
-            fit(name, Run(work, seed, effort, tune, bfloat16), out / f"{name}.onnx" if out else shipped.path(name))
+            fit(name, Options(work, seed, effort, tune, bfloat16), out / f"{name}.onnx" if out else shipped.path(name))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_i
 from vision.nets import DETECTOR_MAPS
 from vision.reading import Array
 from vision.training.batches import Batch
-from vision.training.snapshots import Camera, Snapshot, in_view, snapshot
+from vision.training.snapshots import Snapshot, TableCamera, in_view, snapshot
 
 SIDE, CROP = 176, 112
 MOST_DICE = 6
@@ -40,7 +40,7 @@ def clips(rng: Rng) -> Iterator[Array]:
     while True:
         die, scene, seed = pick(rng, ["d6", "d6", "d12"]), _random_scene(rng), int(rng.integers(2**31))
         habits = replace(Habits.random(rng), sway=log_uniform(rng, 1e-4, 3e-3), unevenness=0.3)
-        camera: Camera = PhysicsCamera(scene, seed, habits, small_width=SIDE, walls=rng.random() < 0.8)
+        camera: TableCamera = PhysicsCamera(scene, seed, habits, small_width=SIDE, walls=rng.random() < 0.8)
         if rng.random() < 0.125:
             camera = SimulatedCamera(scene, seed, habits.fps)
         camera.player.styles[die], camera.player.die_mm = random_style(rng, die), rng.uniform(14, 19)
@@ -91,7 +91,7 @@ def _act(rng: Rng, player: Roller, die: str, count: int, first: bool) -> list[fl
     return sorted(rng.uniform(start + 0.2, max(start + 0.2, player.t - 0.8), 4))
 
 
-def _labelled(camera: Camera) -> tuple[float, tuple[Array, Array, Array, Array]]:
+def _labelled(camera: TableCamera) -> tuple[float, tuple[Array, Array, Array, Array]]:
     frame, shot = camera.read(), snapshot(camera)
     view, dice = shot.scene.view, np.zeros((MOST_DICE, 6))
     for row, piece in zip(dice, camera.player.pieces, strict=False):

@@ -21,7 +21,7 @@ _SAVE_EVERY = 500
 
 
 @dataclass(frozen=True)
-class Run:
+class Options:
     """The options of `python -m vision.training`."""
 
     work: Path
@@ -31,7 +31,7 @@ class Run:
     bfloat16: bool
 
 
-def fit(name: Model, run: Run, out: Path) -> None:
+def fit(name: Model, run: Options, out: Path) -> None:
     """To tune is to go on from the shipped weights, with the last round alone, at half its pace."""
     torch.manual_seed(run.seed)
     model, rounds = build(name).to(memory_format=torch.channels_last), RECIPES[name]
@@ -44,7 +44,7 @@ def fit(name: Model, run: Run, out: Path) -> None:
     export(model, sample[:1], out)
 
 
-def _pool(round_: TrainingRound, run: Run) -> list[Array]:
+def _pool(round_: TrainingRound, run: Options) -> list[Array]:
     return [
         example
         for subject, count in round_.chunks.items()
@@ -60,7 +60,7 @@ def _batch(rng: Rng, round_: TrainingRound, pool: list[Array], size: int) -> lis
     return [inputs.contiguous(memory_format=torch.channels_last), *targets]
 
 
-def _train(model: nn.Module, round_: TrainingRound, run: Run, title: str) -> None:
+def _train(model: nn.Module, round_: TrainingRound, run: Options, title: str) -> None:
     """One round, from its last checkpoint if it has one."""
     hidden = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
     muon = Muon(hidden)

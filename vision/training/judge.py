@@ -19,17 +19,17 @@ from torch import nn
 from vision.follow import Notice, features
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
-from vision.follow.judge import LAYERS, Flight, Judge, Model
+from vision.follow.judge import LAYERS, Flight, Judge, JudgeModel
 from vision.follow.ledger import UNREAD, KnownDie
 from vision.follow.rest import RestingDie
 from vision.follow.tracker import Track
 from vision.reading import Array
-from vision.training.recording import Act, Life, Recording, TrueDie, observe, record
-from vision.training.replay import Replay
+from vision.training.playback import Playback
+from vision.training.recording import Gesture, Life, Recording, TrueDie, observe, record
 
 MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged
 NOISE = 0.04  # added to the features, so that no verdict hangs on a fine point of our own simulator
-Examples = dict[Model, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
+Examples = dict[JudgeModel, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
 
 
 class Oracle(Judge):
@@ -39,9 +39,9 @@ class Oracle(Judge):
         self.examples = examples
         self.throws: dict[Life, float] = {}  # when each die was thrown
         self.told: set[Life] = set()  # those that the follower has called
-        self._acts: dict[Life, Act] = {}
+        self._acts: dict[Life, Gesture] = {}
 
-    def begin(self, act: Act) -> None:
+    def begin(self, act: Gesture) -> None:
         self.throws |= act.thrown
         self._acts |= dict.fromkeys(act.thrown, act)
 
@@ -104,7 +104,7 @@ def gather(played: Recording, examples: Examples) -> None:
     rougher = {"rig": rng.random() < 0.6, "game": rng.random() < 0.5, "doubt": 0.1, "gap_s": rng.uniform(0.03, 0.12)}
     for how in ({}, rougher):
         oracle = Oracle(examples)
-        replay = Replay(played, oracle, rng, **how)  # type: ignore[arg-type]
+        replay = Playback(played, oracle, rng, **how)  # type: ignore[arg-type]
         for act in played.acts:
             oracle.begin(act)
             for sighting in replay.play(act):

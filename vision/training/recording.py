@@ -17,7 +17,7 @@ from hardware.simulator.player import Foul, Keeping, Twist
 from vision.follow.detector import Detector
 from vision.follow.observation import Observation
 from vision.reading import Array, SeenDie
-from vision.training.snapshots import Camera, snapshot, true_dice
+from vision.training.snapshots import TableCamera, snapshot, true_dice
 from vision.training.tables import random_table, true_pose, true_rig
 
 ACTS = 14  # at each table
@@ -41,7 +41,7 @@ class Truth(NamedTuple):
 
 
 @dataclass
-class Act:
+class Gesture:
     name: str
     held: tuple[int, ...] | None  # what the game says stands before it; None if it has nothing new to say
     outcome: TrueRoll | None = None
@@ -55,7 +55,7 @@ class Recording:
     seed: int
     rig: Rig
     count: int
-    acts: list[Act]
+    acts: list[Gesture]
 
 
 def record(seed: int) -> Recording:
@@ -68,7 +68,7 @@ def record(seed: int) -> Recording:
     scene = small if seed % 6 == 0 else scene
     player, rig = camera.player, true_rig(scene)
     player.styles[die], player.die_mm, player.camera_on_box = style, rng.uniform(15, 18), rng.random() < 0.15
-    lives, acts = Lives(player), list[Act]()
+    lives, acts = Lives(player), list[Gesture]()
     for act in _play(rng, player, die, count, lives):
         acts.append(act)
         while camera.busy:
@@ -108,16 +108,16 @@ class Lives:
         return (index, len(past)), bool(past and past[-1])
 
 
-def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Iterator[Act]:
+def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Iterator[Gesture]:
     """Queues one act at a time."""
 
-    def thrown(name: str, held: tuple[int, ...] | None, outcome: TrueRoll) -> Act:
+    def thrown(name: str, held: tuple[int, ...] | None, outcome: TrueRoll) -> Gesture:
         player.wait(1.2 * bool(outcome.foul or "away" in name or "snatch" in name or "knock" in name))
-        return Act(name, held, outcome, lives.begin(player.thrown, thrown=True))
+        return Gesture(name, held, outcome, lives.begin(player.thrown, thrown=True))
 
     held, rolls = tuple[int, ...](), 0
     player.wait(0.3)
-    yield Act("start", ())
+    yield Gesture("start", ())
     for _ in range(ACTS):
         player.pause_s = pick(rng, [0.3, 0.6, 0.6, 1.0])
         if not held:
@@ -127,11 +127,11 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Itera
             start = player.t
             player.place(die, rng.integers(1, 7, count).tolist())
             lives.begin(dict.fromkeys(player.pieces[:count], start), thrown=False)
-            yield Act("place", held)
+            yield Gesture("place", held)
         elif player.showing and rng.random() < 0.25:
             name, act = pick(rng, _handling(player))
             act()
-            yield Act(name, held)
+            yield Gesture(name, held)
         else:
             keep = [int(value) for value in rng.permutation(held)[: rng.integers(count)]] if held else []
             foul = pick(rng, FOULS)
@@ -156,7 +156,7 @@ def _handling(player: Roller) -> list[tuple[str, Callable[[], object]]]:
     return [(name, getattr(player, name)) for name in often.elements()] + [("dangle", lambda: player.dangle(0.7))]
 
 
-def _truth(camera: Camera, lives: Lives, t: float) -> Truth:
+def _truth(camera: TableCamera, lives: Lives, t: float) -> Truth:
     shot = snapshot(camera)
     dice = []
     for index, die in true_dice(camera.player.pieces, t, shot).items():

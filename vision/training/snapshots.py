@@ -14,7 +14,7 @@ from hardware.simulator.gestures import Piece
 from hardware.simulator.props import FlatCup, draw_prop
 from vision.reading import Array, SeenDie, Status
 
-Camera = PhysicsCamera | SimulatedCamera
+TableCamera = PhysicsCamera | SimulatedCamera
 
 
 class Snapshot(NamedTuple):
@@ -27,7 +27,7 @@ class Snapshot(NamedTuple):
     shutter_s: float
 
 
-def snapshot(camera: Camera) -> Snapshot:
+def snapshot(camera: TableCamera) -> Snapshot:
     if isinstance(camera, PhysicsCamera):
         now, shift = camera.instant, camera.shift * camera.instant.scene.view.size[0]
         grip, cup = camera.player.hand_at(now.t), now.cup.rings.reshape(-1, 3) if now.cup else None

@@ -33,7 +33,7 @@ from station.tournament.state import Tournament
 router, of_an_event = APIRouter(prefix="/api", tags=["spectators"]), APIRouter(tags=["spectators"])
 Json = dict[str, Any]
 Cursor = Annotated[int, Field(ge=0, lt=2**62)] | None
-Stage = Annotated[int | None, Query(description="From 0; without it, overall")]
+StageNumber = Annotated[int | None, Query(description="From 0; without it, overall")]
 REPLAYED_AT_ONCE = 500
 
 
@@ -97,7 +97,7 @@ def event(site: TheSite, state: TheEvent) -> Json:
 
 
 @of_an_event.get("/standings")
-def standings(state: TheEvent, stage: Stage = None) -> list[Json]:
+def standings(state: TheEvent, stage: StageNumber = None) -> list[Json]:
     """Best first. `rank` is null for a no-show, a disqualified player and one who has had no seat."""
     return [line.as_json() for line in Report(state, stage).every]
 
@@ -141,7 +141,7 @@ def dice(
 
 
 @of_an_event.get("/export/standings.{format}", dependencies=Costly, response_class=Response)
-def export_standings(state: TheEvent, format: Literal["csv", "pdf"], stage: Stage = None) -> Response:
+def export_standings(state: TheEvent, format: Literal["csv", "pdf"], stage: StageNumber = None) -> Response:
     """The table of the standings page."""
     write = archive.standings_csv if format == "csv" else archive.standings_pdf
     what = "standings" if stage is None else f"stage-{stage + 1}-standings"

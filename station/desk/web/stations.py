@@ -10,7 +10,7 @@ from station.desk.access import JoinedStation
 from station.desk.web.guard import address_of
 from station.desk.web.site import TheSite
 from station.tournament.archive import pictures_of
-from station.tournament.messages import Assignment, ChainHead, Delivery, Joining, Report, Welcome
+from station.tournament.messages import Assignment, ChainHead, Checkup, Delivery, Joining, Welcome
 
 router = APIRouter(prefix="/api/station", tags=["stations"])
 
@@ -21,10 +21,10 @@ async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())])
     return station
 
 
-Caller = Annotated[JoinedStation, Depends(_caller)]
+CallingStation = Annotated[JoinedStation, Depends(_caller)]
 
 
-async def _writer(site: TheSite, station: Caller, table: str) -> JoinedStation:
+async def _writer(site: TheSite, station: CallingStation, table: str) -> JoinedStation:
     site.desk.check_writer(station, table)
     return station
 
@@ -38,7 +38,7 @@ def join(request: Request, site: TheSite, joining: Joining) -> Welcome:
 
 
 @router.post("/report")
-def report(site: TheSite, station: Caller, report: Report) -> Assignment:
+def report(site: TheSite, station: CallingStation, report: Checkup) -> Assignment:
     """Every two seconds. The answer gives the station its table and the referee's orders."""
     return site.desk.assignment(station, report)
 

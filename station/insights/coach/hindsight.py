@@ -11,7 +11,7 @@ from station.insights.coach.advice import Option, advise, best, expected_total, 
 if TYPE_CHECKING:
     from station.journal import Sheet
 
-Seen = dict[tuple[int, int], Dice]  # (turn, roll) -> the dice that were kept for that roll
+SeenKeepers = dict[tuple[int, int], Dice]  # (turn, roll) -> the dice that were kept for that roll
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def review(card: YardzeeCard, sheet: "Sheet | None" = None, game: int | None = N
     )
 
 
-def _choices(card: YardzeeCard, final: YardzeeCard, seen: Seen) -> Iterator[Choice]:
+def _choices(card: YardzeeCard, final: YardzeeCard, seen: SeenKeepers) -> Iterator[Choice]:
     for number, turn in enumerate(final.turns, 1):
         for roll, dice in enumerate(turn.rolls, 1):
             card = card.roll(dice)
@@ -78,11 +78,11 @@ def _keep(worths: dict[Option, float], after: Dice, seen: Dice | None) -> Option
     return best({kept: worth for kept, worth in worths.items() if isinstance(kept, tuple) and Counter(kept) <= lying})
 
 
-def _seen(sheet: "Sheet", player: str, game: int | None) -> Seen:
+def _seen(sheet: "Sheet", player: str, game: int | None) -> SeenKeepers:
     from station.journal import Rolled
 
     wanted = (game or len(sheet.match.games_begun), "play", player)
-    seen: Seen = {}
+    seen: SeenKeepers = {}
     for counted in sheet.moves:
         place, move, entry = counted.place, counted.item.move, sheet.entry(counted.item.seq)
         if (place.game, place.phase, place.player) != wanted or not isinstance(move, Roll):

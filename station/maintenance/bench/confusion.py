@@ -6,14 +6,14 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from station.fonts import BOLD, REGULAR
-from station.maintenance.bench.score import Score
+from station.maintenance.bench.score import Marks
 from vision.reading import FACES
 
 _CELL = 52
 _RIGHT, _DOUBTED, _WRONG, _EMPTY, _INK = "#bfe6c4", "#ffe3a3", "#ff9d94", "#f3f3f0", "#20242a"
 
 
-def draw_confusion(scores: Sequence[Score], path: Path) -> None:
+def draw_confusion(scores: Sequence[Marks], path: Path) -> None:
     """A grid for each die: a row for each true value, and a column for each value read."""
     widths = [(FACES[score.die] + 3) * _CELL for score in scores]
     picture = Image.new("RGB", (sum(widths), max(widths)), "white")
@@ -22,7 +22,7 @@ def draw_confusion(scores: Sequence[Score], path: Path) -> None:
     picture.save(path, "PNG")
 
 
-def _draw_grid(draw: ImageDraw.ImageDraw, score: Score, left: int) -> None:
+def _draw_grid(draw: ImageDraw.ImageDraw, score: Marks, left: int) -> None:
     plain, bold = (ImageFont.truetype(str(font), 17) for font in (REGULAR, BOLD))
     values = range(1, FACES[score.die] + 1)
 

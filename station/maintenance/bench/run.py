@@ -6,7 +6,7 @@ from pathlib import Path
 
 from calibration import RigError
 from station.errors import StationError
-from station.maintenance.bench.score import Score
+from station.maintenance.bench.score import Marks
 from station.maintenance.bench.trial import Trial
 from vision.annotate import annotate
 from vision.pictures import save_picture
@@ -19,7 +19,7 @@ class Bench:
     """`misses` is a folder for annotated pictures of every throw that was not read right."""
 
     def __init__(self, profile: Profile | None = None, misses: Path | None = None) -> None:
-        self.scores: dict[DieKind, Score] = {}
+        self.scores: dict[DieKind, Marks] = {}
         self._profile, self._misses = profile, misses
         self._readers: dict[DieKind, Reader] = {}
 
@@ -32,7 +32,7 @@ class Bench:
         except RigError as error:
             raise StationError(f"{trial.name}: {error}") from None
         ms = (time.perf_counter() - start) * 1000
-        outcome = self.scores.setdefault(trial.die, Score(trial.die)).add(trial, reading, ms, reader.stopwatch.seconds)
+        outcome = self.scores.setdefault(trial.die, Marks(trial.die)).add(trial, reading, ms, reader.stopwatch.seconds)
         if self._misses and outcome not in ("right", "foul caught", "not marked"):
             path = Path(trial.name)
             name = f"{outcome} {path.parent.name} {path.stem}.jpg".replace("  ", " ")

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from station.maintenance.bench.trial import FAIR_OUTCOMES, FOUL_OUTCOMES, Outcome, Trial, guesses, mark, pairs
+from station.maintenance.bench.trial import FAIR_OUTCOMES, FOUL_OUTCOMES, Mark, Trial, guesses, mark, pairs
 from vision.reading import DieKind, Reading
 
 _CONFIDENCE_BANDS = (0.5, 0.9, 0.99, 0.999, 1.0)
@@ -20,15 +20,15 @@ def wilson(count: int, total: int) -> tuple[float, float]:
 
 
 @dataclass
-class Score:
+class Marks:
     die: DieKind
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    outcomes: Counter[Mark] = field(default_factory=Counter)
     confusion: Counter[tuple[int, int]] = field(default_factory=Counter)
     guesses: list[tuple[float, bool]] = field(default_factory=list)  # each die's confidence, and whether it was right
     ms: list[float] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)
 
-    def add(self, trial: Trial, reading: Reading, ms: float, stage_seconds: dict[str, float]) -> Outcome:
+    def add(self, trial: Trial, reading: Reading, ms: float, stage_seconds: dict[str, float]) -> Mark:
         outcome = mark(trial, reading)
         self.outcomes[outcome] += 1
         self.confusion.update(pairs(trial, reading))

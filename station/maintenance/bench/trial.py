@@ -9,12 +9,12 @@ from typing import Literal
 from calibration import Rig
 from vision.reading import FOULS, Array, DieKind, Reading, SeenDie
 
-Outcome = Literal[
+Mark = Literal[
     "right", "asked", "needless re-roll", "silently wrong", "foul caught", "foul asked", "wrong die blamed",
     "foul missed", "not marked",
 ]  # fmt: skip
-FAIR_OUTCOMES: tuple[Outcome, ...] = ("right", "asked", "needless re-roll", "silently wrong")
-FOUL_OUTCOMES: tuple[Outcome, ...] = ("foul caught", "foul asked", "wrong die blamed", "foul missed")
+FAIR_OUTCOMES: tuple[Mark, ...] = ("right", "asked", "needless re-roll", "silently wrong")
+FOUL_OUTCOMES: tuple[Mark, ...] = ("foul caught", "foul asked", "wrong die blamed", "foul missed")
 MUST_CALL_DEG = 15
 
 
@@ -40,7 +40,7 @@ class Trial:
     rig: Rig | None = None
 
 
-def mark(trial: Trial, reading: Reading) -> Outcome:
+def mark(trial: Trial, reading: Reading) -> Mark:
     if trial.values is not None:
         if reading.verdict == "ok":
             return "right" if sorted(die.value for die in reading.dice) == sorted(trial.values) else "silently wrong"

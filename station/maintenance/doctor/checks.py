@@ -9,7 +9,7 @@ from station.maintenance.doctor import attached, computer, reading, service
 from station.maintenance.doctor.finding import REINSTALL, Finding
 from station.storage.settings import Settings, SettingsError, load_settings, settings_path
 
-Check = Callable[[], str | Finding]
+Probe = Callable[[], str | Finding]
 log = logging.getLogger(__name__)
 
 
@@ -21,7 +21,7 @@ def examine(camera: str | None = None, from_station: bool = False) -> Iterator[F
     except (SettingsError, OSError) as error:
         settings = Settings()
         yield Finding("settings", False, str(error), "Correct the file, or delete it to go back to the defaults.")
-    checks: dict[str, Check] = {}
+    checks: dict[str, Probe] = {}
     state = None if from_station else service.state()
     if state:
         checks["service"] = partial(service.check, state)
@@ -41,7 +41,7 @@ def examine(camera: str | None = None, from_station: bool = False) -> Iterator[F
         yield _run(name, check)
 
 
-def _run(name: str, check: Check) -> Finding:
+def _run(name: str, check: Probe) -> Finding:
     try:
         found = check()
     except DeviceFault as fault:

@@ -10,7 +10,7 @@ from station.ui.screens.home import Home
 from station.ui.screens.just_roll import JustRolling
 from station.ui.screens.paused import Paused
 from station.ui.screens.question import QuestionScreen
-from station.ui.screens.result import Result
+from station.ui.screens.result import ResultScreen
 from station.ui.screens.rolling import Rolling
 from station.ui.toolkit.screen import Screen
 
@@ -31,5 +31,5 @@ def bottom_screen(app: App) -> BottomScreen:
     if session.question:
         return BottomScreen(Doubt if session.question.doubtful else QuestionScreen, session.question)
     if not waiting or session.result_of:
-        return BottomScreen(Result, (session, session.result_of))
+        return BottomScreen(ResultScreen, (session, session.result_of))
     return BottomScreen(Choosing if waiting.card.CHOICES else Rolling, (session, session.match, session.handover))

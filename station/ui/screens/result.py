@@ -18,7 +18,7 @@ from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Speech, sentences
 
 
-class Result(MatchScreen, Menu):
+class ResultScreen(MatchScreen, Menu):
     def __init__(self, app: App) -> None:
         MatchScreen.__init__(self, app)
         Menu.__init__(self)

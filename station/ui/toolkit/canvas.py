@@ -25,7 +25,7 @@ _LEADING = 1.28
 _LATER_WORD = re.compile(r"(?<=[ -])[^\W\d][^ -]{2,}")
 
 
-class Words(NamedTuple):
+class DrawnText(NamedTuple):
     """A piece of text as it was drawn."""
 
     text: str
@@ -51,7 +51,7 @@ class Canvas:
         self.surface = surface
         self.scale = min(surface.get_width() / WIDTH, surface.get_height() / HEIGHT)
         self.area = Rect(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
-        self.words: list[Words] = []
+        self.words: list[DrawnText] = []
         self.targets: list[tuple[Rect, Action]] = []
         self._pictures: list[tuple[Placed, Callable[[Point], object]]] = []
         self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
@@ -143,7 +143,7 @@ class Canvas:
         x, y = pixels.x + round((pixels.w - image.get_width()) * _SHARE[align]), pixels.centery + drop
         self.surface.blit(image, (x, y))
         ink = Rect(*(value / self.scale for value in (x, y, *image.get_size())))
-        self.words.append(Words(text, ink, shown != text))
+        self.words.append(DrawnText(text, ink, shown != text))
         return ink
 
     def name(self, name: str, rect: Rect, size: float = BODY, colour: Colour = TEXT, align: Align = "left") -> Rect:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from station.fonts.fallback import Face, Run, own_face, runs
+from station.fonts.fallback import FontFile, Run, own_face, runs
 from station.ui.toolkit.theme import Colour
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def font(size: int, bold: bool) -> pygame.font.Font:
 
 
 @lru_cache(maxsize=48)
-def _shaping_font(face: Face, size: int) -> "FreeTypeFont":
+def _shaping_font(face: FontFile, size: int) -> "FreeTypeFont":
     """Pillow joins letters and writes from right to left, which the pygame of Pi OS does not."""
     from PIL import ImageFont
 

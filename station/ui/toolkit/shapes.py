@@ -8,22 +8,22 @@ import pygame
 
 from station.ui.toolkit.theme import Colour
 
-Path = list[tuple[float, float]]  # points in a square from -1 to 1, y downward
+Polyline = list[tuple[float, float]]  # points in a square from -1 to 1, y downward
 
 
-def regular(corners: int, radius: float = 1, turn: float = 0, dent: float | None = None) -> Path:
+def regular(corners: int, radius: float = 1, turn: float = 0, dent: float | None = None) -> Polyline:
     """A polygon with a corner at the top, or a star if it has a `dent` radius between corners."""
     radii = [radius] * corners if dent is None else [radius, dent] * corners
     angles = (math.radians(turn + 360 * index / len(radii)) for index in range(len(radii)))
     return [(reach * math.sin(angle), -reach * math.cos(angle)) for reach, angle in zip(radii, angles, strict=True)]
 
 
-def _arc(x: float, y: float, radius: float, start: int, end: int) -> Path:
+def _arc(x: float, y: float, radius: float, start: int, end: int) -> Polyline:
     angles = (math.radians(start + (end - start) * step / 24) for step in range(25))
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
 
 
-FILLED: dict[str, Path] = {
+FILLED: dict[str, Polyline] = {
     "disc": regular(48, 0.9),
     "square": regular(4, 1.08, 45),
     "triangle": [(0, -0.9), (0.95, 0.72), (-0.95, 0.72)],
@@ -36,7 +36,7 @@ FILLED: dict[str, Path] = {
     "crown": [(-0.75, 0.7), (-0.98, -0.5), (-0.42, -0.02), (0, -0.8), (0.42, -0.02), (0.98, -0.5), (0.75, 0.7)],
     "play": [(-0.55, -0.8), (0.8, 0), (-0.55, 0.8)],
 }
-STROKED: dict[str, list[Path]] = {
+STROKED: dict[str, list[Polyline]] = {
     "plus": [[(-0.7, 0), (0.7, 0)], [(0, -0.7), (0, 0.7)]],
     "up": [[(-0.7, 0.35), (0, -0.35), (0.7, 0.35)]],
     "down": [[(-0.7, -0.35), (0, 0.35), (0.7, -0.35)]],
@@ -84,7 +84,7 @@ def _sheet(w: int, h: int, colour: Colour) -> pygame.Surface:
     return sheet
 
 
-def _stroke(surface: pygame.Surface, points: Path, colour: Colour, radius: float) -> None:
+def _stroke(surface: pygame.Surface, points: Polyline, colour: Colour, radius: float) -> None:
     """A line with round ends and joints, in pixels."""
     for (x0, y0), (x1, y1) in pairwise(points):
         length = math.hypot(x1 - x0, y1 - y0) or 1
@@ -95,7 +95,7 @@ def _stroke(surface: pygame.Surface, points: Path, colour: Colour, radius: float
         pygame.draw.circle(surface, colour, point, radius)
 
 
-def smooth_line(surface: pygame.Surface, points: Path, colour: Colour, radius: float) -> None:
+def smooth_line(surface: pygame.Surface, points: Polyline, colour: Colour, radius: float) -> None:
     """A line drawn piece by piece, so that the oversize drawing of a long one stays small."""
     margin = math.ceil(radius) + 1
     for (x0, y0), (x1, y1) in pairwise(points):
@@ -117,7 +117,7 @@ def icon(name: str, size: int, colour: Colour) -> pygame.Surface:
     sheet = _sheet(size, size, colour)
     half = sheet.get_width() / 2
 
-    def placed(path: Path) -> Path:
+    def placed(path: Polyline) -> Polyline:
         return [(half + x * half, half + y * half) for x, y in path]
 
     if name in FILLED:

@@ -22,7 +22,7 @@ from station.ui.toolkit.screen import Speech, sentences
 from station.ui.tournament.phones import SAME_NETWORK, phone_items, with_sharing
 from station.ui.tournament.progress import SETTING_UP, Progress, of_event, of_table
 from station.ui.tournament.referee import referee_items
-from station.ui.tournament.screens import Standings
+from station.ui.tournament.screens import StandingsScreen
 
 if TYPE_CHECKING:
     from station.desk.host import HostedDesk
@@ -75,7 +75,7 @@ def _event_items(controller: "TournamentController", uplink: "Uplink") -> list[M
     if host := controller.own_desk:
         standings = MenuItem(
             "Standings",
-            lambda: push(Standings(host.desk.present, controller.next_step, controller.app.seat_of)),
+            lambda: push(StandingsScreen(host.desk.present, controller.next_step, controller.app.seat_of)),
             about="Who leads, and who goes through.",
             icon="chart",
         )

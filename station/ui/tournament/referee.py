@@ -52,7 +52,7 @@ def as_referee(controller: "TournamentController", action: Action) -> None:
 def open_ruling(controller: "TournamentController") -> None:
     def show() -> None:
         if (host := controller.own_desk) and (session := controller.session) and session.sheet.dispute:
-            controller.stack.push(Ruling(controller, host, session))
+            controller.stack.push(RulingScreen(controller, host, session))
 
     as_referee(controller, show)
 
@@ -87,7 +87,7 @@ def referee_items(controller: "TournamentController", host: "HostedDesk") -> lis
     return items
 
 
-class Ruling(Menu):
+class RulingScreen(Menu):
     """The throw in question, enlarged, beside what can be done about it."""
 
     def __init__(self, controller: "TournamentController", host: "HostedDesk", session: MatchSession) -> None:

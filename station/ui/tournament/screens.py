@@ -176,7 +176,7 @@ class OtherThrows(Browser):
         self.session.do(Command("write", entry=disputes.mark(seq)))
 
 
-class Standings(Screen):
+class StandingsScreen(Screen):
     """Everybody who has a rank, a page at a time."""
 
     ROWS = 8

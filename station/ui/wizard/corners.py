@@ -22,7 +22,7 @@ TITLE = "Correct the outline"
 ACROSS, DOWNWARD = range(2)
 
 
-class Corners(Menu):
+class OutlineMenu(Menu):
     """The things that can be done to an outline. A tap on the picture brings the nearest corner there."""
 
     def __init__(self, rig: Rig, picture: Array, done: Callable[[Rig], object]) -> None:
@@ -36,10 +36,10 @@ class Corners(Menu):
     def items(self) -> list[MenuItem]:
         handles, noun = self.handles, self.noun
         return [
-            MenuItem(f"Move a {noun}", lambda: self.open(Choosing(self, "Move", self._move))),
+            MenuItem(f"Move a {noun}", lambda: self.open(ChoosingCorner(self, "Move", self._move))),
             MenuItem("Larger or smaller", lambda: self.open(Sizing(self))),
-            MenuItem(f"Add a {noun}", lambda: self.open(Choosing(self, "Add after it", self._add))),
-            MenuItem(f"Remove a {noun}", lambda: self.open(Choosing(self, "Remove", self._remove))),
+            MenuItem(f"Add a {noun}", lambda: self.open(ChoosingCorner(self, "Add after it", self._add))),
+            MenuItem(f"Remove a {noun}", lambda: self.open(ChoosingCorner(self, "Remove", self._remove))),
             MenuItem("Sides", self._bend, "curved" if handles.curved else "straight", verb="Change"),
             MenuItem("Done", self._finish, verb="Done"),
         ]
@@ -93,7 +93,7 @@ class Tool(Screen):
 
     title, note, advice = TITLE, "", ""
 
-    def __init__(self, corners: Corners) -> None:
+    def __init__(self, corners: OutlineMenu) -> None:
         self.corners, self.handles = corners, corners.handles
         self.width = corners.picture.shape[1]
 
@@ -113,8 +113,8 @@ class Tool(Screen):
         parts.advise(canvas, below, None, self.advice)
 
 
-class Choosing(Tool):
-    def __init__(self, corners: Corners, verb: str, action: Callable[[], object]) -> None:
+class ChoosingCorner(Tool):
+    def __init__(self, corners: OutlineMenu, verb: str, action: Callable[[], object]) -> None:
         super().__init__(corners)
         self.verb, self.action = verb, action
         self.advice = f"Choose a {corners.noun}. Back leads to the other corrections."
@@ -134,7 +134,7 @@ class Choosing(Tool):
 class Moving(Tool):
     """Two buttons move it up and down, and then across. A keyboard's Left and Right always move it across."""
 
-    def __init__(self, corners: Corners) -> None:
+    def __init__(self, corners: OutlineMenu) -> None:
         super().__init__(corners)
         self.note = next(iter(STRIDES))
         self._turn_to(DOWNWARD)

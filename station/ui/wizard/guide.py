@@ -15,11 +15,11 @@ from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
 from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
-from station.ui.wizard.corners import Corners
+from station.ui.wizard.corners import OutlineMenu
 from station.ui.wizard.host import WizardHost, known_fov
 from station.ui.wizard.live import sentence
 from station.ui.wizard.outline import Measuring, Outline, Refusal
-from station.ui.wizard.throws import Throws
+from station.ui.wizard.throws import FirstThrows
 from vision.survey import NoTrayError, survey
 
 
@@ -75,7 +75,7 @@ class Guide(Menu):
             self.stack.top.close()
 
     def _aim(self) -> None:
-        self.aim = AimScreen(self.host, lambda: self.open(Throws(self.host, self._measure)))
+        self.aim = AimScreen(self.host, lambda: self.open(FirstThrows(self.host, self._measure)))
         self.open(self.aim)
 
     def _aim_again(self) -> None:
@@ -113,7 +113,7 @@ class Guide(Menu):
         by_hand = "Place its corners yourself. A tray that cannot be seen must then stay put."
         no_tray = "A die then counts wherever it lands in the picture."
         ways_on = [
-            MenuItem("Draw the outline", lambda: self.open(Corners(rig, picture, show)), about=by_hand),
+            MenuItem("Draw the outline", lambda: self.open(OutlineMenu(rig, picture, show)), about=by_hand),
             MenuItem("Use no tray", partial(show, rig), about=no_tray),
         ]
         return Refusal("The tray was not found", sentence(error), picture, [*ways_on, again])

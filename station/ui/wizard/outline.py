@@ -14,7 +14,7 @@ from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
-from station.ui.wizard.corners import Corners
+from station.ui.wizard.corners import OutlineMenu
 
 
 class Measuring(Screen):
@@ -52,7 +52,7 @@ class Outline(Screen):
             Button.UP: Bind("Aim again", self.aim_again),
         }
         if self.rig.shape != "none":
-            keys[Button.MENU] = Bind("Correct", lambda: self.open(Corners(self.rig, self.picture, self._show)))
+            keys[Button.MENU] = Bind("Correct", lambda: self.open(OutlineMenu(self.rig, self.picture, self._show)))
         return keys
 
     def draw(self, canvas: Canvas, area: Rect) -> None:

@@ -20,7 +20,7 @@ from station.ui.wizard.spotter import Glimpse, Spotter
 LEAST, WANTED, MOST = 3, 4, 12
 
 
-class Throws(Live[Glimpse]):
+class FirstThrows(Live[Glimpse]):
     """It goes on by itself at the wanted throw, and again at each one after that."""
 
     title = "Throw the dice"

@@ -23,7 +23,7 @@ from station.tournament.verify import Exported
 
 router = APIRouter(prefix="/referee")
 router.get("/standings", include_in_schema=False)(pages.standings)
-Column = Annotated[list[str], Form(description="One for each stage; a stage with no name is left out")]
+StageFields = Annotated[list[str], Form(description="One for each stage; a stage with no name is left out")]
 USUAL = Plan(name="Dice tournament", stages=(Stage(name="Heats"), Stage(name="Final", places=8)))
 
 
@@ -48,11 +48,11 @@ def set_format(
     site: TheSite,
     name: Text,
     game: Text,
-    stage_name: Column,
-    stage_games: Column,
-    stage_places: Column,
-    stage_table_size: Column,
-    stage_carry: Column,
+    stage_name: StageFields,
+    stage_games: StageFields,
+    stage_places: StageFields,
+    stage_table_size: StageFields,
+    stage_carry: StageFields,
     rules: Annotated[list[str] | None, Form()] = None,
     rank_by: Annotated[Literal["total", "place"], Form()] = "total",
     seasons: Annotated[list[str] | None, Form(description="For a new event, those that it is part of")] = None,

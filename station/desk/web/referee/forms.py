@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse, Response
 from station.desk.access import Referee
 from station.tournament.event import Refused
 from station.tournament.plan import Words
-from station.tournament.questions import Question
+from station.tournament.questions import Confirmation
 
 Text = Annotated[Words, Form()]
 Flag = Annotated[bool, Form()]
@@ -24,23 +24,23 @@ Me = Annotated[Referee, Depends(_signed_in)]
 
 
 class Unanswered(Refused):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Confirmation) -> None:
         super().__init__(" ".join((question.title, *question.lines)).removesuffix("."))
         self.question = question
 
 
-async def _asker(request: Request) -> Callable[[Question | None], None]:
+async def _asker(request: Request) -> Callable[[Confirmation | None], None]:
     """A page's form sends `asked`: the id of any question that was answered. A program sends none, and means it."""
     asked = (await request.form()).get("asked")
 
-    def ask(question: Question | None) -> None:
+    def ask(question: Confirmation | None) -> None:
         if question and asked not in (None, question.id):
             raise Unanswered(question)
 
     return ask
 
 
-Ask = Annotated[Callable[[Question | None], None], Depends(_asker)]
+Ask = Annotated[Callable[[Confirmation | None], None], Depends(_asker)]
 
 
 def go(path: str = "") -> Response:

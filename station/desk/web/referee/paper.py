@@ -16,14 +16,14 @@ from station.tournament.paper_entry import NUMBERS, PaperScores, needed_form, re
 from station.tournament.state import Tournament
 
 router = APIRouter(prefix="/referee")
-Seen = Annotated[int, Form(description="The `length` of the sheet that the referee saw")]
+SeenLength = Annotated[int, Form(description="The `length` of the sheet that the referee saw")]
 
 
 async def _typed(request: Request) -> FormData:
     return await request.form()
 
 
-Typed = Annotated[FormData, Depends(_typed)]
+TypedForm = Annotated[FormData, Depends(_typed)]
 
 
 def _scores(typed: FormData, match: Match, name: str) -> PaperScores:
@@ -80,7 +80,9 @@ def paper_page(request: Request, site: TheSite, table: str, game: int = 0) -> Re
 
 
 @router.post("/tables/{table}/paper")
-def type_in(site: TheSite, referee: Me, ask: Ask, typed: Typed, table: str, seen: Seen, starter: Text = "") -> Response:
+def type_in(
+    site: TheSite, referee: Me, ask: Ask, typed: TypedForm, table: str, seen: SeenLength, starter: Text = ""
+) -> Response:
     """For seat N, from 0: `numbers-N`, `total-N`, `left-N` and the other fields of the page, such as `ones-N`."""
 
     def typed_in(state: Tournament) -> list[Act]:
@@ -98,9 +100,9 @@ def retype(
     site: TheSite,
     referee: Me,
     ask: Ask,
-    typed: Typed,
+    typed: TypedForm,
     table: str,
-    seen: Seen,
+    seen: SeenLength,
     reason: Text,
     game: Annotated[int, Form()] = 1,
     starter: Text = "",

@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from station.desk.web.referee.forms import Ask, Me, Text, go
 from station.desk.web.site import TheSite
 from station.tournament import late, questions, registration, seating
-from station.tournament.acts import Act, Status
+from station.tournament.acts import Act, PlayerStatus
 from station.tournament.event import Refused
 from station.tournament.roster import MAX_BYTES, Entrant, read_roster, tidy
 from station.tournament.state import Tournament
@@ -75,7 +75,7 @@ def set_status(
     referee: Me,
     ask: Ask,
     player: Text,
-    status: Annotated[Status, Form()],
+    status: Annotated[PlayerStatus, Form()],
     reason: Text = "",
     on_paper: Annotated[bool, Form(description="The player's table has started on paper, so the seat stays")] = False,
 ) -> Response:

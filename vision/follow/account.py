@@ -8,18 +8,18 @@ import numpy as np
 
 from vision.follow.keepers import kept_unseen
 from vision.follow.ledger import KnownDie, Ledger
-from vision.follow.matching import Match
+from vision.follow.matching import Pairing
 from vision.follow.thresholds import LIKELY, PROVEN
 from vision.nets import sigmoid
 from vision.reading import FOULS
 
 
 @dataclass(frozen=True)
-class Tally:
-    thrown: list[Match]
-    kept: list[Match]
-    idle: list[Match]  # in the box, but neither thrown nor part of the roll
-    on_unseen: list[Match]  # thrown dice that lie on one which cannot be seen
+class Account:
+    thrown: list[Pairing]
+    kept: list[Pairing]
+    idle: list[Pairing]  # in the box, but neither thrown nor part of the roll
+    on_unseen: list[Pairing]  # thrown dice that lie on one which cannot be seen
     hidden: list[KnownDie]  # kept out of sight
     away: list[KnownDie]  # out of sight, and perhaps kept
     lost: int  # seen to go out
@@ -39,7 +39,7 @@ class Tally:
         return sum(die.seen.status in FOULS for die in self.thrown) + self.lost + self.unthrown
 
 
-def tally(matches: Sequence[Match], ledger: Ledger, count: int, went_out: bool) -> Tally:
+def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out: bool) -> Account:
     new = [die for die in matches if _is_new(die)]
     old = [die for die in matches if die not in new]
     kept = [die for die in old if die.known and die.known.stands]
@@ -63,17 +63,17 @@ def tally(matches: Sequence[Match], ledger: Ledger, count: int, went_out: bool) 
     lost = min(short, 1 if away else short) * went_out
     unthrown = 0 if away else min(short - lost, len(idle))
     thrown.sort(key=lambda die: die.seen.x)
-    return Tally(thrown, kept, idle, on_unseen, hidden, away, lost, unthrown, short - lost - unthrown)
+    return Account(thrown, kept, idle, on_unseen, hidden, away, lost, unthrown, short - lost - unthrown)
 
 
-def _is_new(die: Match) -> bool:
+def _is_new(die: Pairing) -> bool:
     return not die.known or die.same < (0.5 if die.known.stands else PROVEN)
 
 
-def _is_in_play(die: Match) -> bool:
+def _is_in_play(die: Pairing) -> bool:
     return die.seen.status != "outside" and die.seen.confidence >= LIKELY
 
 
-def _lies_on_unseen(top: Match, dice: Sequence[Match]) -> bool:
+def _lies_on_unseen(top: Pairing, dice: Sequence[Pairing]) -> bool:
     gaps = (math.hypot(die.seen.x - top.seen.x, die.seen.y - top.seen.y) for die in dice if die is not top)
     return top.seen.status == "stacked" and min(gaps, default=math.inf) > 0.7 * top.seen.size

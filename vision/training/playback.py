@@ -13,7 +13,7 @@ from vision.follow.follower import Follower
 from vision.follow.judge import Judge
 from vision.follow.observation import Detection, Observation
 from vision.reading import Array, SeenDie
-from vision.training.recording import Act, Recording, Truth
+from vision.training.recording import Gesture, Recording, Truth
 
 PATIENCE_S = 1.5
 
@@ -38,7 +38,7 @@ def _truth(image: Array) -> Truth:
     return cast(_Frame, image).truth
 
 
-class Replay:
+class Playback:
     """`doubt` is the share of readings that are unsure guesses, and `gap_s` the least time between frames."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Replay:
         self.follower.restart(recording.rig.die_pixels(recording.rig.pose))
         self._t = self._called_at = self._uncalled_until = -np.inf
 
-    def play(self, act: Act) -> Iterator[Sighting]:
+    def play(self, act: Gesture) -> Iterator[Sighting]:
         """The game moves on when a throw has been called, or after a while if it is not."""
         held = act.held if self._game else None
         for observation, (_, _, truth) in zip(act.observations, act.frames, strict=True):

@@ -7,12 +7,12 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from calibration import BoxPose
+from vision.follow.account import Account
 from vision.follow.events import QUESTIONS, QuestionKind
 from vision.follow.handling import carried_over
 from vision.follow.keepers import MOST_CANDIDATES, guesses
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
-from vision.follow.matching import Match
-from vision.follow.tally import Tally
+from vision.follow.matching import Pairing
 from vision.follow.thresholds import COUNT
 from vision.reading import FOULS, Absence, Reading, Verdict
 
@@ -22,13 +22,13 @@ FOUL_WORDS = {"cocked": "is not flat", "stacked": "is on top of another", "outsi
 
 
 @dataclass(frozen=True)
-class Roll:
+class Proposal:
     """`ledger` is the state of the dice if the roll is taken."""
 
     reading: Reading
     question: QuestionKind | None
     options: tuple[Values, ...]
-    tally: Tally
+    account: Account
     ledger: Ledger
 
 
@@ -39,29 +39,29 @@ class Doubts(NamedTuple):
 
 
 def make_roll(
-    matches: Sequence[Match], tally: Tally, doubts: Doubts, ledger: Ledger, count: int, pose: BoxPose | None
-) -> Roll:
-    thrown = [_as_thrown(die, die in tally.on_unseen, pose) for die in tally.thrown]
-    kept = [carried_over(die, ledger, pose) for die in tally.kept]
-    kept += [replace(die, pocketed=True) for die in tally.hidden]
-    dice = (*(die.seen for die in tally.thrown), *(die.as_kept() for die in kept))
-    question, options = _question(tally, tuple(die.value for die in dice), count, ledger, doubts)
+    matches: Sequence[Pairing], account: Account, doubts: Doubts, ledger: Ledger, count: int, pose: BoxPose | None
+) -> Proposal:
+    thrown = [_as_thrown(die, die in account.on_unseen, pose) for die in account.thrown]
+    kept = [carried_over(die, ledger, pose) for die in account.kept]
+    kept += [replace(die, pocketed=True) for die in account.hidden]
+    dice = (*(die.seen for die in account.thrown), *(die.as_kept() for die in kept))
+    question, options = _question(account, tuple(die.value for die in dice), count, ledger, doubts)
     doubt = any(die.status == "unsure" for die in dice)
-    verdict: Verdict = "unsure" if question else "reroll" if tally.fouls else "unsure" if doubt else "ok"
-    note = QUESTIONS[question] if question else _remarks(tally) or "a face is hard to read" * doubt
+    verdict: Verdict = "unsure" if question else "reroll" if account.fouls else "unsure" if doubt else "ok"
+    note = QUESTIONS[question] if question else _remarks(account) or "a face is hard to read" * doubt
     # While a foul is thrown again, dice that may be in a hand are not yet asked about.
-    missing = tally.lost + tally.unthrown + (0 if tally.away and tally.fouls else tally.unexplained)
+    missing = account.lost + account.unthrown + (0 if account.away and account.fouls else account.unexplained)
     owed = sum(die.status in FOULS for die in dice) + missing if verdict == "reroll" else 0
 
-    perhaps = [replace(die, pocketed=True, sure=False) for die in tally.away] if tally.unexplained else []
-    others = [die for die in matches if die not in tally.thrown + tally.kept]
+    perhaps = [replace(die, pocketed=True, sure=False) for die in account.away] if account.unexplained else []
+    others = [die for die in matches if die not in account.thrown + account.kept]
     bystanders = [KnownDie(die.seen, die.seen.value, False, track=die.track, pose=pose) for die in others]
     after = Ledger([*thrown, *kept, *perhaps, *bystanders], owed, ledger.in_game)
-    reading = Reading(verdict, dice, missing, pose, note, _absences(tally))
-    return Roll(reading, question, _distinct(options, count), tally, after)
+    reading = Reading(verdict, dice, missing, pose, note, _absences(account))
+    return Proposal(reading, question, _distinct(options, count), account, after)
 
 
-def _as_thrown(die: Match, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
+def _as_thrown(die: Pairing, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
     """The die on top of an unseen one will be thrown again, so its track is given to the one that stays."""
     if on_unseen:
         return KnownDie(die.seen, UNREAD, True, False, die.track, pose)
@@ -70,49 +70,49 @@ def _as_thrown(die: Match, on_unseen: bool, pose: BoxPose | None) -> KnownDie:
 
 
 def _question(
-    tally: Tally, values: Values, count: int, ledger: Ledger, doubts: Doubts
+    account: Account, values: Values, count: int, ledger: Ledger, doubts: Doubts
 ) -> tuple[QuestionKind | None, Iterable[Values]]:
     """What has to be asked, if anything, and the rolls that might be the answer."""
-    everything = (*values, *(die.seen.value for die in tally.idle))
+    everything = (*values, *(die.seen.value for die in account.idle))
     if len(everything) > count:
         return "extra", [values, *combinations(everything[: max(count + 1, MOST_CANDIDATES)], count)]
-    if tally.fouls and doubts.chance > COUNT:
+    if account.fouls and doubts.chance > COUNT:
         return None, []
-    if tally.unexplained and tally.thrown and tally.away:
-        return "keepers", [values + guess for guess in guesses(tally.away, tally.unexplained)]
-    if tally.unexplained:
+    if account.unexplained and account.thrown and account.away:
+        return "keepers", [values + guess for guess in guesses(account.away, account.unexplained)]
+    if account.unexplained:
         return "snatched" if doubts.grabbed else "missing", []
     if doubts.chance <= COUNT:
         return "handled", [values]
     if doubts.knocked:
-        return "knocked", _knocked_rolls(tally, doubts.knocked, values)
-    return "rethrown" if ledger.in_game and 0 < ledger.owed < len(tally.thrown) else None, [values]
+        return "knocked", _knocked_rolls(account, doubts.knocked, values)
+    return "rethrown" if ledger.in_game and 0 < ledger.owed < len(account.thrown) else None, [values]
 
 
-def _knocked_rolls(tally: Tally, keepers: Sequence[KnownDie], values: Values) -> list[Values]:
+def _knocked_rolls(account: Account, keepers: Sequence[KnownDie], values: Values) -> list[Values]:
     """The roll with each loose die in turn taken for a keeper, the likeliest first; then as the dice lie."""
-    dice = tally.thrown + tally.kept
-    loose = {at: die for at, die in enumerate(dice) if die in tally.thrown or die.known in keepers}
+    dice = account.thrown + account.kept
+    loose = {at: die for at, die in enumerate(dice) if die in account.thrown or die.known in keepers}
     lying = tuple(loose[at].seen.value if at in loose else value for at, value in enumerate(values))
 
     def unlikelihood(pair: tuple[KnownDie, int]) -> tuple[bool, float]:
         keeper, die = pair[0], loose[pair[1]]
-        return die in tally.thrown, math.dist((keeper.seen.x, keeper.seen.y), (die.seen.x, die.seen.y))
+        return die in account.thrown, math.dist((keeper.seen.x, keeper.seen.y), (die.seen.x, die.seen.y))
 
     pairs = sorted(product(keepers, loose), key=unlikelihood)
     return [*((*lying[:at], keeper.value, *lying[at + 1 :]) for keeper, at in pairs), values, lying]
 
 
-def _absences(tally: Tally) -> tuple[Absence, ...]:
-    counts: dict[Absence, int] = {"lost": tally.lost, "unthrown": tally.unthrown, "hidden": len(tally.hidden)}
+def _absences(account: Account) -> tuple[Absence, ...]:
+    counts: dict[Absence, int] = {"lost": account.lost, "unthrown": account.unthrown, "hidden": len(account.hidden)}
     return tuple(absence for absence, count in counts.items() if count)
 
 
-def _remarks(tally: Tally) -> str:
-    remarks = [f"A die {FOUL_WORDS[die.seen.status]}." for die in tally.thrown if die.seen.status in FOULS]
-    remarks += ["A die went out of the box."] * tally.lost + ["Not all the dice were thrown."] * tally.unthrown
-    if tally.hidden and not tally.fouls:
-        remarks.append(f"Kept out of sight: {' '.join(str(die.value) for die in tally.hidden)}.")
+def _remarks(account: Account) -> str:
+    remarks = [f"A die {FOUL_WORDS[die.seen.status]}." for die in account.thrown if die.seen.status in FOULS]
+    remarks += ["A die went out of the box."] * account.lost + ["Not all the dice were thrown."] * account.unthrown
+    if account.hidden and not account.fouls:
+        remarks.append(f"Kept out of sight: {' '.join(str(die.value) for die in account.hidden)}.")
     return " ".join(dict.fromkeys(remarks))
 
 
