@@ -13,7 +13,7 @@ Colour = tuple[float, float, float]  # blue, green and red from 0 to 1
 SKINS: tuple[Colour, ...] = ((0.58, 0.68, 0.9), (0.42, 0.55, 0.78), (0.27, 0.38, 0.58), (0.16, 0.22, 0.34))
 
 
-class RoundedLine(NamedTuple):
+class Bone(NamedTuple):
     """A round-ended line, in millimetres toward the owner's elbow and to one side."""
 
     start: tuple[float, float]
@@ -23,20 +23,20 @@ class RoundedLine(NamedTuple):
 
 
 _PALM = (
-    RoundedLine((90, 0), (900, 0), 58, 0.92),
-    RoundedLine((8, 0), (45, 0), 84, 1),
-    RoundedLine((40, 30), (-8, 58), 20, 0.95),
+    Bone((90, 0), (900, 0), 58, 0.92),
+    Bone((8, 0), (45, 0), 84, 1),
+    Bone((40, 30), (-8, 58), 20, 0.95),
 )
-_FINGERS = tuple(RoundedLine((0, side), (-78 + abs(side) * 0.6, side * 1.2), 19, 1.05) for side in (-29, -10, 10, 29))
+_FINGERS = tuple(Bone((0, side), (-78 + abs(side) * 0.6, side * 1.2), 19, 1.05) for side in (-29, -10, 10, 29))
 # Pinching, the tips of finger and thumb lie on either side of a die that stays in view.
 _PINCH = (
-    RoundedLine((150, 0), (900, 0), 58, 0.92), RoundedLine((78, 0), (115, 0), 80, 1),
-    RoundedLine((60, -24), (0, -16), 17, 1.05), RoundedLine((70, 32), (0, 17), 19, 0.95),
+    Bone((150, 0), (900, 0), 58, 0.92), Bone((78, 0), (115, 0), 80, 1),
+    Bone((60, -24), (0, -16), 17, 1.05), Bone((70, 32), (0, 17), 19, 0.95),
 )  # fmt: skip
 _CUP = (
-    RoundedLine((90, 0), (900, 0), 58, 0),
-    RoundedLine((36, 0), (85, 0), 72, 1),
-    RoundedLine((30, 0), (30, 0), 60, 0.3),
+    Bone((90, 0), (900, 0), 58, 0),
+    Bone((36, 0), (85, 0), 72, 1),
+    Bone((30, 0), (30, 0), 60, 0.3),
 )
 
 
@@ -50,7 +50,7 @@ class FlatHand:
     pinching: bool = False
 
     @property
-    def strokes(self) -> list[tuple[RoundedLine, Array]]:
+    def strokes(self) -> list[tuple[Bone, Array]]:
         shape = _PINCH if self.pinching else _PALM + _FINGERS
         return [(stroke, np.multiply(self.skin, stroke.shade)) for stroke in shape]
 
@@ -65,7 +65,7 @@ class FlatCup:
     leather: Colour = (0.13, 0.2, 0.36)
 
     @property
-    def strokes(self) -> list[tuple[RoundedLine, Array]]:
+    def strokes(self) -> list[tuple[Bone, Array]]:
         return [(part, np.multiply(self.leather, part.shade) if part.shade else np.array(self.skin)) for part in _CUP]
 
     @property
