@@ -5,7 +5,7 @@ python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-
 Questions are answered truthfully, a needless re-roll call is overruled, and a throw that the screen offers is
 counted. A throw that no frame shows is entered by hand. Nothing else is corrected. A question is needless if it is
 not about a hard face, and the throw was an ordinary one: no die was snatched, knocked over, extra, dropped unseen or
-kept out of sight.
+kept out of sight. Nor is it needless to ask about dice that were set down, which is tallied apart.
 """
 
 import argparse
@@ -32,6 +32,7 @@ from vision.training.tables import random_table
 
 FIRST_UNFITTED_SEED = 100_000
 PATIENCE_S = 4  # players wait this long for the station to say something about a throw
+SET_DOWN = "dice set down"
 SEATS = {"Ann": 270, "Bob": 90}
 FOULS = [None] * 60 + ["cocked", "cocked", "stacked", "outside", "lost", "dropped"]
 TWISTS = [None] * 50 + ["same", "same", "corner", "corner", "spin", "rock", "knock", "snatch", "extra"]
@@ -81,17 +82,17 @@ class Evening:
         if _moves(self.table.match) != _moves(self.truth):
             raise SheetWrong(f"{self.name}, at {self.player.t:.1f} s: {self.last}")
 
-    def disturb(self, act, chance):
+    def disturb(self, act, chance, what="a disturbance"):
         if self.rng.random() < chance:
             act()
-            self.watch("a disturbance", None)
+            self.watch(what, None)
             self.check()
 
     def roll(self, name, wanted):
         rng, player = self.rng, self.player
         if not wanted.held:
             self.disturb(lambda: player.collect(pause_s=0.3), chance=0.08)
-            self.disturb(lambda: player.place(wanted.die, rng.integers(1, 7, wanted.count).tolist()), chance=0.03)
+            self.disturb(lambda: player.place(wanted.die, rng.integers(1, 7, wanted.count).tolist()), 0.03, SET_DOWN)
         keep = [int(value) for value in rng.permutation(wanted.held)[: rng.integers(5)]] if wanted.held else []
         foul = pick(rng, FOULS)
         how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
@@ -135,7 +136,8 @@ class Evening:
                     OpenQuestion(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen
                 )
         while query := table.question:
-            self.note("unknowable" if unknowable else "doubted face" if query.kind == "unsure" else "needless question")
+            kind = "doubted face" if query.kind == "unsure" else SET_DOWN if what == SET_DOWN else "needless question"
+            self.note("unknowable" if unknowable else kind)
             if not truth or len(table.match.history) > due or table.backlog:
                 table.do(Command("dismiss"))
             else:
@@ -156,7 +158,7 @@ class Evening:
 
     def note(self, kind):
         self.tally[kind] += 1
-        if kind not in ("unknowable", "doubted face"):
+        if kind not in ("unknowable", "doubted face", SET_DOWN):
             print(f"  {kind}: {self.name}, at {self.player.t:.1f} s: {self.last}", flush=True)
 
 
