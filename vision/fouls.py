@@ -60,6 +60,8 @@ def lies_in_box(
             stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
             raised = _looks_raised(size, fellows, size / camera[2])
         status: Status = _flatness(tilt, lean, propped, slack)
+        if status == "cocked" and lean and walled and not propped:
+            status = "unsure"  # a cube cannot lean on nothing
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
         elif stacking + raised > (0.5 if short or overlaps else 5):
