@@ -16,6 +16,7 @@ CLEARLY_FLAT_DEG = 4.5  # a d12 that seems to lean more than this gets more view
 _COCKED_DEG = 8.0
 _SURELY_COCKED_DEG = 9.5  # for a d6; the table is asked about a slighter lean
 _COCKED_ALONE_DEG = 14.0  # with no wall or die to lean on
+PLAIN_FIT = 0.85  # a body that fits worse gets more views, and does not teach the rig
 _LEAST_FIT = 0.6
 _NEVER_COUNTED_DEG = 12.0  # however doubtful the rig
 _ALLOWED_FOR_DEG = 1.5  # of error in the rig, which the angles above and the lean net's training allow for
@@ -60,8 +61,8 @@ def lies_in_box(
             stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
             raised = _looks_raised(size, fellows, size / camera[2])
         status: Status = _flatness(tilt, lean, propped, slack)
-        if status == "cocked" and lean and walled and not propped:
-            status = "unsure"  # a cube cannot lean on nothing
+        if status == "cocked" and not propped and body.fit < PLAIN_FIT:
+            status = "unsure"  # with nothing to lean on, it has to be plain that it does
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
         elif stacking + raised > (0.5 if short or overlaps else 5):

@@ -10,7 +10,7 @@ from calibration.floor import SeenFace
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import SURE, Face, FaceNet
-from vision.fouls import CLEARLY_FLAT_DEG, Placement, lies_in_box, with_box_lost
+from vision.fouls import CLEARLY_FLAT_DEG, PLAIN_FIT, Placement, lies_in_box, with_box_lost
 from vision.lean import Lean, LeanNet
 from vision.pips import with_pips_counted
 from vision.profile import Profile
@@ -22,7 +22,6 @@ from vision.upright import top_faces
 from vision.verdict import LEAST_CONFIDENCE, decide
 
 _USUAL_FOV_DEG = 55  # along a photo's longer side
-_PLAIN_FIT = 0.85  # a body that fits worse gets more views, and does not teach the rig
 _LEGIBLE = 0.5  # a die that is harder to read may seem to lean for the same reason
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
 
@@ -113,7 +112,7 @@ class Reader:
         with self.stopwatch("judge bodies"):
             self._bodies.settle(bodies)
             self._look_again(
-                image, lens, [body for body in bodies if body.fit < _PLAIN_FIT or self._may_lean(body, pose)]
+                image, lens, [body for body in bodies if body.fit < PLAIN_FIT or self._may_lean(body, pose)]
             )
         with self.stopwatch("call fouls"):
             if self.rig and pose:
@@ -156,7 +155,7 @@ class Reader:
             status = "unsure"
         if confidence < _LEGIBLE and status in ("cocked", "stacked"):
             status = "unsure"
-        plain = body.fit > _PLAIN_FIT and status not in ("stacked", "outside")
+        plain = body.fit > PLAIN_FIT and status not in ("stacked", "outside")
         top = SeenFace.of(lens, body.aim.ray, body.size, placement.top) if plain else None
         value = int(odds.argmax()) + 1
         return SeenDie(value, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg, top=top)

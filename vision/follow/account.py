@@ -9,7 +9,7 @@ import numpy as np
 from vision.follow.keepers import kept_unseen
 from vision.follow.ledger import KnownDie, Ledger
 from vision.follow.matching import Pairing
-from vision.follow.thresholds import LIKELY, PROVEN
+from vision.follow.thresholds import FACELESS, LIKELY, PROVEN
 from vision.nets import sigmoid
 from vision.reading import FOULS
 
@@ -45,8 +45,8 @@ def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out
     kept = [die for die in old if die.known and die.known.stands]
     idle = [die for die in old if die not in kept and _is_in_play(die)]
     # What is beside the box or hardly like a die, and was not seen to roll, only makes up the number.
-    new.sort(key=lambda die: (die.thrown < 0.5 and not _is_in_play(die), -die.thrown))
-    thrown = new[: max(sum(die.thrown >= 0.5 or _is_in_play(die) for die in new), count - len(kept))]
+    new.sort(key=lambda die: (not _must_count(die), -die.thrown))
+    thrown = new[: max(sum(map(_must_count, new)), count - len(kept))]
     kept = [die for die in kept if len(thrown) < count or die.seen.status != "outside"]
 
     short = max(0, count - len(thrown) - len(kept))
@@ -68,6 +68,10 @@ def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out
 
 def _is_new(die: Pairing) -> bool:
     return not die.known or die.same < (0.5 if die.known.stands else PROVEN)
+
+
+def _must_count(die: Pairing) -> bool:
+    return _is_in_play(die) or (die.thrown >= 0.5 and die.seen.confidence >= FACELESS)
 
 
 def _is_in_play(die: Pairing) -> bool:

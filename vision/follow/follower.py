@@ -16,7 +16,17 @@ from vision.follow.matching import Pairing, knocked_keepers, match
 from vision.follow.observation import Observation
 from vision.follow.proposal import Doubts, Proposal, make_roll
 from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, rocks, search
-from vision.follow.thresholds import ASK, ASK_SHORT, FOUL_S, FREE, LOOK_AGAIN_S, MISSING_S, PROVEN, STRAGGLER_S
+from vision.follow.thresholds import (
+    ASK,
+    ASK_SHORT,
+    FOUL_S,
+    FREE,
+    LINGER_S,
+    LOOK_AGAIN_S,
+    MISSING_S,
+    PROVEN,
+    STRAGGLER_S,
+)
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Reading
 
@@ -42,6 +52,7 @@ class Follower:
         """Forget the roll that was waiting to be called."""
         self._roll: Proposal | None = None
         self._weighed: object = None
+        self._chance = 0.0  # that anything was thrown
 
     def await_roll(self, count: int, held: Sequence[int]) -> None:
         self.count = count
@@ -127,10 +138,12 @@ class Follower:
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
             found = account_for(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
-        chance = max(found.chance, flight.thrown, flight.out)
+        chance = self._chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
-        doubts = Doubts(chance, flight.taken > flight.out, knocked_keepers(matches, self.ledger.dice, self._judge))
+        doubts = Doubts(
+            chance, flight.taken > max(flight.out, ASK), knocked_keepers(matches, self.ledger.dice, self._judge)
+        )
         return make_roll(matches, found, doubts, self.ledger, self.count, self._box.pose)
 
     def _moved_at(self) -> float:
@@ -139,12 +152,14 @@ class Follower:
     def _is_final(self, roll: Proposal) -> bool:
         """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
         activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.account.thrown]
+        account, waited = roll.account, activity.t - max((die.track.since for die in thrown), default=activity.t)
+        if _is_in_view(roll) and not roll.question and not any(die.in_doubt for die in thrown):
+            return not (activity.rolling or self._tracker.settling) or waited > STRAGGLER_S
+        if _is_in_view(roll) and waited > LINGER_S and not any(die.track.hidden for die in thrown):
+            return True
         if _is_in_view(roll) and not any(die.in_doubt for die in thrown):
-            waited = activity.t - max(die.track.since for die in thrown)
-            return activity.quiet if roll.question else not activity.rolling or waited > STRAGGLER_S
-        more_may_come = (
-            roll.account.unexplained or roll.account.hidden or roll.account.unthrown
-        ) and not roll.account.lost
+            return activity.quiet
+        more_may_come = (account.unexplained or account.hidden or account.unthrown) and not account.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
         settled = self._box.lost or not self._box.missing
         return activity.hands_away and settled and activity.t - self._moved_at() >= patience
@@ -162,7 +177,7 @@ class Follower:
     def _take_stock(self, matches: Sequence[Pairing]) -> list[Sighting]:
         """Nothing was thrown: note where the dice have got to."""
         t, glancing, dice = self._activity.t, self.glancing, handling.lying(matches)
-        notice = handling.notice(t, matches, self.count)
+        notice = handling.notice(t, matches, self.count, self._chance)
         self.ledger = handling.handled(matches, self.ledger, self._box.pose)
         self._close()
         if glancing and len(dice) == self.count:

@@ -40,8 +40,8 @@ def lying(matches: Sequence[Pairing]) -> tuple[SeenDie, ...]:
     return tuple(die.seen for die in fair + beside)
 
 
-def notice(t: float, matches: Sequence[Pairing], count: int) -> Notice | None:
-    """Whenever the dice are other than they were, the screen says that nothing was counted."""
+def notice(t: float, matches: Sequence[Pairing], count: int, thrown: float) -> Notice | None:
+    """Whenever the dice are other than they were, or may have been `thrown`, the screen says that nothing counted."""
     dice = lying(matches)
     values = tuple(die.value for die in dice) if len(dice) == count else ()
     moved = [die for die in matches if die.track.arrivals and die.seen in dice and die.seen.confidence >= LIKELY]
@@ -49,6 +49,7 @@ def notice(t: float, matches: Sequence[Pairing], count: int) -> Notice | None:
         if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
             value = die.known.value
             return Notice(t, "turned", f"A die was turned over. It still counts as {value}.", values, value)
-    if any(not die.known or die.known.fouled or die.turned or die.thrown > MENTION for die in moved):
+    changed = any(not die.known or die.known.fouled or die.turned or die.thrown > MENTION for die in moved)
+    if changed or thrown > MENTION:
         return Notice(t, "placed", "I did not see a throw.", values)
     return None

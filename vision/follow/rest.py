@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vision.follow.motion import has_turned
 from vision.follow.observation import Detection
-from vision.follow.thresholds import CERTAIN, SAME_SPOT, TILTED_DEG
+from vision.follow.thresholds import CERTAIN, FACELESS, LIKELY, PLAIN, SAME_SPOT, TILTED_DEG
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.verdict import joined
@@ -26,6 +26,13 @@ class RestingDie(NamedTuple):
         wants_vote = self.seen.confidence < CERTAIN and len(self.track.readings) < VOTES
         return self.seen.status != "ok" or wants_vote or (self.seen.tilt_deg or 0) > TILTED_DEG
 
+    @property
+    def is_clutter(self) -> bool:
+        """A patterned table is full of things that pass for a die's body."""
+        if self.seen.status == "outside":
+            return self.seen.confidence < LIKELY
+        return self.seen.confidence < FACELESS and None in self.track.readings
+
 
 def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
     """Those that the reader took for dice, each die once. The latest readings of each vote."""
@@ -34,7 +41,7 @@ def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
         votes = [seen for seen in track.readings[-VOTES:] if seen]
         if votes and all(_spot(votes[-1]).apart(_spot(die.seen)) > SAME_SPOT for die in dice):
             dice.append(RestingDie(track, joined(votes)))
-    return dice
+    return [die for die in dice if not die.is_clutter]
 
 
 def check_still(track: Track) -> bool:
@@ -62,7 +69,8 @@ def search(read: Read, image: Array, tracker: Tracker, count: int) -> None:
     """Let the reader look everywhere, for dice that the detector has missed or misplaced."""
     tracks = [track for track in tracker.tracks if track.at_rest and not track.stirred]
     for seen in _share_out(read(image, [track.die for track in tracks if not track.refuted], count, True), tracks):
-        if all(_spot(seen).apart(track.die) > NEAR / 2 for track in tracker.tracks if track not in tracks):
+        untracked = all(_spot(seen).apart(track.die) > NEAR / 2 for track in tracker.tracks if track not in tracks)
+        if untracked and seen.confidence > (PLAIN if seen.status == "outside" else LIKELY):
             tracker.adopt(_spot(seen), image).readings.append(seen)
 
 

@@ -27,6 +27,7 @@ HISTORY_S = 1.6  # from the hand's arrival to the end of nearly any throw
 # Patience, from the last moment that a die moved
 HANDS_AWAY_S = 0.25  # a hand that is off the floor for this long has ended its reach
 PARKED_S = 2.5  # a hand that is still for this long is only resting there
+LINGER_S = 1.5  # one that leaves the dice alone for this long has done with them
 STRAGGLER_S = 1.2  # a whole roll waits no longer for something else that rolls, which may be a die too many
 LOOK_AGAIN_S = 0.2  # between readings of a doubtful die: long enough for other noise, or for a hand to move
 FOUL_S = 0.85  # a leaning die that is going to fall does so by then
@@ -34,6 +35,7 @@ MISSING_S = 1.3  # the dice of one throw can arrive over a second apart
 BOX_LOST_S = 1.0  # longer than an arm or a refocusing lens hides its edges
 
 # Readings and the box
+FACELESS = 0.05  # what is read with less is a pattern on the table, unless a die is missing and it was always seen
 LIKELY = 0.5  # what is read with less confidence, and was not seen to roll, may be no die at all
 PLAIN = 0.9  # two readings this confident that differ show a die that was turned, and not a misreading
 CERTAIN = 0.99  # a face that is read with less confidence gets a second frame's vote
@@ -49,5 +51,5 @@ ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
 ASK = 0.05  # and above this it is asked about a whole roll
 CUP_ODDS = 60  # a cup makes a throw this much likelier: most of the way from a question to a count
 MENTION = 0.3  # above this, dice that show the same faces as before are said not to have been counted
-KNOCKED = 0.15  # that a keeper was knocked over: above this the table is asked
+KNOCKED = 0.2  # that a keeper was knocked over: above this the table is asked
 PROVEN = 0.85  # that a die went out, or was left out of a throw, before a re-roll is called for it

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S
+from vision.follow.thresholds import COVERED, FREE, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S
 from vision.reading import Array, SeenDie
 
 MOST_ARRIVALS = 3
@@ -66,6 +66,11 @@ class Tracker:
         self.history: deque[Moment] = deque()
         self.reach = 0  # counts the times that hands have left the floor
 
+    @property
+    def settling(self) -> bool:
+        """Whether a die has only just come to its spot."""
+        return any(not track.rested and track.die.held < 0.5 for track in self.tracks)
+
     def update(self, observation: Observation, image: Array) -> Moment:
         t, (across, down) = observation.t, observation.shift
         free, loose = list(observation.dice), []
@@ -104,7 +109,7 @@ class Tracker:
     def _hit(self, track: Track, die: Detection, observation: Observation, image: Array) -> None:
         cover = observation.cover(die)
         uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
-        if die.moves or uncovered:
+        if die.moves or uncovered or (die.rolling > FREE and not track.rested):
             track.since, track.cover, track.earlier = observation.t, 1.0, image
         if cover.hand <= track.cover + 0.02:
             track.image, track.cover = image, cover.hand
