@@ -92,7 +92,7 @@ class Follower:
             self._roll = self._propose(self._matches)
         if self._roll:
             return self._call(self._roll) if self._is_final(self._roll) else []
-        return self._take_stock(self._matches) if activity.quiet else []
+        return self._take_stock(self._matches) if activity.quiet and not self._tracker.settling else []
 
     def _at_rest(self) -> list[Track]:
         """Those that have been seen lying still since the last die came. A hand may hide some of them now."""
@@ -152,17 +152,18 @@ class Follower:
     def _is_final(self, roll: Proposal) -> bool:
         """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
         activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.account.thrown]
-        account, waited = roll.account, activity.t - max((die.track.since for die in thrown), default=activity.t)
-        if _is_in_view(roll) and not roll.question and not any(die.in_doubt for die in thrown):
+        account, still_s = roll.account, activity.t - self._moved_at()
+        if _is_in_view(roll) and not (roll.question or any(die.in_doubt for die in thrown)):
+            waited = activity.t - max(die.track.since for die in thrown)
             return not (activity.rolling or self._tracker.settling) or waited > STRAGGLER_S
-        if _is_in_view(roll) and waited > LINGER_S and not any(die.track.hidden for die in thrown):
-            return True
+        if _is_in_view(roll) and still_s > LINGER_S and not any(die.track.hidden for die in thrown):
+            return not self._tracker.settling
         if _is_in_view(roll) and not any(die.in_doubt for die in thrown):
             return activity.quiet
         more_may_come = (account.unexplained or account.hidden or account.unthrown) and not account.lost
         patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
         settled = self._box.lost or not self._box.missing
-        return activity.hands_away and settled and activity.t - self._moved_at() >= patience
+        return activity.hands_away and settled and still_s >= patience
 
     def _call(self, roll: Proposal) -> list[Sighting]:
         t, shown = self._activity.t, [die.track.image for die in roll.account.thrown]

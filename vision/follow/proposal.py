@@ -43,6 +43,8 @@ def make_roll(
 ) -> Proposal:
     thrown = [_as_thrown(die, die in account.on_unseen, pose) for die in account.thrown]
     kept = [carried_over(die, ledger, pose) for die in account.kept]
+    for die, keeper in zip(account.kept, kept, strict=True):  # a foul or a missing die puts off the question
+        keeper.sure &= not (die.turned and (account.fouls or account.unexplained))
     kept += [replace(die, pocketed=True) for die in account.hidden]
     dice = (*(die.seen for die in account.thrown), *(die.as_kept() for die in kept))
     question, options = _question(account, tuple(die.value for die in dice), count, ledger, doubts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, FREE, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S
+from vision.follow.thresholds import COVERED, FREE, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S, STRAGGLER_S
 from vision.reading import Array, SeenDie
 
 MOST_ARRIVALS = 3
@@ -68,8 +68,10 @@ class Tracker:
 
     @property
     def settling(self) -> bool:
-        """Whether a die has only just come to its spot."""
-        return any(not track.rested and track.die.held < 0.5 for track in self.tracks)
+        """Whether a die has lately come to its spot, and is not yet at rest there."""
+        t = self.history[-1].observation.t
+        lying = (track for track in self.tracks if track.seen == t and track.die.held < 0.5)
+        return any(not (track.at_rest or track.readings) and t - track.born < STRAGGLER_S for track in lying)
 
     def update(self, observation: Observation, image: Array) -> Moment:
         t, (across, down) = observation.t, observation.shift
