@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration import Lens
 from vision.bodies import Body, BodyNet
-from vision.crops import FINDER_SPAN
+from vision.crops import FINDER_SPAN, spin
 from vision.finder import Finder
 from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera
@@ -17,6 +17,7 @@ _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
 _UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
+_RING = [spin(turn * np.pi / 3)[0] * 0.95 for turn in range(6)]  # where a touching die may be, in spans
 
 
 class Search:
@@ -41,6 +42,9 @@ class Search:
             patience = 4 if sure == 1 and self._die == "d6" else 1
             if spare > (0 if usual_span else patience):
                 break
+        if sure < (expect or 0):
+            found = _distinct(found + self._neighbours(image, lens, found))
+            sure = sum(body.presence > _SURE for body in found)
         return found[: max(sure, expect or len(found))]
 
     def check(
@@ -52,7 +56,16 @@ class Search:
         if len(found) >= expect or span is None:
             return found
         found = _distinct(found + self._candidates(image, lens, span, found, keen=True))
+        if len(found) < expect:
+            found = _distinct(found + self._neighbours(image, lens, found))
         return found[: max(expect, sum(body.presence > _SURE for body in found))]
+
+    def _neighbours(self, image: Array, lens: Lens, found: Sequence[Body]) -> list[Body]:
+        """Dice that touch those found. The finder may take a pair for one."""
+        dice = [body.aim for body in found if body.presence > _SURE]
+        beside = [die.moved(step, 1) for die in dice for step in _RING]
+        aims = [aim for aim in beside if not any(_is_twin(aim, die) for die in dice)]
+        return [body for body in self._bodies(image, lens, aims, dice) if body.presence > _SURE]
 
     def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool) -> list[Body]:
         with self._stopwatch("find dice"):
@@ -60,12 +73,15 @@ class Search:
         known = [body.aim for body in found if body.presence > 0.99]
         return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
 
-    def _bodies(self, image: Array, lens: Lens, aims: Sequence[VirtualCamera]) -> list[Body]:
+    def _bodies(
+        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], known: Sequence[VirtualCamera] = ()
+    ) -> list[Body]:
         with self._stopwatch("judge bodies"):
             unsettled = bodies = [Body(self._die, aim, aim) for aim in aims]
             for _ in range(4):
                 self._net.look(image, lens, unsettled)
-                unsettled = [body for body in unsettled if _wants_another_view(body)]
+                bodies = [body for body in bodies if not any(_is_twin(body.aim, die) for die in known)]
+                unsettled = [body for body in unsettled if body in bodies and _wants_another_view(body)]
             return [body for body in bodies if body.presence > _LIKELY]
 
 

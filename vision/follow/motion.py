@@ -49,12 +49,17 @@ def camera_shift(before: Array, now: Array, hands: Array) -> Array:
 
 def has_turned(before: Array, now: Array, die: Detection) -> bool:
     """Whether a die's marks differ between two full frames. The detector's frame is too small to show them."""
-    side = max(4, round(die.size))
-    crops = (cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y)) for image in (before, now))
-    around, face = (cv2.resize(crop, (24, 24), interpolation=cv2.INTER_AREA) for crop in crops)
-    around, face = around[3:-3, 3:-3], face[6:-6, 6:-6]
+    around, face = _marks(before, die), _marks(now, die)[3:-3, 3:-3]
     plain = cv2.meanStdDev(face)[1].max() < NOISE_LEVELS
     return not plain and bool(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max() < SAME_FACE)
+
+
+def _marks(image: Array, die: Detection) -> Array:
+    """A close-up without its shading. It takes in the sides, since a numeral on top may look alike when turned."""
+    side = max(4, round(die.size))
+    crop = cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y))
+    crop = cv2.resize(crop, (25, 25), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return np.asarray(crop - cv2.GaussianBlur(crop, (0, 0), 3))
 
 
 def aligned(planes: Array, shift: Array) -> Array:

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from support.sitting import SMALL
 
 from hardware.footage import Recorder
 from hardware.simulator import Scene, SimulatedCamera
@@ -41,7 +40,7 @@ def test_without_a_rig_and_for_people(command, filmed):
 
 
 def test_a_rig_from_another_camera_is_named(command, filmed, tmp_path):
-    true_rig(SMALL).save(tmp_path / "other.json")
+    true_rig(Scene.overhead(size=(640, 360))).save(tmp_path / "other.json")
     status, out, err = command("watch", filmed[0], "--die", "d6", "--expect", 1, "--rig", tmp_path / "other.json")
     assert (status, out) == (2, "") and "play.mp4: the rig is for another camera" in err
 
