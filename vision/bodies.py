@@ -41,6 +41,7 @@ class Body:
     centred: bool = False
     kinds: Array = field(default_factory=lambda: np.empty(0))  # the chance of each of KINDS
     frame: Array = field(default_factory=lambda: np.eye(3))
+    normals: Array = field(default_factory=lambda: np.empty((0, 3)))  # of every face
     fit: float = 0.0  # near 1 when the views were sure of the frame, and agreed
 
     @property
@@ -59,19 +60,15 @@ class Body:
 
     @property
     def covered(self) -> float:
-        return float(sigmoid(np.array([output[COVERED] for output in self.outputs]).mean()))
+        return float(sigmoid(np.add.reduce(self.outputs)[COVERED] / len(self.outputs)))
 
     @property
     def size(self) -> float:
         """The width from face to face, as a share of the distance."""
         return self.aim.span / SPAN_PER_SIZE[self.die]
 
-    @property
-    def normals(self) -> Array:
-        return orientation.normals(self.die, self.frame)
-
     def face_toward(self, up: Array) -> Array:
-        normal: Array = (normals := self.normals)[(normals @ up).argmax()]
+        normal: Array = self.normals[(self.normals @ up).argmax()]
         return normal
 
     def tilt_deg(self, up: Array) -> float:
@@ -105,7 +102,7 @@ class BodyNet:
                 self._die, np.array([sum(body.codes) / len(body.codes) for body in bodies])
             )
             for body, frame, fit in zip(bodies, frames, fits, strict=True):
-                body.frame, body.fit = frame, float(fit)
+                body.frame, body.normals, body.fit = frame, orientation.normals(self._die, frame), float(fit)
 
 
 def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
@@ -117,6 +114,6 @@ def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
     body.outputs.append(output)
     body.codes.append(code)
     body.fits.append(float(np.sqrt(code @ code)))
-    body.kinds = softmax(np.mean(body.outputs, 0)[KIND])
+    body.kinds = softmax(np.add.reduce(body.outputs)[KIND] / len(body.outputs))
     share = 1 / len(body.outputs) if body.centred else 1
     body.aim = body.aim.moved(offset * share, float(np.exp(log_span * share)))

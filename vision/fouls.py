@@ -57,7 +57,7 @@ def lies_in_box(
         overlaps = gaps[index].min() < _OVERLAP * size
         tilt, lean, stacking, raised = body.tilt_deg(pose.up), leans.get(body), -math.inf, 0.0
         if lean:
-            fellows = np.delete(sizes, index)[np.delete(clearances, index) > 0]
+            fellows = sizes[(clearances > 0) & (np.arange(len(bodies)) != index)]
             stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
             raised = _looks_raised(size, fellows, size / camera[2])
         status: Status = _flatness(tilt, lean, propped, slack)
@@ -81,8 +81,10 @@ def with_box_lost(die: SeenDie, rig: Rig, last: BoxPose) -> SeenDie:
 
 def _slack_deg(bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> float:
     """How much more a die must lean to be called, because the rig may be wrong."""
-    shared = np.median([body.face_toward(pose.up) - pose.up for body in bodies], axis=0)
-    shared_deg = math.degrees(np.linalg.norm(shared)) if len(bodies) > 3 and rig.shape != "box" else 0
+    shared_deg = 0.0
+    if len(bodies) > 3 and rig.shape != "box":
+        shared = np.median([body.face_toward(pose.up) - pose.up for body in bodies], axis=0)
+        shared_deg = math.degrees(np.linalg.norm(shared))
     return max(2 * rig.lean_doubt_deg - _ALLOWED_FOR_DEG, shared_deg * (shared_deg > _SHARED_LEAN_DEG), 0)
 
 

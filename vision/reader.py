@@ -7,16 +7,18 @@ import numpy as np
 
 from calibration import BoxPose, Lens, Rig, find_box
 from calibration.floor import SeenFace
+from vision import likeness
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
 from vision.faces import SURE, Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, PLAIN_FIT, Placement, lies_in_box, with_box_lost
 from vision.lean import Lean, LeanNet
+from vision.memory import Memory
 from vision.pips import with_pips_counted
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
 from vision.rectify import VirtualCamera
-from vision.search import Search
+from vision.search import Search, Window
 from vision.stopwatch import Stopwatch
 from vision.upright import top_faces
 from vision.verdict import LEAST_CONFIDENCE, decide
@@ -24,18 +26,21 @@ from vision.verdict import LEAST_CONFIDENCE, decide
 _USUAL_FOV_DEG = 55  # along a photo's longer side
 _LEGIBLE = 0.5  # a die that is harder to read may seem to lean for the same reason
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
+_MARGIN = 0.7  # die sizes round the tray, for the finder to see a die by the wall whole
 
 
 class Reader:
     """Reads one kind of die in BGR pictures. Use one reader for each thread.
 
     With a rig it also calls dice cocked, stacked or outside. A profile is a die that its owner has taught.
+    Without one, the reader goes by its `memory`, which its owner may replace between pictures.
     """
 
     def __init__(self, die: DieKind, rig: Rig | None = None, profile: Profile | None = None) -> None:
         if profile and profile.die != die:
             raise ValueError(f"the taught die is a {profile.die}, not a {die}")
         self.die, self.rig, self.profile, self.stopwatch = die, rig, profile, Stopwatch()
+        self.memory = Memory(die)
         self._bodies, self._faces = BodyNet(die), FaceNet(die)
         self._search = Search(die, self._bodies, self.stopwatch)
         self._leans = LeanNet() if rig and die == "d6" else None
@@ -90,7 +95,8 @@ class Reader:
         return pose
 
     def _find_dice(self, image: Array, lens: Lens, expect: int | None, pose: BoxPose | None) -> list[Body]:
-        return self._search.find(image, lens, expect, self._usual_span(pose))
+        tray = _window(self.rig, pose) if self.rig and pose and self.rig.shape != "none" else None
+        return self._search.find(image, lens, expect, self._usual_span(pose), tray)
 
     def _usual_span(self, pose: BoxPose | None) -> float | None:
         return self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
@@ -100,11 +106,9 @@ class Reader:
     ) -> dict[Body, SeenDie]:
         placements = self._lies(image, lens, bodies, pose, short) if bodies else []
         with self.stopwatch("read faces"):
-            odds = self._odds(bodies, placements) if bodies else []
-            return {
-                body: self._seen(lens, body, placement, row)
-                for body, placement, row in zip(bodies, placements, odds, strict=True)
-            }
+            faces = [Face.of(body, placement.top) for body, placement in zip(bodies, placements, strict=True)]
+            rows = zip(bodies, placements, faces, self._faces.odds(faces) if faces else [], strict=True)
+            return {body: self._seen(lens, body, placement, face, odds) for body, placement, face, odds in rows}
 
     def _lies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool = False
@@ -136,18 +140,16 @@ class Reader:
             leans |= self._leans.judge(doubted, pose.up)
         return leans
 
-    def _odds(self, bodies: Sequence[Body], placements: Sequence[Placement]) -> list[Array]:
-        """For each die, the chance that it is the right kind of die with each value on top."""
-        faces = [Face.of(body, placement.top) for body, placement in zip(bodies, placements, strict=True)]
-        rows = []
-        for body, placement, face, odds in zip(bodies, placements, faces, self._faces.odds(faces), strict=True):
-            joint = odds[1:] * body.right_kind
-            if self.die == "d12" and odds.max() < SURE:
-                joint = with_pips_counted(face, joint)
-            rows.append((self.profile.odds(face, joint) if self.profile else joint) * placement.sureness)
-        return rows
+    def _odds(self, body: Body, face: Face, picture: Array, by_net: Array) -> Array:
+        """The chance that it is the right kind of die with each value on top."""
+        odds = by_net[1:] * body.right_kind
+        if self.die == "d12" and by_net.max() < SURE:
+            odds = with_pips_counted(face, odds)
+        return self.profile.odds(face, odds) if self.profile else self.memory.odds(picture, odds)
 
-    def _seen(self, lens: Lens, body: Body, placement: Placement, odds: Array) -> SeenDie:
+    def _seen(self, lens: Lens, body: Body, placement: Placement, face: Face, by_net: Array) -> SeenDie:
+        picture = face.crop(side=likeness.SIDE)
+        odds = self._odds(body, face, picture, by_net) * placement.sureness
         x, y = lens.project(body.aim.ray + placement.top * body.size / 2).tolist()
         size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]
         confidence, status = float(odds.max()), placement.status
@@ -157,8 +159,16 @@ class Reader:
             status = "unsure"
         plain = body.fit > PLAIN_FIT and status not in ("stacked", "outside")
         top = SeenFace.of(lens, body.aim.ray, body.size, placement.top) if plain else None
-        value = int(odds.argmax()) + 1
-        return SeenDie(value, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg, top=top)
+        value, chances = int(odds.argmax()) + 1, tuple(odds.tolist())
+        return SeenDie(value, status, x, y, confidence, size, chances, placement.tilt_deg, top=top, face=picture)
+
+
+def _window(rig: Rig, pose: BoxPose) -> Window | None:
+    """The part of the picture that shows every die in the tray."""
+    outline, margin = rig.to_pixels(rig.corners, pose, rig.die_mm / 2), _MARGIN * rig.die_pixels(pose)
+    bounds = np.clip([outline.min(0) - margin, outline.max(0) + margin], 0, rig.lens.size)
+    (left, top), (right, bottom) = bounds.astype(int).tolist()
+    return (slice(top, bottom), slice(left, right)) if right > left and bottom > top else None
 
 
 def _may_be_clutter(body: Body, die: SeenDie) -> bool:

@@ -34,6 +34,7 @@ class SeenDie:
     tilt_deg: float | None = None  # the lean from flat; needs a rig
     kept: bool = False  # set by whoever follows the play: the die was not part of this throw
     top: "SeenFace | None" = field(default=None, repr=False, compare=False)  # for the rig to learn from, if it is plain
+    face: Array | None = field(default=None, repr=False, compare=False)  # flattened, for the reader to learn from
 
     def as_json(self) -> dict[str, Any]:
         seen = {"value": self.value, "status": self.status, "x": round(self.x), "y": round(self.y)}

@@ -13,6 +13,8 @@ from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera
 from vision.stopwatch import Stopwatch
 
+Window = tuple[slice, slice]  # a picture's rows and columns
+WHOLE: Window = slice(0, None), slice(0, None)
 _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
@@ -24,16 +26,21 @@ class Search:
     def __init__(self, die: DieKind, net: BodyNet, stopwatch: Stopwatch) -> None:
         self._die, self._finder, self._net, self._stopwatch = die, Finder(), net, stopwatch
 
-    def find(self, image: Array, lens: Lens, expect: int | None, usual_span: float | None) -> list[Body]:
+    def find(
+        self, image: Array, lens: Lens, expect: int | None, usual_span: float | None, tray: Window | None = None
+    ) -> list[Body]:
         """The dice, likeliest first. Doubtful ones only make up the number that is expected.
 
         Span after span is tried until the dice are found. With no rig to give the usual span, smaller ones are then
-        tried in case there are more dice, or a lone d6's pips turn out to be dice.
+        tried in case there are more dice, or a lone d6's pips turn out to be dice. If the tray's part of the picture
+        holds enough dice, the rest is left unread.
         """
         candidates: list[Body] = []
         found, sure, spare = list[Body](), 0, 0
-        for span in _spans_near(usual_span) if usual_span else _any_spans(image):
-            candidates += self._candidates(image, lens, span, found, keen=bool(usual_span and found))
+        spans = _spans_near(usual_span) if usual_span else _any_spans(image)
+        looks = [(spans[0], tray)] if tray and expect else []
+        for span, window in looks + [(span, WHOLE) for span in spans]:
+            candidates += self._candidates(image, lens, span, found, bool(usual_span and found), window)
             if usual_span:
                 candidates = [body for body in candidates if _alike(body.aim.span_px(lens), usual_span)]
             found = _distinct(candidates)
@@ -67,9 +74,12 @@ class Search:
         aims = [aim for aim in beside if not any(_is_twin(aim, die) for die in dice)]
         return [body for body in self._bodies(image, lens, aims, dice) if body.presence > _SURE]
 
-    def _candidates(self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool) -> list[Body]:
+    def _candidates(
+        self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool, window: Window = WHOLE
+    ) -> list[Body]:
         with self._stopwatch("find dice"):
-            aims = [VirtualCamera.at(lens, row[:2], row[2]) for row in self._finder.find(image, span, keen)]
+            corner, rows = (window[1].start, window[0].start), self._finder.find(image[window], span, keen)
+            aims = [VirtualCamera.at(lens, row[:2] + corner, row[2]) for row in rows]
         known = [body.aim for body in found if body.presence > 0.99]
         return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
 

@@ -26,6 +26,7 @@ COMMANDS: dict[str, str] = {
     "watch": "watch:watch",
     "teach": "teach:teach",
     "bench": "bench:bench",
+    "cases": "bench:cases",
     "desk": "desk:desk",
     "join": "desk:join",
     "verify": "desk:verify",

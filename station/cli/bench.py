@@ -1,8 +1,8 @@
-"""`dice-station bench`: how well and how fast this machine reads."""
+"""`dice-station bench` and `cases`: how well and how fast this machine reads, and the throws that it got wrong."""
 
 import json
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,6 +27,9 @@ def bench(
     taught: TaughtOption = None,
     confusion: Annotated[Path, typer.Option(help="Where to draw the confusion picture.")] = Path("confusion.png"),
     misses: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep a picture of each miss here.")] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Learn the dice as in play, answering from the labels.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Measure the reader's accuracy, time and memory, on one thread."""
@@ -43,8 +46,8 @@ def bench(
     if misses:
         misses.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
-    trials, total = _from_folder(folder, die, rig) if folder else _simulated(die, throws, seed)
-    runner, progress = Bench(load_taught(taught) if taught else None, misses), Console(stderr=True)
+    trials, total = _from_folder(folder, die, rig) if folder else _simulated(die, throws, seed, learn)
+    runner, progress = Bench(load_taught(taught) if taught else None, misses, learn), Console(stderr=True)
     for trial in track(trials, "Reading", total, console=progress, transient=True, disable=not progress.is_terminal):
         runner.run(trial)
     for score in runner.scores.values():
@@ -56,6 +59,18 @@ def bench(
         print(f"Confusion picture: {confusion}")
 
 
+def cases(
+    folder: Annotated[Path | None, typer.Argument(help="A new folder; without it, one on a USB stick.")] = None,
+) -> None:
+    """Save the throws that were asked about or corrected, with no names, as a folder that `bench` reads."""
+    from station.journal import Journal
+    from station.maintenance.bench.cases import cases_to_usb, save_cases
+
+    with Journal(write=False) as journal:
+        count, folder = (save_cases(journal, folder), folder) if folder else cases_to_usb(journal)
+    print(f"Saved {count} in {folder}.")
+
+
 def _from_folder(top: Path, die: DieChoice | None, rig_path: Path | None) -> tuple[Iterator["Trial"], int]:
     from calibration import Rig
     from station.maintenance.bench.folders import labelled_folders
@@ -64,11 +79,19 @@ def _from_folder(top: Path, die: DieChoice | None, rig_path: Path | None) -> tup
     return chain.from_iterable(folder.trials(rig) for folder in folders), sum(len(folder.labels) for folder in folders)
 
 
-def _simulated(die: DieChoice | None, throws: int, seed: int) -> tuple[Iterator["Trial"], int]:
+def _simulated(die: DieChoice | None, throws: int, seed: int, learn: bool) -> tuple[Iterator["Trial"], int]:
     from station.maintenance.bench.simulated import simulated_trials
 
     dice = [die] if die else list(DieChoice)
-    return chain.from_iterable(islice(simulated_trials(one.kind, seed), throws) for one in dice), throws * len(dice)
+    streams = [simulated_trials(one.kind, seed, learn) for one in dice]
+    marked = [_until(stream, throws) for stream in streams]
+    return chain.from_iterable(marked), throws * len(dice)
+
+
+def _until(trials: Iterator["Trial"], marked: int) -> Iterator["Trial"]:
+    while marked:
+        yield (trial := next(trials))
+        marked -= not trial.practice
 
 
 def _show(result: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """Rolling with no sheet: each throw is called with its total, and its faces go to the fair-die check."""
 
+import secrets
 from collections import deque
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from station.games.card import check_dice
 from station.journal import Journal
 from station.play import announcements, wording
 from station.play.announcements import Announcement
-from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
+from station.play.learner import Teach
+from station.play.observations import DIE_KINDS, ExpectedRoll, ObservedThrow, OpenQuestion, Remark
 from station.play.session import ThrowSource
 from vision.reading import FACES
 
@@ -40,7 +42,8 @@ class JustRoll:
         self._journal, self._source = journal, source
         self.rolls: deque[LooseRoll] = deque(maxlen=REMEMBERED)
         self.news: deque[tuple[str, LooseRoll]] = deque(maxlen=REMEMBERED)  # for the live stream to take out
-        self._numbered = 0
+        self.teach: Teach = lambda *_: None
+        self._id, self._numbered = secrets.token_hex(6), 0
         self.use(handful)
 
     @property
@@ -111,6 +114,7 @@ class JustRoll:
             raise RuleError("there is nothing to undo")
         roll, self.seen = self.rolls.pop(), None
         self.news.append(("undo", roll))
+        self.teach(DIE_KINDS[roll.faces], f"{self._id} {roll.number}", None, ())
         self._await(f"Took back {sum(roll.dice)}", f"Took back {sum(roll.dice)}.")
         self._tally(roll, -1)
 
@@ -124,6 +128,8 @@ class JustRoll:
         roll = LooseRoll(self._numbered, self.faces, tuple(sorted(dice)), die, by_hand=not seen)
         self.rolls.append(roll)
         self.news.append(("roll", roll))
+        if seen:
+            self.teach(self.handful.die, f"{self._id} {roll.number}", seen.reading, dice)
         self._await()
         each = f"{', '.join(map(str, roll.dice))}. That makes " * (len(dice) > 1)
         sum_ = " + ".join(map(str, roll.dice)) * (len(dice) > 1)

@@ -13,7 +13,9 @@ from station.journal.timeline import Counted
 from station.play import announcements, wording
 from station.play.announcements import Announcement
 from station.play.commands import Command
+from station.play.learner import Teach
 from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
+from vision.reading import Reading
 
 MOST_WAITING = 16  # throws kept while a question is open; any more are only put on record
 
@@ -38,6 +40,8 @@ class MatchSession:
         self.sheet, self._append, self._source = sheet, append, source
         self.confirm_turns = False
         self.witness: Callable[[Command], object] = lambda _: None  # is told of each command that was carried out
+        self.teach: Teach = lambda *_: None  # is told what each throw counts as, whenever that changes
+        self._readings: dict[int, Reading] = {}  # of the throws that may be learned from, by their entries
         self.paused = self._resumed = resumed and not sheet.match.finished
         self.handover = False  # a turn has ended, and the next waits for a press
         self.result_of: int | None = None  # the game of a match that has just ended
@@ -123,6 +127,10 @@ class MatchSession:
 
     def _carry_on(self, sheet: Sheet) -> None:
         old, self.sheet = self.sheet, sheet
+        were, are = _rolls(old), _rolls(sheet)
+        for seq in sorted(were | are):
+            if were.get(seq) != are.get(seq):
+                self._teach(seq, are.get(seq, ()))
         if (sheet.timeline.items, sheet.dispute) != (old.timeline.items, old.dispute):
             self._start_afresh(" ".join(sheet.notices))
 
@@ -236,8 +244,17 @@ class MatchSession:
         entry = Rolled(
             dice=dice, kept=kept, source="camera" if as_read else "corrected", overrules=overrules, **seen.evidence()
         )
+        about_faces = not self.question or self.question.kind == "unsure"  # other answers need not be what lies there
         self._play(entry, "" if asked else wording.hidden_keepers(seen.reading))
         self.seen = seen
+        if about_faces:
+            self._readings[self.sheet.seq] = seen.reading
+            self._teach(self.sheet.seq, dice)
+
+    def _teach(self, seq: int, dice: Dice) -> None:
+        """During an event the reader stays as it is, the same for every player."""
+        if not self.in_event:
+            self.teach(ExpectedRoll.by(self.match).die, f"{self.sheet.id} {seq}", self._readings.get(seq), dice)
 
     def _keepers(self, seen: ObservedThrow, dice: Dice) -> tuple[int, ...]:
         """Which dice the player kept from the last roll. Those that merely stood while a foul was redone were not."""
@@ -329,6 +346,10 @@ class MatchSession:
 
     def _look(self) -> None:
         self._source.expect(None if self.stopped else ExpectedRoll.by(self.match))
+
+
+def _rolls(sheet: Sheet) -> dict[int, Dice]:
+    return {item.seq: item.move.dice for item in sheet.timeline.items if isinstance(item.move, Roll)}
 
 
 def _seen(sighting: ObservedThrow | OpenQuestion) -> ObservedThrow:

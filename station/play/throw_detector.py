@@ -19,6 +19,7 @@ from station.play.observations import (
 from station.play.pictures import Crop, Preview, cropped, encode
 from station.storage.taught import load_taught
 from vision.follow import Notice, Question, Sighting, Watcher
+from vision.memory import Memory
 from vision.reader import Reader
 from vision.reading import DieKind
 
@@ -28,7 +29,8 @@ MOMENT_PX = 320
 class ThrowDetector:
     """Lives on the camera's thread. `keep` stores a JPEG and gives its name; `taught` names each die's profile.
 
-    `keep_rig` is given the rig as it was and as it is, whenever play has bettered it.
+    `keep_rig` is given the rig as it was and as it is, whenever play has bettered it. `memory` gives what has been
+    learned of a kind of die so far.
     """
 
     def __init__(
@@ -38,9 +40,11 @@ class ThrowDetector:
         keep: Callable[[bytes], str],
         simulated: bool = False,
         keep_rig: Callable[[Rig, Rig], object] = lambda _was, _now: None,
+        memory: Callable[[DieKind], Memory] = Memory,
     ) -> None:
         self._rig, self._taught, self._keep, self._simulated = rig, taught, keep, simulated
-        self._keep_rig = keep_rig
+        self._keep_rig, self._memory = keep_rig, memory
+        self._readers: list[Reader] = []
         self._watcher: Watcher | None = None
         self._expected: ExpectedRoll | None = None
         self._area, self._preview = Crop.of_play(rig), Preview()
@@ -63,6 +67,8 @@ class ThrowDetector:
 
     def see(self, frame: Frame) -> list[News]:
         self._take_rig()  # a frame late, so that writing it never delays a throw
+        for reader in self._readers:
+            reader.memory = self._memory(reader.die)
         sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
         return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
 
@@ -84,7 +90,9 @@ class ThrowDetector:
                 self._keep_rig(was, now)
 
     def _reader(self, die: DieKind) -> Reader:
-        return Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)
+        reader = Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)
+        self._readers.append(reader)
+        return reader
 
     def _news(self, sighting: Sighting, expected: ExpectedRoll) -> News:
         if isinstance(sighting, Notice):

@@ -104,6 +104,7 @@ class PlaySettings(Section):
     celebrate: Switch = setting(True, "Confetti and a fanfare for the best throws, and a win")
     house_rules: HouseRules = setting((), "For new games, each of which takes those that are its own")
     evidence_mb: Annotated[int, *whole(0, 1_000_000)] = setting(500, "Megabytes of throw pictures; the oldest go first")
+    learn: Switch = setting(True, "Learn the dice in use from what is counted; never during an event")
     taught_d6: Text = setting("", "The name given to `dice-station teach` for your d6s, if any")
     taught_d12: Text = setting("", "The same for your d12")
 

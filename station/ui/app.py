@@ -13,6 +13,7 @@ from station.play.commands import Command, Verb
 from station.play.devices import Devices
 from station.play.feed import CameraFeed
 from station.play.just_roll import JustRoll
+from station.play.learner import Learner
 from station.play.lineup import Lineup
 from station.play.recording import PressRecorder
 from station.play.session import MatchSession
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from calibration import Rig
     from station.play.simulated_player import SimulatedPlayer
     from station.play.throw_detector import ThrowDetector
-    from vision.reading import DieKind
+    from vision.reading import DieKind, Reading
 
 MEGABYTE = 1_000_000
 TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never shared with the simulator
@@ -54,6 +55,7 @@ class App:
         self.session: MatchSession | None = None
         self.just_roll: JustRoll | None = None  # in place of a session
         self.lineup = Lineup(journal)
+        self.learner = Learner(None if simulated_player else journal.folder / "learned")
         self.remote = Remote()
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
         self.notices = Notices()
@@ -90,6 +92,7 @@ class App:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
         self.feed.news.clear()
         self.session = MatchSession(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
+        self.session.teach = self._teach
         self.just_roll = self.way_back = None
         self.lineup.follow(sheet)
         self._presses.open(self.session)
@@ -109,6 +112,7 @@ class App:
         self.put_away()
         self.feed.news.clear()
         self.just_roll = JustRoll(self.journal, self.feed)
+        self.just_roll.teach = self._teach
 
     def rematch(self) -> None:
         assert self.session
@@ -129,7 +133,7 @@ class App:
         old, self.settings = self.settings, self.settings.changed(changes)
         self.devices.apply(self.settings)
         self.journal.evidence.cap_bytes = self.settings.play.evidence_mb * MEGABYTE
-        if TAUGHT & set(changes):
+        if {*TAUGHT, "play.learn"} & set(changes):
             self._look_afresh()
         if self.settings.play.advance != old.play.advance:
             self._set_advance()
@@ -201,10 +205,17 @@ class App:
 
     def _make_detector(self) -> "ThrowDetector":
         from station.play.throw_detector import ThrowDetector  # OpenCV loads here, on the camera's thread
+        from vision.memory import Memory
 
         play = self.settings.play
         taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
-        return ThrowDetector(self.rig, taught, self._keep_picture, bool(self.simulated_player), self._keep_rig)
+        memory = self.learner.memory if play.learn else Memory
+        return ThrowDetector(self.rig, taught, self._keep_picture, bool(self.simulated_player), self._keep_rig, memory)
+
+    def _teach(self, die: "DieKind", throw: str, reading: "Reading | None", values: Dice) -> None:
+        """With learning off, a throw can still be unlearned."""
+        if self.settings.play.learn or not values:
+            self.learner.teach(die, throw, reading, values)
 
     def _keep_rig(self, was: "Rig", now: "Rig") -> None:
         """From the camera's thread. What a replaced rig has learned is of no use."""

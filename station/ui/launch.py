@@ -97,6 +97,7 @@ def open_app(
     make_devices: Callable[[Settings], Devices] = Devices,
 ) -> Iterator[App]:
     with ExitStack() as parts:
+        last = parts.enter_context(ExitStack())  # closed after the feed, whose thread may still use these
         feed = parts.enter_context(closing(CameraFeed(source.camera)))
         if record:
             from hardware.footage import Recorder
@@ -105,5 +106,6 @@ def open_app(
         devices = parts.enter_context(closing(make_devices(settings)))
         app = App(journal, settings, devices, feed, source.rig, source.simulated_player)
         parts.callback(app.tournament.close)
+        last.callback(app.learner.close)
         app.notices.report("rig", source.fault)
         yield app

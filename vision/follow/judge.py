@@ -1,23 +1,17 @@
 """Four chances, each from a small model that `python -m vision.training.judge` fits on simulated play."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 from typing import Literal, NamedTuple
 
-import numpy as np
-
+from vision import perceptron
 from vision.follow import features
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
 from vision.follow.tracker import Track
-from vision.nets import sigmoid
-from vision.reading import Array
 
 JudgeModel = Literal["thrown", "same", "knocked", "flight"]
-LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 
 
 class Flight(NamedTuple):
@@ -48,14 +42,6 @@ class Judge:
         return Flight(*_chances("flight", features.flight(activity, box, tracks, landed)))
 
 
-@cache
-def _weights() -> dict[str, Array]:
-    with files("vision").joinpath("weights", "judge.npz").open("rb") as file:
-        return dict(np.load(file))
-
-
 def _chances(model: JudgeModel, evidence: Sequence[float]) -> list[float]:
-    hidden, hidden_bias, output, output_bias = (_weights()[f"{model}_{layer}"] for layer in LAYERS)
-    units = np.maximum(np.array(evidence, float) @ hidden + hidden_bias, 0)
-    chances: list[float] = sigmoid(units @ output + output_bias).tolist()
+    chances: list[float] = perceptron.chances("judge", model, evidence).tolist()
     return chances

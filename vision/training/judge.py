@@ -14,21 +14,18 @@ import cv2
 import numpy as np
 import torch
 import typer
-from torch import nn
 
 from vision.follow import Notice, features
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
-from vision.follow.judge import LAYERS, Flight, Judge, JudgeModel
+from vision.follow.judge import Flight, Judge, JudgeModel
 from vision.follow.ledger import UNREAD, KnownDie
 from vision.follow.rest import RestingDie
 from vision.follow.tracker import Track
-from vision.reading import Array
+from vision.training.perceptron import fit_perceptron
 from vision.training.playback import Playback
 from vision.training.recording import Gesture, Life, Recording, TrueDie, observe, record
 
-MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged
-NOISE = 0.04  # added to the features, so that no verdict hangs on a fine point of our own simulator
 Examples = dict[JudgeModel, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
 
 
@@ -113,25 +110,6 @@ def gather(played: Recording, examples: Examples) -> None:
             oracle.told |= {_true(die).life for die in replay.follower.ledger.dice if die.track}
 
 
-def fit(evidence: Array, labels: Array) -> list[Array]:
-    """The layers of one model."""
-    inputs, targets = torch.tensor(evidence, dtype=torch.float32), torch.tensor(labels, dtype=torch.float32)
-    members = []
-    for _ in range(MEMBERS):
-        model = nn.Sequential(nn.Linear(inputs.shape[1], UNITS), nn.ReLU(), nn.Linear(UNITS, targets.shape[1]))
-        optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-        for step in range(STEPS):
-            optimiser.param_groups[0]["lr"] = 0.02 * (1 - step / STEPS)
-            batch = torch.randint(len(inputs), (1024,))
-            logits = model(inputs[batch] + NOISE * torch.randn(len(batch), inputs.shape[1]))
-            optimiser.zero_grad()
-            nn.functional.binary_cross_entropy_with_logits(logits, targets[batch]).backward()
-            optimiser.step()
-        members.append([weight.detach().numpy().T for weight in model.parameters()])
-    hidden, hidden_bias, output, output_bias = zip(*members, strict=True)
-    return [np.hstack(hidden), np.hstack(hidden_bias), np.vstack(output) / MEMBERS, np.mean(output_bias, 0)]
-
-
 def main(
     work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 45 MB each.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
@@ -148,9 +126,7 @@ def main(
     for model, rows in examples.items():
         labels = np.array(list(rows.values()))
         print(f"{model}: {len(rows)} examples, {labels.sum(0)} of them true")
-        weights |= {
-            f"{model}_{name}": layer for name, layer in zip(LAYERS, fit(np.array(list(rows)), labels), strict=True)
-        }
+        weights |= fit_perceptron(model, np.array(list(rows)), labels)
     np.savez(out / "judge.npz", **weights)
 
 

@@ -58,7 +58,7 @@ class LabelledFolder:
         for label in self.labels:
             path, values = self.path / label.image, label.values if label.verdict == "ok" else None
             expect = label.expect or len(label.values or ())
-            yield Trial(str(path), load_picture(path), label.die, expect, values, label.dice, rig)
+            yield Trial(str(path), load_picture(path), label.die, expect, values, label.dice, rig, str(self.path))
 
     def _own_rig(self) -> Rig | None:
         empty, facts = self.path / "empty.jpg", self.path / "setup.json"

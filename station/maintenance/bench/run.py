@@ -7,7 +7,7 @@ from pathlib import Path
 from calibration import RigError
 from station.errors import StationError
 from station.maintenance.bench.score import Marks
-from station.maintenance.bench.trial import Trial
+from station.maintenance.bench.trial import Trial, answer
 from vision.annotate import annotate
 from vision.pictures import save_picture
 from vision.profile import Profile
@@ -18,9 +18,10 @@ from vision.reading import DieKind
 class Bench:
     """`misses` is a folder for annotated pictures of every throw that was not read right."""
 
-    def __init__(self, profile: Profile | None = None, misses: Path | None = None) -> None:
+    def __init__(self, profile: Profile | None = None, misses: Path | None = None, learn: bool = False) -> None:
         self.scores: dict[DieKind, Marks] = {}
-        self._profile, self._misses = profile, misses
+        self._profile, self._misses, self._learn = profile, misses, learn
+        self._table = ""
         self._readers: dict[DieKind, Reader] = {}
 
     def run(self, trial: Trial) -> None:
@@ -32,6 +33,10 @@ class Bench:
         except RigError as error:
             raise StationError(f"{trial.name}: {error}") from None
         ms = (time.perf_counter() - start) * 1000
+        if self._learn:
+            reader.memory = reader.memory.learned(trial.name, reading.dice, answer(trial, reading))
+        if trial.practice:
+            return
         outcome = self.scores.setdefault(trial.die, Marks(trial.die)).add(trial, reading, ms, reader.stopwatch.seconds)
         if self._misses and outcome not in ("right", "foul caught", "not marked"):
             path = Path(trial.name)
@@ -39,7 +44,9 @@ class Bench:
             save_picture(self._misses / name, annotate(trial.image, reading, trial.rig))
 
     def _reader(self, trial: Trial) -> Reader:
-        if trial.die not in self._readers or self._readers[trial.die].rig is not trial.rig:
+        if trial.table != self._table:
+            self._table, self._readers = trial.table, {}
+        if trial.die not in self._readers:
             profile = self._profile if self._profile and self._profile.die == trial.die else None
             self._readers[trial.die] = Reader(trial.die, trial.rig, profile)
         return self._readers[trial.die]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from vision.training.fonts import fonts
 
 THROWS_A_RIG = 100
 THROWS_A_SET = 10  # then the dice and the light are changed, and the box is moved
+PRACTICE, THROWS_A_TABLE = 50, 450  # for learning, each rig keeps its dice and its lamp
 FOUL_SHARE = 0.1
 _CAMERAS = (((1640, 1232), 62.2), ((1920, 1080), 70.0), ((2304, 1296), 66.0))
 _FOULS: dict[DieKind, list[render.Landing]] = {
@@ -23,7 +24,7 @@ _FOULS: dict[DieKind, list[render.Landing]] = {
 }
 
 
-def simulated_trials(die: DieKind, seed: int) -> Iterator[Trial]:
+def simulated_trials(die: DieKind, seed: int, learn: bool = False) -> Iterator[Trial]:
     """Endless. A rig that `calibrate` refuses is passed over, as its owner would have to mend it."""
     for number in count():
         rng = np.random.default_rng([seed, number, die == "d6"])
@@ -35,10 +36,13 @@ def simulated_trials(die: DieKind, seed: int) -> Iterator[Trial]:
             rig = calibrate(empty, tabletop.box.size_mm, fov_deg, 16)
         except RigError:
             continue
-        for first in range(0, THROWS_A_RIG, THROWS_A_SET):
+        sets, throws = (1, THROWS_A_TABLE) if learn else (THROWS_A_RIG // THROWS_A_SET, THROWS_A_SET)
+        for place in range(sets):
             turn = pick(rng, [0, 180]) + rng.uniform(-8, 8)
             box = replace(tabletop.box, centre=(rng.uniform(-10, 10), rng.uniform(-5, 5)), angle_deg=turn)
-            yield from _set(rng, f"{die}-{number}-{first // THROWS_A_SET}", die, view, tabletop, box, rig)
+            trials = _set(rng, f"{die}-{number}-{place}", die, view, tabletop, box, rig)
+            for at, trial in enumerate(islice(trials, throws)):
+                yield replace(trial, table=f"{die}-{number}", practice=learn and at < PRACTICE)
 
 
 def _camera(rng: Rng) -> tuple[render.View, float]:
@@ -54,7 +58,7 @@ def _set(
     style = render.random_style(rng, die, fonts=fonts(unseen=True), unseen=True)
     light, sensor, expect = render.random_light(rng), render.random_sensor(rng), 5 if die == "d6" else 1
     empty = render.draw_tabletop(view, replace(tabletop, box=box), light)
-    for number in range(THROWS_A_SET):
+    for number in count():
         foul = pick(rng, _FOULS[die]) if rng.random() < FOUL_SHARE else None
         dice: list[render.Die] = []
         for landing in [*[None] * (expect - 1), foul]:

@@ -38,6 +38,8 @@ class Trial:
     values: tuple[int, ...] | None
     dice: tuple[LabelledDie, ...] = ()
     rig: Rig | None = None
+    table: str = ""  # what is learned at one table is forgotten at the next
+    practice: bool = False  # it is learned from, but not marked
 
 
 def mark(trial: Trial, reading: Reading) -> Mark:
@@ -54,6 +56,14 @@ def mark(trial: Trial, reading: Reading) -> Mark:
     named = [foul for foul in fouls if any(_same(foul, die) for die in blamed)]
     unnamed = [foul for foul in fouls if foul not in named and foul.status != "outside"]
     return "wrong die blamed" if trial.dice and (unnamed or len(blamed) > len(named)) else "foul caught"
+
+
+def answer(trial: Trial, reading: Reading) -> tuple[int, ...]:
+    """What a table would count: a sure reading as it stands, right or wrong, and else the truth."""
+    if reading.verdict == "ok":
+        return tuple(die.value for die in reading.dice)
+    placed = tuple(true.value for seen in reading.dice for true in trial.dice if _same(true, seen))
+    return placed if sorted(placed) == sorted(trial.values or ()) else trial.values or ()
 
 
 def pairs(trial: Trial, reading: Reading) -> list[tuple[int, int]]:

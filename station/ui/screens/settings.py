@@ -9,6 +9,7 @@ from station.games.catalogue import title_of
 from station.insights.parts import COACHES, ODDS
 from station.play.sureness import describe, give_or_take
 from station.ui.app import App
+from station.ui.screens.learned import LearnedDice
 from station.ui.toolkit.menu import Menu, MenuItem
 
 SWITCH = {True: "on", False: "off"}
@@ -46,6 +47,12 @@ def settings_menu(app: App) -> Menu:
             choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
             choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
             *_camera_items(app),
+            choice("Learn the dice", "play.learn", SWITCH, "It learns each face from play, and so asks less often."),
+            MenuItem(
+                "What it has learned",
+                lambda: app.stack.push(LearnedDice(app)),
+                about="See the faces that it knows, or have it forget them.",
+            ),
             MenuItem(
                 "Back up to USB",
                 partial(app.in_background, _back_up),
@@ -55,6 +62,11 @@ def settings_menu(app: App) -> Menu:
                 "Fault report to USB",
                 partial(app.in_background, _report),
                 about="A file to send to whoever helps you.",
+            ),
+            MenuItem(
+                "Misreads to USB",
+                partial(app.in_background, partial(_save_cases, app)),
+                about="The pictures of throws that were asked about or corrected, with no names.",
             ),
         ]
 
@@ -91,6 +103,13 @@ def _back_up() -> str:
     from station.maintenance.backup import to_usb
 
     return f"Backed up to the USB stick as {to_usb().name}"
+
+
+def _save_cases(app: App) -> str:
+    from station.maintenance.bench.cases import cases_to_usb
+
+    count, folder = cases_to_usb(app.journal)
+    return f"Saved {count} on the USB stick, in {folder.name}"
 
 
 def _report() -> str:
