@@ -10,7 +10,7 @@ from vision.follow.features import Rest, arrival
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import CUP, CUP_ODDS, CUP_REACH, KNOCKED, MOVED_OFF, MOVED_OFF_S, PLAIN
+from vision.follow.thresholds import CUP, CUP_ODDS, CUP_REACH, KNOCKED, LIKELY, MOVED_OFF, MOVED_OFF_S, PLAIN, UNMOVED
 from vision.follow.tracker import Track
 from vision.reading import SeenDie
 
@@ -50,6 +50,8 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
     matches = []
     for row, die in enumerate(dice):
         partner, chance = (known[pairs[row]], chances[row][pairs[row]]) if row in pairs else (None, 0.0)
+        if max(chance, die.seen.confidence) < LIKELY:  # it may be no die, and must not stand in for a keeper
+            partner, chance = None, 0.0
         thrown = (1 - chance) * _poured(die, judge.thrown(die, dice)) if die.track.arrivals else 0.0
         matches.append(Pairing(die.track, die.seen, partner, chance, thrown))
     return matches
@@ -76,11 +78,15 @@ def _poured(die: RestingDie, chance: float) -> float:
 
 
 def knocked_keepers(matches: Sequence[Pairing], known: Sequence[KnownDie], judge: Judge) -> list[KnownDie]:
-    """The standing dice that no longer show as they did, and may have been knocked over and not picked up."""
-    unchanged = [die.known for die in matches if die.same >= 0.5 and not die.turned]
+    """The standing dice that may have been knocked over and not picked up.
+
+    A thrown die can pass for such a keeper, by showing its face or by taking its spot.
+    """
+    unchanged = [die.known for die in matches if die.same > UNMOVED and not die.turned]
     gone = [each for each in known if each.stands and each.track and not each.pocketed and each not in unchanged]
     loose = [RestingDie(die.track, die.seen) for die in matches if die.track.arrivals and die.known not in unchanged]
-    return [each for each in gone if loose and judge.knocked(each, gone, loose) > KNOCKED]
+    turned = [die.known for die in matches if die.same >= 0.5 and die.turned]
+    return [each for each in gone if loose and (judge.knocked(each, gone, loose) > KNOCKED or each in turned)]
 
 
 def _gain(chance: float) -> float:

@@ -1,10 +1,12 @@
 """The cheap questions about a frame: has anything changed, has the camera moved, and does a die lie still?"""
 
+import math
+
 import cv2
 import numpy as np
 
 from vision.follow.observation import Detection
-from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, NOISE_MEANS, SAME_FACE
+from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, NOISE_MEANS
 from vision.reading import Array
 
 _GRID = np.mgrid[0.08:0.92:6j, 0.08:0.92:5j].reshape(2, -1).T
@@ -47,18 +49,18 @@ def camera_shift(before: Array, now: Array, hands: Array) -> Array:
     return np.asarray(shift * (2 * agreeing > len(flows)))
 
 
-def has_turned(before: Array, now: Array, die: Detection) -> bool:
-    """Whether a die's marks differ between two full frames. The detector's frame is too small to show them."""
-    around, face = _marks(before, die), _marks(now, die)[3:-3, 3:-3]
+def likeness(before: Array, now: Array, die: Detection) -> float:
+    """The correlation of a die's marks in two full frames, or NaN if they are faint. The camera may have swayed."""
+    around, face = _marks(before, die), _marks(now, die)[5:-5, 5:-5]
     plain = cv2.meanStdDev(face)[1].max() < NOISE_LEVELS
-    return not plain and bool(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max() < SAME_FACE)
+    return math.nan if plain else float(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _marks(image: Array, die: Detection) -> Array:
     """A close-up without its shading. It takes in the sides, since a numeral on top may look alike when turned."""
-    side = max(4, round(die.size))
+    side = max(4, round(1.16 * die.size))
     crop = cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y))
-    crop = cv2.resize(crop, (25, 25), interpolation=cv2.INTER_AREA).astype(np.float32)
+    crop = cv2.resize(crop, (29, 29), interpolation=cv2.INTER_AREA).astype(np.float32)
     return np.asarray(crop - cv2.GaussianBlur(crop, (0, 0), 3))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from vision.follow.motion import has_turned
+from vision.follow.motion import likeness
 from vision.follow.observation import Detection
-from vision.follow.thresholds import CERTAIN, FACELESS, LIKELY, PLAIN, SAME_SPOT, TILTED_DEG
+from vision.follow.thresholds import CERTAIN, FACELESS, LIKELY, PLAIN, SAME_FACE, SAME_SPOT, TILTED_DEG
 from vision.follow.tracker import Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.verdict import joined
@@ -47,7 +47,7 @@ def resting_dice(tracks: Sequence[Track]) -> list[RestingDie]:
 def check_still(track: Track) -> bool:
     """A die that has turned on its spot since the last check begins its rest anew."""
     earlier, track.earlier = track.earlier, track.image
-    if earlier is not None and track.image is not None and has_turned(earlier, track.image, track.die):
+    if earlier is not None and track.image is not None and likeness(earlier, track.image, track.die) < SAME_FACE:
         track.since = track.seen
     return track.at_rest
 

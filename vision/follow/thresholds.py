@@ -21,6 +21,7 @@ COVERED = 0.3  # the share of a spot that a hand hides before the die there is t
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
 MOVED_OFF, MOVED_OFF_S = 1.2, 0.35  # how far from a spot, and how much later, a die that leaves it is next seen
 SAME_FACE = 0.8  # the correlation of two close-ups of a die at rest; one that spins or rocks on its spot has far less
+UNTURNED = 0.9  # above this a die lies still, although a swaying camera makes the detector say that it rolls
 CUP, CUP_REACH = 0.1, 4  # the share of a spot's surroundings that a cup covers; a hand passes for half as much
 HISTORY_S = 1.6  # from the hand's arrival to the end of nearly any throw
 
@@ -51,5 +52,6 @@ ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
 ASK = 0.05  # and above this it is asked about a whole roll
 CUP_ODDS = 60  # a cup makes a throw this much likelier: most of the way from a question to a count
 MENTION = 0.3  # above this, dice that show the same faces as before are said not to have been counted
+UNMOVED = 0.95  # that a die is a keeper, before it goes unasked whether the keeper was knocked over
 KNOCKED = 0.2  # that a keeper was knocked over: above this the table is asked
 PROVEN = 0.85  # that a die went out, or was left out of a throw, before a re-roll is called for it

@@ -2,11 +2,23 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from vision.follow.motion import likeness
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, FREE, GONE_S, HISTORY_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S, STRAGGLER_S
+from vision.follow.thresholds import (
+    COVERED,
+    FREE,
+    GONE_S,
+    HISTORY_S,
+    NEW_DIE,
+    REST_S,
+    SAME_SPOT,
+    SPUN_S,
+    STRAGGLER_S,
+    UNTURNED,
+)
 from vision.reading import Array, SeenDie
 
 MOST_ARRIVALS = 3
@@ -75,9 +87,11 @@ class Tracker:
 
     def update(self, observation: Observation, image: Array) -> Moment:
         t, (across, down) = observation.t, observation.shift
-        free, loose = list(observation.dice), []
         for track in self.tracks:
             track.die = track.die._replace(x=track.die.x + across, y=track.die.y + down)
+        observation = replace(observation, dice=tuple(self._checked(die, image) for die in observation.dice))
+        free, loose = list(observation.dice), []
+        for track in self.tracks:
             die = min(free, key=track.die.apart, default=None)
             if die and die.apart(track.die) < SAME_SPOT:
                 free.remove(die)
@@ -103,6 +117,12 @@ class Tracker:
         self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, vouched=t, image=image, cover=0.0))
         self._arrive(track)
         return track
+
+    def _checked(self, die: Detection, image: Array) -> Detection:
+        """A die that seems to roll on a resting die's spot does not, if its marks are as they were."""
+        spots = (track for track in self.tracks if die.moves and track.rested and die.apart(track.die) < SAME_SPOT)
+        still = any(track.earlier is not None and likeness(track.earlier, image, die) > UNTURNED for track in spots)
+        return die._replace(rolling=0.0) if still else die
 
     def _arrive(self, track: Track) -> None:
         track.arrivals = [*track.arrivals[: MOST_ARRIVALS - 1], tuple(self.history)]

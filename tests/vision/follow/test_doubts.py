@@ -2,18 +2,20 @@
 
 import gc
 import weakref
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from support.sitting import Sitting
 
 from vision.follow import handling
 from vision.follow.account import account_for
 from vision.follow.ledger import KnownDie, Ledger
-from vision.follow.matching import Pairing
-from vision.follow.observation import Detection
+from vision.follow.matching import Pairing, knocked_keepers, match
+from vision.follow.observation import Detection, Observation
 from vision.follow.proposal import Doubts, make_roll
-from vision.follow.rest import resting_dice
-from vision.follow.tracker import Track
+from vision.follow.rest import RestingDie, resting_dice
+from vision.follow.tracker import Track, Tracker
 from vision.reading import SeenDie
 
 
@@ -49,6 +51,35 @@ def test_something_with_no_face_is_not_a_die_too_many(confidence, dice):
 def test_what_may_have_been_a_throw_is_mentioned_although_no_die_lies_there():
     assert handling.notice(0, [], 1, thrown=0.48).kind == "placed"
     assert handling.notice(0, [], 1, thrown=0.05) is None
+
+
+@pytest.mark.parametrize(
+    ("face", "same", "knocked", "asked"),
+    [(3, 0.74, 0.9, True), (6, 0.9, 0.0, True), (3, 0.74, 0.0, False), (3, 0.99, 0.9, False)],
+)
+def test_a_thrown_die_does_not_pass_for_the_keeper_that_it_knocked(face, same, knocked, asked):
+    keeper, landed = KnownDie(seen(3), 3, stands=True, track=track()), track()
+    landed.arrivals = [()]
+    pairings = [Pairing(landed, seen(face), keeper, same, 1 - same), Pairing(landed, seen(5, x=99), None, 0, 1)]
+    assert knocked_keepers(pairings, [keeper], SimpleNamespace(knocked=lambda *_: knocked)) == [keeper] * asked
+
+
+@pytest.mark.parametrize(("confidence", "stands_in"), [(0.12, False), (0.99, True)])
+def test_what_is_hardly_a_die_does_not_stand_in_for_a_keeper_that_has_gone(confidence, stands_in):
+    keeper = KnownDie(seen(1), 1, stands=True)
+    (pairing,) = match([RestingDie(track(), seen(1, "unsure", confidence))], [keeper], None, None)
+    assert (pairing.known is keeper) == stands_in
+
+
+@pytest.mark.parametrize(("change", "at_rest"), [(lambda image: np.roll(image, 4, 1), True), (np.rot90, False)])
+def test_a_die_that_only_sways_with_the_camera_stays_at_rest(change, at_rest):
+    image = np.full((100, 100, 3), 220, np.uint8)
+    image[40:46, 40:46] = image[54:60, 54:60] = 0
+    tracker = Tracker()
+    for t, rolling, frame in [(0, 0, image), (0.2, 0, image), (0.3, 0.9, np.ascontiguousarray(change(image)))]:
+        dice = (Detection(50, 50, 40, 0.9, rolling),)
+        tracker.update(Observation(t, dice, np.zeros((10, 10, 3), np.uint8), (10, 10)), frame)
+    assert [track.at_rest for track in tracker.tracks] == [at_rest]
 
 
 def test_a_keeper_that_shows_another_face_stays_in_doubt_while_a_die_is_missing():
