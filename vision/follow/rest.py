@@ -70,7 +70,8 @@ def search(read: Read, image: Array, tracker: Tracker, count: int) -> None:
     tracks = [track for track in tracker.tracks if track.at_rest and not track.stirred]
     for seen in _share_out(read(image, [track.die for track in tracks if not track.refuted], count, True), tracks):
         untracked = all(_spot(seen).apart(track.die) > NEAR / 2 for track in tracker.tracks if track not in tracks)
-        if untracked and seen.confidence > (PLAIN if seen.status == "outside" else LIKELY):
+        fair = seen.status != "outside" and (seen.tilt_deg or 0) < TILTED_DEG  # a shadow can pass for a leaning die
+        if untracked and seen.confidence > (LIKELY if fair else PLAIN):
             tracker.adopt(_spot(seen), image).readings.append(seen)
 
 

@@ -62,9 +62,14 @@ class Track:
         return self.arrived > -math.inf
 
     @property
-    def at_rest(self) -> bool:
+    def stillness(self) -> float:
+        """How long it has been still, as a share of the time that makes a rest."""
         spun = self.vouched == -math.inf and self.since - self.born > SPUN_S
-        return self.seen - self.since >= (SPUN_S if spun else REST_S)
+        return (self.seen - self.since) / (SPUN_S if spun else REST_S)
+
+    @property
+    def at_rest(self) -> bool:
+        return self.stillness >= 1
 
     @property
     def refuted(self) -> bool:
@@ -130,13 +135,18 @@ class Tracker:
 
     def _hit(self, track: Track, die: Detection, observation: Observation, image: Array) -> None:
         cover = observation.cover(die)
+        if track.at_rest and die.moves and cover.hand > COVERED:  # a hand closes on it, which does not undo its rest
+            self._miss(track, observation, image)
+            return
         uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
         if die.moves or uncovered or (die.rolling > FREE and not track.rested):
-            track.since, track.cover, track.earlier = observation.t, 1.0, image
+            track.since, track.cover = observation.t, 1.0
         if cover.hand <= track.cover + 0.02:
             track.image, track.cover = image, cover.hand
         track.die, track.reach = die, self.reach
         track.seen, track.hidden, track.stirred, track.bare_since = observation.t, False, False, math.inf
+        if track.stillness < 0.4:  # the frame in which it last moved is blurred, so a later one is better
+            track.earlier = image
         if track.at_rest and track.arrived == track.since and any(track.readings[-1:]):
             track.vouched = observation.t
 

@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +15,7 @@ from vision.follow.ledger import KnownDie, Ledger
 from vision.follow.matching import Pairing, knocked_keepers, match
 from vision.follow.observation import Detection, Observation
 from vision.follow.proposal import Doubts, make_roll
-from vision.follow.rest import RestingDie, resting_dice
+from vision.follow.rest import RestingDie, resting_dice, search
 from vision.follow.tracker import Track, Tracker
 from vision.reading import SeenDie
 
@@ -80,6 +81,22 @@ def test_a_die_that_only_sways_with_the_camera_stays_at_rest(change, at_rest):
         dice = (Detection(50, 50, 40, 0.9, rolling),)
         tracker.update(Observation(t, dice, np.zeros((10, 10, 3), np.uint8), (10, 10)), frame)
     assert [track.at_rest for track in tracker.tracks] == [at_rest]
+
+
+def test_a_hand_that_closes_on_a_die_does_not_undo_its_rest():
+    tracker, image = Tracker(), np.zeros((100, 100, 3), np.uint8)
+    for t, rolling, hand in [(0, 0, 0), (0.2, 0, 0), (0.3, 0.6, 200)]:
+        maps = np.full((10, 10, 3), (hand, 0, hand), np.uint8)
+        tracker.update(Observation(t, (Detection(50, 50, 40, 0.9, rolling),), maps, (10, 10)), image)
+    assert [(track.at_rest, track.hidden) for track in tracker.tracks] == [(True, True)]
+
+
+@pytest.mark.parametrize(("tilt_deg", "confidence", "found"), [(26, 0.7, 0), (26, 0.99, 1), (0, 0.7, 1)])
+def test_a_shadow_that_only_the_search_finds_is_no_cocked_die(tilt_deg, confidence, found):
+    tracker, image = Tracker(), np.zeros((100, 100, 3), np.uint8)
+    tracker.update(Observation(0, (), image, (1, 1)), image)
+    search(lambda *_: [replace(seen(6, "unsure", confidence), tilt_deg=tilt_deg)], image, tracker, 1)
+    assert len(tracker.tracks) == found
 
 
 def test_a_keeper_that_shows_another_face_stays_in_doubt_while_a_die_is_missing():
