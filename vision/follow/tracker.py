@@ -124,9 +124,10 @@ class Tracker:
         return track
 
     def _checked(self, die: Detection, image: Array) -> Detection:
-        """A die that seems to roll on a resting die's spot does not, if its marks are as they were."""
-        spots = (track for track in self.tracks if die.moves and track.rested and die.apart(track.die) < SAME_SPOT)
-        still = any(track.earlier is not None and likeness(track.earlier, image, die) > UNTURNED for track in spots)
+        """A die that seems to roll on a spot where it has long lain does not, if its marks are as they were."""
+        lain = (track for track in self.tracks if track.rested or track.seen - track.born > SPUN_S / 2)
+        frames = (track.earlier for track in lain if die.rolling > FREE and die.apart(track.die) < SAME_SPOT)
+        still = any(earlier is not None and likeness(earlier, image, die) > UNTURNED for earlier in frames)
         return die._replace(rolling=0.0) if still else die
 
     def _arrive(self, track: Track) -> None:
