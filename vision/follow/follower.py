@@ -24,6 +24,7 @@ from vision.follow.thresholds import (
     LINGER_S,
     LOOK_AGAIN_S,
     MISSING_S,
+    PARKED_S,
     PROVEN,
     STRAGGLER_S,
 )
@@ -193,9 +194,10 @@ class Follower:
         return tuple(moments[int(at)].observation.small for at in np.linspace(0, len(moments) - 1, MOMENTS))
 
     def _close(self) -> None:
-        """Everything so far is accounted for."""
+        """Everything so far is accounted for, except what has just come and may yet be read as a die."""
         for track in self._tracker.tracks:
-            track.arrivals, track.covered_s = [], 0.0
+            unread = not any(track.readings) and self._activity.t - track.arrived < PARKED_S
+            track.arrivals, track.covered_s = track.arrivals if unread else [], 0.0
         self._activity.flight.clear()
         self.glancing = False
         self.reconsider()

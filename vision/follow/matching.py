@@ -85,8 +85,18 @@ def knocked_keepers(matches: Sequence[Pairing], known: Sequence[KnownDie], judge
     unchanged = [die.known for die in matches if die.same > UNMOVED and not die.turned]
     gone = [each for each in known if each.stands and each.track and not each.pocketed and each not in unchanged]
     loose = [RestingDie(die.track, die.seen) for die in matches if die.track.arrivals and die.known not in unchanged]
-    turned = [die.known for die in matches if die.same >= 0.5 and die.turned]
-    return [each for each in gone if loose and (judge.knocked(each, gone, loose) > KNOCKED or each in turned)]
+    if not loose:
+        return []
+    shown = {die.known: die for die in matches if die.same >= 0.5}
+    released = min(arrival(die.track).start_t for die in loose)
+
+    def plainly(keeper: KnownDie) -> bool:
+        """It shows another face, or it left its spot among flying dice with no hand near."""
+        if keeper in shown:
+            return shown[keeper].turned
+        return bool(keeper.track and not keeper.track.covered_s and released - keeper.track.vouched < MOVED_OFF_S)
+
+    return [each for each in gone if judge.knocked(each, gone, loose) > KNOCKED or plainly(each)]
 
 
 def _gain(chance: float) -> float:

@@ -16,7 +16,7 @@ from vision.follow.matching import Pairing, knocked_keepers, match
 from vision.follow.observation import Detection, Observation
 from vision.follow.proposal import Doubts, make_roll
 from vision.follow.rest import RestingDie, resting_dice, search
-from vision.follow.tracker import Track, Tracker
+from vision.follow.tracker import Moment, Track, Tracker
 from vision.reading import SeenDie
 
 
@@ -55,12 +55,20 @@ def test_what_may_have_been_a_throw_is_mentioned_although_no_die_lies_there():
 
 
 @pytest.mark.parametrize(
-    ("face", "same", "knocked", "asked"),
-    [(3, 0.74, 0.9, True), (6, 0.9, 0.0, True), (3, 0.74, 0.0, False), (3, 0.99, 0.9, False)],
+    ("face", "same", "covered_s", "knocked", "asked"),
+    [
+        (3, 0.74, 0, 0.9, True),
+        (3, 0.74, 0, 0.0, False),
+        (3, 0.99, 0, 0.9, False),
+        (6, 0.9, 0, 0.0, True),
+        (6, 0.1, 0, 0.0, True),
+        (6, 0.1, 0.3, 0.0, False),
+    ],
 )
-def test_a_thrown_die_does_not_pass_for_the_keeper_that_it_knocked(face, same, knocked, asked):
-    keeper, landed = KnownDie(seen(3), 3, stands=True, track=track()), track()
-    landed.arrivals = [()]
+def test_a_thrown_die_does_not_pass_for_the_keeper_that_it_knocked(face, same, covered_s, knocked, asked):
+    keeper = KnownDie(seen(3), 3, stands=True, track=replace(track(), vouched=0.9, covered_s=covered_s))
+    moment = Moment(Observation(1.0, (), np.zeros((10, 10, 3), np.uint8), (10, 10)), ())
+    landed = replace(track(), arrivals=[(moment,)])
     pairings = [Pairing(landed, seen(face), keeper, same, 1 - same), Pairing(landed, seen(5, x=99), None, 0, 1)]
     assert knocked_keepers(pairings, [keeper], SimpleNamespace(knocked=lambda *_: knocked)) == [keeper] * asked
 
