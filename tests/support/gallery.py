@@ -79,6 +79,9 @@ def walk(user, names):
     yield from _just_roll(user)
     user.choose("Settings")
     yield "settings"
+    user.choose("What it has learned")
+    yield "learned"
+    user.press(UNDO)
 
 
 def _just_roll(user):

@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -50,6 +52,13 @@ def test_what_was_learned_outlasts_a_restart_and_can_still_be_undone():
         user.app.take_up(user.app.journal.unfinished())
         user.app.write(Undone())
         assert learned(user) == [3]
+
+
+def test_a_version_1_file_opens():
+    (home() / "learned").mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[2] / "fixtures" / "learned-1.npz", home() / "learned" / "d12.npz")
+    with running_app(size=None) as user:
+        assert learned(user) == [7, 7, 11, 4]
 
 
 def test_just_roll_learns_and_unlearns():
