@@ -31,6 +31,14 @@ class Announcement:
         return self.cue is Cue.ROLL_AGAIN
 
 
+DIE_TOO_MANY = Announcement(
+    Cue.CHECK,
+    "A die too many",
+    "The roll stands: call the referee if it is wrong",
+    "There is a die too many. The roll stands.",
+)
+
+
 def ready(match: Match, news: str = "") -> Announcement:
     """Whose move it is."""
     if not (waiting := match.waiting):

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Protocol
 
 from hardware.signals import Cue
@@ -18,6 +19,7 @@ from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion,
 from vision.reading import Reading
 
 MOST_WAITING = 16  # throws kept while a question is open; any more are only put on record
+LATE_S = 2.0  # a die too many that shows so soon after a roll was thrown with it
 
 
 class ThrowSource(Protocol):
@@ -52,6 +54,7 @@ class MatchSession:
         self.announcement = announcements.ready(self.match)
         self._frozen = ""
         self._stray: ObservedThrow | None = None
+        self._counted_at = 0  # the entry of the latest throw that counted
         self._first_try: ObservedThrow | None = (
             None  # at the roll that is due, if some of its dice had to be thrown again
         )
@@ -195,6 +198,9 @@ class MatchSession:
             if waiting.can_roll:
                 self._ask(sighting)
             return
+        if isinstance(sighting, OpenQuestion) and (roll := self._roll_thrown_with(sighting)):
+            self._reopen(roll, sighting)
+            return
         self.seen, self.offer = seen, ()
         if self.handover or not waiting.can_roll:
             self._out_of_turn(seen, waiting.card)
@@ -210,6 +216,21 @@ class MatchSession:
             self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s roll?", seen, (seen.values,)))
         else:
             self._count(seen, seen.values)
+
+    def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
+        """The roll that was just counted, if a hand or cup was hiding one die too many."""
+        roll = self.seen if self._counted_at == self.sheet.seq else None
+        return roll if roll and question.kind == "extra" and question.seen.t - roll.t < LATE_S else None
+
+    def _reopen(self, roll: ObservedThrow, question: OpenQuestion) -> None:
+        if self.in_event:
+            self._reject(question.seen, "A die too many showed after the roll was counted")
+            self.announcement = announcements.DIE_TOO_MANY
+            self._look()
+        else:
+            self._carry_on(self._append(Undone()))
+            self.seen, self._first_try = replace(question.seen, expected=roll.expected), roll
+            self._ask(replace(question, seen=self.seen, options=tuple(dict.fromkeys((roll.values, *question.options)))))
 
     def _ask(self, question: OpenQuestion) -> None:
         count, faces = ExpectedRoll.by(self.match).count, range(1, self.match.setup.card.FACES + 1)
@@ -246,7 +267,7 @@ class MatchSession:
         )
         about_faces = not self.question or self.question.kind == "unsure"  # other answers need not be what lies there
         self._play(entry, "" if asked else wording.hidden_keepers(seen.reading))
-        self.seen = seen
+        self.seen, self._counted_at = seen, self.sheet.seq
         if about_faces:
             self._readings[self.sheet.seq] = seen.reading
             self._teach(self.sheet.seq, dice)

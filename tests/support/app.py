@@ -134,9 +134,9 @@ class User:
         for value in values:
             self.throw(value)
 
-    def ask(self, kind, *values, options=None, text="What happened?"):
+    def ask(self, kind, *values, options=None, text="What happened?", t=0.0):
         options = (values,) if options is None else options
-        self.see(OpenQuestion(kind, text, seen(self.expected, *values), options))
+        self.see(OpenQuestion(kind, text, replace(seen(self.expected, *values), t=t), options))
 
 
 def presses(user, job):

@@ -208,3 +208,29 @@ def test_a_throw_made_too_early_is_not_offered_turns_later(user):
         user.app.write(Rolled(dice=(value,)))
     user.app.do("next")
     assert (user.match.waiting.player, user.session.question) == ("Denise", None)
+
+
+def test_a_die_too_many_that_shows_late_reopens_the_roll(user):
+    user.start()
+    user.roll(4, 10)
+    user.ask("extra", 7, 10, options=((7,), (10,)), t=1.1)
+    assert rolls(user) == [4] and user.session.question.options == ((10,), (7,))
+    user.press(DOWN, CONFIRM)
+    assert rolls(user) == [4, 7] and user.match.waiting.player == "Larry"
+
+
+def test_two_dice_thrown_after_a_pause_are_the_next_roll(user):
+    user.start()
+    user.roll(4)
+    user.ask("extra", 7, 10, options=((7,), (10,)), t=3.0)
+    user.press(CONFIRM)
+    assert rolls(user) == [4, 7]
+
+
+def test_in_an_event_a_late_die_too_many_goes_on_record_and_the_roll_stands(user, monkeypatch):
+    monkeypatch.setattr(user.app.tournament, "tick", lambda table: False)  # no desk has seated this match
+    user.start(event="Spring Cup")
+    user.roll(10)
+    user.ask("extra", 7, 10, options=((7,), (10,)), t=1.1)
+    assert rolls(user) == [10] and not user.session.question and "A die too many" in user.words
+    assert len(user.session.sheet.rejected) == 1
