@@ -15,16 +15,36 @@ OscillatorNode.prototype.start = function (at) {
   window.rang = this.context.state === "running";
   start.call(this, at);
 }"""
+# Marks a page from a form's posting until it is refused, or the next page comes.
+MARK_POSTS = """const { fetch } = window;
+window.fetch = async (url, options) => {
+  const mark = (on) => options?.method === "POST" && document.body.toggleAttribute("data-posting", on);
+  mark(true);
+  const response = await fetch(url, options).catch((error) => (mark(false), Promise.reject(error)));
+  mark(response.ok);
+  return response;
+}"""
+
+
+@pytest.fixture(autouse=True)
+def mark_posts(page):
+    page.context.add_init_script(MARK_POSTS)
+
+
+def click(page, button):
+    """The live stream can show a form's result before the page is left for it, which would cut the next step short."""
+    button.click()
+    expect(page.locator("[data-posting], dialog:not([open])")).to_have_count(0)
 
 
 def press(page, name):
-    page.locator("main").get_by_role("button", name=name, exact=True).click()
+    click(page, page.locator("main").get_by_role("button", name=name, exact=True))
 
 
 def answer(page, label, *says):
     for words in says:
         expect(page.get_by_role("dialog")).to_contain_text(words)
-    page.get_by_role("dialog").get_by_role("button", name=label).click()
+    click(page, page.get_by_role("dialog").get_by_role("button", name=label))
 
 
 def field(page, player, label="Rolls"):
