@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from unittest import mock
 
-import cv2
 import pygame
+import zxingcpp
 from support.app import SILENT, running_app
 from support.event import Browser, eventually
 from support.programs import need
@@ -42,8 +42,8 @@ def scan(user):
         user.choose("Yes")
     eventually(lambda: user.step() or "Scan the code" in user.words)
     picture = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
-    url, *_ = cv2.QRCodeDetector().detectAndDecode(cv2.resize(picture, None, fx=2, fy=2))
-    return url.replace("localhost", "127.0.0.1")
+    (code,) = zxingcpp.read_barcodes(picture.copy(), zxingcpp.BarcodeFormat.QRCode)  # Debian's OpenCV decodes none
+    return code.text.replace("localhost", "127.0.0.1")
 
 
 def meanwhile(user, *calls):
