@@ -35,9 +35,10 @@ def tumbling(rng: Rng, through: Sequence[Array], end: Die, braking: float = 1.8)
 
 def spinning(end: Die, seconds: float) -> DrawnPath:
     """Twirling on the spot like a top, with another face up, until it drops to lie as `end`."""
+    tilt_deg = 65 if end.style.kind == "d6" else 45  # well off any face, for a die that lay flat would not drop
 
     def path(share: float) -> Die:
-        tipped = leaning(end, heading(0), 65 * min(1, (1 - share) * seconds / 0.2))
+        tipped = leaning(end, heading(0), tilt_deg * min(1, (1 - share) * seconds / 0.2))
         return replace(tipped, rotation=turn(UP, 500 * seconds * (1 - share) ** 1.3) @ tipped.rotation)
 
     return path
