@@ -9,6 +9,7 @@ from calibration import Lens
 from vision.bodies import Body, BodyNet
 from vision.crops import FINDER_SPAN, spin
 from vision.finder import Finder
+from vision.fouls import PLAIN_FIT
 from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera
 from vision.stopwatch import Stopwatch
@@ -19,7 +20,7 @@ _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
 _UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
-_RING = [spin(turn * np.pi / 3)[0] * 0.95 for turn in range(6)]  # where a touching die may be, in spans
+_RING = [spin(turn * np.pi / 3)[0] for turn in range(6)]  # the ways in which a touching die is looked for
 
 
 class Search:
@@ -50,7 +51,7 @@ class Search:
             if spare > (0 if usual_span else patience):
                 break
         if sure < (expect or 0):
-            found = _distinct(found + self._neighbours(image, lens, found))
+            found = self._with_neighbours(image, lens, found)
             sure = sum(body.presence > _SURE for body in found)
         return found[: max(sure, expect or len(found))]
 
@@ -64,15 +65,23 @@ class Search:
             return found
         found = _distinct(found + self._candidates(image, lens, span, found, keen=True))
         if len(found) < expect:
-            found = _distinct(found + self._neighbours(image, lens, found))
+            found = self._with_neighbours(image, lens, found)
         return found[: max(expect, sum(body.presence > _SURE for body in found))]
 
-    def _neighbours(self, image: Array, lens: Lens, found: Sequence[Body]) -> list[Body]:
-        """Dice that touch those found. The finder may take a pair for one."""
+    def _with_neighbours(self, image: Array, lens: Lens, found: Sequence[Body]) -> list[Body]:
+        """Adds dice that touch those found. The finder may take a pair for one."""
+        found = [die for body in found for die in self._halves(image, lens, body)]
         dice = [body.aim for body in found if body.presence > _SURE]
-        beside = [die.moved(step, 1) for die in dice for step in _RING]
+        beside = [die.moved(0.95 * step, 1) for die in dice for step in _RING]
         aims = [aim for aim in beside if not any(_is_twin(aim, die) for die in dice)]
-        return [body for body in self._bodies(image, lens, aims, dice) if body.presence > _SURE]
+        return _distinct(found + [body for body in self._bodies(image, lens, aims, dice) if body.presence > _SURE])
+
+    def _halves(self, image: Array, lens: Lens, body: Body) -> list[Body]:
+        """A body that fits badly may lie across two dice, each of which fits well."""
+        aims = [body.aim.moved(0.4 * step, 0.9) for step in _RING if body.fits[-1] < PLAIN_FIT]
+        bodies = self._bodies(image, lens, aims)
+        dice = _distinct([die for die in bodies if die.presence > _SURE and die.fits[-1] > PLAIN_FIT])
+        return dice if len(dice) > 1 else [body]
 
     def _candidates(
         self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool, window: Window = WHOLE
