@@ -54,6 +54,7 @@ class MatchSession:
         self.announcement = announcements.ready(self.match)
         self._frozen = ""
         self._stray: ObservedThrow | None = None
+        self._reopened: OpenQuestion | None = None  # the question for which a roll was taken back
         self._counted_at = 0  # the entry of the latest throw that counted
         self._first_try: ObservedThrow | None = (
             None  # at the roll that is due, if some of its dice had to be thrown again
@@ -169,6 +170,9 @@ class MatchSession:
                 self._count(question.seen, dice, asked=True)
             case "again":
                 self._throw_again(question)
+            case "dismiss" if question and question is self._reopened:
+                self._drop(question, "Not counted")
+                self._write(Redone())
             case "dismiss" if question:
                 self._drop(question, "Not counted")
                 self.announcement = announcements.ready(self.match, "That was not counted")
@@ -231,6 +235,7 @@ class MatchSession:
             self._carry_on(self._append(Undone()))
             self.seen, self._first_try = replace(question.seen, expected=roll.expected), roll
             self._ask(replace(question, seen=self.seen, options=tuple(dict.fromkeys((roll.values, *question.options)))))
+            self._reopened = self.question
 
     def _ask(self, question: OpenQuestion) -> None:
         count, faces = ExpectedRoll.by(self.match).count, range(1, self.match.setup.card.FACES + 1)

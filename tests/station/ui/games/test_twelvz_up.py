@@ -219,6 +219,14 @@ def test_a_die_too_many_that_shows_late_reopens_the_roll(user):
     assert rolls(user) == [4, 7] and user.match.waiting.player == "Larry"
 
 
+def test_a_reopened_roll_stands_if_the_question_is_dismissed(user):
+    user.start()
+    user.roll(10)
+    user.ask("extra", 7, 10, options=((7,), (10,)), t=1.1)
+    user.press(UNDO)
+    assert rolls(user) == [10] and not user.session.question and "Put back" in user.words
+
+
 def test_two_dice_thrown_after_a_pause_are_the_next_roll(user):
     user.start()
     user.roll(4)
