@@ -222,9 +222,12 @@ class MatchSession:
             self._count(seen, seen.values)
 
     def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
-        """The roll that was just counted, if a hand or cup was hiding one die too many."""
-        roll = self.seen if self._counted_at == self.sheet.seq else None
-        return roll if roll and question.kind == "extra" and question.seen.t - roll.t < LATE_S else None
+        """The roll that was just counted, if it still lies there beside a die too many that a hand or cup had hidden."""
+        roll = self.seen
+        if not roll or self._counted_at != self.sheet.seq or question.kind != "extra":
+            return None
+        lies_there = sorted(roll.values) in map(sorted, question.options)
+        return roll if lies_there and question.seen.t - roll.t < LATE_S else None
 
     def _reopen(self, roll: ObservedThrow, question: OpenQuestion) -> None:
         if self.in_event:
@@ -234,7 +237,8 @@ class MatchSession:
         else:
             self._carry_on(self._append(Undone()))
             self.seen, self._first_try = replace(question.seen, expected=roll.expected), roll
-            self._ask(replace(question, seen=self.seen, options=tuple(dict.fromkeys((roll.values, *question.options)))))
+            others = (dice for dice in question.options if sorted(dice) != sorted(roll.values))
+            self._ask(replace(question, seen=self.seen, options=(roll.values, *others)))
             self._reopened = self.question
 
     def _ask(self, question: OpenQuestion) -> None:

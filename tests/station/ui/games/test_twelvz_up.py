@@ -227,12 +227,13 @@ def test_a_reopened_roll_stands_if_the_question_is_dismissed(user):
     assert rolls(user) == [10] and not user.session.question and "Put back" in user.words
 
 
-def test_two_dice_thrown_after_a_pause_are_the_next_roll(user):
+@pytest.mark.parametrize(("first", "t"), [(10, 3.0), (4, 1.1)], ids=["after a pause", "the first is gone"])
+def test_two_dice_may_be_the_next_roll(user, first, t):
     user.start()
-    user.roll(4)
-    user.ask("extra", 7, 10, options=((7,), (10,)), t=3.0)
+    user.roll(first)
+    user.ask("extra", 7, 10, options=((7,), (10,)), t=t)
     user.press(CONFIRM)
-    assert rolls(user) == [4, 7]
+    assert rolls(user) == [first, 7]
 
 
 def test_in_an_event_a_late_die_too_many_goes_on_record_and_the_roll_stands(user, monkeypatch):

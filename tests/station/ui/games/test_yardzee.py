@@ -166,7 +166,7 @@ def test_a_late_sixth_die_reopens_the_third_roll_with_its_keepers(user):
     user.throw(6, 6, 1, 2, 4, kept=(0, 1))
     user.throw(6, 6, 1, 2, 5, kept=(0, 1))
     late = seen(ExpectedRoll.by(user.match), 6, 6, 1, 2, 5, 3, kept=(0, 1, 2, 3, 4))
-    user.see(OpenQuestion("extra", "Which count?", late, ((6, 6, 1, 2, 3),)))
+    user.see(OpenQuestion("extra", "Which count?", late, ((6, 6, 1, 2, 3), (1, 2, 5, 6, 6))))
     user.press(DOWN, CONFIRM)
     assert user.match.waiting.card.rolls[1:] == ((6, 6, 1, 2, 4), (6, 6, 1, 2, 3))
     assert user.session.kept == (6, 6)
