@@ -222,7 +222,7 @@ class MatchSession:
             self._count(seen, seen.values)
 
     def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
-        """The roll that was just counted, if it still lies there beside a die too many that a hand or cup had hidden."""
+        """The roll that was just counted, if it still lies there beside a die too many that had been hidden."""
         roll = self.seen
         if not roll or self._counted_at != self.sheet.seq or question.kind != "extra":
             return None
