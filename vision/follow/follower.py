@@ -98,7 +98,7 @@ class Follower:
     def _at_rest(self) -> list[Track]:
         """Those that have been seen lying still since the last die came. A hand may hide some of them now."""
         tracks = [track for track in self._tracker.tracks if track.at_rest and track.bare_since == math.inf]
-        tracks = [track for track in tracks if track.die.held < 0.5 or self._activity.hands_away]
+        tracks = [track for track in tracks if not track.in_hand or self._activity.hands_away]
         for track in tracks:
             track.arrivals = track.arrivals if track.born > self._started else []
         newest = max((track.born for track in tracks), default=0)

@@ -18,6 +18,7 @@ REST_S = 0.1  # two frames at the slowest rate; a flat die that is still for thi
 SPUN_S = 0.28  # a new die that moves on one spot for longer is spinning or rocking, and must then be still for as long
 GONE_S = 0.12  # a die is gone once its spot has been bare for this long: more than one missed frame
 COVERED = 0.3  # the share of a spot that a hand hides before the die there is taken to be out of sight
+HELD = 0.7  # the share of a visible die's spot that passes for hand or cup if it lies in one, and not beside one
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
 MOVED_OFF, MOVED_OFF_S = 1.2, 0.35  # how far from a spot, and how much later, a die that leaves it is next seen
 SAME_FACE = 0.8  # the correlation of two close-ups of a die at rest; one that spins or rocks on its spot has far less

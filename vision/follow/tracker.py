@@ -11,6 +11,7 @@ from vision.follow.thresholds import (
     COVERED,
     FREE,
     GONE_S,
+    HELD,
     HISTORY_S,
     NEW_DIE,
     REST_S,
@@ -70,6 +71,11 @@ class Track:
     @property
     def at_rest(self) -> bool:
         return self.stillness >= 1
+
+    @property
+    def in_hand(self) -> bool:
+        """A die that lies in a palm or a cup has hand or cup all round it, even in its best frame."""
+        return self.die.held >= 0.5 or self.cover > HELD
 
     @property
     def refuted(self) -> bool:

@@ -49,6 +49,15 @@ def test_something_with_no_face_is_not_a_die_too_many(confidence, dice):
     assert thrown[-1].seen.value == 5
 
 
+@pytest.mark.parametrize(("covered", "in_hand"), [(230, True), (100, False)])
+def test_a_die_that_lies_still_in_a_cup_has_not_been_thrown(covered, in_hand):
+    tracker, image = Tracker(), np.zeros((40, 40, 3), np.uint8)
+    for t in (0.0, 0.1, 0.2, 0.3):
+        maps = np.full((5, 5, 3), covered, np.uint8)
+        tracker.update(Observation(t, (Detection(20, 20, 16, 0.9, held=0.16),), maps, (8, 8)), image)
+    assert [(track.at_rest, track.in_hand) for track in tracker.tracks] == [(True, in_hand)]
+
+
 def test_what_may_have_been_a_throw_is_mentioned_although_no_die_lies_there():
     assert handling.notice(0, [], 1, thrown=0.48).kind == "placed"
     assert handling.notice(0, [], 1, thrown=0.05) is None
