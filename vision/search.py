@@ -78,8 +78,9 @@ class Search:
 
     def _halves(self, image: Array, lens: Lens, body: Body) -> list[Body]:
         """A body that fits badly may lie across two dice, each of which fits well."""
-        aims = [body.aim.moved(0.4 * step, 0.9) for step in _RING if body.fits[-1] < PLAIN_FIT]
-        bodies = self._bodies(image, lens, aims)
+        if body.fits[-1] >= PLAIN_FIT:
+            return [body]
+        bodies = self._bodies(image, lens, [body.aim.moved(0.4 * step, 0.9) for step in _RING])
         dice = _distinct([die for die in bodies if die.presence > _SURE and die.fits[-1] > PLAIN_FIT])
         return dice if len(dice) > 1 else [body]
 
