@@ -9,7 +9,7 @@ import numpy as np
 from vision.follow.keepers import kept_unseen
 from vision.follow.ledger import KnownDie, Ledger
 from vision.follow.matching import Pairing
-from vision.follow.thresholds import FACELESS, LIKELY, PROVEN
+from vision.follow.thresholds import FACELESS, LIKELY, MENTION, PROVEN
 from vision.nets import sigmoid
 from vision.reading import FOULS
 
@@ -39,7 +39,8 @@ class Account:
         return sum(die.seen.status in FOULS for die in self.thrown) + self.lost + self.unthrown
 
 
-def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out: bool) -> Account:
+def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, out: float = 0.0) -> Account:
+    """`out` is the chance that a die went out."""
     new = [die for die in matches if _is_new(die)]
     old = [die for die in matches if die not in new]
     kept = [die for die in old if die.known and die.known.stands]
@@ -47,9 +48,8 @@ def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out
     # What is beside the box or hardly like a die, and was not seen to roll, only makes up the number.
     new.sort(key=lambda die: (not _must_count(die), -die.thrown))
     thrown = new[: max(sum(map(_must_count, new)), count - len(kept))]
-    kept = [die for die in kept if len(thrown) < count or die.seen.status != "outside"]
 
-    short = max(0, count - len(thrown) - len(kept))
+    short, went_out = max(0, count - len(thrown) - len(kept)), out > PROVEN
     on_unseen = [die for die in thrown if _lies_on_unseen(die, matches)][:short]
     short, landed = short - len(on_unseen), len(thrown) + len(on_unseen)
     away = [die for die in ledger.dice if die.stands and all(each.known is not die for each in kept)]
@@ -58,7 +58,7 @@ def account_for(matches: Sequence[Pairing], ledger: Ledger, count: int, went_out
     elif landed <= ledger.owed and ledger.owed and len(away) <= short:
         hidden = away
     else:
-        hidden = [] if kept else kept_unseen(away, landed + went_out, short - went_out)
+        hidden = [] if kept or MENTION < out <= PROVEN else kept_unseen(away, landed + went_out, short - went_out)
     short, away = short - len(hidden), [] if hidden else away
     lost = min(short, 1 if away else short) * went_out
     unthrown = 0 if away else min(short - lost, len(idle))

@@ -15,7 +15,7 @@ from vision.follow.box import BoxFollower
 from vision.follow.ledger import KnownDie
 from vision.follow.observation import Detection
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import COVERED, FREE
+from vision.follow.thresholds import COVERED, FREE, NEW_DIE
 from vision.follow.tracker import History, Moment, Track
 from vision.reading import SeenDie
 
@@ -30,6 +30,7 @@ class Arrival(NamedTuple):
     start: Detection  # of its trail
     start_t: float
     trail: frozenset[Detection]
+    upheaval: list[float]
 
 
 class Rest(NamedTuple):
@@ -84,6 +85,7 @@ def _arrival(track: Track, history: History, end: float) -> Arrival:
         start,
         start_t,
         frozenset(step for _, step, _ in trail),
+        _upheaval(history),
     )
 
 
@@ -98,6 +100,12 @@ def _trail(history: History, die: Detection) -> list[tuple[float, Detection, flo
             trail.append((observation.t, step, observation.cover(step, 1.5).hand))
             last, last_t = step, observation.t
     return trail
+
+
+def _upheaval(history: History) -> list[float]:
+    """How much the box or the camera moved: at most, on the whole, and for a good while."""
+    shares = [moment.observation.upheaval for moment in history]
+    return [*2 * np.sqrt([max(shares), np.mean(shares), np.quantile(shares, 0.7)])]
 
 
 def _hands(history: History, die: Detection) -> list[float]:
@@ -144,6 +152,7 @@ def same(known: KnownDie, die: RestingDie, rest: Rest) -> list[float]:
     return [
         *came.features,
         *_changes(rest),
+        *came.upheaval,
         old is new,
         face,
         1 - min(known.seen.confidence, die.seen.confidence),
@@ -153,6 +162,8 @@ def same(known: KnownDie, die: RestingDie, rest: Rest) -> list[float]:
         face * (moved < 0.5),
         _log(box_moved),
         _log(old.die.apart(came.start)),
+        _log(min((old.die.apart(step) for step in came.trail if step.score > NEW_DIE), default=20)),
+        face * min(box_moved, 1),
         min(old.covered_s, 1.5),
         old.covered_s > 0,
         np.clip(new.born - old.vouched, 0, 2) * (old is not new),

@@ -25,7 +25,6 @@ from vision.follow.thresholds import (
     LOOK_AGAIN_S,
     MISSING_S,
     PARKED_S,
-    PROVEN,
     STRAGGLER_S,
 )
 from vision.follow.tracker import Track, Tracker
@@ -132,13 +131,13 @@ class Follower:
 
     def _propose(self, matches: Sequence[Pairing]) -> Proposal | None:
         activity, flight = self._activity, Flight()
-        found = account_for(matches, self.ledger, self.count, went_out=False)
+        found = account_for(matches, self.ledger, self.count)
         carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
         short = found.unexplained or found.hidden or found.unthrown
         if short and activity.flight and not (carried or self._box.lost):
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = account_for(matches, self.ledger, self.count, went_out=flight.out > PROVEN)
+            found = account_for(matches, self.ledger, self.count, flight.out)
         chance = self._chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None

@@ -7,7 +7,7 @@ from calibration import BoxPose
 from vision.follow.events import Notice
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Pairing
-from vision.follow.thresholds import LIKELY, MENTION, PROVEN
+from vision.follow.thresholds import LIKELY, MENTION, OFFER, PROVEN
 from vision.reading import FOULS, SeenDie
 
 
@@ -27,9 +27,9 @@ def carried_over(die: Pairing, ledger: Ledger, pose: BoxPose | None) -> KnownDie
 
 
 def handled(matches: Sequence[Pairing], ledger: Ledger, pose: BoxPose | None) -> Ledger:
-    """The ledger after hands have had their way. It keeps its order, and the standing dice that are out of sight."""
+    """The ledger after hands have had their way. It keeps its order, and the dice that are out of sight."""
     now = {die.known or die: carried_over(die, ledger, pose) for die in matches}
-    old = [now.pop(die, die) for die in ledger.dice if die in now or die.stands or die.in_view]
+    old = [now.pop(die, die) for die in ledger.dice]
     return replace(ledger, dice=[*old, *now.values()])
 
 
@@ -49,7 +49,10 @@ def notice(t: float, matches: Sequence[Pairing], count: int, thrown: float) -> N
         if die.known and die.turned and die.same >= 0.5 and (die.known.stands or count == 1):
             value = die.known.value
             return Notice(t, "turned", f"A die was turned over. It still counts as {value}.", values, value)
-    changed = any(not die.known or die.known.fouled or die.turned or die.thrown > MENTION for die in moved)
-    if changed or thrown > MENTION:
+    if any(map(_has_changed, moved)) or thrown > MENTION:
         return Notice(t, "placed", "I did not see a throw.", values)
     return None
+
+
+def _has_changed(die: Pairing) -> bool:
+    return die.same < 0.5 or die.thrown > OFFER or die.turned or bool(die.known and die.known.fouled)

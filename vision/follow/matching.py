@@ -60,14 +60,18 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
 def _in_plain_view(known: KnownDie, die: RestingDie, chance: float) -> float:
     """Where no hand hid the known die, the trail overrules the judge, who has never seen a table bumped.
 
-    A die that moved off from the known one's spot is that die. One that flew in with another face is not.
+    A die that moved off from the known one's spot is that die. One that flew in, or lies on top, with another face
+    is not.
     """
     old, came = known.track, arrival(die.track)
-    if not old or old.covered_s or known.fouled or die.seen.status == "stacked":
+    alike = known.seen.value == die.seen.value or min(known.seen.confidence, die.seen.confidence) < PLAIN
+    if die.seen.status == "stacked":
+        return chance * alike
+    if not old or old.covered_s or known.fouled:
         return chance
     if old.die.apart(came.start) < MOVED_OFF and came.start_t - old.vouched < MOVED_OFF_S:
         return max(chance, PLAIN)
-    return chance * (known.seen.value == die.seen.value or min(known.seen.confidence, die.seen.confidence) < PLAIN)
+    return chance * alike
 
 
 def _poured(die: RestingDie, chance: float) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -51,6 +52,13 @@ class Observation:
     shift: tuple[float, float] = (0.0, 0.0)  # of the camera, since the observation before
     fresh: bool = True  # false if nothing had changed, so that the last observation stands
     small: Array = field(default_factory=lambda: np.empty(0), repr=False)
+
+    @cached_property
+    def upheaval(self) -> float:
+        """The share of the view that changed well away from any hand, as it does when the box or the camera moves."""
+        hand, _, changed = cv2.split(cv2.resize(self.maps, (12, 9), interpolation=cv2.INTER_AREA))
+        clear = cv2.dilate(hand, np.ones((3, 3), np.uint8)) < 64
+        return float(np.mean(clear & (changed > 8))) * self.fresh
 
     def cover(self, die: Detection, reach: float = 0.4) -> Cover:
         """Within so many die widths."""

@@ -80,7 +80,8 @@ def _question(
         return "extra", [values, *combinations(everything[: max(count + 1, MOST_CANDIDATES)], count)]
     if account.fouls and doubts.chance > COUNT:
         return None, []
-    if account.unexplained and account.thrown and account.away:
+    snatched = doubts.grabbed and not any(die.pocketed for die in account.away)
+    if account.unexplained and account.thrown and account.away and not snatched:
         return "keepers", [values + guess for guess in guesses(account.away, account.unexplained)]
     if account.unexplained:
         return "snatched" if doubts.grabbed else "missing", []

@@ -18,7 +18,10 @@ REST_S = 0.1  # two frames at the slowest rate; a flat die that is still for thi
 SPUN_S = 0.28  # a new die that moves on one spot for longer is spinning or rocking, and must then be still for as long
 GONE_S = 0.12  # a die is gone once its spot has been bare for this long: more than one missed frame
 COVERED = 0.3  # the share of a spot that a hand hides before the die there is taken to be out of sight
-HELD = 0.7  # the share of a visible die's spot that passes for hand or cup if it lies in one, and not beside one
+HELD, HELD_REACH = (
+    0.25,
+    1.5,
+)  # this share of a die's surroundings is hand or cup if it lies in one; seldom if beside one
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
 MOVED_OFF, MOVED_OFF_S = 1.2, 0.35  # how far from a spot, and how much later, a die that leaves it is next seen
 SAME_FACE = 0.8  # the correlation of two close-ups of a die at rest; one that spins or rocks on its spot has far less
@@ -51,8 +54,9 @@ SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is tak
 COUNT = 0.9  # that dice were thrown: above this they count,
 ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
 ASK = 0.05  # and above this it is asked about a whole roll
+OFFER = 0.1  # that a die with its old face was thrown again: above this the screen offers to count it
 CUP_ODDS = 60  # a cup makes a throw this much likelier: most of the way from a question to a count
-MENTION = 0.3  # above this, dice that show the same faces as before are said not to have been counted
+MENTION = 0.3  # that something unseen was thrown or went out: above this the screen says so, and no keeper is assumed
 UNMOVED = 0.95  # that a die is a keeper, before it goes unasked whether the keeper was knocked over
 KNOCKED = 0.2  # that a keeper was knocked over: above this the table is asked
 PROVEN = 0.85  # that a die went out, or was left out of a throw, before a re-roll is called for it

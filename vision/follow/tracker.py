@@ -12,6 +12,7 @@ from vision.follow.thresholds import (
     FREE,
     GONE_S,
     HELD,
+    HELD_REACH,
     HISTORY_S,
     NEW_DIE,
     REST_S,
@@ -45,6 +46,7 @@ class Track:
     vouched: float = -math.inf  # when it last lay in view as a die that had been read
     arrivals: list[History] = field(default_factory=list)  # what led up to each rest since it was accounted for
     covered_s: float = 0.0  # how long hands have hidden it since then
+    surrounded: float = 1.0  # the least share of its surroundings that a hand has had since it moved
     # Since it was last seen
     stirred: bool = False  # its spot has changed
     hidden: bool = False
@@ -74,8 +76,8 @@ class Track:
 
     @property
     def in_hand(self) -> bool:
-        """A die that lies in a palm or a cup has hand or cup all round it, even in its best frame."""
-        return self.die.held >= 0.5 or self.cover > HELD
+        """A die that lies in a palm or a cup has hand or cup round it all the while."""
+        return self.die.held >= 0.5 or self.surrounded > HELD
 
     @property
     def refuted(self) -> bool:
@@ -125,7 +127,8 @@ class Tracker:
     def adopt(self, die: Detection, image: Array) -> Track:
         """Begin a track for a die at rest that only the reader found."""
         t = self.history[-1].observation.t
-        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, vouched=t, image=image, cover=0.0))
+        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, vouched=t, image=image))
+        track.cover = track.surrounded = 0.0
         self._arrive(track)
         return track
 
@@ -147,7 +150,8 @@ class Tracker:
             return
         uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
         if die.moves or uncovered or (die.rolling > FREE and not track.rested):
-            track.since, track.cover = observation.t, 1.0
+            track.since, track.cover, track.surrounded = observation.t, 1.0, 1.0
+        track.surrounded = min(track.surrounded, observation.cover(die, HELD_REACH).hand)
         if cover.hand <= track.cover + 0.02:
             track.image, track.cover = image, cover.hand
         track.die, track.reach = die, self.reach

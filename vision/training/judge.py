@@ -27,6 +27,9 @@ from vision.training.playback import Playback
 from vision.training.recording import Gesture, Life, Recording, TrueDie, observe, record
 
 Examples = dict[JudgeModel, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
+# On each model's evidence. The rarer its true examples, the more it needs; these did best on tables that were held out.
+NOISES: dict[JudgeModel, float] = {"thrown": 0.05, "same": 0.06, "flight": 0.08, "knocked": 0.15}
+MEMBERS = 8  # with fewer, what is asked about changes from fit to fit
 
 
 class Oracle(Judge):
@@ -113,7 +116,7 @@ def gather(played: Recording, examples: Examples) -> None:
 def main(
     work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 45 MB each.")],
     out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
-    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 520,
+    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 670,
 ) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -126,7 +129,7 @@ def main(
     for model, rows in examples.items():
         labels = np.array(list(rows.values()))
         print(f"{model}: {len(rows)} examples, {labels.sum(0)} of them true")
-        weights |= fit_perceptron(model, np.array(list(rows)), labels)
+        weights |= fit_perceptron(model, np.array(list(rows)), labels, NOISES[model], MEMBERS)
     np.savez(out / "judge.npz", **weights)
 
 

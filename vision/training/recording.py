@@ -22,7 +22,7 @@ from vision.training.tables import random_table, true_pose, true_rig
 
 ACTS = 14  # at each table
 FOULS: tuple[Foul | None, ...] = (None,) * 22 + ("lost",) * 3 + ("cocked", "stacked", "outside")
-TWISTS: tuple[Twist | None, ...] = (None,) * 12 + ("knock",) * 5 + ("same", "spin", "rock", "snatch")
+TWISTS: tuple[Twist | None, ...] = (None,) * 12 + ("knock",) * 4 + ("same", "snatch") * 2 + ("spin", "rock")
 KEEPING: tuple[Keeping, ...] = ("stay",) * 6 + ("aside",) * 3 + ("beside", "away")
 Life = tuple[int, int]  # which die, and how often it has been thrown or set down
 
@@ -67,7 +67,7 @@ def record(seed: int) -> Recording:
     camera = SimulatedCamera(small, seed, habits.fps) if seed % 6 == 0 else PhysicsCamera(scene, seed, habits)
     scene = small if seed % 6 == 0 else scene
     player, rig = camera.player, true_rig(scene)
-    player.styles[die], player.die_mm, player.camera_on_box = style, rng.uniform(15, 18), rng.random() < 0.15
+    player.styles[die], player.die_mm, player.camera_on_box = style, rng.uniform(15, 18), rng.random() < 0.25
     lives, acts = Lives(player), list[Gesture]()
     for act in _play(rng, player, die, count, lives):
         acts.append(act)
@@ -79,12 +79,13 @@ def record(seed: int) -> Recording:
 
 
 def observe(recording: Recording) -> Recording:
-    """Adds what the detector sees in each frame."""
+    """Puts what the detector sees in each frame in place of its picture."""
     detector, rig = Detector(), recording.rig
     detector.start(rig.lens.size, rig.die_pixels(rig.pose))
     for act in recording.acts:
         seen = (detector.observe(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), t) for t, jpeg, _ in act.frames)
         act.observations = [replace(observation, small=np.empty(0)) for observation in seen]
+        act.frames = [(t, np.empty(0), truth) for t, _, truth in act.frames]
     return recording
 
 
@@ -128,7 +129,7 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Itera
             player.place(die, rng.integers(1, 7, count).tolist())
             lives.begin(dict.fromkeys(player.pieces[:count], start), thrown=False)
             yield Gesture("place", held)
-        elif player.showing and rng.random() < 0.25:
+        elif player.showing and rng.random() < 0.33:
             name, act = pick(rng, _handling(player))
             act()
             yield Gesture(name, held)
@@ -152,7 +153,7 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Itera
 
 
 def _handling(player: Roller) -> list[tuple[str, Callable[[], object]]]:
-    often = Counter(fidget=6, slide=2, nudge=1, turn_over=2, turn_box=2)
+    often = Counter(fidget=6, slide=2, nudge=1, turn_over=2, turn_box=5)
     return [(name, getattr(player, name)) for name in often.elements()] + [("dangle", lambda: player.dangle(0.7))]
 
 

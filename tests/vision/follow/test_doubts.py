@@ -44,12 +44,12 @@ def test_a_pattern_on_the_table_is_no_die(readings, is_a_die):
 @pytest.mark.parametrize(("confidence", "dice"), [(0.01, 1), (0.3, 2)])
 def test_something_with_no_face_is_not_a_die_too_many(confidence, dice):
     pairings = [Pairing(track(), die, None, 0, 0.96) for die in (seen(1, "unsure", confidence), seen(5, x=99))]
-    thrown = account_for(pairings, Ledger(), 1, went_out=False).thrown
+    thrown = account_for(pairings, Ledger(), 1).thrown
     assert len(thrown) == dice
     assert thrown[-1].seen.value == 5
 
 
-@pytest.mark.parametrize(("covered", "in_hand"), [(230, True), (100, False)])
+@pytest.mark.parametrize(("covered", "in_hand"), [(230, True), (100, True), (40, False)])
 def test_a_die_that_lies_still_in_a_cup_has_not_been_thrown(covered, in_hand):
     tracker, image = Tracker(), np.zeros((40, 40, 3), np.uint8)
     for t in (0.0, 0.1, 0.2, 0.3):
@@ -61,6 +61,34 @@ def test_a_die_that_lies_still_in_a_cup_has_not_been_thrown(covered, in_hand):
 def test_what_may_have_been_a_throw_is_mentioned_although_no_die_lies_there():
     assert handling.notice(0, [], 1, thrown=0.48).kind == "placed"
     assert handling.notice(0, [], 1, thrown=0.05) is None
+
+
+@pytest.mark.parametrize(("thrown", "offered"), [(0.2, True), (0.02, False)])
+def test_a_die_that_may_have_been_thrown_to_its_old_face_is_offered(thrown, offered):
+    die = Pairing(replace(track(), arrivals=[()]), seen(9), KnownDie(seen(9), 9, stands=False), 1 - thrown, thrown)
+    notice = handling.notice(0, [die], 1, thrown=0)
+    assert (notice and notice.values) == ((9,) if offered else None)
+
+
+def test_a_die_that_is_lost_from_sight_as_the_box_turns_is_still_known():
+    die = KnownDie(seen(9), 9, stands=False, track=replace(track(), ended=True))
+    assert handling.handled([], Ledger([die], in_game=True), None).dice == [die]
+
+
+def test_five_thrown_dice_and_a_keeper_beside_the_box_are_one_too_many():
+    keeper = KnownDie(seen(3), 3, stands=True, track=track())
+    ledger = Ledger([keeper], in_game=True)
+    pairings = [Pairing(track(), seen(value, x=50 * value), None, 0, 1) for value in range(1, 6)]
+    pairings.append(Pairing(keeper.track, seen(3, "outside"), keeper, 1, 0))
+    account = account_for(pairings, ledger, 5)
+    assert make_roll(pairings, account, Doubts(1, False, []), ledger, 5, None).question == "extra"
+
+
+@pytest.mark.parametrize(("out", "assumed"), [(0.1, [6]), (0.6, [])])
+def test_no_keeper_is_assumed_while_a_die_may_have_gone_out(out, assumed):
+    dice = [KnownDie(seen(value), value, stands=True, track=replace(track(), reach=value != 6)) for value in (2, 6, 3)]
+    pairings = [Pairing(track(), seen(value, x=50 * value), None, 0, 1) for value in (1, 4)]
+    assert [die.value for die in account_for(pairings, Ledger(dice, in_game=True), 3, out).hidden] == assumed
 
 
 @pytest.mark.parametrize(
@@ -120,7 +148,7 @@ def test_a_keeper_that_shows_another_face_stays_in_doubt_while_a_die_is_missing(
     keeper = KnownDie(seen(3), 3, stands=True, track=track())
     ledger = Ledger([keeper], in_game=True)
     pairings = [Pairing(track(), seen(6), keeper, 0.95, 0), Pairing(track(), seen(5, x=99), None, 0, 1)]
-    account = account_for(pairings, ledger, 3, went_out=False)
+    account = account_for(pairings, ledger, 3)
     after = make_roll(pairings, account, Doubts(1, False, []), ledger, 3, None).ledger
     assert [(die.value, die.sure) for die in after.dice] == [(5, True), (3, False)]
 
