@@ -27,6 +27,7 @@ UNTURNED, TURNED = (0,), range(0, 180, 10)
 SURE_FOV_DEG = 1.5  # with the field of view this far out, a die by the wall seems to lean by under a degree
 SURE_TILT_DEG = 1.2
 SURE_CLARITY = 0.7
+SURE_HIDDEN_MM = 0.2
 OPEN_TILT_DEG = (35, 48)  # with no walls to hide the dice
 
 
@@ -66,6 +67,8 @@ def doubts(rig: Rig) -> list[str]:
         found.append(f"This {rig.shape}'s edges cannot be followed, so it must not be moved.")
     elif rig.shape == "tray" and rig.clarity < SURE_CLARITY:
         found.append("Part of the tray's edge is faint or out of the picture. Check the outline.")
+    elif rig.shape == "tray" and _hidden_mm(rig) > SURE_HIDDEN_MM:
+        found.append("A wall hides its own foot, so the outline is an estimate on that side.")
     if rig.shape == "box" and rig.fov_doubt_deg > SURE_FOV_DEG:
         found.append(f"The field of view may be {rig.fov_doubt_deg:.0f} degrees out. Give --fov or --height.")
     if rig.tilt_doubt_deg > SURE_TILT_DEG:
@@ -141,9 +144,14 @@ def _make_room(rig: Rig, turns_deg: Sequence[int]) -> str:
     return f"Raise the camera by about {math.ceil(rise / 10)} cm, with the {rig.shape} in the middle."
 
 
-def _angle(rig: Rig) -> Check:
+def _hidden_mm(rig: Rig) -> float:
+    """How far the floor runs on behind the rim."""
     rim = Walls(rig.wall_mm, rig.flare_mm).rim(rig.corners, rig.pose.camera_mm)
-    hidden_mm = max(0.0, -float(polygon.inside(rim, rig.corners).min()))
+    return max(0.0, -float(polygon.inside(rim, rig.corners).min()))
+
+
+def _angle(rig: Rig) -> Check:
+    hidden_mm = _hidden_mm(rig)
     tilted = _grade(rig.pose.tilt_deg, TILT_DEG if rig.shape == "box" else OPEN_TILT_DEG)
     hidden = _grade(hidden_mm / rig.die_mm, HIDDEN_DIES)
     found = f"{rig.pose.tilt_deg:.0f}\N{DEGREE SIGN}"

@@ -17,7 +17,7 @@ USUAL_FOCAL, FOCAL_SPREAD = 0.85, 0.3  # in picture widths, and as a logarithm: 
 FOCALS = np.geomspace(0.35, 3, 16)
 MOST_TILT_DEG = 55
 NORMAL_ERROR, SIZE_ERROR = math.radians(1.5), 0.02  # of one die, until enough have been seen to tell
-SHARED_ERROR = math.radians(0.4)  # what all dice of one kind under one lamp err by alike
+SHARED_ERROR = math.radians(0.6)  # what all dice of one kind under one lamp err by alike
 AGREE = math.radians(6)
 OUTLIER = 2.5  # deviations at which a die counts half; a cocked one is far beyond it
 

@@ -8,6 +8,7 @@ import numpy as np
 from calibration import Lens, RigError
 from calibration.floor import FOCAL_SPREAD, FOCALS, USUAL_FOCAL, Floor, SeenFace, fit_floor, top_faces
 from vision.bodies import Body, BodyNet
+from vision.faces import Face, FaceNet
 from vision.nets import KINDS
 from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera
@@ -17,6 +18,7 @@ from vision.stopwatch import Stopwatch
 MOST_DICE = 12  # in a picture
 VIEWS = 8
 LEAST_FIT = 0.7
+LEGIBLE = 0.8
 GIVEN_SPREAD = 0.01  # of a field of view that the owner gives
 
 
@@ -36,9 +38,10 @@ def level(pictures: Sequence[Array], fov_deg: float | None) -> Level:
     lens = Lens.from_fov(size, fov_deg) if fov_deg else Lens(size, USUAL_FOCAL * max(size))
     focal, spread = lens.focal / size[0], GIVEN_SPREAD if fov_deg else FOCAL_SPREAD
     die, spots = _find_dice(pictures, lens)
-    net = BodyNet(die)
+    net, face_net = BodyNet(die), FaceNet(die)
     for _ in range(2):  # a view through the wrong lens is a little stretched
         found = [_plain_dice(net, die, picture, lens, each) for picture, each in zip(pictures, spots, strict=True)]
+        found = [_legible(face_net, bodies) or bodies for bodies in found]
         faces = [_faces(lens, body) for bodies in found for body in bodies]
         if not faces:
             raise NoDiceError
@@ -72,6 +75,13 @@ def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: A
         net.look(picture, lens, bodies)
     net.settle(bodies)
     return [body for body in bodies if body.right_kind > 0.5 and body.fit > LEAST_FIT and body.covered < 0.5]
+
+
+def _legible(net: FaceNet, bodies: Sequence[Body]) -> list[Body]:
+    """A square of a tiled table can pass for a die's body, but it shows no value."""
+    faces = [Face.of(body, body.face_toward(-body.aim.ray)) for body in bodies]
+    rows = net.odds(faces) if faces else []
+    return [body for body, odds in zip(bodies, rows, strict=True) if odds[1:].max() > LEGIBLE]
 
 
 def _faces(lens: Lens, body: Body) -> list[SeenFace]:

@@ -39,7 +39,7 @@ def _usual_shapes(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
         poles = min((_regular(sides, turn, points, weights) for turn in turns), key=misfit)
         yield numbers, poles
         if sides == 4:
-            yield from ((numbers + 2, _rounded(poles, share)) for share in ROUNDINGS)
+            yield from ((numbers + 3, _rounded(poles, share)) for share in ROUNDINGS)
 
 
 def _rounded(poles: Array, share: float) -> Array:

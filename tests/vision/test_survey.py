@@ -7,11 +7,13 @@ import pytest
 from support.trays import HEXAGON, outline_error_mm, tilt_error_deg
 
 from calibration import RigError
+from calibration.advice import doubts
 from hardware import render
 from hardware.simulator import Scene
 from hardware.simulator.setups import random_setup
 from vision.reader import Reader
 from vision.survey import survey
+from vision.training.tables import true_rig
 
 
 @pytest.mark.parametrize(("kind", "seed", "shape"), [("octagon", 0, "tray"), ("lawn", 1, "none")])
@@ -33,6 +35,19 @@ def test_one_die_is_not_taken_to_lie_on_the_mirror_image_of_the_floor():
     scene = replace(HEXAGON, view=Scene.overhead(250, (640, 480), aside_mm=(20, -90)).view)
     die = render.land(np.random.default_rng(4), render.plain_style("d6"), scene.box, [], "open")
     assert tilt_error_deg(scene, survey([scene.picture([die])], tray=False).pose) < 8
+
+
+def test_the_squares_of_a_tiled_table_are_not_taken_for_dice():
+    setup = random_setup(rng := np.random.default_rng(183), "hexagon", unseen=True)
+    rig = survey([setup.picture(rng, setup.throw(rng)) for _ in range(2)], tray=False)
+    assert len(rig.flat_dice) == 10
+    assert tilt_error_deg(setup.scene, rig.pose) < 2
+
+
+@pytest.mark.parametrize(("aside_mm", "doubted"), [(50, False), (150, True)])
+def test_an_outline_behind_a_wall_is_said_to_be_an_estimate(aside_mm, doubted):
+    rig = true_rig(replace(HEXAGON, view=Scene.overhead(270, (640, 480), aside_mm=(0, aside_mm)).view))
+    assert any("hides its own foot" in doubt for doubt in doubts(replace(rig, shape="tray"))) == doubted
 
 
 @pytest.mark.parametrize(
