@@ -79,21 +79,20 @@ class BodyNet:
     def __init__(self, die: DieKind) -> None:
         self._die, self._net = die, Net("body")
 
-    def look(self, image: Array, lens: Lens, bodies: Sequence[Body]) -> None:
-        """Takes one more view of each body."""
+    def look(self, image: Array, lens: Lens, bodies: Sequence[Body], times: int = 1) -> None:
+        """Takes so many more views of each body, all from one rectified crop."""
         if not bodies:
             return
-        turnings = np.array([_TURNINGS[body.views % _MOST_VIEWS] for body in bodies])
-        crops = []
-        for body, turning in zip(bodies, turnings, strict=True):
+        for body in bodies:
             body.rectified, body.rectified_by = rectify(image, lens, body.aim), body.aim
-            crops.append(body_crop(body.rectified, RECTIFIED_CENTRE, RECTIFIED_SPAN, turning[:2, :2]))
+        views = [(body, _TURNINGS[(body.views + more) % _MOST_VIEWS]) for body in bodies for more in range(times)]
+        crops = [body_crop(body.rectified, RECTIFIED_CENTRE, RECTIFIED_SPAN, turn[:2, :2]) for body, turn in views]
         outputs = self._net(standardised(np.array(crops))).astype(float)
         frames, fits = orientation.decode(self._die, outputs[:, ORIENTATION[self._die]])
-        frames = np.array([body.aim.axes for body in bodies]) @ turnings @ frames
+        frames = np.array([body.aim.axes @ turn for body, turn in views]) @ frames
         codes = orientation.encode(self._die, frames) * fits[:, None]
-        for body, turning, output, code in zip(bodies, turnings, outputs, codes, strict=True):
-            _learn(body, turning[:2, :2] @ output[OFFSET] / FINE, output, code)
+        for (body, turn), output, code in zip(views, outputs, codes, strict=True):
+            _learn(body, turn[:2, :2] @ output[OFFSET] / FINE, output, code)
 
     def settle(self, bodies: Sequence[Body]) -> None:
         """Works out each body's frame from its views so far."""
@@ -115,5 +114,4 @@ def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
     body.codes.append(code)
     body.fits.append(float(np.sqrt(code @ code)))
     body.kinds = softmax(np.add.reduce(body.outputs)[KIND] / len(body.outputs))
-    share = 1 / len(body.outputs) if body.centred else 1
-    body.aim = body.aim.moved(offset * share, float(np.exp(log_span * share)))
+    body.aim = body.aim.toward(body.rectified_by.moved(offset, math.exp(log_span)), 1 / len(body.outputs))

@@ -12,10 +12,7 @@ from vision.nets import Net, softmax
 from vision.reading import Array, DieKind
 
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
-SURE = 0.9995  # a face that its first two views leave less sure than this gets a view from every corner
-_TEMPERATURE = 0.8  # the mean of several views is right more often than one; fitted on unseen renders
-# A tight six looks like a face of a pipped d12, which the body net has ruled out already.
-_DOUBLE_COUNTED: dict[DieKind, float] = {"d6": 2.5, "d12": 0.0}
+SURE = 0.998  # a face that its first two views leave less sure than this gets a view from every corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +48,17 @@ class FaceNet:
     def __init__(self, die: DieKind) -> None:
         self._die, self._net = die, Net(die)
 
-    def odds(self, faces: Sequence[Face]) -> Array:
-        """A row for each face: the chance that it is no such face, then of each value."""
+    def logits(self, faces: Sequence[Face]) -> Array:
+        """A row for each face, the mean of its views: that it is no such face, then of each value."""
         views = self._views(faces, range(2))
-        odds = self._agreed(views)
-        doubted = np.flatnonzero(odds[:, 1:].max(1) < SURE)
+        logits: Array = views.mean(1)
+        doubted = np.flatnonzero(softmax(logits)[:, 1:].max(1) < SURE)
         if len(doubted):
             more = self._views([faces[index] for index in doubted.tolist()], range(2, CORNERS[self._die]))
-            odds[doubted] = self._agreed(np.hstack([views[doubted], more]))
-        return odds
+            logits[doubted] = np.hstack([views[doubted], more]).mean(1)
+        return logits
 
     def _views(self, faces: Sequence[Face], corners: range) -> Array:
         crops = np.array([face.crop(corner) for face in faces for corner in corners])
         logits = self._net(standardised(crops))
         return logits.reshape(len(faces), len(corners), -1)
-
-    def _agreed(self, views: Array) -> Array:
-        logits = views.mean(1) / _TEMPERATURE
-        logits[:, 0] -= _DOUBLE_COUNTED[self._die]
-        return softmax(logits)

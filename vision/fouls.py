@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from calibration import BoxPose, Rig
 from vision.bodies import Body
 from vision.lean import Lean
 from vision.reading import FOULS, Array, SeenDie, Status
+from vision.weighing import Evidence, logit
 
 CLEARLY_FLAT_DEG = 4.5  # a d12 that seems to lean more than this gets more views
 _COCKED_DEG = 8.0
@@ -27,7 +28,8 @@ _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
 _OVERLAP = 0.85
 _SIZE_NOISE = 0.02
-_MAYBE_STACKED = -1.0  # a logit
+_MAYBE_STACKED = -1.0  # the lean net's logit
+_CALL, _ASK = 1.0, -1.0  # the logits of a foul at which it is called, and at which the table is asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Placement:
     status: Status = "ok"
     sureness: float = 1.0
     tilt_deg: float | None = None
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)  # that it is "cocked", and "stacked"
 
 
 def lies_in_box(
@@ -55,21 +58,21 @@ def lies_in_box(
     for index, (body, size) in enumerate(zip(bodies, sizes, strict=True)):
         propped = clearances[index] < _WALL_REACH * size or gaps[index].min() < _DIE_REACH * size
         overlaps = gaps[index].min() < _OVERLAP * size
-        tilt, lean, stacking, raised = body.tilt_deg(pose.up), leans.get(body), -math.inf, 0.0
+        tilt, lean, evidence = body.tilt_deg(pose.up), leans.get(body), {}
         if lean:
             fellows = sizes[(clearances > 0) & (np.arange(len(bodies)) != index)]
-            stacking = 0.7 * lean.stacked + 0.3 * body.stacked_logit
-            raised = _looks_raised(size, fellows, size / camera[2])
-        status: Status = _flatness(tilt, lean, propped, slack)
+            larger = _looks_raised(size, fellows, size / camera[2])
+            evidence = _evidence(body, lean, tilt, larger, propped, short or overlaps)
+        status = _by_nets(evidence["cocked"], lean, slack) if lean else _by_tilt(tilt, propped, slack)
         if status == "cocked" and not propped and body.fit < PLAIN_FIT:
             status = "unsure"  # with nothing to lean on, it has to be plain that it does
         if clearances[index] < _OUTSIDE_MM:
             status = "outside"
-        elif stacking + raised > (0.5 if short or overlaps else 5):
-            status = "stacked" if stacking > _MAYBE_STACKED or overlaps else "unsure"  # it may only be a larger die
+        elif lean and logit("stacked", evidence["stacked"]) > 0:
+            status = "stacked" if lean.stacked > _MAYBE_STACKED or overlaps else "unsure"  # it may only be a larger die
         elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
-        placements.append(Placement(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt))
+        placements.append(Placement(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt, evidence))
     return placements
 
 
@@ -88,14 +91,31 @@ def _slack_deg(bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> float:
     return max(2 * rig.lean_doubt_deg - _ALLOWED_FOR_DEG, shared_deg * (shared_deg > _SHARED_LEAN_DEG), 0)
 
 
-def _flatness(tilt_deg: float, lean: Lean | None, propped: bool, slack_deg: float) -> Status:
-    if lean is None:
-        limit = _COCKED_DEG if propped else _COCKED_ALONE_DEG
-        return "cocked" if tilt_deg > limit + slack_deg else "unsure" if tilt_deg > limit else "ok"
-    cocking = lean.cocked + np.clip((tilt_deg - _COCKED_DEG) / 4, -1.5, 1.5) - (0 if propped else 4)
-    if cocking > 1 and lean.tilt_deg > _SURELY_COCKED_DEG + slack_deg:
+def _evidence(body: Body, lean: Lean, tilt_deg: float, larger: float, propped: bool, room: bool) -> dict[str, Evidence]:
+    """For a d6. `room` says that there may be a die beneath it."""
+    tilted = np.clip(tilt_deg / _COCKED_DEG - 1, -1, 1)
+    return {
+        "cocked": {"bias": 1, "lean net": lean.cocked, "body's tilt": tilted, "propped": propped},
+        "stacked": {
+            "bias": 1,
+            "lean net": lean.stacked,
+            "body net": body.stacked_logit,
+            "larger": larger,
+            "room": room,
+        },
+    }
+
+
+def _by_tilt(tilt_deg: float, propped: bool, slack_deg: float) -> Status:
+    limit = _COCKED_DEG if propped else _COCKED_ALONE_DEG
+    return "cocked" if tilt_deg > limit + slack_deg else "unsure" if tilt_deg > limit else "ok"
+
+
+def _by_nets(evidence: Evidence, lean: Lean, slack_deg: float) -> Status:
+    cocked = logit("cocked", evidence)
+    if cocked > _CALL and lean.tilt_deg > _SURELY_COCKED_DEG + slack_deg:
         return "cocked"
-    return "unsure" if cocking > -0.3 and lean.tilt_deg > min(2 * slack_deg, _NEVER_COUNTED_DEG) else "ok"
+    return "unsure" if cocked > _ASK and lean.tilt_deg > min(2 * slack_deg, _NEVER_COUNTED_DEG) else "ok"
 
 
 def _looks_raised(size: float, others: Array, growth: float) -> float:

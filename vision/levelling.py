@@ -9,7 +9,7 @@ from calibration import Lens, RigError
 from calibration.floor import FOCAL_SPREAD, FOCALS, USUAL_FOCAL, Floor, SeenFace, fit_floor, top_faces
 from vision.bodies import Body, BodyNet
 from vision.faces import Face, FaceNet
-from vision.nets import KINDS
+from vision.nets import KINDS, softmax
 from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera
 from vision.search import Search
@@ -79,9 +79,8 @@ def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: A
 
 def _legible(net: FaceNet, bodies: Sequence[Body]) -> list[Body]:
     """A square of a tiled table can pass for a die's body, but it shows no value."""
-    faces = [Face.of(body, body.face_toward(-body.aim.ray)) for body in bodies]
-    rows = net.odds(faces) if faces else []
-    return [body for body, odds in zip(bodies, rows, strict=True) if odds[1:].max() > LEGIBLE]
+    faces = {body: Face.of(body, body.face_toward(-body.aim.ray)) for body in bodies}
+    return [body for body, face in faces.items() if softmax(net.logits([face]))[0, 1:].max() > LEGIBLE]
 
 
 def _faces(lens: Lens, body: Body) -> list[SeenFace]:

@@ -14,14 +14,6 @@ _EDGES = np.radians(np.arange(5) * 72 + 36)
 _OUTWARD = (_PIXELS @ np.array([np.cos(_EDGES), np.sin(_EDGES)])).max(2) / _APOTHEM  # 1 on the edges
 _INSIDE = _OUTWARD < 0.9
 _CONVINCING = 0.85  # the correlation of the face with a drawing of the pips that were found
-_WEIGHT = 25  # about one count in fifty is wrong
-
-
-def with_pips_counted(face: Face, odds: Array) -> Array:
-    """The chance of each value, given the net's and the count."""
-    weighed = odds * np.where(np.arange(1, len(odds) + 1) == count_pips(face), _WEIGHT, 1)
-    shared: Array = weighed * odds.sum() / weighed.sum()
-    return shared
 
 
 def count_pips(face: Face) -> int | None:

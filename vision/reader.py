@@ -10,11 +10,11 @@ from calibration.floor import SeenFace
 from vision import likeness
 from vision.bodies import Body, BodyNet
 from vision.crops import SPAN_PER_SIZE
-from vision.faces import SURE, Face, FaceNet
+from vision.faces import Face, FaceNet
 from vision.fouls import CLEARLY_FLAT_DEG, PLAIN_FIT, Placement, lies_in_box, with_box_lost
 from vision.lean import Lean, LeanNet
 from vision.memory import Memory
-from vision.pips import with_pips_counted
+from vision.odds import clues, value_odds
 from vision.profile import Profile
 from vision.reading import Array, DieKind, Reading, SeenDie, Spot
 from vision.rectify import VirtualCamera
@@ -107,8 +107,8 @@ class Reader:
         placements = self._lies(image, lens, bodies, pose, short) if bodies else []
         with self.stopwatch("read faces"):
             faces = [Face.of(body, placement.top) for body, placement in zip(bodies, placements, strict=True)]
-            rows = zip(bodies, placements, faces, self._faces.odds(faces) if faces else [], strict=True)
-            return {body: self._seen(lens, body, placement, face, odds) for body, placement, face, odds in rows}
+            rows = zip(bodies, placements, faces, self._faces.logits(faces) if faces else [], strict=True)
+            return {body: self._seen(lens, body, placement, face, logits) for body, placement, face, logits in rows}
 
     def _lies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, short: bool = False
@@ -121,14 +121,13 @@ class Reader:
         with self.stopwatch("call fouls"):
             if self.rig and pose:
                 return lies_in_box(bodies, self._judge_leans(image, lens, bodies, pose), self.rig, pose, short)
-            return [Placement(top, "ok", sureness) for top, sureness in top_faces([body.normals for body in bodies])]
+            return [Placement(top, "ok", sureness) for top, sureness in top_faces(bodies)]
 
     def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
         return bool(pose and not self._leans and body.tilt_deg(pose.up) > CLEARLY_FLAT_DEG)
 
     def _look_again(self, image: Array, lens: Lens, bodies: Sequence[Body]) -> None:
-        for _ in range(_SECOND_THOUGHTS):
-            self._bodies.look(image, lens, bodies)
+        self._bodies.look(image, lens, bodies, _SECOND_THOUGHTS)
         self._bodies.settle(bodies)
 
     def _judge_leans(self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose) -> dict[Body, Lean]:
@@ -140,16 +139,9 @@ class Reader:
             leans |= self._leans.judge(doubted, pose.up)
         return leans
 
-    def _odds(self, body: Body, face: Face, picture: Array, by_net: Array) -> Array:
-        """The chance that it is the right kind of die with each value on top."""
-        odds = by_net[1:] * body.right_kind
-        if self.die == "d12" and by_net.max() < SURE:
-            odds = with_pips_counted(face, odds)
-        return self.profile.odds(face, odds) if self.profile else self.memory.odds(picture, odds)
-
-    def _seen(self, lens: Lens, body: Body, placement: Placement, face: Face, by_net: Array) -> SeenDie:
-        picture = face.crop(side=likeness.SIDE)
-        odds = self._odds(body, face, picture, by_net) * placement.sureness
+    def _seen(self, lens: Lens, body: Body, placement: Placement, face: Face, logits: Array) -> SeenDie:
+        picture, odds = face.crop(side=likeness.SIDE), value_odds(self.die, clues(body, face, logits))
+        odds = (self.profile.odds(face, odds) if self.profile else self.memory.odds(picture, odds)) * placement.sureness
         x, y = lens.project(body.aim.ray + placement.top * body.size / 2).tolist()
         size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]
         confidence, status = float(odds.max()), placement.status

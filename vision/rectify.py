@@ -1,6 +1,8 @@
 """Rectifies each die: warps the picture to what a virtual camera, aimed straight at it, would see."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -26,7 +28,7 @@ class VirtualCamera:
         ray = lens.rays(pixel)
         return cls(ray, span_px * ray[2] / lens.focal)
 
-    @property
+    @cached_property
     def axes(self) -> Array:
         """The aimed camera's x, y and z as columns, in the real camera's axes."""
         x, y, z = self.ray.tolist()
@@ -38,7 +40,11 @@ class VirtualCamera:
 
     def moved(self, spans: Array, zoom: float) -> "VirtualCamera":
         ray = self.ray + self.axes[:, :2] @ spans * self.span
-        return VirtualCamera(ray / np.sqrt(ray @ ray), self.span * zoom)
+        return VirtualCamera(ray / math.sqrt(ray @ ray), self.span * zoom)
+
+    def toward(self, other: "VirtualCamera", share: float) -> "VirtualCamera":
+        ray = self.ray + (other.ray - self.ray) * share
+        return VirtualCamera(ray / math.sqrt(ray @ ray), self.span * (other.span / self.span) ** share)
 
     def spans_from(self, other: "VirtualCamera") -> float:
         """How far apart two cameras are aimed, in the larger one's spans."""

@@ -5,7 +5,7 @@ from calibration import Lens
 from hardware import render
 from vision import orientation
 from vision.rectify import VirtualCamera, rectify
-from vision.upright import top_faces
+from vision.upright import likeliest_tops
 
 
 def frames(count, seed=0):
@@ -39,12 +39,20 @@ def test_a_rectified_crop_is_centred_on_its_die(span_px, distortion):
 def test_in_a_steep_photo_the_top_faces_are_those_that_agree():
     view = render.View.looking_at((0, 0, 0), (0, -260, 200), (640, 480), 50)
     dice = [render.resting(render.plain_style("d6"), 1, (0, 0), spin) for spin in (0, 20, 45, 70)]
-    for top, chance in top_faces([die.normals @ view.rotation.T for die in dice]):
+    for top, chance in likeliest_tops([die.normals @ view.rotation.T for die in dice], np.zeros((4, 6))):
         assert top @ view.rotation[:, 2] > 0.999
         assert chance > 0.8
 
 
 def test_a_lone_d12_seen_edge_on_leaves_its_top_in_doubt():
     die = render.leaning(render.resting(render.plain_style("d12"), 1, (0, 0), 36), np.array([1.0, 0, 0]), -31.7)
-    ((_, chance),) = top_faces([die.normals * (1, -1, -1)])
+    ((_, chance),) = likeliest_tops([die.normals * (1, -1, -1)], np.zeros((1, 12)))
     assert chance < 0.7
+
+
+def test_the_light_on_a_face_settles_which_is_on_top():
+    die = render.leaning(render.resting(render.plain_style("d12"), 1, (0, 0), 36), np.array([1.0, 0, 0]), -31.7)
+    normals = die.normals * (1, -1, -1)
+    for face in np.argsort(normals[:, 2])[:2]:
+        ((top, _),) = likeliest_tops([normals], [4 * np.eye(12)[face]])
+        assert top @ normals[face] > 0.999

@@ -105,7 +105,7 @@ def _trail(history: History, die: Detection) -> list[tuple[float, Detection, flo
 def _upheaval(history: History) -> list[float]:
     """How much the box or the camera moved: at most, on the whole, and for a good while."""
     shares = [moment.observation.upheaval for moment in history]
-    return [*2 * np.sqrt([max(shares), np.mean(shares), np.quantile(shares, 0.7)])]
+    return [2 * math.sqrt(share) for share in (max(shares), np.mean(shares), np.quantile(shares, 0.7))]
 
 
 def _hands(history: History, die: Detection) -> list[float]:
