@@ -12,7 +12,7 @@ from vision.nets import Net, softmax
 from vision.reading import Array, DieKind
 
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
-SURE = 0.998  # a face that its first two views leave less sure than this gets a view from every corner
+_SURE = 0.998  # a face that its first two views leave less sure than this gets a view from every corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class FaceNet:
         """A row for each face, the mean of its views: that it is no such face, then of each value."""
         views = self._views(faces, range(2))
         logits: Array = views.mean(1)
-        doubted = np.flatnonzero(softmax(logits)[:, 1:].max(1) < SURE)
+        doubted = np.flatnonzero(softmax(logits)[:, 1:].max(1) < _SURE)
         if len(doubted):
             more = self._views([faces[index] for index in doubted.tolist()], range(2, CORNERS[self._die]))
             logits[doubted] = np.hstack([views[doubted], more]).mean(1)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.bodies import Body
-from vision.faces import SURE, Face
 from vision.nets import sigmoid, softmax
-from vision.pips import count_pips
 from vision.reading import Array, DieKind
 from vision.weighing import Evidence, logit
 
@@ -20,15 +18,14 @@ class Clues(NamedTuple):
     value: Evidence
 
 
-def clues(body: Body, face: Face, logits: Array) -> Clues:
+def clues(body: Body, logits: Array) -> Clues:
     """`logits` are the face net's."""
     shaped = np.log((body.right_kind + 1e-9) / (1 + 1e-9 - body.right_kind)).clip(-_MOST_BODY, _MOST_BODY)
     marked = np.logaddexp.reduce(logits[1:]) - logits[0]
-    pips = count_pips(face) if body.die == "d12" and softmax(logits).max() < SURE else None
     return Clues(
         {"bias": 1, "body net": shaped, "face net": marked.clip(-_MOST_FACE, _MOST_FACE)},
         {"bias": 1, "face net": marked},
-        {"face net": logits[1:], "pip count": np.arange(1, len(logits)) == pips},
+        {"face net": logits[1:]},
     )
 
 

@@ -140,7 +140,7 @@ class Reader:
         return leans
 
     def _seen(self, lens: Lens, body: Body, placement: Placement, face: Face, logits: Array) -> SeenDie:
-        picture, odds = face.crop(side=likeness.SIDE), value_odds(self.die, clues(body, face, logits))
+        picture, odds = face.crop(side=likeness.SIDE), value_odds(self.die, clues(body, logits))
         odds = (self.profile.odds(face, odds) if self.profile else self.memory.odds(picture, odds)) * placement.sureness
         x, y = lens.project(body.aim.ray + placement.top * body.size / 2).tolist()
         size = body.aim.span_px(lens) / SPAN_PER_SIZE[self.die]

@@ -137,12 +137,16 @@ class Studio:
         return example
 
     def fine_print(self) -> Array:
-        """A rectified crop of a lone d12 that is hard to read."""
+        """A rectified crop of a lone d12, often one that is hard to read."""
         rng, example = self.rng, np.zeros((), CROPS)
         if "d12" not in self._styles or rng.random() < 0.35:
-            self._styles["d12"] = random_style(rng, "d12", fonts=fonts(False), fine=True)
+            self._styles.clear()
+            fine = rng.random() < 0.35
+            self._styles["d12"] = (
+                random_style(rng, "d12", fonts=fonts(False), fine=True) if fine else self._style("d12")
+            )
         die = resting(self._styles["d12"], int(rng.integers(1, 13)), (0, 0), rng.uniform(0, 360))
-        span = example["span"] = rng.uniform(32, 50)
+        span = example["span"] = rng.uniform(30, RECTIFIED_SPAN)
         view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE["d12"], None)
         example["image"] = self._develop(self._shoot(view, None, [die], span, []), 1)
         _label(example, die, [die], view)

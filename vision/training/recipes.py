@@ -48,5 +48,5 @@ RECIPES: dict[Model, list[TrainingRound]] = {
     "body": [TrainingRound(_CROPS, 11_000, body_batch, body_loss)],
     "lean": [TrainingRound({"portrait": 50}, 5_000, lean_batch, lean_loss, _is_open_d6)],
     "d6": [_D6, replace(_D6, steps=10_000, make_batch=partial(face_batch, kind="d6", glare=0.2), pace=0.6)],
-    "d12": [_D12, replace(_D12, chunks={"portrait": 50, "decoy": 9, "fine_print": 10}, steps=9_000, pace=0.7)],
+    "d12": [_D12, replace(_D12, chunks={"portrait": 12, "decoy": 2, "fine_print": 50}, steps=20_000, pace=0.7)],
 }

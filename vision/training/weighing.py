@@ -73,8 +73,8 @@ def face_cases(count: int) -> Iterator[Case]:
                     continue
                 body_net.settle([body])
                 top = body.face_toward(example["frames"][0, :, 2] if example["faces"] else -aim.ray)
-                (logits,) = face_net.logits([face := Face.of(body, top)])
-                found = clues(body, face, logits)
+                (logits,) = face_net.logits([Face.of(body, top)])
+                found = clues(body, logits)
                 yield yes_or_no(f"{die} kind", found.kind, kind == die, 1 if kind == die else STRANGER)
                 if kind == die:
                     yield yes_or_no(f"{die} face", found.face, value > 0, 1 if value else STRANGER)
