@@ -32,6 +32,10 @@ class Arrival(NamedTuple):
     trail: frozenset[Detection]
     upheaval: list[float]
 
+    @property
+    def rolled(self) -> bool:
+        return any(step.free > FREE for step in self.trail)
+
 
 class Rest(NamedTuple):
     """The dice as they lie, and as they lay at the last rest."""

@@ -42,7 +42,8 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         if die.track in undisturbed or each.track in undisturbed:
             return float(die.track is each.track)
         if each.track and die.track.arrivals:
-            return _in_plain_view(each, die, judge.same(each, die, Rest(dice, known, box)))
+            chance = _in_plain_view(each, die, judge.same(each, die, Rest(dice, known, box)))
+            return max(chance, PLAIN * _put_beside(each, die, dice))
         return UNSEEN * (1 + (each.seen.value == die.seen.value))
 
     chances = [[same(die, each) for each in known] for die in dice]
@@ -72,6 +73,13 @@ def _in_plain_view(known: KnownDie, die: RestingDie, chance: float) -> float:
     if old.die.apart(came.start) < MOVED_OFF and came.start_t - old.vouched < MOVED_OFF_S:
         return max(chance, PLAIN)
     return chance * alike
+
+
+def _put_beside(known: KnownDie, die: RestingDie, dice: Sequence[RestingDie]) -> bool:
+    """The thrower's arm can hide one of the keepers beside the box. It then appears with the throw, but never rolls."""
+    beside = [other for other in dice if other.seen.status == "outside"]
+    alike = known.stands and known.seen.value == die.seen.value
+    return alike and die in beside and len(beside) > 1 and not arrival(die.track).rolled
 
 
 def _poured(die: RestingDie, chance: float) -> float:

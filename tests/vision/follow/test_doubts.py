@@ -161,3 +161,17 @@ def test_the_frames_of_earlier_throws_are_let_go():
     sitting.reader.frames.clear()
     gc.collect()
     assert first() is None
+
+
+@pytest.mark.parametrize(
+    ("rolling", "value", "fellow", "kept"),
+    [(0, 3, "outside", True), (1, 3, "outside", False), (0, 4, "outside", False), (0, 3, "ok", False)],
+)
+def test_a_die_that_appears_among_the_keepers_beside_the_box_is_one_unless_it_rolled(rolling, value, fellow, kept):
+    tracker, image, maps = Tracker(), np.zeros((40, 40, 3), np.uint8), np.zeros((5, 5, 3), np.uint8)
+    for t in (0.0, 0.1, 0.2, 0.3):
+        tracker.update(Observation(t, (Detection(20, 20, 16, 0.9, rolling=rolling * (t == 0)),), maps, (8, 8)), image)
+    dice = [RestingDie(tracker.tracks[0], seen(value, "outside")), RestingDie(track(), seen(5, fellow))]
+    keeper = KnownDie(seen(3), 3, stands=True, track=replace(track(), covered_s=0.3))
+    judge = SimpleNamespace(same=lambda *_: 0.01, thrown=lambda *_: 0.99)
+    assert (match(dice, [keeper], judge, None)[0].same > 0.5) == kept
