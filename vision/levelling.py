@@ -79,8 +79,9 @@ def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: A
 
 def _legible(net: FaceNet, bodies: Sequence[Body]) -> list[Body]:
     """A square of a tiled table can pass for a die's body, but it shows no value."""
-    faces = {body: Face.of(body, body.face_toward(-body.aim.ray)) for body in bodies}
-    return [body for body, face in faces.items() if softmax(net.logits([face]))[0, 1:].max() > LEGIBLE]
+    faces = [Face.of(body, body.face_toward(-body.aim.ray)) for body in bodies]
+    rows = list(net.logits(faces)) if faces else []
+    return [body for body, logits in zip(bodies, rows, strict=True) if softmax(logits)[1:].max() > LEGIBLE]
 
 
 def _faces(lens: Lens, body: Body) -> list[SeenFace]:
