@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration import Lens
 from vision import orientation
-from vision.crops import RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_crop, standardised
+from vision.crops import BODY, RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_input, body_placing, cut
 from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
 from vision.reading import Array, DieKind
 from vision.rectify import VirtualCamera, rectify
@@ -40,19 +40,11 @@ class Body:
     fits: list[float] = field(default_factory=list)
     centred: bool = False
     kinds: Array = field(default_factory=lambda: np.empty(0))  # the chance of each of KINDS
+    right_kind: float = 0.0
+    presence: float = 0.0  # the chance that it is a die of any kind
     frame: Array = field(default_factory=lambda: np.eye(3))
     normals: Array = field(default_factory=lambda: np.empty((0, 3)))  # of every face
     fit: float = 0.0  # near 1 when the views were sure of the frame, and agreed
-
-    @property
-    def presence(self) -> float:
-        """The chance that it is a die of any kind. What has no clear orientation is not the die that it resembles."""
-        shapely = min(max((sum(self.fits) / len(self.fits) - 0.4) / 0.35, 0.05), 1)
-        return float(1 - self.kinds[0] - self.kinds[KINDS.index(self.die)] * (1 - shapely))
-
-    @property
-    def right_kind(self) -> float:
-        return float(self.kinds[KINDS.index(self.die)])
 
     @property
     def stacked_logit(self) -> float:
@@ -86,8 +78,11 @@ class BodyNet:
         for body in bodies:
             body.rectified, body.rectified_by = rectify(image, lens, body.aim), body.aim
         views = [(body, _TURNINGS[(body.views + more) % _MOST_VIEWS]) for body in bodies for more in range(times)]
-        crops = [body_crop(body.rectified, RECTIFIED_CENTRE, RECTIFIED_SPAN, turn[:2, :2]) for body, turn in views]
-        outputs = self._net(standardised(np.array(crops))).astype(float)
+        crops = [
+            cut(body.rectified, body_placing(RECTIFIED_CENTRE, RECTIFIED_SPAN, turn[:2, :2]), BODY)
+            for body, turn in views
+        ]
+        outputs = self._net(body_input(np.array(crops))).astype(float)
         frames, fits = orientation.decode(self._die, outputs[:, ORIENTATION[self._die]])
         frames = np.array([body.aim.axes @ turn for body, turn in views]) @ frames
         codes = orientation.encode(self._die, frames) * fits[:, None]
@@ -114,4 +109,8 @@ def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
     body.codes.append(code)
     body.fits.append(float(np.sqrt(code @ code)))
     body.kinds = softmax(np.add.reduce(body.outputs)[KIND] / len(body.outputs))
+    body.right_kind = float(body.kinds[KINDS.index(body.die)])
+    # What has no clear orientation is not the die that it resembles.
+    shapely = min(max((sum(body.fits) / len(body.fits) - 0.4) / 0.35, 0.05), 1)
+    body.presence = float(1 - body.kinds[0] - body.right_kind * (1 - shapely))
     body.aim = body.aim.toward(body.rectified_by.moved(offset, math.exp(log_span)), 1 / len(body.outputs))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.bodies import Body
-from vision.crops import lean_crop, lean_input
+from vision.crops import LEAN, cut, lean_input, lean_placing, level_axes, toward_camera
 from vision.faces import Face
 from vision.nets import FINE, Net
 from vision.reading import Array
@@ -36,17 +36,21 @@ class LeanNet:
         self._net = Net("lean")
 
     def judge(self, bodies: Sequence[Body], up: Array) -> dict[Body, Lean]:
-        shots = [(Face.of(body, body.face_toward(up)), up @ body.rectified_by.axes) for body in bodies]
-        outputs = self._look(shots, mirrored=False)
+        faces = [Face.of(body, body.face_toward(up)) for body in bodies]
+        ups = np.array([up @ body.rectified_by.axes for body in bodies])
+        axes = level_axes(np.array([face.frame for face in faces]), ups)
+        outputs = self._look(faces, axes)
         if len(doubted := np.flatnonzero((outputs[:, :2] > _PLAINLY_NOT).any(1))):
-            again = self._look([shots[index] for index in doubted.tolist()], mirrored=True)
-            outputs[doubted] = (outputs[doubted] + again[:, [0, 1, 3, 2]]) / 2
+            mirrored = self._look([faces[index] for index in doubted.tolist()], axes[doubted, :, ::-1])
+            outputs[doubted] = (outputs[doubted] + mirrored[:, [0, 1, 3, 2]]) / 2
         return {
             body: Lean(cocked, stacked, math.degrees(math.asin(min(1, math.hypot(*slope) / FINE))))
             for body, (cocked, stacked, *slope) in zip(bodies, outputs.tolist(), strict=True)
         }
 
-    def _look(self, shots: Sequence[tuple[Face, Array]], mirrored: bool) -> Array:
-        cut = [lean_crop(face.rectified, face.centre, face.span, face.frame, up, mirrored) for face, up in shots]
-        crops, axes = zip(*cut, strict=True)
-        return self._net(lean_input(np.array(crops), np.array(axes)))
+    def _look(self, faces: Sequence[Face], axes: Array) -> Array:
+        crops = [
+            cut(face.rectified, lean_placing(face.centre, face.span, face.frame, level), LEAN)
+            for face, level in zip(faces, axes, strict=True)
+        ]
+        return self._net(lean_input(np.array(crops), toward_camera(axes)))

@@ -1,5 +1,6 @@
 """The shipped nets, run through OpenCV, and what their outputs mean."""
 
+import gzip
 from importlib.resources import files
 from typing import Literal
 
@@ -8,10 +9,10 @@ import numpy as np
 
 from vision.reading import Array, DieKind
 
-NetName = Literal["finder", "body", "lean", "d6", "d12", "detector"]
+NetName = Literal["finder", "body", "lean", "glance", "d6", "d12", "detector"]
 
 # The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
-# A face net gives a logit for "no such face", then one for each value.
+# A face net (glance, d6 or d12) gives a logit for "no such face", then one for each value.
 # The lean net gives a logit that a d6 is cocked, one that it is stacked, and its top face's slope times FINE.
 # The body net gives the columns below.
 KINDS = ("nothing", "d6", "d12", "other die")
@@ -31,7 +32,7 @@ class Net:
     """One net. It is not safe to share between threads."""
 
     def __init__(self, name: NetName) -> None:
-        weights = files("vision").joinpath("weights", f"{name}.onnx").read_bytes()
+        weights = gzip.decompress(files("vision").joinpath("weights", f"{name}.onnx.gz").read_bytes())
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
 
     def __call__(self, batch: Array) -> Array:

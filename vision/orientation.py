@@ -27,6 +27,7 @@ AXES: dict[DieKind, Array] = {
     "d6": np.array([[0, 0, 1], *_around(4, 0, np.pi / 4)[:2]]),
     "d12": np.array([[0, 0, 1], *_around(5, 5**-0.5, np.pi / 5)]),
 }
+_NORMALS = {kind: np.vstack([axes, -axes]) for kind, axes in AXES.items()}
 
 
 def rotations(vectors: Array) -> Array:
@@ -82,8 +83,7 @@ def decode(kind: DieKind, codes: Array) -> tuple[Array, Array]:
 
 def normals(kind: DieKind, frame: Array) -> Array:
     """Every face's normal."""
-    axes = AXES[kind] @ frame.T
-    return np.vstack([axes, -axes])
+    return np.asarray(_NORMALS[kind] @ frame.T)
 
 
 def face_frame(kind: DieKind, frame: Array, normal: Array) -> Array:

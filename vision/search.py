@@ -20,6 +20,7 @@ _SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
 _UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
+_PART_DOUBT = 4  # a die's corners can pass for dice, but at more than this many times the doubt of the whole
 _RING = [spin(turn * np.pi / 3)[0] for turn in range(6)]  # the ways in which a touching die is looked for
 
 
@@ -139,12 +140,13 @@ def _is_part(aim: VirtualCamera, whole: VirtualCamera) -> bool:
 
 def _distinct(bodies: Sequence[Body]) -> list[Body]:
     """One body for each die: not its twins, its pips, nor a huddle of dice that looks like one great die."""
-    dice = [body.aim for body in bodies if min(body.presence, body.right_kind) > _SURE]
+    dice = [body for body in bodies if min(body.presence, body.right_kind) > _SURE]
     kept: list[Body] = []
     for body in sorted(bodies, key=lambda body: (body.presence <= _SURE, body.covered > 0.5, 1 - body.presence)):
-        aim, parts = body.aim, [die for die in dice if _is_part(die, body.aim)]
+        aim, most_doubt = body.aim, _PART_DOUBT * (1 - body.presence)
+        parts = [die.aim for die in dice if _is_part(die.aim, aim) and 1 - die.presence < most_doubt]
         huddle = any(part.spans_from(parts[0]) > 0.7 for part in parts)
         if not huddle and not any(_is_twin(aim, k.aim) or _is_part(aim, k.aim) or _is_part(k.aim, aim) for k in kept):
             kept.append(body)
-    spans = [body.aim.span for body in kept if body.aim in dice]
+    spans = [body.aim.span for body in kept if body in dice]
     return [body for body in kept if not spans or _alike(body.aim.span, statistics.median_high(spans))]

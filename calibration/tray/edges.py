@@ -1,5 +1,6 @@
 """Runs the tray net: where the floor ends and where the rim is, in each direction from a point."""
 
+import gzip
 import threading
 from dataclasses import dataclass
 from importlib.resources import files
@@ -59,7 +60,7 @@ def find_edges(image: Array, rig: Rig, pose: BoxPose, guess: Array) -> Edges:
 
 def _run(planes: Array) -> Array:
     if not hasattr(_THREAD, "net"):
-        weights = files("calibration.tray").joinpath("tray.onnx").read_bytes()
+        weights = gzip.decompress(files("calibration.tray").joinpath("tray.onnx.gz").read_bytes())
         _THREAD.net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
     _THREAD.net.setInput(planes[None])
     return np.array(_THREAD.net.forward()[0], float)

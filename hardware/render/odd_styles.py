@@ -10,7 +10,7 @@ import numpy as np
 from hardware.render import markings
 from hardware.render.arrays import Array, Rng, log_uniform, pick
 from hardware.render.glyphs import emboldened, font_typeface, stroke_typeface
-from hardware.render.markings import Engraver
+from hardware.render.markings import TILE, Engraver
 from hardware.render.styles import DieStyle, engraved, random_style
 from hardware.render.textures import any_colour, colour, pattern
 
@@ -24,6 +24,31 @@ def odd_style(rng: Rng, kind: str, fonts: Sequence[Path] = ()) -> DieStyle:
         style, oddity = _numeral_cube(rng, style, fonts), pick(rng, ["", "two-tone", "two-tone", "glitter", "ornate"])
     changes = {"casino": _casino, "glitter": _glitter, "two-tone": _two_tone, "ornate": _ornate}
     return changes[oddity](rng, style) if oddity else style
+
+
+def rearranged(rng: Rng, style: DieStyle) -> DieStyle:
+    """The die from another mould: each mark points to any corner, and now and then any faces are opposite."""
+    faces, corners = len(style.values), 4 if style.kind == "d6" else 5
+    order = rng.permutation(faces) if rng.random() < 0.12 else np.arange(faces)
+    tiles = [_spun(tile, 360 * rng.integers(corners) / corners) for tile in np.hsplit(style.engraving, faces)]
+    return replace(
+        style, values=tuple(style.values[face] for face in order), inks=style.inks[order],
+        engraving=np.hstack([tiles[face] for face in order]),
+        grain=None if style.grain is None else np.roll(style.grain, rng.integers(-40, 40, 2), (0, 1)),
+    )  # fmt: skip
+
+
+def _spun(tile: Array, degrees: float) -> Array:
+    warp = cv2.getRotationMatrix2D(((TILE - 1) / 2,) * 2, degrees, 1)
+    spun = cv2.warpAffine(tile, warp, (TILE, TILE), flags=cv2.INTER_CUBIC)
+    return np.dstack([spun[..., 0].clip(0, 1), cv2.transform(spun[..., 1:], warp[:, :2])])
+
+
+def worn(rng: Rng, style: DieStyle) -> DieStyle:
+    """With its ink rubbed thin in patches."""
+    ink, *slopes = cv2.split(style.engraving)
+    patches = cv2.resize(rng.random((8, 8 * len(style.values)), np.float32), ink.shape[::-1])
+    return replace(style, engraving=cv2.merge([ink * (1 - rng.uniform(0.2, 0.8) * patches), *slopes]))
 
 
 def _marked(rng: Rng, style: DieStyle, engraver: Engraver, depth: float) -> Array:
@@ -44,10 +69,12 @@ def _casino(rng: Rng, style: DieStyle) -> DieStyle:
     def engraver(value: int) -> Array:
         return np.asarray(np.maximum(pips(value), faint * markings.small_print(rng, value)))
 
-    body = colour(pick(rng, [0, 0, 0.6, rng.random()]), rng.uniform(0.8, 1), rng.uniform(0.35, 0.9))
+    body = colour(pick(rng, [0, 0, 0.6, rng.random()]), rng.uniform(0.8, 1), rng.uniform(0.2, 0.9))
+    mirrored = rng.random() < 0.3  # its inner walls show as dark and bright patches
     return replace(
         style, engraving=_marked(rng, style, engraver, 0.1), body=body, inks=np.full((6, 3), 0.95, np.float32),
-        rounding=log_uniform(rng, 0.008, 0.03), ball=1.8, finish="clear", grain_scale=rng.uniform(25, 60), gloss=1,
+        rounding=log_uniform(rng, 0.008, 0.03), ball=1.8, gloss=1, finish="marbled" if mirrored else "clear",
+        second=body * 0.15, grain=pattern("patches", int(rng.integers(40))), grain_scale=rng.uniform(25, 60),
     )  # fmt: skip
 
 

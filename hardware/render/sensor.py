@@ -28,7 +28,7 @@ class Sensor:
         return cv2.addWeighted(exposed, 1, grain, self.noise / 32, -4 * self.noise)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _grain(height: int, width: int) -> Array:
     """Noise about 128 with deviation 32, partly in colour."""
     white = np.random.default_rng(0).standard_normal((height + _SLACK, width + _SLACK, 3), np.float32)

@@ -161,3 +161,10 @@ def test_a_sliver_of_a_picture_holds_no_dice(shape):
 def test_a_large_picture_read_in_bands_loses_no_die_at_a_seam():
     image = cv2.resize(photo(throw("d6", "open", values=[5])), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     assert sum(Finder().find(np.tile(image, (6, 7, 1)), 13)[:, 3] > 0.4) == 42
+
+
+def test_the_corners_of_a_five_are_not_taken_for_a_huddle_of_dice():
+    view = render.View.looking_at((0, 0, 0), (10, 0, 200), (160, 160), 12)
+    image, die = np.full((160, 160, 3), 90, np.uint8), render.resting(render.plain_style("d6"), 5, (0, 0))
+    render.draw_dice(image, view, [die], render.Light())
+    assert Reader("d6").read(image, 1).summary == "ok: 5"

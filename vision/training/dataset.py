@@ -1,7 +1,7 @@
 """Rendered examples, kept on disk in seeded chunks so that a stopped run carries on where it was."""
 
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
@@ -11,15 +11,16 @@ from vision.training.examples import Studio
 from vision.training.trays import trays
 
 CHUNK = 2000
-Subject = Literal["portrait", "decoy", "scene", "fine_print", "clip", "tray"]
+Subject = Literal["scene", "clip", "tray"]
+_SEEDS: dict[Subject, int] = {"scene": 2, "clip": 4, "tray": 5}
 _STREAMS = {"clip": clips, "tray": trays}
 
 
 def chunk(folder: Path, subject: Subject, seed: int, number: int) -> Array:
     path = folder / f"{subject}-{seed}-{number:03}.npy"
     if not path.exists():
-        rng = np.random.default_rng([seed, number, get_args(Subject).index(subject)])
-        render = _STREAMS[subject](rng).__next__ if subject in _STREAMS else getattr(Studio(rng), subject)
+        rng = np.random.default_rng([seed, number, _SEEDS[subject]])
+        render = _STREAMS[subject](rng).__next__ if subject in _STREAMS else Studio(rng).scene
         partial = path.with_suffix(".part.npy")
         np.save(partial, np.stack([render() for _ in range(CHUNK)]))
         partial.replace(path)

@@ -10,12 +10,12 @@ from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
-from hardware.render.odd_styles import ODDITIES, odd_style
+from hardware.render.odd_styles import ODDITIES, odd_style, rearranged, worn
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
-from hardware.render.styles import DieStyle, random_style
+from hardware.render.styles import DieStyle, Finish, random_style
 from hardware.render.tabletop import Tabletop, draw_tabletop, random_box
-from hardware.render.textures import any_surface, surface
+from hardware.render.textures import any_surface, pattern, surface
 from hardware.render.throws import Landing, land
 from hardware.render.trays import SHAPES, random_tray
 from hardware.render.view import View
@@ -33,6 +33,7 @@ CROPS = np.dtype([
 # A scene's dice are rows of x, y, span and whether the finder must find it.
 SCENES = np.dtype([("image", "u1", (SCENE, SCENE, 3)), ("dice", "f4", (MOST_DICE, 4))])
 _WRONG_DICE = ("d8", "d10", "d10", "d20", "d20", "d20")
+_HARD_FINISHES: list[tuple[Finish, str]] = [("speckled", "felt"), ("clear", "cloud")]  # each with its grain
 
 
 class Studio:
@@ -42,14 +43,25 @@ class Studio:
         self.rng = rng
         self._styles: dict[str, DieStyle] = {}
 
-    def _style(self, kind: str) -> DieStyle:
-        if kind in self._styles and self.rng.random() > 0.35:
-            return self._styles[kind]
-        if kind in ODDITIES and self.rng.random() < (0.4 if kind == "d6" else 0.25):
-            self._styles[kind] = odd_style(self.rng, kind, fonts(False))
-        else:
-            self._styles[kind] = random_style(self.rng, kind, fonts=fonts(False), logo=self.rng.random() < 0.1)
+    def _style(self, kind: str, hard: bool = False) -> DieStyle:
+        if kind not in self._styles or self.rng.random() < 0.35:
+            self._styles[kind] = self._new_style(kind, hard)
         return self._styles[kind]
+
+    def _new_style(self, kind: str, hard: bool) -> DieStyle:
+        """A `hard` one is more often in fine print, speckled or clear."""
+        rng, logo = self.rng, self.rng.random() < 0.1
+        if kind not in ODDITIES:
+            return random_style(rng, kind, fonts=fonts(False), logo=logo)
+        if rng.random() < (0.35 if kind == "d6" else 0.22):
+            style = odd_style(rng, kind, fonts(False))
+        else:
+            fine = hard and kind == "d12" and rng.random() < 0.45
+            style = random_style(rng, kind, fonts=fonts(False), logo=logo, fine=fine)
+            if hard and rng.random() < 0.25:
+                finish, grain = pick(rng, _HARD_FINISHES)
+                style = replace(style, finish=finish, grain=pattern(grain, int(rng.integers(40))))
+        return rearranged(rng, worn(rng, style) if rng.random() < 0.08 else style)
 
     def _arrange(self, kind: str, landings: list[Landing]) -> tuple[Box, list[Die]]:
         rng = self.rng
@@ -137,17 +149,12 @@ class Studio:
         return example
 
     def fine_print(self) -> Array:
-        """A rectified crop of a lone d12, often one that is hard to read."""
-        rng, example = self.rng, np.zeros((), CROPS)
-        if "d12" not in self._styles or rng.random() < 0.35:
-            self._styles.clear()
-            fine = rng.random() < 0.35
-            self._styles["d12"] = (
-                random_style(rng, "d12", fonts=fonts(False), fine=True) if fine else self._style("d12")
-            )
-        die = resting(self._styles["d12"], int(rng.integers(1, 13)), (0, 0), rng.uniform(0, 360))
+        """A rectified crop of a lone die, often one that is hard to read."""
+        rng, example, kind = self.rng, np.zeros((), CROPS), pick(self.rng, ["d6", "d12", "d12"])
+        style = self._style(kind, hard=True)
+        die = resting(style, pick(rng, style.values), (0, 0), rng.uniform(0, 360))
         span = example["span"] = rng.uniform(30, RECTIFIED_SPAN)
-        view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE["d12"], None)
+        view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE[kind], None)
         example["image"] = self._develop(self._shoot(view, None, [die], span, []), 1)
         _label(example, die, [die], view)
         return example

@@ -32,16 +32,21 @@ def tray_loss(output: Tensor, shares: Tensor) -> dict[str, Tensor]:
 
 
 def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tensor]:
-    dice, place, flags = kinds > 0, slice(OFFSET.start, LOG_SPAN + 1), [STACKED, COVERED]
+    place = smooth_l1_loss(output, targets, reduction="none", beta=0.03)[:, OFFSET.start : LOG_SPAN + 1]
+    flags = binary_cross_entropy_with_logits(output, targets, reduction="none")[:, STACKED : COVERED + 1]
     parts = {
         "kind": cross_entropy(output[:, KIND], kinds.long()),
-        "place": smooth_l1_loss(output[dice, place], targets[dice, place], beta=0.03) * 2,
-        "flags": binary_cross_entropy_with_logits(output[dice][:, flags], targets[dice][:, flags]) * 4,
+        "place": _mean_where(place.mean(1), kinds > 0) * 2,
+        "flags": _mean_where(flags.mean(1), kinds > 0) * 4,
     }
     for kind, columns in ORIENTATION.items():
-        error = (output - targets)[kinds == KINDS.index(kind), columns]
-        parts[kind] = (error.square().sum(1) + 0.003).sqrt().mean() * 1.5
+        error = ((output - targets)[:, columns].square().sum(1) + 0.003).sqrt()
+        parts[kind] = _mean_where(error, kinds == KINDS.index(kind)) * 1.5
     return parts
+
+
+def _mean_where(losses: Tensor, chosen: Tensor) -> Tensor:
+    return (losses * chosen).sum() / chosen.sum().clamp(min=1)
 
 
 def lean_loss(output: Tensor, targets: Tensor) -> dict[str, Tensor]:

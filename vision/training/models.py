@@ -27,6 +27,10 @@ class Residual(nn.Sequential):  # type: ignore[misc]  # PyTorch is not installed
         return features + super().forward(features)
 
 
+def _stage(inputs: int, outputs: int, depth: int) -> tuple[nn.Module, ...]:
+    return _conv(inputs, outputs, 2), *(Residual(_conv(outputs, outputs)) for _ in range(depth))
+
+
 def build(name: Model) -> nn.Module:
     match name:
         case "finder":
@@ -54,12 +58,16 @@ def build(name: Model) -> nn.Module:
                 _conv(5, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 48, 2), Residual(_conv(48, 48)),
                 _conv(48, 64, 2), _dense(64 * 16, 96), _dense(96, 96), nn.Linear(96, 4),
             )  # fmt: skip
+        case "glance":
+            layers = _conv(3, 16, 2), *_stage(16, 32, 1), *_stage(32, 64, 1), _conv(64, 24, side=1)
+            return nn.Sequential(*layers, _dense(24 * 16, 64), nn.Linear(64, 7))
         case "d6":
-            layers = _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2)
-            return nn.Sequential(*layers, Residual(_conv(64, 64)), _dense(64 * 16, 64), nn.Linear(64, 7))
+            return _face_reader(24, 48, 64, 80, 7)
         case "d12":
-            return nn.Sequential(
-                _conv(3, 24, 2, side=4), Residual(_conv(24, 24)), _conv(24, 48, 2), Residual(_conv(48, 48)),
-                _conv(48, 80, 2), Residual(_conv(80, 80)), _conv(80, 96, padded=False), _dense(96 * 9, 128),
-                nn.Linear(128, 13),
-            )  # fmt: skip
+            return _face_reader(32, 64, 80, 96, 13)
+
+
+def _face_reader(first: int, second: int, third: int, last: int, outputs: int) -> nn.Module:
+    stem = _conv(3, first, 2, side=4), Residual(_conv(first, first))
+    stages = *_stage(first, second, 3), *_stage(second, third, 2), *_stage(third, last, 1)
+    return nn.Sequential(*stem, *stages, _conv(last, 32, side=1), _dense(32 * 16, 96), nn.Linear(96, outputs))

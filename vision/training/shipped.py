@@ -1,12 +1,13 @@
-"""Puts a net's shipped weights back into its model, so that training can go on from them."""
+"""Writes a net's weights as they are shipped, and puts them back into its model so that training can go on."""
 
+import gzip
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import onnx
 import torch
-from onnx.numpy_helper import to_array
+from onnx.numpy_helper import from_array, to_array
 from torch import Tensor, nn
 
 from vision.training.models import Model
@@ -16,7 +17,16 @@ ROW_NORM = 2.0  # about what training leaves each filter with, and so what the l
 
 def path(name: Model) -> Path:
     root = Path(__file__).parents[2]
-    return root / ("calibration/tray" if name == "tray" else "vision/weights") / f"{name}.onnx"
+    return root / ("calibration/tray" if name == "tray" else "vision/weights") / f"{name}.onnx.gz"
+
+
+def write(exported: bytes, to: Path) -> None:
+    """OpenCV 4.6 reads only 32-bit weights. Rounded to the precision of 16 bits, they pack to little over half."""
+    model = onnx.load_from_string(exported)
+    for tensor in model.graph.initializer:
+        if (weights := to_array(tensor)).ndim > 1:
+            tensor.CopyFrom(from_array(weights.astype("float16").astype("float32"), tensor.name))
+    to.write_bytes(gzip.compress(model.SerializeToString(), mtime=0))
 
 
 def load(model: nn.Module, name: Model, inputs: Tensor) -> None:
@@ -37,7 +47,7 @@ def load(model: nn.Module, name: Model, inputs: Tensor) -> None:
 
 
 def _folded(name: Model) -> Iterator[tuple[Tensor, Tensor]]:
-    graph = onnx.load(path(name)).graph
+    graph = onnx.load_from_string(gzip.decompress(path(name).read_bytes())).graph
     stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
     for node, after in zip(graph.node, [*graph.node[1:], None], strict=True):
         if node.op_type in ("Conv", "Gemm"):
