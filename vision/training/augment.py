@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample, interpolate, pad
 
-from vision.crops import BODY, LEAST_CONTRAST, MIDDLE, RECTIFIED
+from vision.crops import BODY_MASK, LEAST_CONTRAST, MIDDLE, RECTIFIED
 
 
 def cut(rectified: Tensor, placings: Tensor, side: int, bend: float = 0) -> Tensor:
@@ -56,7 +56,7 @@ def standardised(planes: Tensor, part: slice = slice(None)) -> Tensor:
 
 
 def body_input(planes: Tensor) -> Tensor:
-    return standardised(planes) * (_grid(BODY).norm(dim=0) < 1 + 4 / BODY)
+    return standardised(planes) * planes.new_tensor(BODY_MASK)
 
 
 def wide_input(planes: Tensor) -> Tensor:

@@ -48,16 +48,11 @@ def build(name: Model) -> nn.Module:
             fine = _conv(16, 32, 2), Residual(*near), _conv(32, 32), *_up(32, 16)
             return nn.Sequential(_conv(5, 16, 2), Residual(*fine), _conv(16, 12), nn.Conv2d(12, 2, 1))
         case "body":
-            return nn.Sequential(
-                _conv(3, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 64, 2), Residual(_conv(64, 64)),
-                Residual(_conv(64, 64)), _conv(64, 96, 2), Residual(_conv(96, 96)), _conv(96, 64, side=1),
-                _dense(64 * 16, 192), nn.Linear(192, BODY_OUTPUTS),
-            )  # fmt: skip
+            layers = _conv(3, 16, 2), *_stage(16, 32, 1), *_stage(32, 64, 2), *_stage(64, 96, 1), _conv(96, 64, side=1)
+            return nn.Sequential(*layers, _dense(64 * 16, 192), nn.Linear(192, BODY_OUTPUTS))
         case "lean":
-            return nn.Sequential(
-                _conv(5, 16, 2), _conv(16, 32, 2), Residual(_conv(32, 32)), _conv(32, 48, 2), Residual(_conv(48, 48)),
-                _conv(48, 64, 2), _dense(64 * 16, 96), _dense(96, 96), nn.Linear(96, 4),
-            )  # fmt: skip
+            layers = _conv(5, 16, 2), *_stage(16, 32, 1), *_stage(32, 48, 1), _conv(48, 64, 2)
+            return nn.Sequential(*layers, _dense(64 * 16, 96), _dense(96, 96), nn.Linear(96, 4))
         case "glance":
             layers = _conv(3, 16, 2), *_stage(16, 32, 1), *_stage(32, 64, 1), _conv(64, 24, side=1)
             return nn.Sequential(*layers, _dense(24 * 16, 64), nn.Linear(64, 7))
