@@ -18,6 +18,7 @@ class BoxFollower:
     def __init__(self, rig: Rig | None) -> None:
         self.rig, self.pose = rig, rig.pose if rig else None
         self.found, self.lost = True, False  # at the last look; and for a while
+        self.lost_at = -math.inf  # the last time that it was
         self._missing_since = math.inf
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
@@ -56,6 +57,7 @@ class BoxFollower:
         self._checked_at = t
         self._missing_since = math.inf if self.find(image, observation) else min(self._missing_since, t)
         was_lost, self.lost = self.lost, t - self._missing_since >= BOX_LOST_S
+        self.lost_at = t if self.lost else self.lost_at
         if self.lost == was_lost:
             return []
         if self.lost:

@@ -151,7 +151,7 @@ def same(known: KnownDie, die: RestingDie, rest: Rest) -> list[float]:
     """For telling whether a die is one of the last rest's, which has not been thrown since."""
     old, new, came = known.track, die.track, arrival(die.track)
     assert old
-    moved, box_moved = _distances(known, die.seen, rest.box.rig, rest.box.pose)
+    moved, box_moved = distances(known, die.seen, rest.box.rig, rest.box.pose)
     face = _same_face(known.seen, die.seen) if known.value else 1.0
     return [
         *came.features,
@@ -205,7 +205,7 @@ def knocked(keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingD
     ]
 
 
-def _distances(known: KnownDie, seen: SeenDie, rig: Rig | None, pose: BoxPose | None) -> tuple[float, float]:
+def distances(known: KnownDie, seen: SeenDie, rig: Rig | None, pose: BoxPose | None) -> tuple[float, float]:
     """How far a die has moved, in the picture or else in the box; and how far the box has moved under it."""
     assert known.track
     in_picture = math.dist((known.seen.x, known.seen.y), (seen.x, seen.y)) / seen.size

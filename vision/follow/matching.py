@@ -6,11 +6,22 @@ from dataclasses import dataclass
 
 from vision.follow.assignment import assign
 from vision.follow.box import BoxFollower
-from vision.follow.features import Rest, arrival
+from vision.follow.features import Rest, arrival, distances
 from vision.follow.judge import Judge
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
-from vision.follow.thresholds import CUP, CUP_ODDS, CUP_REACH, KNOCKED, LIKELY, MOVED_OFF, MOVED_OFF_S, PLAIN, UNMOVED
+from vision.follow.thresholds import (
+    CUP,
+    CUP_ODDS,
+    CUP_REACH,
+    KNOCKED,
+    LIKELY,
+    MOVED_OFF,
+    MOVED_OFF_S,
+    PLAIN,
+    SAME_SPOT,
+    UNMOVED,
+)
 from vision.follow.tracker import Track
 from vision.reading import SeenDie
 
@@ -43,7 +54,7 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
             return float(die.track is each.track)
         if each.track and die.track.arrivals:
             chance = _in_plain_view(each, die, judge.same(each, die, Rest(dice, known, box)))
-            return max(chance, PLAIN * _put_beside(each, die, dice))
+            return max(chance, PLAIN * _put_beside(each, die, dice), UNMOVED * _came_back(each, die, box))
         return UNSEEN * (1 + (each.seen.value == die.seen.value))
 
     chances = [[same(die, each) for each in known] for die in dice]
@@ -80,6 +91,13 @@ def _put_beside(known: KnownDie, die: RestingDie, dice: Sequence[RestingDie]) ->
     beside = [other for other in dice if other.seen.status == "outside"]
     alike = known.stands and known.seen.value == die.seen.value
     return alike and die in beside and len(beside) > 1 and not arrival(die.track).rolled
+
+
+def _came_back(known: KnownDie, die: RestingDie, box: BoxFollower) -> bool:
+    """The box was taken away and put back, and a die lies on the same spot of it with the same face."""
+    carried_off = known.track and known.track.vouched < box.lost_at
+    moved, _ = distances(known, die.seen, box.rig, box.pose)
+    return bool(carried_off) and known.seen.value == die.seen.value and moved < SAME_SPOT
 
 
 def _poured(die: RestingDie, chance: float) -> float:
