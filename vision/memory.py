@@ -56,12 +56,19 @@ class Memory:
     def learned(self, throw: str, dice: Sequence[SeenDie], values: Sequence[int]) -> "Memory":
         """With a throw that counts as `values`, in place of whatever was learned from it before."""
         flat = [(die, value) for die, value in _told(dice, values) if die.status in ("ok", "unsure") and not die.kept]
-        return self.with_faces(throw, [(die.face, value) for die, value in flat if die.face is not None])
+        return self.with_faces(throw, [(die.face, die.value, value) for die, value in flat if die.face is not None])
 
-    def with_faces(self, throw: str, faces: Sequence[tuple[Array, int]]) -> "Memory":
-        before = memory = replace(self, examples=tuple(each for each in self.examples if each.throw != throw))
-        for picture, value in faces:
-            earlier = [example for example in before._of_its_colour(picture) if example.value == value]
+    def with_faces(self, throw: str, faces: Sequence[tuple[Array, int, int]]) -> "Memory":
+        """Each is a picture, what it was taken for and its value.
+
+        If an 11 was taken for a 1, earlier 1s of that die may be 11s too. They go, lest they vouch for the next.
+        """
+        mistaken = [(picture, guess) for picture, guess, value in faces if guess != value]
+        suspects = [each for picture, guess in mistaken for each in self._like(picture, guess)]
+        kept = tuple(each for each in self.examples if each.throw != throw and each not in suspects)
+        before = memory = replace(self, examples=kept)
+        for picture, _, value in faces:
+            earlier = before._like(picture, value)
             agreement = _correlations(likeness.patterns(self.die, picture), earlier).max() if earlier else np.nan
             memory = memory._with(Example(self.die, throw, value, picture, float(agreement)))
         return memory
@@ -92,13 +99,16 @@ class Memory:
         distances = np.linalg.norm(self._colours - likeness.colour(self.die, picture), axis=1)
         return [example for example, distance in zip(self.examples, distances, strict=True) if distance < SAME_COLOUR]
 
+    def _like(self, picture: Array, value: int) -> list[Example]:
+        return [example for example in self._of_its_colour(picture) if example.value == value]
+
     @cached_property
     def _colours(self) -> Array:
         return np.reshape([example.colour for example in self.examples], (-1, 3))
 
     def _with(self, new: Example) -> "Memory":
         """The oldest makes room: of this die if it has its fill, so that dice which are seldom used are not lost."""
-        alike = [example for example in self._of_its_colour(new.picture) if example.value == new.value]
+        alike = self._like(new.picture, new.value)
         of_value = [example for example in self.examples if example.value == new.value]
         gone = alike[:1] if len(alike) >= MOST_ALIKE else of_value[:1] if len(of_value) >= MOST_OF_A_VALUE else []
         return replace(self, examples=(*(example for example in self.examples if example not in gone), new))

@@ -51,6 +51,12 @@ def test_one_wrong_answer_makes_no_wrong_score():
     assert poisoned.odds(sight(9, 99).face, by_nets(_6=DOUBTFUL, _9=0.35))[5] < 0.9
 
 
+def test_a_corrected_reading_drops_the_examples_of_the_value_it_was_taken_for():
+    misled = knowing(11, 11, 11, memory=knowing(7, 7, 7)).learned("blue", [sight(11, 0, blue=True)], [11])
+    corrected = knowing(11, memory=misled, as_value=1)
+    assert [example.value for example in corrected.examples] == [7, 7, 7, 11, 1]
+
+
 def test_a_die_of_another_colour_is_left_to_the_nets():
     odds = by_nets(_7=DOUBTFUL)
     assert a_game().odds(sight(7, 99, blue=True).face, odds) is odds
@@ -69,7 +75,7 @@ def test_the_memory_stays_within_its_size_and_keeps_dice_that_are_seldom_used():
     assert len(memory.examples) == MOST_ALIKE + 1
     assert memory.examples[0].throw == "blue"
     for number, colour in enumerate(np.random.default_rng(0).integers(256, size=(2 * MOST_OF_A_VALUE, 3))):
-        memory = memory.with_faces(f"other {number}", [(np.full((40, 40, 3), colour, np.uint8), 7)])
+        memory = memory.with_faces(f"other {number}", [(np.full((40, 40, 3), colour, np.uint8), 7, 7)])
     assert len(memory.examples) == MOST_OF_A_VALUE
 
 

@@ -92,8 +92,9 @@ def played(rng: Rng, die: DieKind, sights: Sequence[Sight]) -> Iterator[tuple[Ar
         if (evidence := memory.evidence(sight.picture, sight.odds)) is not None:
             yield evidence, sight
         answer = sight.value if rng.random() > WRONG_ANSWERS else int(rng.integers(FACES[die])) + 1
-        if value := int(sight.odds.argmax()) + 1 if sight.odds.max() >= LEAST_CONFIDENCE else answer:
-            memory = memory.with_faces(str(number), [(sight.picture, value)])
+        guess = int(sight.odds.argmax()) + 1
+        if value := guess if sight.odds.max() >= LEAST_CONFIDENCE else answer:
+            memory = memory.with_faces(str(number), [(sight.picture, guess, value)])
 
 
 def _stored_table(work: Path, seed: int, die: DieKind) -> list[Sight]:
