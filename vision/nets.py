@@ -1,12 +1,10 @@
-"""The shipped nets, run through OpenCV, and what their outputs mean."""
+"""The shipped nets, and what their outputs mean."""
 
-import gzip
-from importlib.resources import files
 from typing import Literal
 
-import cv2
 import numpy as np
 
+from vision import engines
 from vision.reading import Array, DieKind
 
 NetName = Literal["finder", "body", "lean", "glance", "d6", "d12", "detector"]
@@ -32,12 +30,10 @@ class Net:
     """One net. It is not safe to share between threads."""
 
     def __init__(self, name: NetName) -> None:
-        weights = gzip.decompress(files("vision").joinpath("weights", f"{name}.onnx.gz").read_bytes())
-        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+        self._run = engines.fastest(name)
 
     def __call__(self, batch: Array) -> Array:
-        self._net.setInput(batch)
-        return np.array(self._net.forward())
+        return self._run(batch.astype(np.float32, copy=False))
 
 
 def softmax(logits: Array) -> Array:

@@ -12,8 +12,8 @@ APT = (
     *("fontconfig", "fonts-noto-core", "fonts-noto-cjk", "libfribidi0"),  # for names in any script
     *("polkitd", "udisks2"),  # to switch off, and to back up to a USB stick
 )
-# Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen.
-LEFT_TO_APT = frozenset({"numpy", "opencv-python-headless", "pygame", "pygame-ce"})
+# Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen, and OpenCV runs the nets.
+LEFT_TO_APT = frozenset({"numpy", "onnxruntime", "opencv-python-headless", "pygame", "pygame-ce"})
 
 # Programs for the new environment's Python.
 PRINT_CONSTRAINTS = """
