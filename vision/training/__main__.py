@@ -19,6 +19,7 @@ def train(
     net: Annotated[list[str] | None, typer.Option(help=f"Train only these: {', '.join(NETS)}.")] = None,
     seed: int = 1,
     effort: Annotated[float, typer.Option(min=0, help="Scales the examples and steps; 0.1 makes a quick trial.")] = 1,
+    batch: Annotated[int, typer.Option(min=2, help="Close-ups in each step of a net that looks at one die.")] = 128,
     tune: Annotated[bool, typer.Option(help="Go on from the shipped weights, instead of starting afresh.")] = False,
     bfloat16: Annotated[bool, typer.Option(help="About twice as fast, on a CPU or GPU that has bfloat16.")] = False,
 ) -> None:
@@ -32,7 +33,7 @@ def train(
     cv2.setNumThreads(1)
     for folder in filter(None, (work, out)):
         folder.mkdir(parents=True, exist_ok=True)
-    run = Options(work, out, seed, effort, tune, bfloat16, "cuda" if torch.cuda.is_available() else "cpu")
+    run = Options(work, out, seed, effort, batch, tune, bfloat16, "cuda" if torch.cuda.is_available() else "cpu")
     for name in NETS:
         if not net or name in net:
             (scenes.train if name in scenes.RECIPES else close_ups.train)(name, run)

@@ -19,7 +19,7 @@ from vision.training.models import Model
 from vision.training.pool import Mix, Pool, deliveries
 from vision.training.shots import Shots, body_shots, face_shots, lean_shots
 
-BATCH, PACE = 128, 0.7
+PACE = 0.7
 _POOL = 100_000  # close-ups: 5 GB
 _HEAD_START = 60  # deliveries before the first step
 
@@ -74,16 +74,16 @@ def train(name: Model, run: Options) -> None:
     recipe, rng, pool = RECIPES[name], np.random.default_rng(run.seed), Pool(_POOL, run.device)
     for examples in deliveries(recipe.mix, run.seed, range(_HEAD_START)):
         pool.add(examples)
-    learner = Learner(name, recipe.loss, recipe.steps, PACE, run, _batch(rng, pool, recipe)[0])
+    learner = Learner(name, recipe.loss, recipe.steps, PACE, run, _batch(rng, pool, recipe, run.batch)[0])
     for examples in deliveries(recipe.mix, run.seed, range(_HEAD_START + learner.done, _HEAD_START + learner.steps)):
         pool.add(examples)
-        learner.learn(*_batch(rng, pool, recipe))
+        learner.learn(*_batch(rng, pool, recipe, run.batch))
     learner.export()
 
 
-def _batch(rng: Rng, pool: Pool, recipe: Recipe) -> list[Tensor]:
+def _batch(rng: Rng, pool: Pool, recipe: Recipe, size: int) -> list[Tensor]:
     """The inputs, and then the targets."""
-    places = pool.draw(rng, BATCH, recipe.wanted)
+    places = pool.draw(rng, size, recipe.wanted)
     placings, hints, targets = recipe.shoot(rng, pool.labels[places])
     with pool.images.device:
         placed, hinted, *wanted = (torch.tensor(part).float() for part in (placings, hints, *targets))

@@ -25,6 +25,7 @@ class Options:
     out: Path | None
     seed: int
     effort: float
+    batch: int
     tune: bool
     bfloat16: bool
     device: str
