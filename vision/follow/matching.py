@@ -95,9 +95,10 @@ def _put_beside(known: KnownDie, die: RestingDie, dice: Sequence[RestingDie]) ->
 
 def _came_back(known: KnownDie, die: RestingDie, box: BoxFollower) -> bool:
     """The box was taken away and put back, and a die lies on the same spot of it with the same face."""
-    carried_off = known.track and known.track.vouched < box.lost_at
+    if not known.track or known.track.vouched >= box.lost_at:
+        return False
     moved, _ = distances(known, die.seen, box.rig, box.pose)
-    return bool(carried_off) and known.seen.value == die.seen.value and moved < SAME_SPOT
+    return known.seen.value == die.seen.value and moved < SAME_SPOT
 
 
 def _poured(die: RestingDie, chance: float) -> float:

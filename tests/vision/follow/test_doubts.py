@@ -174,4 +174,4 @@ def test_a_die_that_appears_among_the_keepers_beside_the_box_is_one_unless_it_ro
     dice = [RestingDie(tracker.tracks[0], seen(value, "outside")), RestingDie(track(), seen(5, fellow))]
     keeper = KnownDie(seen(3), 3, stands=True, track=replace(track(), covered_s=0.3))
     judge = SimpleNamespace(same=lambda *_: 0.01, thrown=lambda *_: 0.99)
-    assert (match(dice, [keeper], judge, None)[0].same > 0.5) == kept
+    assert (match(dice, [keeper], judge, SimpleNamespace(lost_at=-np.inf))[0].same > 0.5) == kept
