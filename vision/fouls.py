@@ -27,6 +27,7 @@ _WELL_INSIDE = 1.5  # die sizes from a lost box's walls
 _WALL_REACH = 1.1  # in die sizes, from the centre
 _DIE_REACH = 1.75
 _OVERLAP = 0.85
+_CLASH = 0.8  # two flat dice cannot be this close, so one of them was misplaced, and its face with it
 _SIZE_NOISE = 0.02
 _MAYBE_STACKED = -1.0  # the lean net's logit
 _CALL, _ASK = 1.0, -1.0  # the logits of a foul at which it is called, and at which the table is asked
@@ -73,7 +74,9 @@ def lies_in_box(
         elif body.fit < _LEAST_FIT or body.covered > 0.5:
             status = "unsure"
         placements.append(Placement(body.face_toward(pose.up), status, 1.0, lean.tilt_deg if lean else tilt, evidence))
-    return placements
+    flat = np.array([placement.status == "ok" for placement in placements])
+    clashes = flat & (gaps < _CLASH * (sizes[:, None] + sizes) / 2)[:, flat].any(1)
+    return [replace(each, status="unsure") if clash else each for each, clash in zip(placements, clashes, strict=True)]
 
 
 def with_box_lost(die: SeenDie, rig: Rig, last: BoxPose) -> SeenDie:

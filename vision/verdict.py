@@ -13,7 +13,7 @@ from vision.reading import FOULS, Reading, SeenDie, Status
 if TYPE_CHECKING:
     from calibration import BoxPose
 
-LEAST_CONFIDENCE = 0.96
+LEAST_CONFIDENCE = 0.975
 
 
 def decide(dice: Sequence[SeenDie], expect: int | None, pose: "BoxPose | None" = None, note: str = "") -> Reading:
