@@ -1,7 +1,8 @@
 """What the reader has learned in play: pictures of the faces of the dice in use, and what each counted as.
 
 A face is compared only with those of dice of its own colour, so a change of dice needs no telling. One example never
-speaks for its value, only against the others, so one wrong answer cannot make a wrong score.
+speaks for its value, only against the others, so one wrong answer cannot make a wrong score. If an 11 was taken for a
+1, the die's examples of 1 may be 11s too, so its 1s are asked about for as long as that 11 is remembered.
 """
 
 from collections import Counter
@@ -17,17 +18,23 @@ from vision.reading import FACES, Array, DieKind, SeenDie
 MOST_ALIKE, MOST_OF_A_VALUE = 8, 24  # examples of one value: on dice of one colour, and in all
 SAME_COLOUR = 0.4  # the distance between two colours, under which they may be one die's
 RECENT = 7  # examples, which tell how alike two sights of one face usually are
+MERE_GUESS = 0.5  # a reading that was less sure than this is no mistake
+SUSPECT = 0.9  # scales the confidence in a value that another face of the die was mistaken for
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """`throw` names where it came from. `agreement` is its likeness to an earlier sight of its value, or NaN."""
+    """`throw` names where it came from. `agreement` is its likeness to an earlier sight of its value, or NaN.
+
+    `taken_for` is the value that it was read as, or 0 if that was a mere guess.
+    """
 
     die: DieKind
     throw: str
     value: int
     picture: Array
     agreement: float
+    taken_for: int = 0
 
     @cached_property
     def pattern(self) -> Array:
@@ -47,30 +54,26 @@ class Memory:
 
     def odds(self, picture: Array, untaught: Array) -> Array:
         """The chance of each value, given what the nets alone made of the face."""
-        evidence = self.evidence(picture, untaught)
-        if evidence is None:
-            return untaught
-        chances = perceptron.chances("memory", "face", evidence)[:, 0]
-        return np.asarray(chances / max(1, chances.sum()))
+        odds = untaught
+        if (evidence := self.evidence(picture, untaught)) is not None:
+            chances = perceptron.chances("memory", "face", evidence)[:, 0]
+            odds = chances / max(1, chances.sum())
+        mistakes = {each.taken_for for each in self._of_its_colour(picture) if each.taken_for != each.value}
+        return odds * SUSPECT if int(odds.argmax()) + 1 in mistakes else odds
 
     def learned(self, throw: str, dice: Sequence[SeenDie], values: Sequence[int]) -> "Memory":
         """With a throw that counts as `values`, in place of whatever was learned from it before."""
         flat = [(die, value) for die, value in _told(dice, values) if die.status in ("ok", "unsure") and not die.kept]
-        return self.with_faces(throw, [(die.face, die.value, value) for die, value in flat if die.face is not None])
+        faces = [(die.face, _taken_for(die), value) for die, value in flat if die.face is not None]
+        return self.with_faces(throw, faces)
 
     def with_faces(self, throw: str, faces: Sequence[tuple[Array, int, int]]) -> "Memory":
-        """Each is a picture, what it was taken for and its value.
-
-        If an 11 was taken for a 1, earlier 1s of that die may be 11s too. They go, lest they vouch for the next.
-        """
-        mistaken = [(picture, guess) for picture, guess, value in faces if guess != value]
-        suspects = [each for picture, guess in mistaken for each in self._like(picture, guess)]
-        kept = tuple(each for each in self.examples if each.throw != throw and each not in suspects)
-        before = memory = replace(self, examples=kept)
-        for picture, _, value in faces:
+        """Each is a picture, what it was taken for and its value."""
+        before = memory = replace(self, examples=tuple(each for each in self.examples if each.throw != throw))
+        for picture, taken_for, value in faces:
             earlier = before._like(picture, value)
             agreement = _correlations(likeness.patterns(self.die, picture), earlier).max() if earlier else np.nan
-            memory = memory._with(Example(self.die, throw, value, picture, float(agreement)))
+            memory = memory._with(Example(self.die, throw, value, picture, float(agreement), taken_for))
         return memory
 
     def evidence(self, picture: Array, untaught: Array) -> Array | None:
@@ -78,7 +81,7 @@ class Memory:
 
         Changing any of them calls for a new fit.
         """
-        known = self._of_its_colour(picture) if self.examples else []
+        known = self._of_its_colour(picture)
         agreements = [example.agreement for example in known if example.agreement > -1][-RECENT:]
         if len(agreements) < 2:
             return None
@@ -96,6 +99,8 @@ class Memory:
         return np.column_stack(np.broadcast_arrays(*columns)).astype(float)
 
     def _of_its_colour(self, picture: Array) -> list[Example]:
+        if not self.examples:
+            return []
         distances = np.linalg.norm(self._colours - likeness.colour(self.die, picture), axis=1)
         return [example for example, distance in zip(self.examples, distances, strict=True) if distance < SAME_COLOUR]
 
@@ -112,6 +117,10 @@ class Memory:
         of_value = [example for example in self.examples if example.value == new.value]
         gone = alike[:1] if len(alike) >= MOST_ALIKE else of_value[:1] if len(of_value) >= MOST_OF_A_VALUE else []
         return replace(self, examples=(*(example for example in self.examples if example not in gone), new))
+
+
+def _taken_for(die: SeenDie) -> int:
+    return die.value if die.confidence >= MERE_GUESS else 0
 
 
 def _told(dice: Sequence[SeenDie], values: Sequence[int]) -> list[tuple[SeenDie, int]]:

@@ -14,7 +14,7 @@ from vision.reading import FACES, DieKind
 
 VERSION = 1
 MAX_BYTES = 4_000_000
-_COLUMNS = ("throw", "value", "picture", "agreement")
+_COLUMNS = ("throw", "value", "picture", "agreement", "taken_for")
 
 
 def save_memory(path: Path, memory: Memory) -> None:
@@ -41,9 +41,11 @@ def _examples(path: Path, die: DieKind) -> tuple[Example, ...]:
             raise ValueError("too large")
     with np.load(path) as stored:
         refuse_newer(path, int(stored["version"]), VERSION)
-        rows = list(zip(*(stored[name] for name in _COLUMNS), strict=True))
+        columns = {"taken_for": np.zeros_like(stored["value"]), **stored}
+        rows = list(zip(*(columns[name] for name in _COLUMNS), strict=True))
     examples = tuple(
-        Example(die, str(throw), int(value), picture, float(alike)) for throw, value, picture, alike in rows
+        Example(die, str(throw), int(value), picture, float(alike), int(taken_for))
+        for throw, value, picture, alike, taken_for in rows
     )
     if not all(each.picture.shape == (SIDE, SIDE, 3) and 1 <= each.value <= FACES[die] for each in examples):
         raise ValueError("not faces")

@@ -8,6 +8,7 @@ from support.stills import RIG, STYLES, photo, throw
 from vision.memory import MOST_ALIKE, MOST_OF_A_VALUE, Memory
 from vision.reader import Reader
 from vision.reading import SeenDie
+from vision.verdict import LEAST_CONFIDENCE
 
 DOUBTFUL = 0.6
 
@@ -39,7 +40,7 @@ def by_nets(**chances):
 
 
 def test_a_face_that_the_nets_doubt_is_sure_once_it_has_been_seen():
-    assert a_game().odds(sight(7, 99).face, by_nets(_7=DOUBTFUL))[6] > 0.96
+    assert a_game().odds(sight(7, 99).face, by_nets(_7=DOUBTFUL))[6] > LEAST_CONFIDENCE
 
 
 def test_a_face_unlike_every_earlier_sight_of_its_value_is_doubted():
@@ -51,10 +52,18 @@ def test_one_wrong_answer_makes_no_wrong_score():
     assert poisoned.odds(sight(9, 99).face, by_nets(_6=DOUBTFUL, _9=0.35))[5] < 0.9
 
 
-def test_a_corrected_reading_drops_the_examples_of_the_value_it_was_taken_for():
-    misled = knowing(11, 11, 11, memory=knowing(7, 7, 7)).learned("blue", [sight(11, 0, blue=True)], [11])
-    corrected = knowing(11, memory=misled, as_value=1)
-    assert [example.value for example in corrected.examples] == [7, 7, 7, 11, 1]
+@pytest.mark.parametrize(("confidence", "asked"), [(0.99, True), (0.7, True), (0.3, False)])
+def test_a_value_that_a_face_was_mistaken_for_is_asked_about(confidence, asked):
+    corrected = a_game().learned("misread", [replace(sight(11, 50), value=1, confidence=confidence)], [11])
+    assert (corrected.odds(sight(1, 99).face, by_nets(_1=0.9999)).max() < LEAST_CONFIDENCE) == asked
+    assert corrected.odds(sight(7, 99).face, by_nets(_7=0.9999)).max() > LEAST_CONFIDENCE
+    assert corrected.odds(sight(1, 99, blue=True).face, by_nets(_1=0.9999)).max() > LEAST_CONFIDENCE
+
+
+def test_a_mistake_is_forgotten_with_its_example():
+    corrected = a_game().learned("misread", [replace(sight(11, 50), value=1)], [11])
+    for memory in corrected.learned("misread", [], []), knowing(*[11] * MOST_ALIKE, memory=corrected):
+        assert memory.odds(sight(1, 99).face, by_nets(_1=0.9999)).max() > LEAST_CONFIDENCE
 
 
 def test_a_die_of_another_colour_is_left_to_the_nets():

@@ -54,6 +54,16 @@ def test_what_was_learned_outlasts_a_restart_and_can_still_be_undone():
         assert learned(user) == [3]
 
 
+def test_what_a_corrected_face_was_taken_for_outlasts_a_restart():
+    with running_app(size=None) as user:
+        user.start()
+        throw(user, 1)
+        user.app.write(Changed(target=2, dice=(11,)))
+    with running_app(size=None) as user:
+        (example,) = user.app.learner.memory("d12").examples
+        assert (example.taken_for, example.value) == (1, 11)
+
+
 def test_a_version_1_file_opens():
     (home() / "learned").mkdir(parents=True)
     shutil.copy(Path(__file__).parents[2] / "fixtures" / "learned-1.npz", home() / "learned" / "d12.npz")
