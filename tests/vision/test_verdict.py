@@ -1,7 +1,7 @@
 import pytest
 
 from vision.reading import SeenDie
-from vision.verdict import decide, doubt_surplus, joined
+from vision.verdict import LEAST_CONFIDENCE, decide, doubt_surplus, joined
 
 
 def die(value=3, status="ok", confidence=0.999):
@@ -39,7 +39,7 @@ def test_frames_that_share_a_doubt_do_not_talk_each_other_out_of_it():
 
 
 def test_one_doubtful_frame_is_outvoted():
-    assert joined([die(), die(), die(status="unsure", confidence=0.92)]).status == "ok"
+    assert joined([die(), die(), die(status="unsure", confidence=LEAST_CONFIDENCE - 0.02)]).status == "ok"
 
 
 @pytest.mark.parametrize(("cocked", "status"), [(1, "ok"), (2, "unsure"), (3, "cocked")])
