@@ -39,8 +39,9 @@ def by_nets(**chances):
     return odds
 
 
-def test_a_face_that_the_nets_doubt_is_sure_once_it_has_been_seen():
-    assert a_game().odds(sight(7, 99).face, by_nets(_7=DOUBTFUL))[6] > LEAST_CONFIDENCE
+@pytest.mark.parametrize("chances", [{"_7": 0.8}, {"_7": 0.6, "_1": 0.39}, {"_7": 0.4, "_1": 0.59}])
+def test_a_face_that_the_nets_doubt_is_sure_once_it_has_been_seen(chances):
+    assert a_game().odds(sight(7, 99).face, by_nets(**chances))[6] > LEAST_CONFIDENCE
 
 
 def test_a_face_unlike_every_earlier_sight_of_its_value_is_doubted():
