@@ -34,7 +34,7 @@ class Example:
     value: int
     picture: Array
     agreement: float
-    taken_for: int = 0
+    taken_for: int
 
     @cached_property
     def pattern(self) -> Array:
@@ -54,11 +54,11 @@ class Memory:
 
     def odds(self, picture: Array, untaught: Array) -> Array:
         """The chance of each value, given what the nets alone made of the face."""
-        odds = untaught
-        if (evidence := self.evidence(picture, untaught)) is not None:
+        odds, known = untaught, self._of_its_colour(picture)
+        if (evidence := self._evidence(picture, untaught, known)) is not None:
             chances = perceptron.chances("memory", "face", evidence)[:, 0]
             odds = chances / max(1, chances.sum())
-        mistakes = {each.taken_for for each in self._of_its_colour(picture) if each.taken_for != each.value}
+        mistakes = {each.taken_for for each in known if each.taken_for != each.value}
         return odds * SUSPECT if int(odds.argmax()) + 1 in mistakes else odds
 
     def learned(self, throw: str, dice: Sequence[SeenDie], values: Sequence[int]) -> "Memory":
@@ -81,7 +81,9 @@ class Memory:
 
         Changing any of them calls for a new fit.
         """
-        known = self._of_its_colour(picture)
+        return self._evidence(picture, untaught, self._of_its_colour(picture))
+
+    def _evidence(self, picture: Array, untaught: Array, known: Sequence[Example]) -> Array | None:
         agreements = [example.agreement for example in known if example.agreement > -1][-RECENT:]
         if len(agreements) < 2:
             return None
