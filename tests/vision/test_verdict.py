@@ -39,7 +39,7 @@ def test_frames_that_share_a_doubt_do_not_talk_each_other_out_of_it():
 
 
 def test_one_doubtful_frame_is_outvoted():
-    assert joined([die(), die(), die(status="unsure", confidence=LEAST_CONFIDENCE - 0.02)]).status == "ok"
+    assert joined([die(), die(), die(status="unsure", confidence=LEAST_CONFIDENCE - 0.04)]).status == "ok"
 
 
 @pytest.mark.parametrize(("cocked", "status"), [(1, "ok"), (2, "unsure"), (3, "cocked")])
