@@ -137,10 +137,17 @@ class Footage:
                     if not (frame := video.read()):
                         raise FootageError(f"{self.path}: the video ends before line {number} of {self._log.name}")
                     yield Frame(frame.image, line["frame"])
-                elif _is_time(line.get("t")) and isinstance(line.get("event"), dict):
-                    yield FootageEvent(line["t"], line["event"])
+                elif event := _event(line):
+                    yield event
                 elif "format" not in line:
                     raise FootageError(f"{self._log}: line {number}: neither a frame's time nor an event")
+
+    def events(self) -> list[FootageEvent]:
+        """All of them, without decoding the video."""
+        if not self._log.exists():
+            return []
+        with self._open() as file:
+            return [event for _, line in self._lines(file) if (event := _event(line))]
 
     def _open(self) -> TextIO:
         with self._log.open("rb") as file:
@@ -166,6 +173,11 @@ class Footage:
         if version > VERSION:
             raise FootageError(f"{self._log}: it has version {version}, from a newer Dice Station; upgrade to read it")
         return notes
+
+
+def _event(line: dict[str, Any]) -> FootageEvent | None:
+    sound = _is_time(line.get("t")) and isinstance(line.get("event"), dict) and not _is_time(line.get("frame"))
+    return FootageEvent(line["t"], line["event"]) if sound else None
 
 
 def _is_time(value: Any) -> bool:

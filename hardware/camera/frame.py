@@ -50,6 +50,7 @@ class CameraInfo:
     size: tuple[int, int]
     fov_deg: float | None = None
     warnings: tuple[str, ...] = ()
+    compressed: bool = False  # from frame to frame, so that a still scene may give the very same picture again
 
 
 @runtime_checkable

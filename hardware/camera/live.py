@@ -13,6 +13,7 @@ from hardware.camera.frame import CameraFault, CameraInfo, Frame
 STOPPED = "The camera has stopped sending pictures."
 BUSY = ("Another program is using the camera.", "Close it, or run: sudo systemctl stop dice-station")
 FORBIDDEN = ("This user may not use the camera.", "Run: sudo adduser $USER video, then log in again.")
+FIRST_RETRY_S = 0.1  # after a camera that was running has stopped, since every moment may hide a throw
 log = logging.getLogger(__name__)
 
 
@@ -50,6 +51,7 @@ class LiveCamera:
         self._fault: CameraFault | None = None
         self._info: CameraInfo | None = None
         self._heard_at: float | None = None
+        self._streamed = False  # since the device was last opened
         self._adjust, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
@@ -85,8 +87,9 @@ class LiveCamera:
         self._thread.join(self._patience.close)
 
     def _run(self) -> None:
+        wait = self._patience.retry
         while not self._closing.is_set():
-            driver = None
+            driver, self._streamed = None, False
             try:
                 driver = self._open_driver()
                 self._stream(driver)
@@ -98,7 +101,8 @@ class LiveCamera:
             if driver:  # only after the fault is out, because closing is what hangs
                 with contextlib.suppress(Exception):
                     driver.close()
-            self._closing.wait(self._patience.retry)
+            wait = min(FIRST_RETRY_S if self._streamed else 1.5 * wait, self._patience.retry)
+            self._closing.wait(wait)
 
     def _stream(self, driver: Driver) -> None:
         while not self._closing.is_set():
@@ -106,7 +110,7 @@ class LiveCamera:
                 self._adjust.clear()
                 driver.adjust()
             frame = driver.capture()
-            self._info = driver.info
+            self._info, self._streamed = driver.info, True
             self._publish(frame, None)
 
     def _publish(self, frame: Frame | None, fault: CameraFault | None) -> None:

@@ -42,7 +42,7 @@ class StreamDriver:
 
     @property
     def info(self) -> CameraInfo:
-        return CameraInfo(self._name, self._size)
+        return CameraInfo(self._name, self._size, compressed=not self._jpegs)
 
     def capture(self) -> Frame:
         if self._size[0] * self._size[1] > MAX_PIXELS:

@@ -93,8 +93,8 @@ def replay(
     settings = unwired(settings_or_defaults()[0]).changed({"play.evidence_mb": 0})
     opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     footage = Footage(video)
-    version = footage.notes.get("presses")
-    if version and version != NOTES["presses"]:
+    version = footage.notes.get("presses") or 0
+    if version not in range(NOTES["presses"] + 1):
         raise NewerFormatError(f"the presses of {video}", version, NOTES["presses"])
     if not version and not (game and players):
         raise StationError(f"{video}: give --game and --players, since it is not a recording from `play --record`")
@@ -109,7 +109,7 @@ def replay(
         if not version:
             app.start(opened)
         try:
-            sheets = FootageReplay(app, pressed=bool(version)).run(footage)
+            sheets = FootageReplay(app, version).run(footage)
         except ValueError as error:
             if not is_expected(error):
                 raise

@@ -4,6 +4,7 @@ from station.errors import NewerFormatError
 from station.games.wording import describe_place
 from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.entries import (
+    Admitted,
     Attended,
     Attested,
     Changed,
@@ -16,13 +17,18 @@ from station.journal.entries import (
     Joined,
     Noted,
     Opened,
+    Passed,
     Reassigned,
     Redone,
     Rejected,
+    Rested,
     Rolled,
     Ruled,
+    Seen,
     Source,
     Started,
+    Stopped,
+    ThrowEntry,
     Undone,
     Voided,
     entry_as_json,
@@ -33,9 +39,9 @@ from station.journal.locking import AlreadyRunningError, lock
 from station.journal.sheet import Sheet
 from station.journal.summary import Listing, Outcome, Tally, outcomes, tallies
 from station.journal.timeline import Counted, Item
-from station.journal.wording import describe_item
 
 __all__ = [
+    "Admitted",
     "AlreadyRunningError",
     "Attended",
     "Attested",
@@ -57,19 +63,23 @@ __all__ = [
     "Noted",
     "Opened",
     "Outcome",
+    "Passed",
     "Reassigned",
     "Redone",
     "Rejected",
+    "Rested",
     "Rolled",
     "Ruled",
+    "Seen",
     "Sheet",
     "Source",
     "Started",
+    "Stopped",
     "Tally",
+    "ThrowEntry",
     "Undone",
     "Voided",
     "check_chain",
-    "describe_item",
     "describe_place",
     "entry_as_json",
     "entry_from_json",

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from station.errors import StationError, refuse_newer
 from station.journal.entries import Entry, entry_as_json, entry_from_json
 
-VERSION = 1
+VERSION = 2  # of a match's entries; 1 had no backlog
 MAX_ENTRY_BYTES = 16_384
 
 
@@ -52,7 +52,7 @@ class Link:
     at: str
     data: dict[str, Any]  # the entry as it was written, which is what the hash covers
     hash: str
-    version: int = VERSION
+    version: int = 1
 
     @cached_property
     def entry(self) -> Entry:
@@ -81,10 +81,10 @@ class Link:
 _LINK = TypeAdapter(Link)
 
 
-def sealed_link(chain: str, previous: Link | None, data: dict[str, Any], at: str | None = None) -> Link:
+def sealed_link(chain: str, version: int, previous: Link | None, data: dict[str, Any], at: str | None = None) -> Link:
     """The link that adds any data to a chain."""
     seq = previous.seq + 1 if previous else 1
-    unsealed = Link(chain, seq, at or datetime.now(UTC).isoformat(timespec="seconds"), data, "")
+    unsealed = Link(chain, seq, at or datetime.now(UTC).isoformat(timespec="seconds"), data, "", version)
     return replace(unsealed, hash=unsealed.seal(previous))
 
 
@@ -102,7 +102,7 @@ def breaks(links: Iterable[Link], previous: Link | None = None) -> Iterator[Chai
 
 
 def next_link(match: str, previous: Link | None, entry: Entry, at: str | None = None) -> Link:
-    link = sealed_link(match, previous, entry_as_json(entry), at)
+    link = sealed_link(match, VERSION, previous, entry_as_json(entry), at)
     _check_size(link.seq, link.data)
     return link
 

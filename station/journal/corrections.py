@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from station.games import Dice, Fill, Roll, RuleError
 from station.games.card import check_dice
-from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
-from station.journal.timeline import Item, Timeline
+from station.journal.entries import Admitted, Changed, Deleted, Edit, Inserted, Reassigned, Stopped, Voided
+from station.journal.timeline import Item, Timeline, stage_of
 
 
 def find(timeline: Timeline, seq: int) -> Item:
@@ -39,7 +39,40 @@ def corrected(timeline: Timeline, edit: Edit, seq: int) -> Timeline:
                 raise RuleError(f"{edit.player!r} is not playing")
             moved = _turn_of(timeline, target) if edit.whole_turn else [target]
             items = [replace(_for(item, edit.player), corrected=True) if item in moved else item for item in items]
+        case Stopped():
+            since = moves_since(timeline, edit.target)
+            items = [item for item in items if item not in since]
     return timeline.with_items(items)
+
+
+def moves_since(timeline: Timeline, seq: int) -> list[Item]:
+    """A roll before which its turn could have ended by choice, and the rolls and choices that follow it."""
+    target = find(timeline, seq)
+    at = next((at for at, counted in enumerate(timeline.counted) if counted.item is target), None)
+    if at is None or not (isinstance(target.move, Roll) and timeline.counted[at].place.choices):
+        raise RuleError(f"entry {seq} is not a roll before which a turn could have ended")
+    if timeline.held:
+        raise RuleError("the roll that a correction asks for must be played first")
+    return [counted.item for counted in timeline.counted[at:] if isinstance(counted.item.move, Roll | Fill)]
+
+
+def admitted(timeline: Timeline, edit: Admitted, seq: int, following: Item | None) -> Timeline:
+    """`following` is the first move that came after it, if any."""
+    waiting, items, card = timeline.match.waiting, list(timeline.items), timeline.match.setup.card
+    if edit.player not in timeline.match.players:
+        raise RuleError(f"{edit.player!r} is not playing")
+    if not (following or waiting):
+        raise RuleError("the game was already over")
+    stage = following.stage if following else stage_of(waiting or timeline.counted[-1].place)
+    item = Item(seq, stage, Roll(edit.player, edit.dice), corrected=True)
+    _check_roll(timeline, item, edit.dice)
+    if not following and waiting and waiting.player == edit.player:
+        return timeline.add(item)
+    if card.TURN_ENDS == "dice" and stage[1] == "play":
+        item = replace(item, turn=following.turn if following and following.player == edit.player else seq)
+    at = items.index(following) if following else len(items)
+    items.insert(at, item)
+    return _shifted(timeline, items, items[at:], item) if edit.shift else timeline.with_items(items)
 
 
 def _for(item: Item, player: str) -> Item:

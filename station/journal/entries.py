@@ -11,6 +11,7 @@ Text = Annotated[str, Field(max_length=500)]
 Values = Annotated[tuple[int, ...], Field(max_length=MOST_DICE)]
 Source = Literal["camera", "corrected", "hand", "paper"]  # "corrected": thrown in view, but a person gave the value
 BY_HAND = ("hand", "paper")
+MOST_OPTIONS = 10
 SIMULATED = "simulated "  # begins the name of a die that the simulator threw
 
 
@@ -44,6 +45,7 @@ class ThrowEntry(_Entry):
     confidence: float | None = None
     picture: Text = ""  # a name from the evidence store
     moments: tuple[Text, ...] = ()  # pictures from just before, oldest first
+    throw: int | None = None  # the entry that told of this same throw before, and that this one settles
 
 
 class Rolled(ThrowEntry):
@@ -54,6 +56,8 @@ class Rolled(ThrowEntry):
     kept: Values = ()  # the positions in `dice` of those that were not thrown
     source: Source = "hand"
     overrules: int | None = None  # the re-roll call that the table set aside
+    released: bool = False  # it was waiting only for the move before it, so one undo takes back both
+    by_press: bool = False  # if it ends a turn, the next waits for `Passed`
 
     @property
     def by_hand(self) -> bool:
@@ -61,10 +65,36 @@ class Rolled(ThrowEntry):
 
 
 class Rejected(ThrowEntry):
-    """A throw that did not count."""
+    """A throw that did not count. If dice are `owed`, the others stand until those have been thrown again."""
 
     type: Literal["rejected"] = "rejected"
     reason: Text
+    owed: int = 0
+    standing: Values = ()  # positions in the reading
+
+
+class Seen(ThrowEntry):
+    """A throw that cannot count yet: it waits for an answer, or behind an answer, a choice or a press."""
+
+    type: Literal["seen"] = "seen"
+    options: Annotated[tuple[Values, ...], Field(max_length=MOST_OPTIONS)] = ()  # whole rolls, likeliest first
+    kind: Text = ""  # of question, if there is one
+    question: Text = ""
+    t: float = 0.0  # on the camera's clock
+
+
+class Rested(ThrowEntry):
+    """The dice lie otherwise than they did, and no throw was seen."""
+
+    type: Literal["rested"] = "rested"
+    dice: Values
+    turned: bool = False  # a hand was seen to turn one over
+
+
+class Passed(_Entry):
+    """The press that passes a turn on."""
+
+    type: Literal["passed"] = "passed"
 
 
 class Filled(_Entry):
@@ -143,6 +173,24 @@ class Voided(Correction):
     type: Literal["voided"] = "voided"
 
 
+class Stopped(Correction):
+    """A turn ended before the target. That roll and all since wait for the turn's choice, and then count afresh."""
+
+    type: Literal["stopped"] = "stopped"
+
+
+class Admitted(Correction):
+    """The target is a throw that does not count. It becomes a roll of this player's, where it was thrown.
+
+    `shift` is as for Inserted.
+    """
+
+    type: Literal["admitted"] = "admitted"
+    player: Text
+    dice: Values
+    shift: bool = False
+
+
 class Undone(_Entry):
     type: Literal["undone"] = "undone"
 
@@ -194,9 +242,9 @@ class Noted(_Entry):
     data: dict[str, Any] = {}
 
 
-Edit = Changed | Inserted | Deleted | Reassigned | Voided
-Undoable = Rolled | Filled | Attended | Joined | Started | Edit  # what Undone takes back
-Entry = Opened | Undoable | Rejected | Undone | Redone | Attested | Disputed | Ruled | Closed | Noted
+Edit = Changed | Inserted | Deleted | Reassigned | Voided | Stopped | Admitted
+Undoable = Rolled | Filled | Passed | Attended | Joined | Started | Edit  # what Undone takes back
+Entry = Opened | Undoable | Rejected | Seen | Rested | Undone | Redone | Attested | Disputed | Ruled | Closed | Noted
 
 _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="type")])
 

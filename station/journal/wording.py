@@ -1,23 +1,17 @@
 """Corrections, and what they did, in plain words, for the table and the referee."""
 
-from station.games import GAMES, Card, Fill
-from station.games.catalogue import DEFAULT_GAME
+from station.games import Card
 from station.games.moves import spell
 from station.games.wording import describe_move, describe_place, describe_value
 from station.journal.corrections import find
-from station.journal.entries import Changed, Deleted, Edit, Inserted, Reassigned, Voided
+from station.journal.entries import Admitted, Changed, Deleted, Edit, Inserted, Reassigned, Stopped, Voided
 from station.journal.timeline import Item, Timeline
-
-
-def describe_item(item: Item) -> str:
-    """For a caller who does not have the match: a choice gets its label from the first game that has it."""
-    box = item.move.box if isinstance(item.move, Fill) else ""
-    card = next((card for card in GAMES.values() if box in card.CHOICES), GAMES[DEFAULT_GAME])
-    return describe_move(card, item.move)
 
 
 def describe_edit(timeline: Timeline, edit: Edit) -> str:
     card = timeline.match.setup.card
+    if isinstance(edit, Admitted):
+        return f"counting {spell(edit.dice)} for {edit.player}"
     target = describe_move(card, find(timeline, edit.target).move)
     match edit:
         case Changed():
@@ -30,11 +24,13 @@ def describe_edit(timeline: Timeline, edit: Edit) -> str:
             return f"giving {target} to {edit.player}"
         case Voided():
             return f"the re-roll of {target}"
+        case Stopped():
+            return f"ending the turn before {target}"
 
 
-def note_on_the_sheet(timeline: Timeline, edit: Edit) -> tuple[int, str]:
+def note_on_the_sheet(timeline: Timeline, edit: Edit, seq: int) -> tuple[int, str]:
     """The game that a correction belongs to, and the line that its sheet shows."""
-    item = find(timeline, edit.target)
+    item = find(timeline, seq if isinstance(edit, Admitted) else edit.target)
     where = "".join(f" in {describe_place(counted.place)}" for counted in timeline.counted if counted.item is item)
     why = ": ".join(filter(None, (edit.by, edit.reason)))
     return item.stage[0], f"Corrected{where}: {describe_edit(timeline, edit)}{f' ({why})' if why else ''}."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.errors import explain
-from station.play.observations import BoxInView, ExpectedRoll, Instruction, LiveView, News
+from station.play.observations import BoxInView, ExpectedRoll, Gap, LiveView, Look, News
 
 if TYPE_CHECKING:
     from hardware.footage import Recorder
@@ -28,11 +28,13 @@ class CameraFeed:
         self.frame: Frame | None = None  # the latest; all of its news is in `news` before it is here
         self.view: LiveView | None = None
         self.trouble = ""  # why the dice cannot be read just now
+        self.frozen = False  # a live picture has not changed at all for a while
         self._wake: Callable[[], object] | None = None
         self._expected: ExpectedRoll | None = None
-        self._orders: deque[ExpectedRoll | Instruction | None] = deque(maxlen=64)
+        self._orders: deque[ExpectedRoll | Gap | None] = deque(maxlen=64)
         self._make_detector: Callable[[], ThrowDetector] | None = None
         self._detector: tuple[object, ThrowDetector] | None = None  # and what made it
+        self._lost_sight = False  # the last detector failed
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -53,11 +55,8 @@ class CameraFeed:
         self._expected = expected
         self._orders.append(expected)
 
-    def throw_again(self) -> None:
-        self._orders.append("throw-again")
-
-    def glance(self) -> None:
-        self._orders.append("glance")
+    def glance(self, gap: Gap) -> None:
+        self._orders.append(gap)
 
     def take(self, frame: Frame) -> None:
         try:
@@ -99,13 +98,16 @@ class CameraFeed:
         if not self._detector or self._detector[0] is not make:
             detector = make()
             detector.expect(self._expected)
+            if self._lost_sight:
+                self._lost_sight = False
+                detector.glance(Look("unseen", blind=True))
             self._detector = make, detector
             self.news.append(BoxInView(True, ""))
         detector = self._detector[1]
         while self._orders:
             order = self._orders.popleft()
             if isinstance(order, str):
-                detector.obey(order)
+                detector.glance(Look(order))
             else:
                 detector.expect(order)
         return detector
@@ -119,17 +121,25 @@ class CameraFeed:
             self.trouble = explain(error)
 
     def _read(self, camera: Camera, wake: Callable[[], object]) -> None:
+        from station.play.freeze import Freeze  # which loads NumPy
+
+        freeze = Freeze()
         while not self._closing.is_set():
             try:
                 frame = camera.read()
             except CameraFault as fault:
-                self._fail(str(fault))
+                self.trouble, self.view, self.frozen = str(fault), None, False
                 self._closing.wait(0.1)
             else:
                 if frame is None:
                     self.finish()
                     self.trouble = "" if self._closing.is_set() else "The video has ended."
                     return
+                if isinstance(camera, Adjustable):
+                    freeze.see(frame, compressed=bool(camera.info and camera.info.compressed))
+                    if freeze.thawed and self._detector:
+                        self._detector[1].after_repeats(frame, self.frozen)
+                    self.frozen = freeze.frozen
                 self._watch(frame)
             wake()
 
@@ -137,11 +147,8 @@ class CameraFeed:
         try:
             self.take(frame)
         except Exception as error:  # whatever goes wrong in the reader, play must go on by buttons
-            self._fail(f"The dice cannot be read: {explain(error)}.")
+            self.trouble, self.view = f"The dice cannot be read: {explain(error)}.", None
+            self._detector, self._lost_sight = None, True
             self._closing.wait(RETRY_S)
         else:
             self.trouble = ""
-
-    def _fail(self, trouble: str) -> None:
-        """Whatever happens to the dice from now on goes unseen, so the next detector must not judge it."""
-        self.trouble, self._detector, self.view = trouble, None, None

@@ -83,8 +83,8 @@ class JustRoll:
     def see(self, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
         """A new throw takes the place of one that is in question, since nothing waits on either."""
         if isinstance(sighting, Remark):
-            if not self.question and not self.announcement.again:
-                self.announcement = Announcement(Cue.READY, "Nothing counted", sighting.text)
+            if sighting.text and not self.question and not self.announcement.again:
+                self.announcement = announcements.nothing_counted(sighting.text)
             return
         seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
         if seen.expected != self.handful:  # the dice were changed while these were in the air

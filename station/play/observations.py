@@ -1,7 +1,8 @@
 """A throw as it reaches the table: what was read, and the picture that proves it."""
 
+import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from station.games import Dice, Match
 from vision.reading import DieKind, Reading, SeenDie
@@ -11,16 +12,20 @@ if TYPE_CHECKING:
 
 DIE_KINDS: dict[int, DieKind] = {6: "d6", 12: "d12"}  # by their faces
 MOST_DICE = 20  # of a tipped-out bag, the journal keeps only so many
-Instruction = Literal["throw-again", "glance"]
+Gap = Literal["lying", "paused", "unseen"]  # the question after a restart, a pause, or a gap in the camera's pictures
+GAPS = (*get_args(Gap), "blind")
 
 
 @dataclass(frozen=True)
 class ExpectedRoll:
-    """The roll that the game is waiting for. `held` are the dice standing from this turn's last roll."""
+    """The next throw at the table, and the dice that stand for it."""
 
     die: DieKind
     count: int
-    held: Dice = ()
+    held: Dice = ()  # from the turn's last roll, or from a foul
+    doubted: Dice = ()  # others that may stand: hard to read, or out of sight
+    owed: int = 0  # after a foul, how many are to be thrown again
+    spent: bool = False  # `held` was a turn's last roll, so the next player's dice are likelier than a throw among them
 
     @classmethod
     def by(cls, match: Match) -> "ExpectedRoll":
@@ -60,25 +65,32 @@ class ObservedThrow:
         dice = self.reading.dice[:MOST_DICE]
         reading = self.reading.as_json() | {"dice": [die.as_json() | {"size": round(die.size)} for die in dice]}
         confidence = round(float(min(die.confidence for die in dice)), 4) if dice else None
+        reading |= {"absences": list(self.reading.absences)} if self.reading.absences else {}
         pictures = {"picture": self.picture, "moments": self.moments}
         return {"die": self.die_name, "reading": reading, "confidence": confidence} | pictures
 
 
-def stored_dice(reading: dict[str, Any] | None) -> tuple[SeenDie, ...]:
-    """The dice of a reading that `ObservedThrow.evidence` wrote."""
-    return tuple(
+def stored_reading(stored: dict[str, Any] | None) -> Reading:
+    """As `ObservedThrow.evidence` wrote it."""
+    stored = stored or {}
+    dice = tuple(
         SeenDie(
-            die["value"], die["status"], die["x"], die["y"], die["confidence"], die.get("size", 0), kept="kept" in die
+            **{name: die[name] for name in ("value", "status", "x", "y", "confidence")},
+            size=die.get("size", 0),
+            tilt_deg=die.get("tilt_deg"),
+            kept="kept" in die,
         )
-        for die in (reading or {}).get("dice", ())
+        for die in stored.get("dice", ())
     )
+    absences = tuple(stored.get("absences", ()))
+    return Reading(stored.get("verdict", "ok"), dice, stored.get("missing", 0), absences=absences)
 
 
 @dataclass(frozen=True, eq=False)
 class OpenQuestion:
     """Something that only the table can settle. `options` are whole rolls, likeliest first."""
 
-    kind: str  # the watcher's kinds of question, or "unsure", "stray" (thrown out of turn) or "lying" (found there)
+    kind: str  # a key of `wording.QUESTIONS`, or "unsure"
     text: str
     seen: ObservedThrow
     options: tuple[Dice, ...] = ()
@@ -96,6 +108,22 @@ class Remark:
 
     text: str
     offer: Dice = ()
+    seen: ObservedThrow | None = None  # the dice of the offer
+    turned: bool = False  # a hand was seen to turn one of them over
+
+
+class Look(NamedTuple):
+    """After a gap, the dice that next lie still are asked about, if they have changed and that is by second `until`."""
+
+    gap: Gap
+    until: float = math.inf
+    blind: bool = False  # a throw may have come and gone
+
+
+class CameraNews(NamedTuple):
+    """For the top of the screen. It says nothing about any throw."""
+
+    text: str
 
 
 class BoxInView(NamedTuple):
@@ -110,4 +138,4 @@ class LiveView(NamedTuple):
     t: float
 
 
-News = ObservedThrow | OpenQuestion | Remark | BoxInView
+News = ObservedThrow | OpenQuestion | Remark | CameraNews | BoxInView

@@ -4,39 +4,127 @@ from typing import Literal, NamedTuple
 
 from station.games import Dice, Fill, Roll
 from station.games.moves import spell
-from station.journal import Counted, Sheet
+from station.journal import Counted, Sheet, Stopped
 from station.journal.entries import Edit
+from station.play import entries
+from station.play.attempts import possible_starts
+from station.play.commands import Command
 from station.play.session import MatchSession
+from station.play.states import Asking
 
 MOST_OPTIONS = 6
 
 
 class Answer(NamedTuple):
-    """To a question. `enter` asks for the dice, and `referee` calls one; the other kinds are commands' verbs."""
+    """To a question. `enter` asks for the dice, `referee` calls one, and `stop` ends the turn before a roll."""
 
     label: str
-    kind: Literal["count", "again", "dismiss", "enter", "referee"]
+    kind: Literal["count", "again", "dismiss", "stop", "enter", "referee"]
     dice: Dice = ()
+    roll: int = 0  # the entry, for `stop`
+
+    @property
+    def command(self) -> Command:
+        """For `enter`, once the dice have been filled in. There is none for `referee`."""
+        assert self.kind != "referee"
+        if self.kind == "stop":
+            return Command("write", entry=Stopped(target=self.roll))
+        return Command("count" if self.kind == "enter" else self.kind, self.dice)
+
+
+ENTER, REFEREE = Answer("Enter the dice", "enter"), Answer("Call the referee", "referee")
 
 
 def answers(session: MatchSession) -> list[Answer]:
     """To the open question, the likeliest first."""
     if not (question := session.question):
         return []
+    if question.kind == "changed":
+        return _which_dice(session, question.options)
+    if question.kind == "stopped":
+        return _where_it_stopped(session.sheet)
     counts = [Answer(f"Count {spell(tuple(sorted(dice)))}", "count", dice) for dice in question.options[:MOST_OPTIONS]]
-    enter, nothing = Answer("Enter the dice", "enter"), Answer("It was not a throw", "dismiss")
+    nothing = Answer("It was not a throw", "dismiss")
     again = Answer("It went out" if question.kind == "missing" else "Roll again", "again")
+    if question.kind == "blind":
+        return [Answer("No, none was missed", "dismiss"), ENTER._replace(label="Yes, enter it")]
     if session.in_event and question.kind != "lying":
-        return [*[again] * (not session.bound_by_throw), *counts, enter, Answer("Call the referee", "referee")]
-    if question.kind == "lying":
-        last, old = session.last_roll, nothing._replace(label="No, it is not new")
-        counted = last and isinstance(last.item.move, Roll) and sorted(last.item.move.dice)
-        return [old, *counts, enter] if counted == sorted(question.seen.values) else [*counts, old, enter]
+        return [*counts, ENTER, REFEREE] if session.bound_by_throw else [again, *counts, ENTER, REFEREE]
+    if question.kind in ("lying", "paused"):
+        throw = session.state.attempt.throw if isinstance(session.state, Asking) else None
+        old = Answer("No, it is not new" if question.kind == "lying" else "No, do not count them", "dismiss")
+        stale = question.kind == "paused" or (throw and entries.lay_so_before(session.sheet, throw))
+        return [old, *counts, ENTER] if stale else [*counts, old, ENTER]
     if question.kind == "stray":
-        return [*counts, nothing._replace(label="No, do not count it")]
+        return [*counts, nothing._replace(label="No, do not count it"), ENTER]
     if question.kind == "missing" or not counts:
-        return [again, *counts, enter, nothing]
-    return [*counts, enter, again, nothing]
+        return [again, *counts, ENTER, nothing]
+    return [*counts, ENTER, again, nothing]
+
+
+def _which_dice(session: MatchSession, options: tuple[Dice, ...]) -> list[Answer]:
+    waiting = session.match.waiting
+    assert waiting
+    counted = waiting.card.rolls[-1]
+    found = [
+        Answer(f"{spell(tuple(sorted(dice)))}, as {'counted' if dice == counted else 'they lay'}", "count", dice)
+        for dice in options
+    ]
+    back = Answer(f"Choose another {waiting.card.CHOICE_NAME}" if len(waiting.choices) > 1 else "Go back", "dismiss")
+    if session.in_event:
+        return [*(answer for answer in found if answer.dice == counted), REFEREE]
+    return [*found, back]
+
+
+def _where_it_stopped(sheet: Sheet) -> list[Answer]:
+    """That a whole turn of the next player's went by unnoticed is less likely than a roll too many."""
+    stops = [(move.place.roll, move) for move in reversed(possible_starts(sheet))]
+    no = Answer("No, it does not count", "dismiss")
+    found = [Answer(f"Yes, at roll {roll - 1}", "stop", roll=move.item.seq) for roll, move in stops]
+    return [*found, no] if stops[0][0] > 2 else [no, *found]
+
+
+def earlier_stops(session: MatchSession) -> list[Counted]:
+    """The rolls of the last round before which a turn may have ended: the latest turn's first, the likeliest first."""
+    if len(session.match.players) < 2 or session.sheet.timeline.held or not may_correct(session):
+        return []
+    turns: dict[tuple[object, ...], list[Counted]] = {}
+    for move in reversed(session.sheet.moves):
+        if _turn(move) not in turns and len(turns) == len(session.match.players):
+            break
+        rolls = turns.setdefault(_turn(move), [])
+        if isinstance(move.item.move, Roll) and move.place.choices:
+            rolls.insert(0, move)
+    found = [move for rolls in turns.values() for move in rolls]
+    return sorted(found, key=lambda move: bool(getattr(session.sheet.entry(move.item.seq), "kept", ())))
+
+
+def describe_stop(before: Counted) -> str:
+    return f"{before.place.player} stopped at roll {before.place.roll - 1}"
+
+
+def may_count_offer(session: MatchSession) -> bool:
+    """Whether dice that were not seen to be thrown may be counted with a press."""
+    return bool(session.offer) and session.ready and not session.in_event
+
+
+def may_have_stopped(session: MatchSession) -> bool:
+    """Whether the turn under way holds a throw of all the dice, which may have been the next player's."""
+    return bool(possible_starts(session.sheet) and earlier_stops(session))
+
+
+def may_drop(session: MatchSession) -> bool:
+    """The latest throw that is kept, or a re-roll call."""
+    return bool(session.sheet.backlog.throws) and may_correct(session) and not (session.question or session.stopped)
+
+
+def may_overrule(session: MatchSession) -> bool:
+    return bool(session.foul) and may_correct(session)
+
+
+def may_call_out(session: MatchSession, camera: bool) -> bool:
+    """Whether the table may say that a die went out unseen."""
+    return session.ready and camera and not session.owed
 
 
 def may_correct(session: MatchSession) -> bool:
@@ -51,7 +139,7 @@ def may_enter_dice(session: MatchSession, camera: bool) -> bool:
 def open_choices(session: MatchSession, camera: bool) -> dict[str, int]:
     """While a fouled die has still to be thrown again, there is no roll to score."""
     waiting = session.match.waiting
-    held_up = session.stopped or session.question or (session.announcement.again and camera)
+    held_up = session.stopped or session.question or (session.owed and (camera or session.in_event))
     return waiting.choices if waiting and not held_up else {}
 
 
@@ -61,11 +149,11 @@ def may_attest(session: MatchSession) -> bool:
 
 def turn_of(sheet: Sheet, counted: Counted) -> list[Counted]:
     """The rolls and the choice that make up a move's turn."""
+    return [move for move in sheet.moves if _turn(move) == _turn(counted)]
 
-    def turn(move: Counted) -> object:
-        return move.place.game, move.place.phase, move.place.round, move.place.player
 
-    return [move for move in sheet.moves if turn(move) == turn(counted)]
+def _turn(move: Counted) -> tuple[object, ...]:
+    return move.place.game, move.place.phase, move.place.round, move.place.player
 
 
 def choice_of(sheet: Sheet, counted: Counted) -> Counted | None:

@@ -17,7 +17,7 @@ from station.play.session import MatchSession
 if TYPE_CHECKING:
     from calibration import Rig
 
-NOTES = {"presses": 1}  # the version of these events
+NOTES = {"presses": 2}  # the version of these events
 
 
 def rig_beside(video: Path) -> Path:

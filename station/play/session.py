@@ -1,24 +1,51 @@
-"""The match in play: what becomes of each throw and each command. It draws nothing and keeps no clock."""
+"""The match in play: what becomes of each throw and each command. It draws nothing and keeps no clock.
 
-from collections import Counter, deque
+Every throw goes into the journal as it comes. The session then counts whatever can count, and tells the table where
+that leaves them. Which dice stand, and what is waited for, it learns from the sheet each time.
+"""
+
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from hardware.signals import Cue
-from station.games import Card, Dice, Fill, Match, Roll, RuleError
-from station.games.moves import spell
-from station.journal.entries import Entry, Filled, Redone, Rejected, Rolled, Undone
-from station.journal.sheet import Sheet
-from station.journal.timeline import Counted
-from station.play import announcements, wording
+from station.games import Dice, Fill, Match, Roll, RuleError
+from station.journal import (
+    Changed,
+    Counted,
+    Entry,
+    Filled,
+    Passed,
+    Redone,
+    Rested,
+    Rolled,
+    Seen,
+    Sheet,
+    Undone,
+)
+from station.play import announcements, entries, wording
 from station.play.announcements import Announcement
+from station.play.attempts import Attempt, attempts, rolls_of_turn
 from station.play.commands import Command
 from station.play.learner import Teach
-from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion, Remark
+from station.play.observations import GAPS, ExpectedRoll, Gap, ObservedThrow, OpenQuestion, Remark
+from station.play.standing import next_throw
+from station.play.states import (
+    Asking,
+    Foul,
+    Handover,
+    LastSeen,
+    Ready,
+    State,
+    changed_dice,
+    kept_throws,
+    roll_too_many,
+    state_of,
+)
+from station.play.throws import LoadPicture, Throws
 from vision.reading import Reading
 
-MOST_WAITING = 16  # throws kept while a question is open; any more are only put on record
+MOST_KEPT = 100  # throws; a round of eight players takes about thirty. Any more are only put on record
+NOT_COUNTED = "That was not counted"
 LATE_S = 2.0  # a die too many that shows so soon after a roll was thrown with it
 
 
@@ -28,39 +55,42 @@ class ThrowSource(Protocol):
     def expect(self, expected: ExpectedRoll | None) -> None:
         """Look for this roll, or for none."""
 
-    def throw_again(self) -> None:
-        """The dice that were missing or thrown last are void."""
+    def glance(self, gap: Gap) -> None:
+        """Ask, with a question of this kind, about dice that lie otherwise than they were last seen."""
 
-    def glance(self) -> None:
-        """Report, as a "lying" query, any whole roll that lies in the box."""
+
+class BoxCheck(NamedTuple):
+    """A choice that waits until the table has said which dice it is for."""
+
+    choice: Filled
+    lying: LastSeen
 
 
 class MatchSession:
     def __init__(
-        self, sheet: Sheet, append: Callable[[Entry], Sheet], source: ThrowSource, resumed: bool = False
+        self,
+        sheet: Sheet,
+        append: Callable[[Entry], Sheet],
+        source: ThrowSource,
+        resumed: bool = False,
+        load_picture: LoadPicture = lambda name: None,
     ) -> None:
         self.sheet, self._append, self._source = sheet, append, source
         self.confirm_turns = False
         self.witness: Callable[[Command], object] = lambda _: None  # is told of each command that was carried out
         self.teach: Teach = lambda *_: None  # is told what each throw counts as, whenever that changes
-        self._readings: dict[int, Reading] = {}  # of the throws that may be learned from, by their entries
         self.paused = self._resumed = resumed and not sheet.match.finished
-        self.handover = False  # a turn has ended, and the next waits for a press
-        self.result_of: int | None = None  # the game of a match that has just ended
+        self.state: State = Ready()
         self.question: OpenQuestion | None = None
-        self.seen: ObservedThrow | None = None  # the latest throw
-        self.foul: tuple[int, ObservedThrow] | None = None  # the re-roll call that stands, and its entry
+        self.check: BoxCheck | None = None
+        self.result_of: int | None = None  # the game of a match that has just ended
+        self.seen: ObservedThrow | None = None  # the throw to show
         self.offer: Dice = ()  # dice that were set down, not thrown
-        self.announcement = announcements.ready(self.match)
         self._frozen = ""
-        self._stray: ObservedThrow | None = None
-        self._reopened: OpenQuestion | None = None  # the question for which a roll was taken back
-        self._counted_at = 0  # the entry of the latest throw that counted
-        self._first_try: ObservedThrow | None = (
-            None  # at the roll that is due, if some of its dice had to be thrown again
-        )
-        self._waiting: deque[ObservedThrow | OpenQuestion] = deque()
-        self._look()
+        self._throws = Throws(load_picture)
+        self._readings: dict[int, Reading] = {}  # of the rolls that may be learned from, by their entries
+        self._asked: object = None  # what `question` was made from
+        self._catch_up()
 
     @property
     def match(self) -> Match:
@@ -83,13 +113,28 @@ class MatchSession:
     @property
     def ready(self) -> bool:
         """Whether a throw would count now."""
-        waiting = self.match.waiting
-        return bool(waiting and waiting.can_roll) and not (self.stopped or self.question or self.handover)
+        return isinstance(self.state, Ready | Foul) and not (self.stopped or self.question)
+
+    @property
+    def handover(self) -> bool:
+        """Whether a turn has ended, and the next waits for a press."""
+        return self.state == Handover("press")
+
+    @property
+    def owed(self) -> bool:
+        """Whether some dice of the roll in progress are to be thrown again."""
+        return isinstance(self.state, Foul)
+
+    @property
+    def foul(self) -> ObservedThrow | None:
+        """The throw that a re-roll was called for, if the camera saw it."""
+        called = self.state.attempt.fouls[-1] if isinstance(self.state, Foul) else None
+        return self._throws.get(self.sheet, called) if called and called.entry.reading else None
 
     @property
     def in_question(self) -> ObservedThrow | None:
         """The throw that is asked about, or called foul."""
-        return self.question.seen if self.question else self.foul[1] if self.foul else None
+        return self.question.seen if self.question else self.foul
 
     @property
     def kept(self) -> Dice:
@@ -101,8 +146,8 @@ class MatchSession:
 
     @property
     def backlog(self) -> int:
-        """How many throws are waiting behind the open question."""
-        return len(self._waiting)
+        """How many throws are kept until a box, a press or an answer comes."""
+        return kept_throws(self.sheet)
 
     @property
     def last_roll(self) -> Counted | None:
@@ -116,271 +161,326 @@ class MatchSession:
     @property
     def bound_by_throw(self) -> bool:
         """In a tournament, players who have seen the dice may say what they show, but not set them aside."""
-        return self.in_event and self.question is not None and self.question.kind not in ("missing", "lying")
+        return self.in_event and self.question is not None and self.question.kind not in ("missing", "lying", "blind")
 
     def freeze(self, reason: str) -> None:
         if reason != self._frozen:
             self._frozen = reason
-            self._start_afresh()
+            self._catch_up()
 
     def adopt(self, sheet: Sheet) -> None:
         """Carry on from a sheet that somebody else has added to."""
         for link in sheet.links[self.sheet.seq :]:
             self.witness(Command("write", entry=link.entry))
-        self._carry_on(sheet)
+        self._revise(sheet)
 
-    def _carry_on(self, sheet: Sheet) -> None:
-        old, self.sheet = self.sheet, sheet
-        were, are = _rolls(old), _rolls(sheet)
-        for seq in sorted(were | are):
-            if were.get(seq) != are.get(seq):
-                self._teach(seq, are.get(seq, ()))
-        if (sheet.timeline.items, sheet.dispute) != (old.timeline.items, old.dispute):
-            self._start_afresh(" ".join(sheet.notices))
+    # What the camera sees.
 
     def see(self, sighting: ObservedThrow | OpenQuestion | Remark) -> None:
         if self.stopped:
             return
         if isinstance(sighting, Remark):
-            if not self.question and not self.announcement.again:
-                self.offer = sighting.offer if len(sighting.offer) == ExpectedRoll.by(self.match).count else ()
-                showing = f"The dice show {spell(self.offer)}." if self.offer else ""
-                self.announcement = Announcement(Cue.READY, "Nothing counted", f"{sighting.text} {showing}".strip())
-            return
-        if self.question and self.question.kind in ("missing", "lying") and isinstance(sighting, ObservedThrow):
-            self._first_try = self._first_try or self.question.seen
-            self._drop(self.question, "Thrown again")  # the new throw is the answer
-            self._reject_waiting()  # they came before it, so they are nobody's later roll
-        if not self.question:
-            self._judge(sighting)
-        elif len(self._waiting) < MOST_WAITING:
-            self._waiting.append(sighting)
+            self._remark(sighting)
+        elif isinstance(sighting, OpenQuestion) and sighting.kind in GAPS:
+            self._found(sighting)
+        elif isinstance(sighting, OpenQuestion) and (roll := self._roll_thrown_with(sighting)):
+            self._reopen(roll, sighting)
         else:
-            self._reject(_seen(sighting), "Thrown while a question was open")
+            for entry in entries.answers_by_throwing(self.sheet):
+                self._add(entry)
+            self._store(sighting)
+
+    def _store(self, sighting: ObservedThrow | OpenQuestion, replacing: int | None = None) -> None:
+        seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
+        entry = entries.entry_for(self.sheet, sighting).model_copy(update={"throw": replacing})
+        if len(self.sheet.backlog.throws) >= MOST_KEPT:
+            self._add(entries.not_counted(entry, "Too many throws were waiting"))
+            self.announcement = announcements.too_many_kept(self.sheet)
+            return
+        self._throws.remember(self.sheet.seq + 1, seen)
+        self.offer = ()
+        state = state_of(ahead := self.sheet.after(entry))
+        if isinstance(state, Ready) and state.waiting and state.waiting.throws[-1].seq == ahead.seq:
+            roll = entries.roll_for(
+                ahead, state.waiting, state.dice
+            )  # one write serves for a throw that counts at once
+            self._catch_up(told=self._count(roll.model_copy(update={"throw": replacing}), state.waiting))
+        else:
+            self._add(entry)
+            self._catch_up(arrived=entry)
+
+    def _remark(self, remark: Remark) -> None:
+        whole = len(remark.offer) == next_throw(self.sheet).count
+        changed = whole and sorted(remark.offer) != sorted(entries.last_seen(self.sheet))
+        if changed:
+            evidence = remark.seen.evidence() if remark.seen else {}
+            self._add(Rested(dice=remark.offer, turned=remark.turned, **evidence))
+            if remark.seen:
+                self._throws.remember(self.sheet.seq, remark.seen)
+        if self.question or self.backlog or self.handover or not (remark.text or changed):
+            return
+        self.offer = remark.offer if whole else ()
+        if not self.owed:
+            self.announcement = announcements.nothing_counted(remark.text or wording.notice("placed"), self.offer)
+
+    def _found(self, question: OpenQuestion) -> None:
+        """Dice that lie there after a gap. In an event, nobody may throw during a pause and then choose."""
+        seen, count = question.seen, next_throw(self.sheet).count
+        if question.kind == "paused" and self.in_event:
+            self._remark(Remark("", seen.values, seen))
+        elif entries.may_be_new(self.sheet, question, count):
+            for entry in entries.answers_by_throwing(self.sheet):
+                self._add(entry)
+            self._store(question)
+
+    def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
+        """The throw that has just been seen, if it still lies there beside a die too many that had been hidden."""
+        last = self.sheet.links[-1].entry
+        plain = (isinstance(last, Rolled) and not last.released) or (isinstance(last, Seen) and not last.kind)
+        roll = self._throws.latest if plain and question.kind == "extra" else None
+        lies_there = roll and sorted(roll.values) in map(sorted, question.options)
+        return roll if roll and lies_there and question.seen.t - roll.t < LATE_S else None
+
+    def _reopen(self, roll: ObservedThrow, question: OpenQuestion) -> None:
+        if self.in_event:
+            self._add(entries.not_counted(entries.entry_for(self.sheet, question), entries.LATE_EXTRA))
+            self._catch_up(told=announcements.DIE_TOO_MANY)
+            return
+        waiting = self.sheet.seq if isinstance(self.sheet.links[-1].entry, Seen) else None
+        if not waiting:
+            self._unlearn_since(self._add(Undone()))
+        self._store(entries.with_die_too_many(roll, question), replacing=waiting)
+
+    # What the players do.
 
     def do(self, command: Command) -> None:
         """Carry out a command, or raise RuleError and change nothing."""
-        question, dice = self.question, command.dice
+        state, question = self.state, self.question
         if self.frozen and command.verb not in ("write", "pause", "confirm-turns", "pass-turns"):
             raise RuleError(self.frozen)
         match command.verb:
             case "write" if command.entry:
                 self._write(command.entry)
-            case "count" if question:
-                self._count(question.seen, dice, asked=True)
-            case "again":
-                self._throw_again(question)
-            case "dismiss" if question and question is self._reopened:
-                self._drop(question, "Not counted")
-                self._write(Redone())
-            case "dismiss" if question:
-                self._drop(question, "Not counted")
-                self.announcement = announcements.ready(self.match, "That was not counted")
-                self._look()
-            case "dismiss" if self.announcement.again:
-                self._start_afresh("That was not counted")
-            case "overrule" if self.foul:
-                self._count(self.foul[1], dice, asked=True, overrules=self.foul[0])
+            case "count" if self.check:
+                self._choose_with(self.check, command.dice)
+            case "dismiss" if self.check:
+                self.check = None
+                self._catch_up()
+            case "count" if isinstance(state, Asking) and state.kind != "stopped":
+                self._answer(state.attempt, command.dice)
+            case "overrule" if isinstance(state, Foul) and self.foul:
+                self._answer(state.attempt, command.dice)
+            case "again" if not (
+                self.check or isinstance(state, Handover) or (question and question.kind == "stopped")
+            ):
+                self._add(entries.to_throw_again(self.sheet, state.attempt if isinstance(state, Asking) else None))
+                self._catch_up()
+            case "dismiss" if isinstance(state, Asking) and state.kind == "late-extra":
+                self._answer(state.attempt, state.options[0])
+            case "dismiss" if self.sheet.backlog.throws:
+                self._dismiss()
             case "next":
-                self.handover, self.result_of = False, None
-                self.announcement = announcements.ready(self.match)
-                self._offer_stray()
-            case "confirm-turns" | "pass-turns":
-                self.confirm_turns = command.verb == "confirm-turns"
+                self.result_of = None
+                self._pass_turn()
+            case "confirm-turns":
+                self.confirm_turns = True
+            case "pass-turns":
+                self.confirm_turns = False
+                if self.handover and not self.frozen:
+                    self._pass_turn()
             case "pause" | "resume":
                 self._pause(command.verb == "pause")
             case _:
                 raise RuleError("there is no such question open")
-        self.witness(command)
-        while self._waiting and not self.question:
-            self.see(self._waiting.popleft())
+        answered = question and command.verb in ("count", "again", "dismiss")
+        self.witness(replace(command, about=question.seen.t) if question and answered else command)
 
-    def _judge(self, sighting: ObservedThrow | OpenQuestion) -> None:
-        seen, waiting = _seen(sighting), self.match.waiting
+    def _write(self, entry: Entry) -> None:
+        if isinstance(entry, Rolled | Filled) and self.frozen:
+            raise RuleError(self.frozen)
+        if isinstance(entry, Rolled | Filled) and self.question:
+            raise RuleError("answer the question first")
+        if isinstance(entry, Rolled):
+            self.seen = None
+            self._catch_up(told=self._play(entry))
+        elif isinstance(entry, Filled):
+            self._choose(entry)
+        elif isinstance(entry, Undone | Redone):
+            old = self.sheet
+            news = f"Took back {old.would_undo}" if isinstance(entry, Undone) else f"Put back {old.would_redo}"
+            self._revise(self._append(entry), news)
+        else:
+            self._revise(self._append(entry))
+
+    def _choose(self, choice: Filled) -> None:
+        self.sheet.after(choice)  # refuses a box that is not open
+        if self.owed and self.in_event:
+            raise RuleError("the dice that are owed must be thrown first")
+        if lying := changed_dice(self.sheet):
+            self.check = BoxCheck(choice, lying)
+            self._catch_up()
+        else:
+            self._fill(choice)
+
+    def _choose_with(self, check: BoxCheck, dice: Dice) -> None:
+        """The table has said which dice the choice is for."""
+        waiting, last = self.match.waiting, rolls_of_turn(self.sheet)[-1]
         assert waiting
-        if isinstance(sighting, OpenQuestion) and sighting.kind == "lying":
-            if waiting.can_roll:
-                self._ask(sighting)
-            return
-        if isinstance(sighting, OpenQuestion) and (roll := self._roll_thrown_with(sighting)):
-            self._reopen(roll, sighting)
-            return
-        self.seen, self.offer = seen, ()
-        if self.handover or not waiting.can_roll:
-            self._out_of_turn(seen, waiting.card)
-        elif isinstance(sighting, OpenQuestion):
-            self._ask(sighting)
-        elif seen.reading.verdict == "reroll":
-            self.announcement = announcements.roll_again(seen.reading)
-            self._reject(seen, self.announcement.detail)
-            self.foul, self._first_try = (self.sheet.seq, seen), self._first_try or seen
-        elif seen.reading.verdict == "unsure" or not seen.complete:
-            self._ask(OpenQuestion("unsure", wording.doubt(seen.reading), seen, (seen.values,)))
-        elif seen.expected != ExpectedRoll.by(self.match):  # the sheet changed while these dice were in the air
-            self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s roll?", seen, (seen.values,)))
-        else:
-            self._count(seen, seen.values)
+        told = None
+        if sorted(dice) != sorted(waiting.card.rolls[-1]):
+            if self.in_event:
+                raise RuleError("in a tournament, only the referee changes a score")
+            if waiting.can_roll and not self.sheet.backlog.throws:
+                told = self._play(entries.roll_from(check.lying.throw, dice))
+            else:
+                self._unlearn_since(self._add(Changed(target=last.item.seq, dice=dice, reason="as the dice lay")))
+        self.check, due = None, self.match.waiting
+        if due and check.choice.box in due.choices:
+            self._fill(check.choice)
+        else:  # these dice ended the turn, or may not go there
+            self._catch_up(told=told)
 
-    def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
-        """The roll that was just counted, if it still lies there beside a die too many that had been hidden."""
-        roll = self.seen
-        if not roll or self._counted_at != self.sheet.seq or question.kind != "extra":
-            return None
-        lies_there = sorted(roll.values) in map(sorted, question.options)
-        return roll if lies_there and question.seen.t - roll.t < LATE_S else None
+    def _fill(self, choice: Filled) -> None:
+        if isinstance(self.state, Foul):
+            self._set_aside(self.state.attempt, "Not counted")
+        elif extra := roll_too_many(self.sheet):
+            self._set_aside(extra, announcements.reason_out_of_turn(self.sheet))
+        self._catch_up(told=self._play(choice), releasing=True)
 
-    def _reopen(self, roll: ObservedThrow, question: OpenQuestion) -> None:
-        if self.in_event:
-            self._reject(question.seen, "A die too many showed after the roll was counted")
-            self.announcement = announcements.DIE_TOO_MANY
-            self._look()
-        else:
-            self._carry_on(self._append(Undone()))
-            self.seen, self._first_try = replace(question.seen, expected=roll.expected), roll
-            others = (dice for dice in question.options if sorted(dice) != sorted(roll.values))
-            self._ask(replace(question, seen=self.seen, options=(roll.values, *others)))
-            self._reopened = self.question
+    def _answer(self, attempt: Attempt, dice: Dice) -> None:
+        self._catch_up(told=self._count(entries.roll_for(self.sheet, attempt, dice), attempt, True), releasing=True)
 
-    def _ask(self, question: OpenQuestion) -> None:
-        count, faces = ExpectedRoll.by(self.match).count, range(1, self.match.setup.card.FACES + 1)
-        options = tuple(
-            dice for dice in question.options if len(dice) == count and all(value in faces for value in dice)
-        )
-        self.question = OpenQuestion(question.kind, question.text, question.seen, options)
-        self.announcement = Announcement(Cue.CHECK, "Please check", question.text, f"Please check. {question.text}")
-
-    def _out_of_turn(self, seen: ObservedThrow, card: Card) -> None:
-        """One roll too many, or the next player's first. It is offered again once the turn has passed."""
-        if self.handover:
-            self.announcement = Announcement(
-                Cue.CHECK, "Not counted yet", "Pass the turn on first", "Pass the turn on first."
+    def _dismiss(self) -> None:
+        """The throw in question or the re-roll call; or else, the latest throw that is kept."""
+        state = self.state
+        if isinstance(state, Asking) and self.question:
+            whole = state.kind in ("stray", "stopped")  # nobody's roll; after any other, the dice of a foul still stand
+            self._set_aside(
+                state.attempt if whole else state.attempt._replace(fouls=()), f"Not counted: {self.question.text}"
             )
-            reason = "Thrown before the turn was passed on"
+            self._catch_up(news=NOT_COUNTED)
         else:
-            self.announcement, reason = announcements.one_roll_too_many(card)
-        self._reject(seen, reason)
-        whole = seen.complete and not seen.kept and seen.reading.verdict == "ok"
-        self._stray = seen if whole and not self.in_event else None  # there, nobody may take or leave a roll on sight
-        self._look()
+            self.drop_latest()
 
-    def _offer_stray(self) -> None:
-        stray, self._stray = self._stray, None
-        if stray and (waiting := self.match.waiting) and len(stray.values) == waiting.dice:
-            self._ask(OpenQuestion("stray", f"Was this {waiting.player}'s first roll?", stray, (stray.values,)))
+    def drop_latest(self) -> None:
+        """The latest throw that waits does not count, nor any foul that led up to it."""
+        self._set_aside(attempts(self.sheet)[-1], "Not counted")
+        self._catch_up(news=NOT_COUNTED)
 
-    def _count(self, seen: ObservedThrow, dice: Dice, asked: bool = False, overrules: int | None = None) -> None:
-        as_read = dice == seen.values
-        kept = self._keepers(seen, dice)
-        entry = Rolled(
-            dice=dice, kept=kept, source="camera" if as_read else "corrected", overrules=overrules, **seen.evidence()
-        )
-        about_faces = not self.question or self.question.kind == "unsure"  # other answers need not be what lies there
-        self._play(entry, "" if asked else wording.hidden_keepers(seen.reading))
-        self.seen, self._counted_at = seen, self.sheet.seq
-        if about_faces:
+    def _pass_turn(self) -> None:
+        releasing = self.handover and bool(self.sheet.backlog.throws)
+        if self.handover:
+            self._add(Passed())
+        self._catch_up(releasing=releasing)
+
+    def _pause(self, paused: bool) -> None:
+        was, self.paused, self.offer = self.paused, paused, ()
+        self._catch_up()
+        if was and not paused:
+            self._source.glance("lying" if self._resumed else "paused")
+            self._resumed = False
+
+    # The sheet.
+
+    def _add(self, entry: Entry) -> Sheet:
+        """Gives the sheet as it was."""
+        old, self.sheet = self.sheet, self._append(entry)
+        return old
+
+    def _set_aside(self, attempt: Attempt, reason: str) -> None:
+        for throw in attempt.throws:
+            self._add(entries.not_counted(throw.entry, reason, throw.seq))
+
+    def _count(self, roll: Rolled, attempt: Attempt, asked: bool = False) -> Announcement:
+        throw = attempt.throws[-1]
+        seen = self._throws.get(self.sheet, throw)
+        told = self._play(roll, "" if asked else wording.hidden_keepers(seen.reading))
+        self.seen = seen
+        if throw.kind in ("", "unsure"):  # other answers need not be what lies there
             self._readings[self.sheet.seq] = seen.reading
-            self._teach(self.sheet.seq, dice)
+            self._teach(self.sheet.seq, roll.dice)
+        return told
+
+    def _play(self, entry: Rolled | Filled, note: str = "") -> Announcement:
+        before, place = self.match, self.match.waiting
+        self._add(entry.model_copy(update={"by_press": self.confirm_turns}) if isinstance(entry, Rolled) else entry)
+        assert place
+        ended = self.match.games[place.game - 1].finished and not before.game.finished
+        self.result_of, self.offer = place.game if ended and self.match.waiting else None, ()
+        move = Roll(place.player, entry.dice) if isinstance(entry, Rolled) else Fill(place.player, entry.box)
+        note = " ".join(self.sheet.notices) or note
+        return announcements.counted(before, self.match, move, note, self.sheet.backlog.handover)
+
+    def _revise(self, sheet: Sheet, news: str = "") -> None:
+        """Carry on after an undo, a correction or a ruling."""
+        old, self.sheet = self.sheet, sheet
+        self._unlearn_since(old)
+        if (sheet.timeline.items, sheet.dispute, sheet.backlog) == (old.timeline.items, old.dispute, old.backlog):
+            return
+        self.result_of, self.offer, self.seen, self.check = None, (), None, None
+        self._catch_up(news=". ".join(filter(None, (news, " ".join(sheet.notices)))))
+
+    def _unlearn_since(self, old: Sheet) -> None:
+        were, are = _rolls(old), _rolls(self.sheet)
+        for seq in sorted(were | are):
+            if were.get(seq) != are.get(seq):
+                self._teach(seq, are.get(seq, ()))
 
     def _teach(self, seq: int, dice: Dice) -> None:
         """During an event the reader stays as it is, the same for every player."""
         if not self.in_event:
             self.teach(ExpectedRoll.by(self.match).die, f"{self.sheet.id} {seq}", self._readings.get(seq), dice)
 
-    def _keepers(self, seen: ObservedThrow, dice: Dice) -> tuple[int, ...]:
-        """Which dice the player kept from the last roll. Those that merely stood while a foul was redone were not."""
-        first = (self._first_try or seen).reading.dice
-        values = Counter(die.value for die in first if die.kept)
-        if self.question and self.question.kind == "keepers":  # the answer adds those that were out of sight
-            values |= Counter(dice) - Counter(die.value for die in seen.reading.dice if not die.kept)
-        allowed = values if seen.expected.held else Counter()
-        as_seen = {at: die for at, die in enumerate(seen.reading.dice) if dice[at : at + 1] == (die.value,)}
-        marked = [at for at, die in as_seen.items() if die.kept]
-        kept = []
-        for at in (*marked, *(at for at in range(len(dice)) if at not in as_seen)):
-            if allowed[dice[at]] > 0:
-                allowed[dice[at]] -= 1
-                kept.append(at)
-        return tuple(sorted(kept))
+    def _catch_up(
+        self, told: Announcement | None = None, news: str = "", arrived: Entry | None = None, releasing: bool = False
+    ) -> None:
+        """Count the throws that can count now, then say where that leaves the table.
 
-    def _play(self, entry: Rolled | Filled, note: str = "") -> None:
-        before, place = self.match, self.match.waiting
-        self.sheet = self._append(entry)
-        assert place
-        move = Roll(place.player, entry.dice) if isinstance(entry, Rolled) else Fill(place.player, entry.box)
-        self.announcement = announcements.counted(before, self.match, move, " ".join(self.sheet.notices) or note)
-        self.question, self.foul, self._first_try, self.offer = None, None, None, ()
-        due = self.match.waiting
-        self.handover = self.confirm_turns and isinstance(entry, Rolled) and bool(due and due.roll == 1)
-        ended = self.match.games[place.game - 1].finished and not before.game.finished
-        self.result_of = place.game if ended and due else None
-        self._look()
-        if isinstance(entry, Filled):
-            self._offer_stray()
-        self._stray = None
+        `told` is of a move that has just been made, and `releasing` says that the throws were waiting for it.
+        """
+        calls = [told] if told else []
+        while isinstance(state := state_of(self.sheet), Ready) and state.waiting and not self.stopped:
+            roll = entries.roll_for(self.sheet, state.waiting, state.dice)
+            calls.append(self._count(roll.model_copy(update={"released": releasing}), state.waiting))
+        if self.in_event and (refusal := self._refuse_in_event(state)):
+            calls, state = [refusal], state_of(self.sheet)
+        self.state = state
+        self._pose_question()
+        self.seen = self.in_question or self.seen
+        self.announcement = announcements.of_table(self.sheet, state, self.question, calls, news, arrived)
+        self._source.expect(None if self.stopped else next_throw(self.sheet))
 
-    def _write(self, entry: Entry) -> None:
-        if isinstance(entry, Rolled | Filled):
-            if self.frozen:
-                raise RuleError(self.frozen)
-            self._play(entry)
-            self.seen = self.seen if isinstance(entry, Filled) else None
+    def _refuse_in_event(self, state: State) -> Announcement | None:
+        """Nobody chooses a box after seeing the next throw. And a dispute leaves an open question to the referee."""
+        waiting = attempts(self.sheet)
+        if self.sheet.dispute:
+            for attempt in waiting:
+                if attempt.throw:
+                    self._set_aside(attempt._replace(fouls=()), f"Left unanswered: {attempt.throw.text}")
+        elif waiting and isinstance(state, Handover):
+            for attempt in waiting:
+                self._set_aside(attempt, announcements.reason_out_of_turn(self.sheet))
+            return announcements.out_of_turn(self.sheet)
+        return None
+
+    def _pose_question(self) -> None:
+        state, waiting = self.state, self.match.waiting
+        asked = self.check or (state if isinstance(state, Asking) else None)
+        if asked == self._asked:
             return
-        old = self.sheet
-        self._carry_on(self._append(entry))
-        if isinstance(entry, Undone | Redone):
-            news = f"Took back {old.would_undo}" if isinstance(entry, Undone) else f"Put back {old.would_redo}"
-            self.announcement = announcements.ready(self.match, ". ".join((news, *self.sheet.notices)))
-
-    def _throw_again(self, question: OpenQuestion | None) -> None:
-        if question:
-            self._drop(question, "Thrown again")
-            self._first_try = self._first_try or question.seen
-        else:
-            self.sheet = self._append(Rejected(reason="The die went out"))
-        self.foul, self.offer = None, ()
-        self.announcement = Announcement(Cue.ROLL_AGAIN, "Roll again", "That does not use up a roll", "Roll again.")
-        if not self._waiting:
-            self._source.throw_again()
-
-    def _pause(self, paused: bool) -> None:
-        self.paused = paused
-        if self.bound_by_throw:
-            self._look()
-        else:
-            self._start_afresh()
-        if self._resumed and not paused:
-            self._resumed = False
-            self._source.glance()
-
-    def _start_afresh(self, news: str = "") -> None:
-        """Forget the throws that were pending, since they were made for another state of play."""
-        if self.question:
-            self._drop(self.question, "Left unanswered")
-        self._reject_waiting()
-        self.handover, self.result_of, self.offer = False, None, ()
-        self.foul = self.seen = self._stray = self._first_try = None
-        self.announcement = announcements.ready(self.match, news)
-        self._look()
-
-    def _reject_waiting(self) -> None:
-        while self._waiting:
-            self._reject(_seen(self._waiting.popleft()), "Thrown while a question was open")
-
-    def _drop(self, question: OpenQuestion, outcome: str) -> None:
-        if self.in_event or question.kind not in ("lying", "stray"):
-            self._reject(question.seen, f"{outcome}: {question.text}")
-        self.question = None
-
-    def _reject(self, seen: ObservedThrow, reason: str) -> None:
-        self.sheet = self._append(Rejected(reason=reason[:300], **seen.evidence()))
-
-    def _look(self) -> None:
-        self._source.expect(None if self.stopped else ExpectedRoll.by(self.match))
+        self._asked, self.question = asked, None
+        if self.check and waiting:
+            lying = self.check.lying
+            options = (lying.dice, waiting.card.rolls[-1])[:: 1 if lying.likely else -1]
+            seen = self._throws.get(self.sheet, lying.throw)
+            self.question = OpenQuestion("changed", wording.QUESTIONS["changed"], seen, options)
+        elif isinstance(state, Asking) and waiting:
+            throw = state.attempt.throws[-1]
+            text = (
+                throw.text if state.kind == throw.kind else wording.QUESTIONS[state.kind].format(player=waiting.player)
+            )
+            self.question = OpenQuestion(state.kind, text, self._throws.get(self.sheet, throw), state.options)
 
 
 def _rolls(sheet: Sheet) -> dict[int, Dice]:
     return {item.seq: item.move.dice for item in sheet.timeline.items if isinstance(item.move, Roll)}
-
-
-def _seen(sighting: ObservedThrow | OpenQuestion) -> ObservedThrow:
-    return sighting.seen if isinstance(sighting, OpenQuestion) else sighting

@@ -38,7 +38,7 @@ class SimulatedPlayer:
             return
         player, expected, chance = self.camera.player, ExpectedRoll.by(session.match), self._random
         self._thrown_at = session.announcement
-        if self.truth and self.truth.foul and session.announcement.again:
+        if self.truth and self.truth.foul and session.owed:
             self.truth = player.roll_again()
             return
         if keep and not (self.truth and self.truth.values == tuple(sorted(expected.held))):
@@ -66,7 +66,7 @@ class SimulatedPlayer:
             session.do(self._answer(session.question))
         elif session.handover or session.result_of:
             session.do(Command("next"))
-        elif waiting.choices and not session.announcement.again:
+        elif waiting.choices and not session.owed:
             box, keep = _decide(session.match.setup.game, waiting)
             if box:
                 session.do(Command("write", entry=Filled(box=box)))
@@ -78,7 +78,12 @@ class SimulatedPlayer:
     def _answer(self, question: OpenQuestion) -> Command:
         """The truth, as a person who saw the throw would give it."""
         truth = self.truth
-        if not truth or question.kind in ("lying", "stray"):
+        if question.kind == "changed":
+            return Command(
+                "count",
+                next((o for o in question.options if truth and tuple(sorted(o)) == truth.values), question.options[0]),
+            )
+        if not truth or question.kind in ("lying", "paused", "stray", "stopped"):
             return Command("dismiss")
         if truth.foul or len(truth.values) != question.seen.expected.count:
             return Command("again")

@@ -1,16 +1,22 @@
 """The station's side of the watcher: it passes on what the game wants, and turns sightings into evidence."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, replace
+
+import numpy as np
 
 from calibration import Rig
 from hardware.camera import Frame
 from station.journal.entries import SIMULATED
 from station.play import wording
+from station.play.gaps import BLIND_S, GAP_S, compared, still_lying
 from station.play.observations import (
     BoxInView,
+    CameraNews,
     ExpectedRoll,
-    Instruction,
     LiveView,
+    Look,
     News,
     ObservedThrow,
     OpenQuestion,
@@ -18,10 +24,11 @@ from station.play.observations import (
 )
 from station.play.pictures import Crop, Preview, cropped, encode
 from station.storage.taught import load_taught
-from vision.follow import Notice, Question, Sighting, Watcher
+from vision.follow import Notice, Question, Sighting, Throw, Watcher
+from vision.follow.events import Rest
 from vision.memory import Memory
 from vision.reader import Reader
-from vision.reading import DieKind
+from vision.reading import Array, DieKind, Reading
 
 MOMENT_PX = 320
 
@@ -48,34 +55,43 @@ class ThrowDetector:
         self._watcher: Watcher | None = None
         self._expected: ExpectedRoll | None = None
         self._area, self._preview = Crop.of_play(rig), Preview()
+        self._frame: tuple[tuple[int, ...], float] = (), 0.0  # the last one's shape and time
+        self._rest: Rest | None = None
+        self._look: Look | None = None
 
     def expect(self, expected: ExpectedRoll | None) -> None:
         if expected and not self._watcher:
             self._watcher = Watcher(expected.die, expected.count, self._rig, self._reader)
         if self._watcher and expected:
-            self._watcher.await_roll(expected.die, expected.count, expected.held)
+            die, count, held, doubted, owed, spent = astuple(expected)
+            self._watcher.await_roll(die, count, held, doubted=doubted, owed=owed, spent=spent)
             self._watcher.resume()
         elif self._watcher:
             self._watcher.pause()
         self._expected = expected
 
-    def obey(self, order: Instruction) -> None:
-        if self._watcher and order == "throw-again":
-            self._watcher.throw_again()
-        elif self._watcher:
+    def glance(self, look: Look) -> None:
+        """An earlier look that is still to be taken stands, unless it has a time limit."""
+        if self._watcher and self._expected and not (self._look and self._look.until == math.inf):
             self._watcher.glance()
+            self._look = look
+
+    def after_repeats(self, frame: Frame, frozen: bool) -> None:
+        """The picture has stood still, and goes on with this frame. The table may have been as still."""
+        if not still_lying(self._rest, frame.image):
+            blind = frozen and bool(self._rest and self._rest.reading.dice)
+            self.glance(Look("unseen", math.inf if frozen else frame.t + BLIND_S, blind))
 
     def see(self, frame: Frame) -> list[News]:
         self._take_rig()  # a frame late, so that writing it never delays a throw
         for reader in self._readers:
             reader.memory = self._memory(reader.die)
-        sightings = self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else []
-        return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
+        self._mind_the_gap(frame)
+        return self._news(self._watcher.see(frame.image, frame.t, frame.small) if self._watcher else [])
 
     def finish(self) -> list[News]:
         """The footage has ended, perhaps just after a throw."""
-        sightings = self._watcher.finish() if self._watcher else []
-        return [self._news(sighting, self._expected) for sighting in sightings if self._expected]
+        return self._news(self._watcher.finish() if self._watcher else [])
 
     def view(self, frame: Frame) -> LiveView | None:
         """The play area, if it looks different from the last time that this gave it."""
@@ -94,21 +110,73 @@ class ThrowDetector:
         self._readers.append(reader)
         return reader
 
-    def _news(self, sighting: Sighting, expected: ExpectedRoll) -> News:
-        if isinstance(sighting, Notice):
-            if sighting.kind not in ("box-lost", "box-found"):
-                return Remark(wording.notice(sighting.kind, sighting.counts_as), sighting.values)
-            self._area = Crop()
-            return BoxInView(sighting.kind == "box-found", wording.notice(sighting.kind))
-        self._area = area = Crop.of_play(self._rig, sighting.reading)
-        image, reading = cropped(sighting.picture, sighting.reading, area)
-        moments = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in sighting.moments)
+    def _mind_the_gap(self, frame: Frame) -> None:
+        (shape, t), self._frame = self._frame, (frame.image.shape, frame.t)
+        if shape and (shape != frame.image.shape or frame.t - t > GAP_S):
+            blind = frame.t - t > BLIND_S and not still_lying(self._rest, frame.image)
+            self.glance(Look("unseen", blind=blind))
+            if self._watcher and blind:
+                self._watcher.restart()
+
+    def _news(self, sightings: list[Sighting]) -> list[News]:
+        if not (self._watcher and self._expected):
+            return []
+        news: list[News] = []
+        handled = None
+        for sighting in sightings:
+            if isinstance(sighting, Notice) and sighting.kind in ("placed", "turned"):
+                handled = sighting
+            elif isinstance(sighting, Notice) and sighting.kind == "camera-moved":
+                news.append(CameraNews(wording.notice(sighting.kind)))
+            elif isinstance(sighting, Notice):
+                self._area = Crop()
+                news.append(BoxInView(sighting.kind == "box-found", wording.notice(sighting.kind)))
+            elif isinstance(sighting, Throw):
+                news.append(self._observed(sighting, sighting.moments))
+            elif sighting.kind != "lying":  # which `_at_rest` asks, if need be
+                seen = self._observed(sighting, sighting.moments)
+                news.append(OpenQuestion(sighting.kind, wording.QUESTIONS[sighting.kind], seen, sighting.options))
+        if (rest := self._watcher.rest) and rest is not self._rest:
+            if any(isinstance(each, ObservedThrow | OpenQuestion) for each in news):
+                news = [*self._if_blind(rest), *news]
+            else:
+                news += self._at_rest(rest, handled)
+            self._rest, self._look = rest, None
+        return news
+
+    def _at_rest(self, rest: Rest, handled: Notice | None) -> list[News]:
+        """Nothing was seen to be thrown, but the dice may not lie as they did."""
+        assert self._expected
+        look, dice = self._look, compared(rest, self._rest)
+        values = tuple(die.value for die in dice)
+        whole = len(values) == self._expected.count
+        lying = replace(rest, reading=replace(rest.reading, dice=dice))
+        if look and rest.t <= look.until and not all(die.kept for die in dice):
+            seen = self._observed(lying)
+            return [OpenQuestion(look.gap, wording.QUESTIONS[look.gap], seen, (values,) if whole else ())]
+        if not whole and (missed := self._if_blind(rest)):
+            return missed
+        before = sorted(die.value for die in self._rest.reading.dice) if self._rest else []
+        changed = whole and sorted(values) != before and all(die.status == "ok" for die in dice)
+        shown = self._observed(lying) if changed or (handled and handled.values) else None
+        if handled:
+            text = wording.notice(handled.kind, handled.counts_as)
+            return [Remark(text, handled.values, shown, turned=handled.kind == "turned")]
+        return [Remark("", values, shown)] if changed and self._rest else []
+
+    def _if_blind(self, rest: Rest) -> list[News]:
+        """The dice that lay there before a long gap have gone, and may have been thrown and taken up in it."""
+        if not (self._look and self._look.blind and self._expected):
+            return []
+        nothing = ObservedThrow(Reading("unsure", ()), self._expected, rest.t - BLIND_S)
+        return [OpenQuestion("blind", wording.QUESTIONS["blind"], nothing)]
+
+    def _observed(self, shown: Throw | Question | Rest, moments: Sequence[Array] = ()) -> ObservedThrow:
+        expected = self._expected
+        assert expected
+        self._area = area = Crop.of_play(self._rig, shown.reading)
+        image, reading = cropped(np.asarray(shown.picture), shown.reading, area)
+        names = (self._keep(encode(area.cut(moment, MOMENT_PX))) for moment in moments)
         die_name = SIMULATED + expected.die if self._simulated else self._taught.get(expected.die, "")
-        seen = ObservedThrow(
-            reading, expected, sighting.t, image, self._keep(encode(image)), (*filter(None, moments),), die_name
-        )
-        return (
-            OpenQuestion(sighting.kind, wording.QUESTIONS[sighting.kind], seen, sighting.options)
-            if isinstance(sighting, Question)
-            else seen
-        )
+        picture = self._keep(encode(image))
+        return ObservedThrow(reading, expected, shown.t, image, picture, (*filter(None, names),), die_name)

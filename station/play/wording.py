@@ -13,9 +13,16 @@ QUESTIONS = {
     "handled": "Was that a throw?",
     "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
     "lying": "These dice were lying in the box. Do they count?",
+    "paused": "The dice changed during the pause. Do they count?",
+    "unseen": "The dice changed while I could not see. Was that a throw?",
+    "blind": "I could not see for a while. Did I miss a throw?",
+    "late-extra": "There are too many dice. Which ones count?",
+    "stray": "Was this {player}'s roll?",
+    "stopped": "That is one roll too many. Did {player} stop earlier?",
+    "changed": "The dice last lay otherwise than they were counted. Which score?",
 }
 NOTICES = {
-    "box-lost": "I cannot see the whole box. Put it back under the camera.",
+    "box-lost": "I cannot see the whole box. Put it back, or set up another in Settings.",
     "box-found": "The box is back in view.",
     "camera-moved": "The camera has moved. I have allowed for it.",
     "placed": "I did not see a throw.",

@@ -19,6 +19,7 @@ Json = dict[str, Any]
 Deed = Literal[
     "seat", "unseat", "start", "carry-on", "just-roll", "use-dice",
     "roll", "choose", "answer", "overrule", "went-out", "dismiss", "hint", "next", "pause", "resume",
+    "stopped", "count-offer",
     "undo", "redo", "preview", "correct", "referee", "attest", "rematch", "home",
 ]  # fmt: skip
 Number = Annotated[int, Field(ge=0, lt=2**31)]

@@ -76,14 +76,17 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, ne
     sheet, played, waiting = session.sheet, session.match, session.match.waiting
     card, game = played.setup.card, played.games_begun[-1]
     choices, edits, question = offers.open_choices(session, camera), offers.may_correct(session), session.question
+    stops = offers.earlier_stops(session)
     can: dict[Deed, object] = {
         "roll": offers.may_enter_dice(session, camera),
         "choose": choices,
         "hint": choices and hints and played.setup.game in COACHES and not session.in_event,
         "answer": question and not session.stopped,
-        "overrule": session.foul and edits,
-        "went-out": session.ready and camera,
-        "dismiss": session.announcement.again and waiting and waiting.choices and edits and not question,
+        "overrule": offers.may_overrule(session),
+        "went-out": offers.may_call_out(session, camera),
+        "dismiss": offers.may_drop(session),
+        "stopped": stops and not (question or session.stopped),
+        "count-offer": offers.may_count_offer(session),
         "next": (session.handover or session.result_of) and not session.stopped,
         "pause": not session.stopped,
         "resume": session.paused and waiting and not session.frozen,
@@ -110,7 +113,11 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, ne
         ],
         "due": waiting and waiting.player,
         "place": waiting and describe_place(waiting, played.setup.games, heading=True),
-        "roll": waiting and rolls_in_words(waiting) * (waiting.card.ROLLS != 1),
+        "roll": waiting
+        and ("is next" if session.handover else "" if waiting.card.ROLLS == 1 else rolls_in_words(waiting)),
+        "handover": session.handover,
+        "backlog": session.backlog,
+        "stops": [offers.describe_stop(stop) for stop in stops],
         "winner": played.winner,
         "attested_by": sheet.attested_by,
         "faces": card.FACES,
@@ -120,7 +127,7 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, ne
         "standing": sorted(waiting.card.standing) if waiting else (),
         "kept": session.kept,
         "choices": [{"box": box, "label": card.CHOICES[box], "points": points} for box, points in choices.items()],
-        "answers": [answer._asdict() for answer in offers.answers(session)],
+        "answers": [{"label": each.label, "kind": each.kind, "dice": each.dice} for each in offers.answers(session)],
         "shot": _shot(session.in_question),
         "undo": sheet.would_undo,
         "sheets": [_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)],

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from station.exports import FORMATS, export
 from station.exports.spreadsheet import csv_bytes, sheet_csv
-from station.journal import Rejected, Rolled, Sheet
+from station.journal import Sheet, ThrowEntry
 from station.tournament import acts
 from station.tournament.acts import Table
 from station.tournament.event import Event
@@ -117,7 +117,7 @@ def file_stem(table: Table) -> str:
 
 def pictures_of(sheet: Sheet, after: int = 0) -> list[str]:
     """The names of the pictures that the entries after this one refer to, oldest first."""
-    throws = (link.entry for link in sheet.links[after:] if isinstance(link.entry, Rolled | Rejected))
+    throws = (link.entry for link in sheet.links[after:] if isinstance(link.entry, ThrowEntry))
     return list(dict.fromkeys(name for throw in throws for name in (*throw.moments, throw.picture) if name))
 
 

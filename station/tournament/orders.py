@@ -17,9 +17,9 @@ from station.journal.entries import (
     Entry,
     Filled,
     Noted,
-    Rejected,
-    Rolled,
+    Passed,
     Ruled,
+    ThrowEntry,
     entry_from_json,
 )
 from station.journal.sheet import Sheet
@@ -79,7 +79,7 @@ def _open_to_players(entry: Entry, sheet: Sheet) -> bool:
         return "withdrawn" not in (entry.status, sheet.match.status(entry.player))
     if isinstance(entry, Ruled):  # a table may drop its own call, but decides nothing
         return entry.decision == "uphold" and not entry.by and sheet.dispute is not None
-    return isinstance(entry, Rolled | Rejected | Filled | Attested | Disputed | Closed | Noted)
+    return isinstance(entry, ThrowEntry | Filled | Passed | Attested | Disputed | Closed | Noted)
 
 
 def _ordered(link: Link, sheet: Sheet, orders: dict[str, RefereeOrder]) -> bool:

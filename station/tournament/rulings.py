@@ -95,6 +95,10 @@ def admit(state: Tournament, table_id: str, links: Sequence[Link], by: str) -> a
     moves = [link.entry for link in links if link.seq > parted and isinstance(link.entry, Rolled | Filled)]
     if not moves:
         raise Refused("that copy has no rolls that the desk lacks")
+    moves = [
+        move.model_copy(update={"throw": None, "overrules": None}) if isinstance(move, Rolled) else move
+        for move in moves
+    ]  # which named entries of that copy
     thaw = [Ruled(decision="uphold", by=by)] if sheet.dispute else []
     return order(state, table_id, f"{len(moves)} moves taken from another copy of the journal", [*thaw, *moves], by)
 

@@ -9,12 +9,14 @@ from pydantic import ValidationError
 
 from station.errors import refuse_newer
 from station.journal import entries
-from station.journal.chain import VERSION, ChainError, Link, breaks, first_fault, sealed_link
+from station.journal.chain import ChainError, Link, breaks, first_fault, sealed_link
 from station.journal.sheet import Sheet
 from station.tournament import orders
 from station.tournament.acts import ACTS, Act, RefereeOrder, Table
 from station.tournament.event import Event
 from station.tournament.standings import Standings
+
+LOG_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +120,7 @@ def read_acts(log: Sequence[Link]) -> Iterable[Act]:
     if not log:
         raise ChainError(1, "is missing")
     for link in log:
-        refuse_newer(f"entry {link.seq} of the event's log", link.version, VERSION)
+        refuse_newer(f"entry {link.seq} of the event's log", link.version, LOG_VERSION)
     for fault in breaks(log):
         raise fault
     for link in log:
@@ -129,4 +131,4 @@ def read_acts(log: Sequence[Link]) -> Iterable[Act]:
 
 
 def _sealed(event_id: str, previous: Link | None, act: Act) -> Link:
-    return sealed_link(event_id, previous, act.model_dump(mode="json"))
+    return sealed_link(event_id, LOG_VERSION, previous, act.model_dump(mode="json"))

@@ -15,6 +15,7 @@ from station.play.feed import CameraFeed
 from station.play.just_roll import JustRoll
 from station.play.learner import Learner
 from station.play.lineup import Lineup
+from station.play.offers import Answer
 from station.play.recording import PressRecorder
 from station.play.session import MatchSession
 from station.remote.remote import Remote
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from calibration import Rig
     from station.play.simulated_player import SimulatedPlayer
     from station.play.throw_detector import ThrowDetector
-    from vision.reading import DieKind, Reading
+    from vision.reading import Array, DieKind, Reading
 
 MEGABYTE = 1_000_000
 TAUGHT = {"play.taught_d6", "play.taught_d12"}  # like the rig, these are never shared with the simulator
@@ -91,7 +92,8 @@ class App:
     def take_up(self, sheet: Sheet, resumed: bool = False) -> None:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
         self.feed.news.clear()
-        self.session = MatchSession(sheet, partial(self.journal.append, sheet.id), self.feed, resumed)
+        append, picture = partial(self.journal.append, sheet.id), partial(self._load_picture, sheet.id)
+        self.session = MatchSession(sheet, append, self.feed, resumed, picture)
         self.session.teach = self._teach
         self.just_roll = self.way_back = None
         self.lineup.follow(sheet)
@@ -123,6 +125,13 @@ class App:
     def do(self, verb: Verb, dice: Dice = ()) -> None:
         if self.session:
             self.session.do(Command(verb, dice))
+
+    def answer(self, answer: Answer) -> None:
+        """To the open question."""
+        if self.session and answer.kind == "referee":
+            self.tournament.call_referee(self.session)
+        elif self.session:
+            self.session.do(answer.command)
 
     def write(self, entry: Entry) -> None:
         if self.session:
@@ -225,6 +234,11 @@ class App:
                 self._store_rig(now)
             except OSError:
                 log.warning("What the rig has learned could not be saved", exc_info=True)
+
+    def _load_picture(self, match: str, name: str) -> "Array | None":
+        from station.play.pictures import decode  # which loads OpenCV
+
+        return decode(jpeg) if (jpeg := self.journal.evidence.get(match, name)) else None
 
     def _keep_picture(self, jpeg: bytes) -> str:
         session = self.session

@@ -18,7 +18,7 @@ from station.insights.parts import COACHES, ODDS, coach_of, odds_of
 from station.play.announcements import Announcement
 from station.play.announcer import Announcer
 from station.play.just_roll import JustRoll
-from station.play.observations import BoxInView, LiveView, ObservedThrow, OpenQuestion, Remark
+from station.play.observations import BoxInView, CameraNews, LiveView, ObservedThrow, OpenQuestion, Remark
 from station.play.session import MatchSession
 from station.ui.app import App
 from station.ui.narrator import Narrator
@@ -26,7 +26,7 @@ from station.ui.parts.celebration import Celebration
 from station.ui.phones import Phones
 from station.ui.screens.bottom import BottomScreen, bottom_screen
 from station.ui.screens.home import leave_dialog
-from station.ui.screens.settings import set_up_camera
+from station.ui.screens.settings import another_box, set_up_camera
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.inputs import Input, Quit, RepeatFilter, Sideways, Tap, Typed
 from station.ui.toolkit.menu import Dialog
@@ -35,6 +35,8 @@ from station.ui.toolkit.window import Window
 
 POLL_S = 0.012  # how long a key or a touch may wait to be noticed; buttons and the camera wake the loop at once
 CHECKUP_S = 5.0
+OTHER_BOX_S = 8.0  # a box that is out of sight for so long may have been changed for another
+FROZEN = "The camera's picture seems frozen. If a hand over the dice does not show, check the camera."
 log = logging.getLogger(__name__)
 
 
@@ -54,6 +56,7 @@ class Loop:
         self._shown: object = None
         self._dirty = True
         self._now = self._checked_at = -math.inf
+        self._box_lost_at = math.inf  # until the set-up has been offered for that
         self._set_up_offered = False
         self._warned: set[str] = set()
 
@@ -139,6 +142,9 @@ class Loop:
             news = feed.news.popleft()
             if isinstance(news, BoxInView):
                 app.notices.report("box", "" if news.seen else news.text)
+                self._box_lost_at = math.inf if news.seen else self._now
+            elif isinstance(news, CameraNews):
+                app.notices.tell(news.text)
             elif app.session:
                 self._attempt(partial(self._see, app.session, news))
             elif app.just_roll and not app.setting_up:
@@ -167,6 +173,7 @@ class Loop:
         app, notices = self.app, self.app.notices
         trouble = app.feed.trouble
         notices.report("camera", trouble and f"{trouble} Enter the dice by button.")
+        notices.report("frozen", FROZEN if app.feed.frozen and not trouble else "")
         notices.report("journal", app.journal.warning)
         notices.report("pictures", app.journal.evidence.warning)
         notices.report("recording", app.feed.recorder.fault if app.feed.recorder else "")
@@ -177,6 +184,10 @@ class Loop:
         )
         if trouble or not (app.session or app.just_roll):
             notices.report("box", "")
+            self._box_lost_at = math.inf
+        if self._now - self._box_lost_at >= OTHER_BOX_S and app.camera and not app.stack.covered:
+            self._box_lost_at, self._dirty = math.inf, True
+            app.stack.push(another_box(app))
         if told := " ".join(app.journal.take_notices()):
             log.warning(told)
             app.stack.push(Dialog("About the stored games", told, icon="warning"))

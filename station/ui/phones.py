@@ -6,7 +6,7 @@ from typing import TypeVar
 from station.games import GAMES, MAX_PLAYERS, RuleError
 from station.games.setup import offered_games
 from station.insights.parts import coach_of
-from station.journal import Attested, Changed, Filled, Opened, Redone, Rolled, Undone
+from station.journal import Attested, Changed, Filled, Opened, Redone, Rolled, Stopped, Undone
 from station.play import offers
 from station.play.commands import Verb
 from station.play.just_roll import HANDFULS, JustRoll
@@ -138,12 +138,11 @@ class Phones:
                 app.write(Filled(box=request.box))
             case "answer":
                 answer = _numbered(offers.answers(session), request)
-                if answer.kind == "referee":
-                    app.tournament.call_referee(session)
-                elif answer.kind == "enter":
-                    app.do("count", request.dice)
-                else:
-                    app.do(answer.kind, answer.dice)
+                app.answer(answer._replace(dice=request.dice) if answer.kind == "enter" else answer)
+            case "stopped":
+                app.write(Stopped(target=_numbered(offers.earlier_stops(session), request).item.seq))
+            case "count-offer":
+                app.write(Rolled(dice=session.offer))
             case "undo":
                 app.write(Undone())
             case "redo":

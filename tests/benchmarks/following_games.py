@@ -1,38 +1,46 @@
-"""Whole two-player games on random tables with real physics and every disturbance, through the station's own table.
+"""Whole two-player games on random tables with real physics and every disturbance, through the station as it ships.
 
-python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--true-reader] [--only GAME]
+python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--only GAME]
 
-Questions are answered truthfully, a needless re-roll call is overruled, and a throw that the screen offers is
-counted. A throw that no frame shows is entered by hand. Nothing else is corrected. A question is needless if it is
-not about a hard face, and the throw was an ordinary one: no die was snatched, knocked over, extra, dropped unseen or
-kept out of sight. Nor is it needless to ask about dice that were set down, which is tallied apart.
+Each table makes its rig from four throws, and plays through the real loop with learning on. The players are often late
+with a box, a press or an answer, and now and then pause or undo. They answer questions truthfully and accept an offer
+that is on the screen, and do nothing else. Every such act is counted. A game ends at its first wrong score, or when a
+fair throw is called for a re-roll.
+
+A question is needless if it is not about a hard face, and the throw was an ordinary one: no die was snatched, knocked
+over, extra, dropped unseen or kept out of sight. Nor is it needless to ask about dice that were set down or turned.
 """
 
 import argparse
+import logging
 import sys
+import tempfile
 import time
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from support.sitting import Sitting
+from support.app import SILENT, running_app
 
-from hardware.physics import Habits
+from calibration import RigError
+from hardware.physics import Habits, PhysicsCamera
 from hardware.render.arrays import pick
-from station.games import Fill, Match, Roll
-from station.journal import Filled, Opened, Rolled, Sheet
-from station.play.commands import Command
-from station.play.observations import ExpectedRoll, ObservedThrow, OpenQuestion
-from station.play.session import MatchSession
-from vision.follow import Question
+from station.games import Fill, Match, Roll, Setup
+from station.journal import Filled, Redone, Rolled, Stopped, Undone
+from station.play import offers
+from station.play.attempts import possible_starts, rolls_of_turn
+from station.play.observations import ObservedThrow, OpenQuestion
+from station.ui.launch import CameraSource
+from vision.survey import NoTrayError, survey
 from vision.training.tables import random_table
 
 FIRST_UNFITTED_SEED = 100_000
-PATIENCE_S = 4  # players wait this long for the station to say something about a throw
-SET_DOWN = "dice set down"
+PATIENCE_S = 3  # players who are watching the screen wait this long for word of a throw
+LATE = 0.3  # the share of turns that end with nobody going to the screen
 SEATS = {"Ann": 270, "Bob": 90}
 FOULS = [None] * 60 + ["cocked", "cocked", "stacked", "outside", "lost", "dropped"]
 TWISTS = [None] * 50 + ["same", "same", "corner", "corner", "spin", "rock", "knock", "snatch", "extra"]
@@ -40,150 +48,287 @@ KEEPING = ["stay"] * 5 + ["aside", "aside", "beside", "beside", "away"]
 
 
 class SheetWrong(Exception):
-    pass
+    def __init__(self, cause, detail=""):
+        super().__init__(f"{cause}: {detail}")
+        self.cause = cause
+
+
+@dataclass(eq=False)
+class Act:
+    """Something done at the table, from second `began`. If it was a throw, it has its `truth`."""
+
+    began: float
+    what: str
+    truth: object = None
+    hard: bool = False  # the pictures cannot be expected to settle it
+    heard: float | None = None  # when the station first had something to say of the throw
+
+    def __str__(self):
+        truth = self.truth
+        return f"{self.what}: {truth.values} at {truth.t:.1f} s, {truth.foul or 'fair'}" if truth else self.what
+
+
+def rig_from_throws(camera, die):
+    """As the guided set-up makes it. Where that finds no tray, people play on with none."""
+    pictures = []
+    for _ in range(4):
+        camera.player.roll(die, 5 if die == "d6" else 1)
+        camera.skip(camera.player.t - camera.instant.t)
+        pictures.append(np.asarray(camera.read().image))
+    try:
+        return survey(pictures, 16, True, None)
+    except NoTrayError:
+        return survey(pictures, 16, False, None)
 
 
 class Evening:
-    def __init__(self, game, seed, true_reader, tally):
+    def __init__(self, game, seed, tally):
         self.rng = rng = np.random.default_rng([FIRST_UNFITTED_SEED + seed, game == "yardzee"])
-        die = "d6" if game == "yardzee" else "d12"
-        (scene, style), habits = random_table(rng, die, unseen=True), Habits.random(rng)
-        self.sitting = Sitting(die, 1, scene, FIRST_UNFITTED_SEED + seed, real_reader=not true_reader, habits=habits)
-        self.player, self.tally, self.name = self.sitting.player, tally, f"{game} seed {seed}, {habits.fps} fps"
-        self.player.styles[die], self.player.camera_on_box = style, rng.random() < 0.25
-        sheet = Sheet.open(Opened(game=game, players=tuple(SEATS)))
-        self.table = MatchSession(sheet, lambda entry: self.table.sheet.after(entry), self)
-        self.truth: Match = sheet.match
+        self.die = "d6" if game == "yardzee" else "d12"
+        (scene, style), habits = random_table(rng, self.die, unseen=True), Habits.random(rng)
+        self.camera = PhysicsCamera(scene, FIRST_UNFITTED_SEED + seed, habits)
+        self.player, self.tally, self.name = self.camera.player, tally, f"{game} seed {seed}, {habits.fps} fps"
+        self.player.styles[self.die], self.player.camera_on_box = style, rng.random() < 0.25
+        self.truth = Match.start(Setup(game, tuple(SEATS)))
+        self.by_press = game == "twelvz-up" and rng.random() < 0.5
+        self.acts, self.late = [Act(0, "the set-up")], False
 
-    def expect(self, wanted):
-        self.wanted = wanted
-        if wanted:
-            self.sitting.watcher.await_roll(wanted.die, wanted.count, wanted.held)
-
-    def throw_again(self):
-        self.sitting.watcher.throw_again()
+    @property
+    def session(self):
+        return self.user.session
 
     def play(self):
-        rng = self.rng
-        while waiting := self.truth.waiting:
-            if self.player.bearing_deg != SEATS[waiting.player]:
-                self.player.bearing_deg = SEATS[waiting.player]
-                self.disturb(self.player.turn_box, chance=0.3)
-            self.disturb(self.player.fidget, chance=0.2)
-            self.disturb(pick(rng, [self.player.turn_over, lambda: self.player.dangle(1)]), chance=0.03)
-            if waiting.can_roll and (not waiting.choices or rng.random() < 0.85):
-                self.roll(waiting.player, ExpectedRoll.by(self.truth))
-            else:
-                self.fill(waiting)
-            self.check()
-        assert self.table.match.as_json() == self.truth.as_json()
+        try:
+            rig = rig_from_throws(self.camera, self.die)
+        except RigError as error:
+            raise SheetWrong("no rig", error) from None
+        settings = SILENT.changed({"play.advance": "confirm" if self.by_press else "auto"})
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            running_app(Path(folder), None, settings=settings, source=CameraSource(rig=rig)) as self.user,
+        ):
+            self.user.start(self.truth.setup.game, tuple(SEATS), roll_off=True)
+            self.disturb(lambda: self.player.wait(1), 1, "the start")
+            while waiting := self.truth.waiting:
+                self.move(waiting)
+            self.late = False
+            self.attend()
 
-    def check(self):
-        if _moves(self.table.match) != _moves(self.truth):
-            raise SheetWrong(f"{self.name}, at {self.player.t:.1f} s: {self.last}")
-
-    def disturb(self, act, chance, what="a disturbance"):
-        if self.rng.random() < chance:
-            act()
-            self.watch(what, None)
-            self.check()
-
-    def roll(self, name, wanted):
+    def move(self, waiting):
         rng, player = self.rng, self.player
-        if not wanted.held:
-            self.disturb(lambda: player.collect(pause_s=0.3), chance=0.08)
-            self.disturb(lambda: player.place(wanted.die, rng.integers(1, 7, wanted.count).tolist()), 0.03, SET_DOWN)
-        keep = [int(value) for value in rng.permutation(wanted.held)[: rng.integers(5)]] if wanted.held else []
+        if player.bearing_deg != SEATS[waiting.player]:
+            player.bearing_deg = SEATS[waiting.player]
+            self.disturb(player.turn_box, 0.3, "turning the box")
+        self.disturb(player.fidget, 0.2, "fidgeting")
+        self.disturb(pick(rng, [player.turn_over, lambda: player.dangle(1)]), 0.03, "handling a die", hard=True)
+        if rng.random() < 0.02 and not self.session.match.finished:
+            self.note("pause")
+            self.user.app.do("pause")
+            self.disturb(player.fidget, 1, "fidgeting in a pause")
+            self.user.app.do("resume")
+            self.disturb(lambda: player.wait(1), 1, "the end of a pause")
+        if waiting.can_roll and (not waiting.choices or rng.random() < 0.85):
+            self.truth = self.truth.after(Roll(waiting.player, self.roll(waiting)))
+        else:
+            self.truth = self.truth.after(Fill(waiting.player, max(waiting.choices, key=waiting.choices.get)))
+        due = self.truth.waiting
+        if due and due.roll == 1:  # a turn has ended. Nobody is more than a round late
+            self.late = not self.late and waiting.phase == "play" and rng.random() < LATE
+            self.tally["late turns"] += self.late
+        elif self.late and rng.random() < 0.4:
+            self.late = False
+        self.attend()
+
+    def disturb(self, act, chance, what, hard=False):
+        if self.rng.random() < chance:
+            self.acts.append(Act(self.player.t, what, hard=hard))
+            act()
+            self.tally["disturbances"] += 1
+            self.watch()
+
+    def roll(self, waiting):
+        rng, player, held = self.rng, self.player, waiting.card.standing
+        if not held:
+            self.disturb(lambda: player.collect(pause_s=0.3), 0.08, "collecting the dice")
+            faces = rng.integers(1, 7, waiting.dice).tolist()
+            self.disturb(lambda: player.place(self.die, faces), 0.03, "setting dice down", hard=True)
+        keep = [int(value) for value in rng.permutation(held)[: rng.integers(5)]] if held else []
         foul = pick(rng, FOULS)
         how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
         how |= {"at_once": rng.random() < 0.2, "by_hand": rng.random() < 0.35}
         player.pause_s = pick(rng, [0.2, 0.4, 0.6, 0.8])
-        truth = player.roll(wanted.die, wanted.count, keep, None, foul, **how)
-        what = f"keep {keep} of {wanted.held}, {foul=}, {how}"
-        unknowable = how["twist"] in ("snatch", "extra") or truth.foul == "dropped" or bool(player.knocked)
-        unknowable |= len(keep) > 0 and len(player.showing) < len(truth.values)
-        self.watch(what, truth, unknowable)
+        what = f"keep {keep} of {held}, {foul=}, {how}"
+        truth = self.throw(lambda: player.roll(self.die, waiting.dice, keep, None, foul, **how), what, waiting)
+        self.acts[-1].hard |= how["twist"] in ("snatch", "extra")
         while truth.foul:
-            self.check()
-            truth = player.roll_again()
-            self.watch(f"again after {what}", truth, bool(player.knocked) or len(player.showing) < wanted.count)
-        self.truth = self.truth.after(Roll(name, truth.values))
+            self.answer_questions()
+            truth = self.throw(player.roll_again, f"again after {what}", waiting)
+        return truth.values
 
-    def fill(self, waiting):
-        if not waiting.can_roll and self.rng.random() < 0.04:
-            self.player.roll("d6", 5)
-            self.player.wait(1.5)
-            self.watch("a fourth roll", None)
-        box = max(waiting.choices, key=waiting.choices.get)
-        self.table.do(Command("write", entry=Filled(box=box)))
-        if self.table.question:  # was the fourth roll the next player's first?
-            self.table.do(Command("dismiss"))
-        self.truth = self.truth.after(Fill(waiting.player, box))
+    def throw(self, make, what, waiting):
+        player, began = self.player, self.player.t
+        truth = make()
+        hard = truth.foul == "dropped" or bool(player.knocked) or len(player.showing) < waiting.dice
+        self.acts.append(Act(began, what, truth, hard))
+        self.tally["throws"] += 1
+        self.watch()
+        self.look_at_the_screen()
+        return truth
 
-    def watch(self, what, truth, unknowable=False):
-        self.sitting.glimpses = 0
-        sightings, table = self.sitting.watch(), self.table
-        while truth and self.player.t < truth.t + PATIENCE_S and not self.has_spoken(sightings, truth):
-            self.player.wait(0.3)
-            sightings += self.sitting.watch()
-        self.last = f"{what}: {truth}, seen as {[each.summary for each in sightings + self.sitting.notices]}"
-        self.tally["throws" if truth else "disturbances"] += 1
-        due = len(table.match.history)
-        for each in sightings:
-            if self.wanted:
-                seen = ObservedThrow(each.reading, self.wanted, each.t)
-                table.see(
-                    OpenQuestion(each.kind, each.text, seen, each.options) if isinstance(each, Question) else seen
-                )
-        while query := table.question:
-            kind = "doubted face" if query.kind == "unsure" else SET_DOWN if what == SET_DOWN else "needless question"
-            self.note("unknowable" if unknowable else kind)
-            if not truth or len(table.match.history) > due or table.backlog:
-                table.do(Command("dismiss"))
+    def look_at_the_screen(self):
+        """Wait for word of the last throw, and take it if it is only offered."""
+        act, session = self.acts[-1], self.session
+        while act.truth and not (self.late or act.heard):
+            if offers.may_count_offer(session) and tuple(sorted(session.offer)) == act.truth.values:
+                self.note("offer accepted", act)
+                self.user.app.write(Rolled(dice=session.offer))
+                act.heard = self.player.t
+            elif self.player.t > act.truth.t + PATIENCE_S:
+                return
             else:
-                table.do(Command("again") if truth.foul else Command("count", truth.values))
-        if truth and not truth.foul and len(table.match.history) == due and sightings and table.foul:
-            self.note("needless re-roll")
-            table.do(Command("overrule", truth.values))
-        if truth and not truth.foul and not sightings and self.sitting.notices:
-            self.note("offered only")
-            table.do(Command("write", entry=Rolled(dice=truth.values)))
-        elif truth and not truth.foul and not sightings and not self.sitting.glimpses:
-            self.note("never in view")
-            table.do(Command("write", entry=Rolled(dice=truth.values)))
+                self.player.wait(0.3)
+                self.watch()
 
-    def has_spoken(self, sightings, truth):
-        """Since the dice stopped. A die that went out may be called long before."""
-        return any(truth.foul or each.t > truth.t - 0.2 for each in sightings + self.sitting.notices)
+    def watch(self):
+        feed = self.user.app.feed
+        while self.camera.busy:
+            feed.take(frame := self.camera.read())
+            for news in feed.news:
+                if isinstance(news, ObservedThrow | OpenQuestion):
+                    self.hear(news)
+            self.user.loop.step(frame.t)
 
-    def note(self, kind):
+    def hear(self, news):
+        seen = news.seen if isinstance(news, OpenQuestion) else news
+        act = self.act_at(seen.t)
+        if act.truth and not act.heard:
+            act.heard = seen.t
+            if news is seen and seen.reading.verdict == "reroll" and not act.truth.foul:
+                raise SheetWrong("a fair throw refused", self.describe(act, seen.reading.summary))
+
+    def act_at(self, t):
+        """What a sighting is of, as the people who were there would know from its picture."""
+        at = max(at for at, act in enumerate(self.acts) if act.began <= t)
+        act, before = self.acts[at], self.acts[max(0, at - 1)]
+        if act.truth and (t >= act.truth.t - 0.3 or (act.truth.foul and t > act.truth.t - 1.5)):
+            return act
+        if before.truth and before.heard in (None, t) and t < before.truth.t + PATIENCE_S + 1:
+            return before
+        return Act(act.began, f"the start of {act.what}") if act.truth else act
+
+    def attend(self):
+        """Unless they are late, the players go to the screen and do all that it asks."""
+        self.look_at_the_screen()
+        while not self.late:
+            self.answer_questions()
+            session, app, moves = self.session, self.user.app, self.turn_due()
+            ended = moves and isinstance(moves[-1], Fill)
+            if session.handover:
+                app.do("next")
+            elif ended and (start := self.next_turns_start(moves)):
+                self.note("stopped earlier")
+                app.write(Stopped(target=start))
+            elif ended and moves[-1].box in offers.open_choices(session, camera=True):
+                app.write(Filled(box=moves[-1].box))
+                self.answer_questions()
+                self.maybe_undo()
+            elif ended and session.owed:
+                raise SheetWrong("a re-roll called with no throw", self.describe())
+            else:
+                return self.check()
+        return None
+
+    def maybe_undo(self):
+        if self.rng.random() < 0.05 and self.session.sheet.would_undo:
+            self.note("undo")
+            self.user.app.write(Undone())
+            self.user.app.write(Redone())
+
+    def turn_due(self):
+        """The true moves of the turn that the sheet is at."""
+        waiting = self.session.match.waiting
+        return [move for place, move in self.truth.history if waiting and _turn(place) == _turn(waiting)]
+
+    def next_turns_start(self, moves):
+        """The entry of the next player's first throw, if the screen offers to end this turn before it."""
+        sheet, rolls = self.session.sheet, rolls_of_turn(self.session.sheet)
+        if rolls and sorted(rolls[-1].item.move.dice) != sorted(moves[-2].dice):
+            for start in possible_starts(sheet):
+                if sorted(start.place.card.rolls[-1]) == sorted(moves[-2].dice):
+                    return start.item.seq
+        return None
+
+    def answer_questions(self):
+        while not self.late and (question := self.session.question):
+            act, moves = self.act_at(question.seen.t), self.turn_due()
+            offered = offers.answers(self.session)
+            wanted, dice = "dismiss", ()
+            if question.kind == "changed":
+                wanted, dice = "count", moves[-2].dice
+                if sorted(dice) not in map(sorted, question.options):
+                    raise SheetWrong("neither roll at the box was right", self.describe())
+            elif question.kind == "stopped" and isinstance(moves[-1], Fill) and (start := self.next_turns_start(moves)):
+                offered = [answer for answer in offered if answer.roll == start]
+                wanted = "stop"
+            elif act.truth and act.heard is not None and abs(act.heard - question.seen.t) < 0.01:
+                wanted, dice = ("again", ()) if act.truth.foul else ("count", act.truth.values)
+            fair = question.kind in ("unsure", "stopped") or act.hard
+            self.note(f"question: {question.kind}" if fair else "needless question", None if fair else act)
+            self.user.app.answer(_choose(offered, wanted, dice))
+
+    def check(self):
+        """The sheet has caught up, so every finished turn must be scored as it was played."""
+        ours, truth = self.session.match, self.truth
+        same = ours.as_json() == truth.as_json() and _turn(ours.waiting) == _turn(truth.waiting)
+        if not same:
+            raise SheetWrong("a wrong score", self.describe())
+        if not ours.setup.card.CHOICES:
+            self.maybe_undo()
+
+    def note(self, kind, act=None):
         self.tally[kind] += 1
-        if kind not in ("unknowable", "doubted face", SET_DOWN):
-            print(f"  {kind}: {self.name}, at {self.player.t:.1f} s: {self.last}", flush=True)
+        if act:
+            question = self.session.question
+            print(f"  {kind}: {self.describe(act, question.kind if question else '')}", flush=True)
+
+    def describe(self, act=None, seen=""):
+        acts = "; then ".join(map(str, [act] if act else self.acts[-3:]))
+        entries = [link.data for link in self.session.sheet.links[-4:]]
+        latest = [
+            " ".join(str(data[key]) for key in ("type", "kind", "dice", "reason") if key in data) for data in entries
+        ]
+        return f"{self.name}, at {self.player.t:.1f} s: {acts}: {seen or latest}"
 
 
-def _moves(match):
-    return [sorted(move.dice) if isinstance(move, Roll) else move for _, move in match.history]
+def _turn(place):
+    return place and (place.phase, place.round, place.player)
+
+
+def _choose(offered, kind, dice):
+    """The answer that says so; or else the dice are entered, or the question is set aside."""
+    for answer in offered:
+        if answer.kind == kind and sorted(answer.dice) == sorted(dice):
+            return answer
+    enter = next((answer for answer in offered if answer.kind == "enter"), None)
+    return enter._replace(dice=dice) if enter and dice else offers.Answer("", "dismiss")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="?", type=int, default=50)
     parser.add_argument("first", nargs="?", type=int, default=0)
-    parser.add_argument(
-        "--true-reader", action="store_true", help="test following alone, with a reader that cannot err"
-    )
     parser.add_argument("--only", choices=["twelvz-up", "yardzee"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
+    logging.disable(logging.WARNING)
     tallies = {game: Counter() for game in ([options.only] if options.only else ["twelvz-up", "yardzee"])}
     for seed in range(options.first, options.first + options.games):
         for game, tally in tallies.items():
             try:
-                Evening(game, seed, options.true_reader, tally).play()
+                Evening(game, seed, tally).play()
                 tally["sheets right"] += 1
             except SheetWrong as wrong:
-                tally["sheets WRONG"] += 1
+                tally[f"WRONG: {wrong.cause}"] += 1
                 print(f"  WRONG: {wrong}")
             print(f"{game} up to seed {seed}: {dict(tally)}; {time.process_time():.0f} s", flush=True)
 

@@ -110,9 +110,10 @@ def test_it_is_played_by_camera_and_buttons_under_its_own_house_rule(home):
         user.roll(6, 1)
         user.throw(1, 2, 3, 4, 5, 6)
         user.throw(6, 6, 6, 4, 5, 6, kept=(3, 4, 5))
-        user.throw(1, 1, 1, 1, 1, 1)
+        user.throw(1, 1, 1, 4, 5, 6, kept=(3, 4, 5))
         assert "No third roll" in user.words and "The second stands: choose a line" in user.words
         user.press(DOWN, DOWN, CONFIRM)  # from All six, round to Even faces
+        user.choose("4 5 6 6 6 6, as counted")
         assert user.match.game.card("Red").lines == (("evens", 52),)
         assert user.session.sheet.would_undo == "Red's Even faces"
     assert load_settings().play.house_rules == ("double-six",)

@@ -30,14 +30,14 @@ def felt():
     return np.full((360, 480, 3), (70, 110, 40), np.uint8)
 
 
-def seen(wanted, *values, status="ok", kept=(), missing=0):
+def seen(wanted, *values, status="ok", kept=(), missing=0, t=0.0):
     """A throw as the throw detector reports it. `status` is the last die's."""
     dice = tuple(
         SeenDie(value, status if index == len(values) - 1 else "ok", *SPOTS[index], 0.99, 24, kept=index in kept)
         for index, value in enumerate(values)
     )
     verdict = "reroll" if status in FOULS or missing else status
-    return ObservedThrow(Reading(verdict, dice, missing), wanted, 0.0, felt())
+    return ObservedThrow(Reading(verdict, dice, missing), wanted, t, felt())
 
 
 class User:
@@ -121,7 +121,8 @@ class User:
 
     @property
     def expected(self):
-        return self.app.just_roll.handful if self.app.just_roll else ExpectedRoll.by(self.match)
+        """What the camera has been told to look for."""
+        return self.app.feed._expected or ExpectedRoll.by(self.match)
 
     def throw(self, *values, **how):
         throw = seen(self.expected, *values, **how)
@@ -136,7 +137,7 @@ class User:
 
     def ask(self, kind, *values, options=None, text="What happened?", t=0.0):
         options = (values,) if options is None else options
-        self.see(OpenQuestion(kind, text, replace(seen(self.expected, *values), t=t), options))
+        self.see(OpenQuestion(kind, text, seen(self.expected, *values, t=t), options))
 
 
 def presses(user, job):

@@ -102,12 +102,18 @@ def _just_roll(user):
 def _twelvz_up(user, chance, names):
     user.roll(*range(2, len(names) + 1))
     yield "roll-off"
-    play_until(user, chance, lambda: user.match.waiting.round == 6 and user.match.waiting.phase == "play")
+    play_until(user, chance, lambda: user.match.waiting.round == 4 and user.match.waiting.phase == "play")
     user.roll(12, 12)
     user.step(after=0.3)
     yield "celebration"
     user.step(after=2)
     yield "twelvz-up"
+    user.app.do("confirm-turns")
+    user.roll(3, 4)
+    yield "pass-the-turn"
+    user.roll(5, 6)
+    yield "late-press"
+    user.app.do("pass-turns")
     user.throw(3, status="cocked")
     yield "roll-again"
     user.press(CONFIRM)
@@ -181,6 +187,33 @@ def _twelvz_up(user, chance, names):
         user.press(UNDO)
 
 
+def _catching_up(user):
+    """From a turn's fourth roll. It ends as it began: the first answer at the box scores a turn."""
+    user.throw(6, 6, 1, 2, 3)
+    user.throw(1, 2, 3, 4, 6)
+    yield "late-box"
+    user.app.write(Filled(box=user.top.selected))
+    user.step()
+    user.press(CONFIRM)
+    user.throw(1, 2, 3, 4, 4, kept=(0, 1, 2, 3))
+    yield "caught-up"
+    user.press(MENU)
+    user.choose("Stopped earlier")
+    yield "stopped-earlier"
+    user.press(UNDO)
+    user.throw(1, 2, 3, 4, 5, kept=(0, 1, 2, 3))
+    yield "one-roll-too-many"
+    user.press(UNDO, MENU)
+    user.choose("Put something right", "All throws")
+    yield "uncounted-throw"
+    user.press(CONFIRM)
+    yield "count-for-whom"
+    user.press(CONFIRM)
+    yield "count-preview"
+    user.app.stack.clear()
+    user.see(Remark("A die was turned over.", (1, 2, 3, 4, 6), turned=True))
+
+
 def _yardzee(user, chance):
     play_until(user, chance, lambda: user.match.waiting.round == 7 and user.match.waiting.phase == "play")
     yield "yardzee-start"
@@ -197,12 +230,20 @@ def _yardzee(user, chance):
     yield "yardzee-doubt"
     user.press(UNDO)
     user.choose("It was not a throw")
-    user.ask("keepers", 5, 5, 5, 1, 2, options=((5, 5, 5, 1, 2), (5, 5, 6, 1, 2)), text="Which dice were kept?")
+    user.ask("keepers", 1, 2, options=((1, 2, 5, 5, 5), (1, 2, 5, 5, 6)), text="Which dice were kept?")
     yield "keepers"
     user.press(CONFIRM)
-    user.throw(1, 2, 3, 4, 5)
+    user.throw(5, 5, 5, 4, 4, kept=(0, 1, 2))
     yield "fourth-roll"
-    user.press(CONFIRM, UNDO, MENU, MENU, UP, CONFIRM)
+    user.app.write(Filled(box=user.top.selected))
+    user.step()
+    yield "check-at-the-box"
+    user.press(UNDO)
+    if len(user.match.seating) > 1:
+        yield from _catching_up(user)
+    user.app.write(Filled(box=user.top.selected))
+    user.step()
+    user.press(CONFIRM, MENU, MENU, UP, CONFIRM)
     yield "which-die"
     user.press(UP)
     yield "which-face"

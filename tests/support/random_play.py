@@ -21,7 +21,7 @@ from station.ui.screens.result import ResultScreen
 from station.ui.toolkit.inputs import Tap, Typed
 from station.ui.toolkit.menu import Dialog
 
-QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying")
+QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying", "paused", "unseen")
 
 
 def random_play(user, actions, seed):
@@ -169,14 +169,17 @@ def _find_the_way_on(user):
     if isinstance(user.top, Home) or (isinstance(user.top, ResultScreen) and user.match.finished):
         return
     before = user.session.sheet.timeline
-    for _ in range(80):
+    for _ in range(80 + app.session.backlog):
         if user.session.sheet.timeline is not before:
             return
         main = user.labels.get(CONFIRM)
-        if main in ("Pause", "Overrule", "Count it anyway", "Count it"):
+        if app.session.backlog:
+            app.do("dismiss")
+            user.step()
+        elif not (main or app.session.question) or main in ("Pause", "Overrule", "Count it anyway", "Count it"):
             user.throw(*[2] * ExpectedRoll.by(user.match).count)
         elif not main or "Don't count" in user.labels.values():
             user.press(UNDO)
         else:
             user.press(DOWN if main == "Hint" else CONFIRM)
-    raise AssertionError(f"play does not go on from {user.top}: {user.labels}")
+    raise AssertionError(f"play does not go on from {user.top}: {user.labels}, {user.session.announcement}")

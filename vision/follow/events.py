@@ -106,4 +106,13 @@ class Notice:
         return f"({self.text})"
 
 
+@dataclass(frozen=True)
+class Rest:
+    """The dice in play as they lay still at second `t`, each with the face that it showed."""
+
+    t: float
+    reading: Reading
+    picture: Image = field(repr=False)
+
+
 Sighting = Throw | Question | Notice

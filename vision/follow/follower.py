@@ -9,7 +9,7 @@ from vision.follow import handling
 from vision.follow.account import account_for
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
-from vision.follow.events import QUESTIONS, Image, Question, Sighting, Throw
+from vision.follow.events import QUESTIONS, Image, Question, Rest, Sighting, Throw
 from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
 from vision.follow.matching import Pairing, knocked_keepers, match
@@ -37,6 +37,7 @@ MOST_DICE = 12  # of a tipped-out bag, only so many are accounted for
 class Follower:
     def __init__(self, count: int, read: Read, box: BoxFollower, judge: Judge) -> None:
         self.count, self.ledger, self.glancing = count, Ledger(), False
+        self.rest: Rest | None = None
         self._read, self._box, self._judge = read, box, judge
         self.restart(1.0)
 
@@ -54,10 +55,12 @@ class Follower:
         self._weighed: object = None
         self._chance = 0.0  # that anything was thrown
 
-    def await_roll(self, count: int, held: Sequence[int]) -> None:
-        self.count = count
-        self.ledger.hold(held)
-        self.reconsider()
+    def await_roll(
+        self, count: int, held: Sequence[int], doubted: Sequence[int] = (), owed: int = 0, spent: bool = False
+    ) -> None:
+        """A roll that waits to be called is weighed again. Until then it stands, in case it is picked up first."""
+        self._roll, self._weighed, self.count = self._roll if count == self.count else None, None, count
+        self.ledger.hold(held, doubted, owed, spent)
 
     def throw_again(self, dice: Sequence[int]) -> None:
         self.ledger.void(dice, self.count)
@@ -131,20 +134,19 @@ class Follower:
 
     def _propose(self, matches: Sequence[Pairing]) -> Proposal | None:
         activity, flight = self._activity, Flight()
-        found = account_for(matches, self.ledger, self.count)
+        matches, ledger = handling.as_next_turn(matches, self.ledger)
+        found = account_for(matches, ledger, self.count)
         carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
         short = found.unexplained or found.hidden or found.unthrown
         if short and activity.flight and not (carried or self._box.lost):
             tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
             flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = account_for(matches, self.ledger, self.count, flight.out)
+            found = account_for(matches, ledger, self.count, flight.out)
         chance = self._chance = max(found.chance, flight.thrown, flight.out)
         if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
             return None
-        doubts = Doubts(
-            chance, flight.taken > max(flight.out, ASK), knocked_keepers(matches, self.ledger.dice, self._judge)
-        )
-        return make_roll(matches, found, doubts, self.ledger, self.count, self._box.pose)
+        doubts = Doubts(chance, flight.taken > max(flight.out, ASK), knocked_keepers(matches, ledger.dice, self._judge))
+        return make_roll(matches, found, doubts, ledger, self.count, self._box.pose)
 
     def _moved_at(self) -> float:
         return max([self._activity.rolled_at, *(track.born for track in self._tracker.tracks if track.rested)])
@@ -170,6 +172,8 @@ class Follower:
         picture = np.asarray(next((image for image in shown if image is not None), self._now[1]))
         evidence = picture, self._moments()
         self.ledger = roll.ledger
+        in_view = tuple(die.seen for die in roll.account.thrown + roll.account.kept)
+        self.rest = Rest(t, Reading("ok", in_view, 0, self._box.pose), picture)
         self._close()
         if roll.question:
             return [Question(t, roll.question, roll.reading.note, roll.options, roll.reading, *evidence)]
@@ -180,6 +184,7 @@ class Follower:
         t, glancing, dice = self._activity.t, self.glancing, handling.lying(matches)
         notice = handling.notice(t, matches, self.count, self._chance)
         self.ledger = handling.handled(matches, self.ledger, self._box.pose)
+        self.rest = Rest(t, Reading("ok", dice, 0, self._box.pose), self._now[1])
         self._close()
         if glancing and len(dice) == self.count:
             reading, values = Reading("unsure", dice, 0, self._box.pose), tuple(die.value for die in dice)

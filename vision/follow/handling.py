@@ -33,6 +33,16 @@ def handled(matches: Sequence[Pairing], ledger: Ledger, pose: BoxPose | None) ->
     return replace(ledger, dice=[*old, *now.values()])
 
 
+def as_next_turn(matches: Sequence[Pairing], ledger: Ledger) -> tuple[Sequence[Pairing], Ledger]:
+    """After a turn's last roll no die stands, unless one has surely been left lying as it was."""
+    left = (die for die in matches if die.known and die.known.stands and die.seen.value == die.known.value)
+    if not ledger.spent or any(die.same >= PROVEN for die in left):
+        return matches, ledger
+    cleared = {die: replace(die, stands=False) for die in ledger.dice}
+    matches = [replace(die, known=die.known and cleared[die.known]) for die in matches]
+    return matches, Ledger([die for die in cleared.values() if die.track], in_game=True)
+
+
 def lying(matches: Sequence[Pairing]) -> tuple[SeenDie, ...]:
     """The dice that lie fair in the box, and any keepers beside it."""
     fair = [die for die in matches if die.seen.status in ("ok", "unsure")]

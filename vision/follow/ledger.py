@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from calibration import BoxPose
 from vision.follow.assignment import assign
 from vision.follow.tracker import Track
-from vision.reading import SeenDie
+from vision.reading import SeenDie, Status
 
 UNREAD = 0  # the value of a die that lies under another
 
@@ -40,6 +40,7 @@ class Ledger:
     dice: list[KnownDie] = field(default_factory=list)
     owed: int = 0  # dice to be thrown again
     in_game: bool = False  # whether a game says which dice stand; with none, any die that lies fair in the box does
+    spent: bool = False  # the dice that stand were a turn's last roll, so a throw is likelier to be the next turn's
 
     def void(self, dice: Sequence[int], count: int) -> None:
         """These dice of the last reading, and any that it lacked, are to be thrown again."""
@@ -47,8 +48,14 @@ class Ledger:
             die.stands &= index not in dice and not (die.pocketed and not die.sure)
         self.owed = count - sum(die.stands for die in self.dice)
 
-    def hold(self, values: Sequence[int]) -> None:
+    def hold(self, values: Sequence[int], doubted: Sequence[int] = (), owed: int = 0, spent: bool = False) -> None:
         """Make the dice that stand agree with the game, which may have corrected some."""
+        sure = sorted(die.value for die in self.dice if die.stands and die.sure)
+        if not ((owed or doubted) and (sure, self.owed) == (sorted(values), owed)):  # else nothing is news
+            self._stand(values, doubted)
+        self.owed, self.spent, self.in_game = owed, spent, True
+
+    def _stand(self, values: Sequence[int], doubted: Sequence[int]) -> None:
         candidates = [die for die in self.dice if die.stands or die.in_view]
 
         def fit(place: int, die: KnownDie) -> float:
@@ -58,13 +65,18 @@ class Ledger:
             return agrees + die.stands + (die.in_view and die.seen.status != "outside") - 0.75
 
         pairs = assign([[fit(place, die) for die in candidates] for place in range(len(values))])
+        others = [die for at, die in enumerate(candidates) if die.stands and at not in pairs.values()]
         for die in self.dice:
             die.stands = False
         for place, value in enumerate(values):
-            if place in pairs:
-                die = candidates[pairs[place]]
-                die.value, die.stands, die.sure = value, True, True
-            else:
-                self.dice.append(KnownDie(SeenDie(value, "ok", 0, 0, 1.0), value, stands=True, pocketed=True))
+            die = candidates[pairs[place]] if place in pairs else self._unseen(value, "ok")
+            die.value, die.stands, die.sure = value, True, True
+        for value in doubted:
+            alike = next((die for die in others if die.value == value and not die.stands), None)
+            die = alike or self._unseen(value, "unsure")
+            die.stands, die.sure = True, False
         self.dice = [die for die in self.dice if die.stands or die.track]
-        self.owed, self.in_game = 0, True
+
+    def _unseen(self, value: int, status: Status) -> KnownDie:
+        self.dice.append(die := KnownDie(SeenDie(value, status, 0, 0, 1.0), value, stands=True, pocketed=True))
+        return die

@@ -23,7 +23,7 @@ from vision.follow.thresholds import (
     UNMOVED,
 )
 from vision.follow.tracker import Track
-from vision.reading import SeenDie
+from vision.reading import FOULS, SeenDie
 
 UNSEEN = 0.01  # the chance that a die is a known one, when nothing is known of how either moved
 
@@ -55,7 +55,8 @@ def match(dice: Sequence[RestingDie], known: Sequence[KnownDie], judge: Judge, b
         if each.track and die.track.arrivals:
             chance = _in_plain_view(each, die, judge.same(each, die, Rest(dice, known, box)))
             return max(chance, PLAIN * _put_beside(each, die, dice), UNMOVED * _came_back(each, die, box))
-        return UNSEEN * (1 + (each.seen.value == die.seen.value))
+        lies_alike = (each.seen.status in FOULS) == (die.seen.status in FOULS)
+        return UNSEEN * (1 + (each.seen.value == die.seen.value) + lies_alike / 2)
 
     chances = [[same(die, each) for each in known] for die in dice]
     pairs = assign([[_gain(chance) for chance in row] for row in chances])

@@ -12,7 +12,7 @@ import numpy as np
 from calibration import BoxPose, Rig
 from vision.follow.box import BoxFollower
 from vision.follow.detector import Detector
-from vision.follow.events import Image, Sighting, Throw
+from vision.follow.events import Image, Rest, Sighting, Throw
 from vision.follow.follower import Follower
 from vision.follow.judge import Judge
 from vision.follow.observation import Detection
@@ -56,9 +56,28 @@ class Watcher:
         """As it is now. One that was made from dice is bettered by each throw."""
         return self._box.rig
 
-    def await_roll(self, die: DieKind, count: int, held: Sequence[int] = ()) -> None:
-        """The game now wants `count` dice. `held` are the values that stand from this turn's last roll, if any."""
-        self._orders.append(partial(self._await_roll, die, count, tuple(held)))
+    @property
+    def rest(self) -> Rest | None:
+        """The dice as they last lay still, whether they had been thrown or not."""
+        return self._follower.rest
+
+    def await_roll(
+        self,
+        die: DieKind,
+        count: int,
+        held: Sequence[int] = (),
+        *,
+        doubted: Sequence[int] = (),
+        owed: int = 0,
+        spent: bool = False,
+    ) -> None:
+        """The game now wants `count` dice. `held` are the values that stand from this turn's last roll, if any.
+
+        After a foul, `owed` dice are to be thrown again and `held` are those that stand. `doubted` are others that
+        may. `spent` says that `held` was a turn's last roll.
+        """
+        self._orders.append(partial(self._change_die, die))
+        self._orders.append(partial(self._follower.await_roll, count, tuple(held), tuple(doubted), owed, spent))
 
     def throw_again(self, dice: Sequence[int] = ()) -> None:
         """The table says that these dice of the last reading are to be thrown again, with any that were missing."""
@@ -67,6 +86,10 @@ class Watcher:
     def glance(self) -> None:
         """Ask, with a question of the kind "lying", about any whole roll that lies in the box now."""
         self._orders.append(partial(setattr, self._follower, "glancing", True))
+
+    def restart(self) -> None:
+        """The camera has been blind, so nothing is known of how the next frame's dice came there."""
+        self._orders.append(partial(setattr, self, "_shape", ()))
 
     def pause(self) -> None:
         self._orders.append(partial(setattr, self, "_paused", True))
@@ -97,12 +120,11 @@ class Watcher:
         """The footage has ended. Calls a throw that has been read, without waiting to see that it stays."""
         return self._follower.finish()
 
-    def _await_roll(self, die: DieKind, count: int, held: tuple[int, ...]) -> None:
+    def _change_die(self, die: DieKind) -> None:
         if die not in self._readers:
             self._readers[die] = self._make_reader(die)
         if die != self._die:
             self._die, self._shape = die, ()  # what has been read was read as the other kind
-        self._follower.await_roll(count, held)
 
     def _begin(self, image: Image) -> None:
         if self.rig:

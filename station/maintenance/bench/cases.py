@@ -10,7 +10,7 @@ from hardware.stick import new_file_on_stick
 from station.errors import StationError
 from station.games import Roll
 from station.journal import Journal, Rolled, Sheet
-from station.play.observations import ExpectedRoll, stored_dice
+from station.play.observations import ExpectedRoll, stored_reading
 
 MOST_CASES, MOST_MATCHES = 500, 200  # the latest
 
@@ -51,7 +51,7 @@ def _cases(journal: Journal, sheet: Sheet) -> Iterator[Case]:
         entry = sheet.entry(item.seq)
         if not (isinstance(item.move, Roll) and isinstance(entry, Rolled) and entry.reading):
             continue
-        seen, counted = stored_dice(entry.reading), item.move.dice
+        seen, counted = stored_reading(entry.reading).dice, item.move.dice
         as_read = entry.reading["verdict"] == "ok" and sorted(counted) == sorted(die.value for die in seen)
         if as_read or len(seen) != len(counted) or not (picture := journal.evidence.get(sheet.id, entry.picture)):
             continue

@@ -135,7 +135,15 @@ function match() {
   const tabs = Object.keys(TABS).map((name) =>
     button(name, () => ((tab = name), (pending = {}), draw()), "", { "aria-pressed": String(name === tab) }),
   );
-  return [due && el(`header.${due.colour.toLowerCase()}`, {}, heading), TABS[tab](), el("nav", {}, tabs)];
+  return [due && el(`header.${due.colour.toLowerCase()}`, {}, heading), tab !== "Play" && needed(), TABS[tab](), el("nav", {}, tabs)];
+}
+
+// On the other tabs, a call that needs somebody leads back to the table.
+function needed() {
+  const { cue, headline, detail } = table.call;
+  const back = () => ((tab = "Play"), (pending = {}), draw());
+  const wanted = !table.stopped && (cue === "check" || cue === "roll_again" || table.handover);
+  return wanted && button([el("b", {}, headline), el("span", {}, detail)], back, `call.needed.${cue}`);
 }
 
 function play() {
@@ -148,7 +156,7 @@ function play() {
     table.next_step && el("section.call", {}, table.next_step),
     enlarged(table.shot),
     can("answer") ? question() : turn(),
-    row(offer("resume", "Carry on", "main"), offer("next", "Play on", "main"), offer("rematch", "Rematch", "main")),
+    row(offer("resume", "Carry on", "main"), offer("next", table.handover ? "Pass the turn" : "Play on", "main"), offer("rematch", "Rematch", "main")),
     can("attest") && card("Who has checked the sheet?", el("div.choices", {}, attest)),
     row(offer("undo", `Undo ${table.undo}`), offer("redo", "Redo")),
     el("ul.card.scores", {}, players),
@@ -170,6 +178,10 @@ function question() {
 }
 
 function turn() {
+  if (pending.stopping) {
+    const stops = table.stops.map((label, number) => button(label, () => act("stopped", { number }), "wide"));
+    return card("The throws after that go to those who follow", stops, row(cancel()));
+  }
   if (pending.overrule) return entry("Count it after all", asSeen(), "Count", (dice) => act("overrule", { dice }), cancel());
   const padFirst = !table.camera && !table.choices.length && !can("next");
   if (can("roll") && (padFirst || pending.rolling)) {
@@ -188,7 +200,9 @@ function turn() {
     row(
       can("roll") && button(table.camera ? "Enter a roll by hand" : "Roll again", hold({ rolling: true })),
       can("overrule") && button("Overrule the call", hold({ overrule: true })),
-      offer("dismiss", "There was no throw"),
+      offer("count-offer", "Count it anyway"),
+      offer("dismiss", table.backlog ? "Drop the last kept throw" : "There was no throw"),
+      can("stopped") && button("Stopped earlier?", hold({ stopping: true })),
       can("hint") && button("Hint", hint),
     ),
     pending.hint && el("section.call.cheer", {}, el("b", {}, pending.hint)),

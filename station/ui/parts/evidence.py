@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from station.journal import Filled, Journal, Rejected, Rolled, Sheet
-from station.play.observations import ObservedThrow, stored_dice
+from station.journal import Admitted, Filled, Journal, Rolled, Sheet, ThrowEntry
+from station.play.observations import ObservedThrow, stored_reading
 from station.ui.parts.photo import close_up, photo
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
@@ -29,13 +29,15 @@ class Shot(NamedTuple):
     def stored(cls, journal: Journal, sheet: Sheet, seq: int, moment: int | None = None) -> "Shot":
         """An entry's picture, or one of the moments before it. A choice has that of the roll which it scored."""
         entry = sheet.entry(seq)
-        if isinstance(entry, Filled):
+        if isinstance(entry, Admitted):
+            entry = sheet.entry(entry.target)
+        elif isinstance(entry, Filled):
             earlier = (link.entry for link in reversed(sheet.links[:seq]))
             entry = next((each for each in earlier if isinstance(each, Rolled) and each.player == entry.player), entry)
-        if not isinstance(entry, Rolled | Rejected) or not entry.picture:
+        if not isinstance(entry, ThrowEntry) or not entry.picture:
             return cls(None, blank="No picture was taken")
         jpeg = journal.evidence.get(sheet.id, entry.picture if moment is None else entry.moments[moment])
-        dice = stored_dice(entry.reading) if moment is None else ()
+        dice = stored_reading(entry.reading).dice if moment is None else ()
         return cls(_decoded(jpeg) if jpeg else None, dice, "The picture has been pruned")
 
     def draw(self, canvas: Canvas, rect: Rect, chosen: int | None = None) -> None:

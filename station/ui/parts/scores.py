@@ -12,7 +12,8 @@ ABSENCES = {"away": "stepped out", "withdrawn": "left"}
 Seats = Mapping[str, theme.Seat]
 
 
-def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat: theme.Seat) -> None:
+def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat: theme.Seat, held_up: bool) -> None:
+    """`held_up` says that no roll is due until a press or a choice has come."""
     canvas.panel(rect, seat.colour)
     mark, rect = rect.inset(theme.GAP, 4).cut_left(rect.h - 18, theme.GAP)
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
@@ -20,9 +21,10 @@ def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat:
     place = describe_place(waiting, match.setup.games, heading=True)
     side, name = rect.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
     _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
-    if not waiting.choices and canvas.measure("to roll", 22) <= rest.w:
-        canvas.text("to roll", rest._replace(y=rest.y + 5), 22, theme.NIGHT)
-    lines = [place] if waiting.card.ROLLS == 1 else [place, rolls_in_words(waiting)]
+    task = "is next" if held_up else "to roll"
+    if not waiting.choices and canvas.measure(task, 22) <= rest.w:
+        canvas.text(task, rest._replace(y=rest.y + 5), 22, theme.NIGHT)
+    lines = [place] if waiting.card.ROLLS == 1 or (held_up and waiting.can_roll) else [place, rolls_in_words(waiting)]
     for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
         canvas.text(line, row, 17, theme.NIGHT, line is place, "right")
 

@@ -27,10 +27,10 @@ def enter_roll(app: App, session: MatchSession) -> DiceEntry:
 
 
 def overrule(app: App, session: MatchSession) -> DiceEntry:
-    foul = session.foul
+    foul, state = session.foul, session.state
     assert foul
     return _from_picture(
-        "Count it after all", session, foul[1], partial(app.do, "overrule"), lambda: session.foul is not foul
+        "Count it after all", session, foul, partial(app.do, "overrule"), lambda: session.state != state
     )
 
 

@@ -9,11 +9,12 @@ from station.games import Dice
 from station.games.wording import rolls_in_words
 from station.insights.parts import COACHES, coach_of
 from station.journal import Filled
-from station.play.offers import open_choices
+from station.play.offers import may_have_stopped, open_choices
 from station.ui.app import App
 from station.ui.games import views_of
 from station.ui.parts.scores import score_strip, whose_turn
 from station.ui.screens import by_hand
+from station.ui.screens.corrections import stopped_earlier
 from station.ui.screens.keepers import Keepers
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.rolling import TurnScreen
@@ -25,8 +26,8 @@ from station.ui.toolkit.screen import Bind, Keys, Speech, sentences
 if TYPE_CHECKING:
     from station.insights.coach import Advice
 
-AGAIN, HINT, COUNT = "Roll again", "Hint", "Count it"
-ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm"}
+AGAIN, HINT, COUNT, STOPPED = "Roll again", "Hint", "Count it", "Stopped?"
+ICONS = {AGAIN: "again", HINT: "star", COUNT: "confirm", STOPPED: "people"}
 
 
 class Choosing(TurnScreen):
@@ -52,9 +53,9 @@ class Choosing(TurnScreen):
     @property
     def extras(self) -> list[str]:
         needs_a_press = self.app.simulated_player or not self.app.feed.working
-        again = self.waiting.can_roll and needs_a_press
+        again = self.session.ready and needs_a_press
         hint = self.match.setup.game in COACHES and self.app.settings.play.hints and not self.session.in_event
-        buttons = {COUNT: self.offered, AGAIN: again, HINT: hint}
+        buttons = {COUNT: self.offered, STOPPED: may_have_stopped(self.session), AGAIN: again, HINT: hint}
         return [label for label, shown in buttons.items() if shown and self.choosing]
 
     def keys(self) -> Keys:
@@ -120,7 +121,7 @@ class Choosing(TurnScreen):
         canvas.touch(strip, self.show_sheet)
         card, area = area.cut_right(area.w * 0.53, 10)
         heading, card = card.cut_top(56, 8)
-        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player])
+        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player], self.held_up)
         selected = self.selected if self.choosing else ""
         views_of(self.match.setup.game).turn(canvas, card, self.card, selected, self._tap)
         announcement, area = area.cut_bottom(72, 8)
@@ -132,7 +133,7 @@ class Choosing(TurnScreen):
             row, area = area.cut_bottom(76, 8)
             self._draw_dice(canvas, row)
         if extras := self.extras:
-            side, area = area.cut_right(92, 8)
+            side, area = area.cut_right(92 if len(extras) < 3 else 136, 8)
             for cell, label in zip(side.rows(len(extras), 8), extras, strict=True):
                 widgets.button(canvas, cell, ICONS[label], label, partial(self._act, label), label == self.selected)
         self.draw_camera(canvas, area)
@@ -173,6 +174,8 @@ class Choosing(TurnScreen):
             self._advise()
         elif choice == COUNT:
             self.count_offer()
+        elif choice == STOPPED:
+            self.open(stopped_earlier(self.app))
         elif choice == AGAIN and self.app.simulated_player and self.app.feed.working:
             self.throw()
         elif choice == AGAIN:

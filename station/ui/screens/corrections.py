@@ -5,9 +5,9 @@ from functools import partial
 from station.games import Dice, Fill, Roll
 from station.games.moves import spell
 from station.games.wording import describe_move, describe_place
-from station.journal import Changed, Counted, Deleted, Inserted, Reassigned, Voided
+from station.journal import Admitted, Changed, Counted, Deleted, Inserted, Reassigned, Stopped, Voided
 from station.journal.entries import Edit
-from station.play.offers import choice_of, effect_of
+from station.play.offers import choice_of, describe_stop, earlier_stops, effect_of
 from station.ui.app import App
 from station.ui.parts.change_dice import ChangeDice
 from station.ui.parts.evidence import Shot
@@ -21,6 +21,11 @@ OWN_ONLY = "Only this player's own later rolls move. The others' stay where they
 CHOICES = {
     "Change the value": ("pencil", "The station misread it, or a finger slipped."),
     "Wrong player rolled": ("people", "This turn, so far, counts for another player instead."),
+    "Count it for another player": ("people", "This roll alone goes to them."),
+    "The turn ended before it": (
+        "people",
+        "This roll and all since go to those who follow, once the turn has its choice.",
+    ),
     "Roll it again": ("again", "It does not count, and the player throws again in its place."),
     "Delete it": ("cross", "It never happened. The rolls after it move back one place."),
     "Insert one before it": ("plus", "The station missed a throw. The rolls after it move on one place."),
@@ -78,6 +83,9 @@ def corrections(app: App, counted: Counted, *more: MenuItem) -> Screen:
     offers: dict[str, Action] = {"Change the value": lambda: menu.open(change_value(app, counted, menu))}
     if len(match.players) > 1:
         offers["Wrong player rolled"] = lambda: menu.open(wrong_player(app, counted, menu))
+        offers["Count it for another player"] = lambda: menu.open(wrong_player(app, counted, menu, whole_turn=False))
+        if counted.place.choices:
+            offers["The turn ended before it"] = partial(propose, Stopped(target=target))
     offers["Roll it again"] = partial(propose, Voided(target=target))
     offers["Delete it"] = partial(propose, Deleted(target=target, shift=spreads))
     offers["Insert one before it"] = partial(insert, spreads)
@@ -92,18 +100,60 @@ def corrections(app: App, counted: Counted, *more: MenuItem) -> Screen:
     return menu.holding([*items, *map(menu.closer, more)])
 
 
-def wrong_player(app: App, counted: Counted, under: Screen | None = None) -> Screen:
+def wrong_player(app: App, counted: Counted, under: Screen | None = None, whole_turn: bool = True) -> Screen:
     assert app.session
     match, item = app.session.match, counted.item
     menu, seats = Menu("Who really rolled it?"), app.seats_of(match.seating, app.session.sheet.id)
     propose = partial(_propose, app, under or menu)
     items = [
-        MenuItem(name, partial(propose, Reassigned(target=item.seq, player=name)), seat=seats[name])
+        MenuItem(
+            name, partial(propose, Reassigned(target=item.seq, player=name, whole_turn=whole_turn)), seat=seats[name]
+        )
         for name in match.players
         if name != item.player
     ]
     what = describe_move(match.setup.card, item.move)
+    if not whole_turn:
+        return menu.holding(items, f"{what} becomes a roll of the other player's.")
     return menu.holding(items, f"{what}, with the rest of that turn so far, becomes the other player's next turn.")
+
+
+def stopped_earlier(app: App) -> Screen:
+    """Each row is its own preview, so that the commonest slip takes the fewest presses."""
+    assert app.session
+    session, menu = app.session, Menu("Who stopped, and when?")
+    seats, items = app.seats_of(session.match.seating, session.sheet.id), []
+    for stop in earlier_stops(session):
+        edit, last = Stopped(target=stop.item.seq), spell(tuple(sorted(stop.place.card.rolls[-1])))
+        about = f"The turn ends on {last}.\n\n{' '.join(session.sheet.after(edit).notices)}"
+        items.append(MenuItem(describe_stop(stop), partial(app.write, edit), "", about, seats[stop.item.player]))
+    return menu.closing_on(items)
+
+
+def count_throw(app: App, seq: int, dice: Dice) -> Screen:
+    """For a throw that does not count: whose it was, and then its dice, unless those are plain."""
+    assert app.session
+    sheet, match = app.session.sheet, app.session.match
+    card, menu = match.setup.card, Menu("Count it for whom?")
+    menu.illustration, seats = _shot(app, seq).draw, app.seats_of(match.seating, sheet.id)
+    following = sheet.move_after(seq)
+    due = next((move.place for move in sheet.timeline.counted if move.item is following), match.waiting)
+    count = due.dice if due else card.DICE
+
+    def propose(player: str, values: Dice) -> None:
+        shift = card.TURN_ENDS == "count" and bool(following and following.player == player)
+        _propose(app, menu, Admitted(target=seq, player=player, dice=values, shift=shift))
+
+    def choose(player: str) -> None:
+        if len(dice) == count and all(dice):
+            propose(player, dice)
+        else:
+            picker = Picker(card.FACES, (*dice, *[0] * count)[:count], partial(propose, player), "Take")
+            menu.open(DiceEntry("What was rolled?", picker, _shot(app, seq)))
+
+    menu.index = match.players.index(due.player) if due and due.player in match.players else 0
+    items = [MenuItem(name, partial(choose, name), seat=seats[name]) for name in match.players]
+    return menu.holding(items, "It goes among that player's rolls, where it was thrown.")
 
 
 def _shot(app: App, target: int) -> Shot:

@@ -42,7 +42,7 @@ class Doubt(MatchScreen):
         heading, area = area.cut_top(64, 8)
         more = f" ({len(self.open_dice)} dice to check)" if len(self.open_dice) > 1 else ""
         asks = f"{headline(self)}: is it {self.guess}?"
-        widgets.callout(canvas, heading, "question", theme.ASK, asks, f"{self.question.text}{more}")
+        widgets.callout(canvas, heading, "question", theme.ASK, asks, f"{self.session.announcement.detail}{more}")
         Shot.of(self.question.seen).draw(canvas, area, self.open_dice[0])
         best = None if self.chooser.narrowed else self.guess
         self.chooser.draw(canvas, offers, partial(draw_share, canvas, self.match.setup.card.FACES), best)

@@ -7,12 +7,12 @@ from hardware.buttons import Button
 from station.insights.parts import COACHES
 from station.journal import Closed, Redone, Sheet
 from station.play.announcements import standings
-from station.play.offers import may_attest, may_correct
+from station.play.offers import earlier_stops, may_attest, may_call_out, may_correct, may_drop
 from station.ui.app import App
 from station.ui.parts.scores import ranking
 from station.ui.screens import by_hand
 from station.ui.screens.attendance import Attendance
-from station.ui.screens.corrections import wrong_player
+from station.ui.screens.corrections import stopped_earlier, wrong_player
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.rules import Rules
 from station.ui.screens.settings import settings_menu
@@ -26,6 +26,10 @@ from station.ui.toolkit.screen import Bind, Keys, Screen
 ROWS = {
     "Hint": ("star", "What the coach would keep, or score."),
     "Score sheet": ("sheet", "The whole sheet. Move to any throw to correct it."),
+    "Stopped earlier": (
+        "people",
+        "A player stopped with no press, and the next player's throws were counted as theirs.",
+    ),
     "Players": ("people", "Step out, come back, join late or leave."),
     "Standings": ("chart", ""),
     "Put something right": ("pencil", "A wrong call, a missed throw, the wrong player, or an undo too many."),
@@ -37,8 +41,9 @@ ROWS = {
     "A die went out": ("again", "A die left the box unseen. It is thrown again, and no roll is used up."),
     "Enter the roll by hand": ("pencil", "For a throw that the camera missed."),
     "Wrong player rolled": ("people", "Give the latest turn to the player who really threw it."),
+    "Drop a kept throw": ("cross", "The latest throw that is waiting does not count. It stays under All throws."),
     "Redo": ("again", "Put back what was undone."),
-    "All throws": ("camera", "Each throw's picture. Change, insert or delete a roll."),
+    "All throws": ("camera", "Each throw's picture. Change or delete a roll, or count any throw for any player."),
     "How to play": ("question", "The rules of this game."),
     "Match sheet": ("sheet", "All the games, and their bonuses."),
     "Attest": ("pencil", "A player checks the sheet."),
@@ -84,11 +89,15 @@ class GameMenu(_MatchMenu):
         app, session, row = self.app, self.session, self.row
         free = not (session.frozen or session.bound_by_throw)
         stuck = session.frozen or ANSWER_FIRST
-        items = [row("Score sheet", partial(GameSheet, app))]
+        items = []
         if self.match.setup.game in COACHES and app.settings.play.hints and not session.in_event:
             turn = app.stack.screens[0]
             hint = turn.hint if isinstance(turn, MatchScreen) else None
-            items.insert(0, row("Hint", hint or (lambda: None), hint, "There is a hint after each roll."))
+            items.append(row("Hint", hint or (lambda: None), hint, "There is a hint after each roll."))
+        if self.match.setup.card.CHOICES and len(self.match.seating) > 1 and not session.in_event:
+            stops = earlier_stops(session)
+            items.append(row("Stopped earlier", partial(stopped_earlier, app), stops, "It takes a turn of two rolls."))
+        items = [*items, row("Score sheet", partial(GameSheet, app))][:2]  # Menu opens the sheet too
         why = "The game is over." if self.match.finished else stuck
         items.insert(1, row("Players", partial(Attendance, app), free and not self.match.finished, why))
         if app.settings.sound.by_ear:
@@ -110,7 +119,7 @@ class _Fixes(_MatchMenu):
     def items(self) -> list[MenuItem]:
         app, session, row, last = self.app, self.session, self.row, self.session.last_roll
         watching, no_throw = session.ready and app.feed.working, "The camera is not waiting for a throw."
-        went_out = row("A die went out", partial(app.do, "again"), watching, no_throw)
+        went_out = row("A die went out", partial(app.do, "again"), may_call_out(session, app.feed.working), no_throw)
         throws = row("All throws", partial(Throws, app, len(self.match.games_begun)))
         if session.in_event:
             call = partial(app.tournament.call_referee, session)
@@ -126,6 +135,12 @@ class _Fixes(_MatchMenu):
                 "It takes a roll, and another player.",
             ),
             row("Redo", partial(app.write, Redone()), session.sheet.would_redo, "Nothing has been undone."),
+            row(
+                "Drop a kept throw",
+                partial(app.do, "dismiss"),
+                session.backlog and may_drop(session),
+                "No throw is waiting.",
+            ),
         ]
         return [*(edits if may_correct(session) else ()), went_out, throws]
 

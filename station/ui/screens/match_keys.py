@@ -4,6 +4,7 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.journal import Undone
+from station.journal.sheet import PASSING
 from station.ui.screens.game_menu import GameMenu
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit.screen import Bind, Keys
@@ -27,4 +28,4 @@ def _briefly(what: str, players: tuple[str, ...]) -> str:
             if words.isdecimal():
                 return f"the {words}"
             return "the roll" if words[-1].isdecimal() else words
-    return "the change"
+    return what if what == PASSING else "the change"

@@ -15,7 +15,14 @@ from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
-ICONS = {"count": "confirm", "enter": "pencil", "again": "again", "dismiss": "cross", "referee": "people"}
+ICONS = {
+    "count": "confirm",
+    "enter": "pencil",
+    "again": "again",
+    "dismiss": "cross",
+    "stop": "people",
+    "referee": "people",
+}
 
 
 class QuestionScreen(MatchScreen, Menu):
@@ -35,7 +42,7 @@ class QuestionScreen(MatchScreen, Menu):
         keys = Menu.keys(self)
         if over_doubt:
             return keys
-        keys[Button.UNDO] = Bind("Don't count", partial(self.app.do, "dismiss"))
+        keys[Button.UNDO] = Bind("Back" if self.session.check else "Don't count", partial(self.app.do, "dismiss"))
         return keys | {
             key: bind for key, bind in match_keys(self).items() if key is Button.MENU or self.session.in_event
         }
@@ -51,7 +58,7 @@ class QuestionScreen(MatchScreen, Menu):
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         heading, area = area.cut_top(76, theme.GAP)
-        widgets.callout(canvas, heading, "question", theme.ASK, headline(self), self.question.text)
+        widgets.callout(canvas, heading, "question", theme.ASK, headline(self), self.session.announcement.detail)
         picture, area = area.cut_left(area.w * 0.56, theme.GAP)
         Shot.of(self.question.seen).draw(canvas, picture)
         self.draw_list(canvas, area)
@@ -61,10 +68,8 @@ class QuestionScreen(MatchScreen, Menu):
             return
         if answer.kind == "enter":
             self.open(by_hand.answer_by_hand(self.app, self.session))
-        elif answer.kind == "referee":
-            self.app.tournament.call_referee(self.session)
         else:
-            self.app.do(answer.kind, answer.dice)
+            self.app.answer(answer)
 
 
 def headline(screen: MatchScreen) -> str:

@@ -8,6 +8,8 @@ from station.games import Roll
 from station.games.wording import describe_place, rolls_in_words
 from station.insights.parts import ODDS, odds_of
 from station.journal import Redone, Rolled
+from station.play import offers
+from station.play.states import Handover
 from station.ui.app import App
 from station.ui.games import views_of
 from station.ui.parts.evidence import Shot
@@ -41,6 +43,10 @@ class TurnScreen(MatchScreen):
         self.picker = by_hand.roll_picker(app, self.session)
 
     @property
+    def held_up(self) -> bool:
+        return isinstance(self.session.state, Handover)
+
+    @property
     def entering(self) -> bool:
         """Whether the dice are being entered by button, for want of a camera."""
         return not (self.app.feed.working or self.session.handover or self.waiting.choices)
@@ -50,8 +56,7 @@ class TurnScreen(MatchScreen):
 
     @property
     def offered(self) -> bool:
-        """Whether dice that were not seen to be thrown may be counted with a press."""
-        return bool(self.session.offer and self.waiting.can_roll and not self.session.in_event)
+        return offers.may_count_offer(self.session)
 
     def count_offer(self) -> None:
         self.app.write(Rolled(dice=self.session.offer))
@@ -60,12 +65,14 @@ class TurnScreen(MatchScreen):
         app, session = self.app, self.session
         if self.entering:
             return match_keys(self) | self.picker.keys()
-        keys = match_keys(self) | {Button.UP: Bind("Sheet", self.show_sheet), Button.CONFIRM: self._main_key()}
-        if session.announcement.again and self.waiting.choices and not session.in_event:
-            keys[Button.DOWN] = Bind("No throw", partial(app.do, "dismiss"))
-        elif session.sheet.would_redo and not session.in_event:
+        keys = match_keys(self) | {Button.UP: Bind("Sheet", self.show_sheet)}
+        if main := self._main_key():
+            keys[Button.CONFIRM] = main
+        if session.sheet.would_redo and not session.in_event and not (session.owed and self.waiting.choices):
             keys[Button.DOWN] = Bind("Redo", partial(app.write, Redone()))
-        elif not (session.handover or session.announcement.again or app.simulated_player):
+        elif offers.may_drop(session):
+            keys[Button.DOWN] = Bind("Drop a throw" if session.backlog else "No throw", partial(app.do, "dismiss"))
+        elif offers.may_call_out(session, camera=not app.simulated_player):
             keys[Button.DOWN] = Bind("Went out", partial(app.do, "again"))
         return keys
 
@@ -76,7 +83,7 @@ class TurnScreen(MatchScreen):
         if self.entering:
             focus = self.picker.in_words
         else:
-            unusual = self.session.handover or self.offered or announcement.again or self.app.simulated_player
+            unusual = self.session.handover or self.offered or self.session.owed or self.app.simulated_player
             focus = in_words(keys, Button.CONFIRM) * bool(unusual)
         heading = sentences(unsaid * (announcement.cue is Cue.READY), "Enter the roll" * self.entering)
         return Speech(heading, focus, where, in_words(keys))
@@ -98,7 +105,11 @@ class TurnScreen(MatchScreen):
     def draw_camera(self, canvas: Canvas, rect: Rect, drawn: object = None) -> bool:
         """The latest throw with its dice marked, until the live picture has something new. False if that is `drawn`."""
         seen, view = self.session.seen, self.app.feed.view
-        held = seen if seen and (self.session.foul or not view or view.t < seen.t + HOLD_S) else None
+        held = (
+            seen
+            if seen and (self.session.foul or self.session.backlog or not view or view.t < seen.t + HOLD_S)
+            else None
+        )
         if (shown := held or view) is drawn and drawn:
             return False
         blank = "Waiting for the camera" if self.app.feed.working else "No camera"
@@ -118,17 +129,17 @@ class TurnScreen(MatchScreen):
             canvas, rect, *CUES[announcement.cue], announcement.headline, announcement.detail, loud=announcement.urgent
         )
 
-    def _main_key(self) -> Bind:
+    def _main_key(self) -> Bind | None:
         app, session = self.app, self.session
         if session.handover:
             return Bind("Pass the turn", partial(app.do, "next"))
         if app.simulated_player:
             return Bind("Let me throw" if app.simulated_player.automatic else "Throw", self.throw)
-        if session.foul and not session.in_event:
-            return Bind("Overrule", lambda: self.open(by_hand.overrule(app, session)))
         if self.offered:
             return Bind("Count it anyway", self.count_offer)
-        return Bind("Pause", partial(app.do, "pause"))
+        if offers.may_overrule(session):
+            return Bind("Overrule", lambda: self.open(by_hand.overrule(app, session)))
+        return None if session.confirm_turns else Bind("Pause", partial(app.do, "pause"))  # or a press too many would
 
 
 class Rolling(TurnScreen):
@@ -137,7 +148,7 @@ class Rolling(TurnScreen):
         scoreboard(canvas, board, self.match, self.seats, self._chances if self._wants_odds else {})
         canvas.touch(board, self.show_sheet)
         heading, area = area.cut_top(62, 10)
-        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player])
+        whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player], self.held_up)
         announcement, area = area.cut_bottom(76, 10)
         self.draw_announcement(canvas, announcement)
         if self._wants_odds and self._needs:

@@ -10,7 +10,7 @@ from station.insights.parts import COACHES, ODDS
 from station.play.sureness import describe, give_or_take
 from station.ui.app import App
 from station.ui.screens.learned import LearnedDice
-from station.ui.toolkit.menu import Menu, MenuItem
+from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 
 SWITCH = {True: "on", False: "off"}
 ADVANCE = {"auto": "by itself", "confirm": "on a press"}
@@ -81,6 +81,17 @@ def set_up_camera(app: App) -> None:
     from station.ui.wizard import set_up  # which loads OpenCV
 
     app.stack.push(set_up(app))
+
+
+def another_box(app: App) -> Dialog:
+    """It closes by itself once the box is back."""
+    wait = MenuItem("No, it is coming back", lambda: None, icon="undo")
+    set_up = MenuItem("Yes, set it up", partial(set_up_camera, app), icon="camera")
+    dialog = Dialog(
+        "Is this another tray?", "I cannot find the one that was set up. A new one takes four throws.", wait, set_up
+    )
+    dialog.stale = lambda: "box" not in app.notices.faults
+    return dialog
 
 
 def _teach(app: App) -> None:

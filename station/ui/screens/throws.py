@@ -1,15 +1,19 @@
-"""Every throw with its picture, rejected ones too."""
+"""Every throw with its picture, whether it counts or not."""
 
+from collections import deque
+from functools import partial
 from typing import NamedTuple
 
 from hardware.buttons import Button
 from station.games import Fill, Roll
+from station.games.moves import spell
 from station.games.wording import describe_played
-from station.journal import Counted, Filled, Rejected, Rolled, Sheet, describe_place
+from station.journal import Admitted, Counted, Filled, Inserted, Rolled, Sheet, describe_place
 from station.play.offers import may_correct
+from station.play.uncounted import Uncounted, uncounted
 from station.tournament.disputes import describe_throw
 from station.ui.app import App
-from station.ui.screens.corrections import corrections
+from station.ui.screens.corrections import corrections, count_throw
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
@@ -23,7 +27,8 @@ SOURCES = {"hand": "Entered by hand.", "paper": "Copied from paper.", "corrected
 class ThrowLine(NamedTuple):
     seq: int
     player: str
-    counted: Counted | None  # None for a throw that was rejected
+    counted: Counted | None
+    uncounted: Uncounted | None = None
 
 
 class Throws(MatchScreen, Menu):
@@ -56,7 +61,7 @@ class Throws(MatchScreen, Menu):
         if not self.lines:
             return keys
         line = self.lines[self.index]
-        if not (line.counted and may_correct(self.session)):
+        if not may_correct(self.session):
             del keys[Button.CONFIRM]
         if getattr(self.session.sheet.entry(line.seq), "moments", ()):
             keys[Button.MENU] = Bind("Before", self._step_back)
@@ -82,8 +87,10 @@ class Throws(MatchScreen, Menu):
         canvas.paragraph(self._caption(line), caption.inset(4, 0), 16, theme.MUTED)
 
     def _row(self, line: ThrowLine, seat: theme.Seat | None) -> MenuItem:
-        if not line.counted:
-            return MenuItem("Not counted", lambda: None, seat=seat, icon="cross")
+        if throw := line.uncounted:
+            label = spell(tuple(sorted(throw.dice))) or "No dice"
+            return MenuItem(label, partial(self._count, throw), throw.status, verb="Count it", icon="cross")
+        assert line.counted
         counted, move = line.counted, line.counted.item.move
         label = describe_played(self.match.setup.card, move) if isinstance(move, Roll | Fill) else ""
         return MenuItem(
@@ -95,10 +102,14 @@ class Throws(MatchScreen, Menu):
             icon="pencil" if isinstance(move, Fill) else "confirm",
         )
 
+    def _count(self, throw: Uncounted) -> None:
+        if may_correct(self.session):
+            self.open(count_throw(self.app, throw.seq, throw.dice))
+
     def _caption(self, line: ThrowLine) -> str:
         entry = self.session.sheet.entry(line.seq)
-        if isinstance(entry, Rejected):
-            return f"{line.player}. {entry.reason}{'.' * entry.reason[-1:].isalnum()}"
+        if line.uncounted:
+            return sentences(line.player, line.uncounted.why)
         told = [f"{line.player}."]
         if isinstance(entry, Rolled):
             sure = f"Read by the camera, {min(entry.confidence or 0, 0.999):.1%} sure."
@@ -108,7 +119,7 @@ class Throws(MatchScreen, Menu):
             if isinstance(entry, Rolled | Filled):
                 told.append(f"* Corrected; first entered as {describe_throw(self.session.sheet, line.seq)}.")
             else:
-                told.append("* Inserted later.")
+                told.append("* Counted later." if isinstance(entry, Admitted) else "* Inserted later.")
         return " ".join(told)
 
     def _step_back(self) -> None:
@@ -121,13 +132,18 @@ class Throws(MatchScreen, Menu):
 
 
 def _lines(sheet: Sheet, game: int) -> list[ThrowLine]:
-    """A game's moves in the order of play, with each rejected throw before the move that followed it."""
-    rejected = [ThrowLine(link.seq, getattr(link.entry, "player", ""), None) for link in reversed(sheet.rejected)]
+    """A game's moves in the order of play, with each throw that does not count before the move that followed it."""
+    others = deque(uncounted(sheet))
     lines: list[ThrowLine] = []
     for counted in sheet.moves:
         item, batch = counted.item, []
-        while rejected and rejected[-1].seq < item.seq and isinstance(sheet.entry(item.seq), Rolled | Filled):
-            batch.append(rejected.pop())
+        in_order = not isinstance(sheet.entry(item.seq), Inserted)
+        while others and in_order and sheet.origin(others[0].seq) < sheet.origin(item.seq):
+            batch.append(others.popleft())
         if counted.place.game == game:
-            lines += [*batch, ThrowLine(item.seq, item.player, counted)]
-    return lines + (rejected[::-1] if game == len(sheet.match.games) else [])
+            lines += [*map(_line, batch), ThrowLine(item.seq, item.player, counted)]
+    return lines + (list(map(_line, others)) if game == len(sheet.match.games) else [])
+
+
+def _line(throw: Uncounted) -> ThrowLine:
+    return ThrowLine(throw.seq, throw.player, None, throw)

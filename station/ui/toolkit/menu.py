@@ -142,6 +142,12 @@ class Dialog(Menu):
         answers = answers or (MenuItem("OK", lambda: None, verb="OK"),)
         super().__init__("", list(map(self.closer, answers)), text)
         self.headline, self.icon = headline, icon
+        self.stale: Callable[[], bool] = lambda: False  # whether it no longer applies
+
+    def tick(self, now: float) -> bool:
+        if stale := self.stale():
+            self.close()
+        return stale
 
     def speech(self) -> Speech:
         return super().speech()._replace(heading=sentences(self.headline, self.text))

@@ -8,7 +8,7 @@ import pytest
 from support.app import running_app
 
 from hardware.camera import Frame
-from hardware.footage import Recorder, log_of
+from hardware.footage import Footage, Recorder, log_of
 from station.journal import Journal
 from station.ui.replay import FootageReplay
 
@@ -60,11 +60,11 @@ def test_replay_takes_names_as_people_type_them_and_stores_nothing(command, vide
 
 
 @pytest.mark.parametrize(("text", "said"), [("That is no d12", "That is no d12."), ("Is it a 5?", "Is it a 5?")])
-def test_replay_tells_of_a_guess_in_whole_sentences(caplog, text, said):
+def test_replay_tells_of_a_guess_in_whole_sentences(caplog, video, text, said):
     with running_app(size=None) as user:
         user.start()
         user.ask("unsure", 5, text=text)
-        FootageReplay(user.app, pressed=False).run([])
+        FootageReplay(user.app, version=0).run(Footage(video))
     assert f"{said} With nobody to ask, the best guess is taken: counted 5." in caplog.text
 
 

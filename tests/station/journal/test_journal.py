@@ -84,7 +84,7 @@ def test_the_chain_names_the_entry_that_was_tampered_with(tamper, said):
 
 
 def test_an_entry_from_a_newer_release_is_not_called_damage():
-    first = replace(sheet_of().links[0], version=2)
+    first = replace(sheet_of().links[0], version=3)
     with pytest.raises(NewerFormatError):
         Sheet.fold([replace(first, hash=first.seal(None))])
 

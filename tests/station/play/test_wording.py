@@ -2,6 +2,7 @@ from dataclasses import replace
 from typing import get_args
 
 from station.play import wording
+from station.play.observations import GAPS
 from vision.follow.events import NoticeKind, QuestionKind
 from vision.reading import FOULS, Reading, SeenDie
 
@@ -9,7 +10,7 @@ PLAIN = SeenDie(4, "ok", 10, 10, 1.0, 24)
 
 
 def test_every_code_has_words():
-    assert set(get_args(QuestionKind)) == wording.QUESTIONS.keys()
+    assert set(get_args(QuestionKind)) | set(GAPS) <= wording.QUESTIONS.keys()
     assert set(get_args(NoticeKind)) == wording.NOTICES.keys()
     assert wording.FOULS.keys() > FOULS
     assert wording.notice("turned", 9) == "A die was turned over. It still counts as 9."

@@ -39,3 +39,25 @@ def test_a_phone_corrects_a_cell_and_undoes_and_is_told_when_it_is_shut_out(user
 
     in_chromium(user, play)
     assert [link.data["type"] for link in user.session.sheet.links[5:]] == ["changed", "undone"]
+
+
+def test_a_question_shows_on_the_sheet_and_outlasts_a_correction(user):
+    url = scan(user)
+    user.start()
+    user.roll(8, 2)
+    user.throw(9, status="unsure")
+    user.roll(3)
+
+    def play(new_page):
+        page = new_page(url)
+        tap(page, "Sheet")
+        page.get_by_label("Denise, Round 1").tap()
+        for name in ("Change roll 2", "Enter 12", "Change to 12", "Yes, correct it"):
+            tap(page, name)
+        page.get_by_label("8 · 12, corrected").wait_for()
+        page.get_by_role("button", name="1 throw is kept").tap()
+        tap(page, "Count 9")
+        page.locator("header", has_text="Round 2").wait_for()
+
+    in_chromium(user, play)
+    assert [card.as_json()["rolls"] for card in user.match.game.cards] == [[8, 12], [9, 3]]

@@ -93,7 +93,7 @@ def test_a_question_is_answered_from_its_picture_and_a_cell_corrected(user, phon
     assert rolls(user) == [(6,), (6,)]
     cell = phone.do("correct", number=first["number"], dice=[4]).json()["table"]["sheets"][0]["rows"][0]["cells"][0]
     assert (cell["text"], cell["turn"], cell["corrected"], cell["total"]) == ("4 · 6", 1, True, 10)
-    assert user.session.sheet.links[-1].entry == Changed(target=2, dice=(4,)) and "From a phone" in user.words
+    assert user.session.sheet.links[-1].entry == Changed(target=3, dice=(4,)) and "From a phone" in user.words
 
 
 def test_an_earlier_game_of_a_match_can_be_read_and_corrected(user, phone):

@@ -2,6 +2,7 @@ from support.random_play import random_play
 
 
 def test_random_presses_and_throws(user):
-    visits, _ = random_play(user, 1000, seed=1)
+    user.start("yardzee", roll_off=True)
+    visits, _ = random_play(user, 1500, seed=1)
     assert {"Rolling", "Choosing", "QuestionScreen", "Doubt", "GameMenu", "GameSheet", "Paused"} <= set(visits)
     assert visits["by phone"] > 20

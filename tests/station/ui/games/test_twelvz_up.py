@@ -3,7 +3,7 @@
 import pytest
 from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, running_app
 
-from station.journal import Rejected, Rolled
+from station.journal import Rejected
 from station.play.observations import BoxInView, Remark
 
 DENISE = (4, 11, 6, 7, 9, 2, 8, 12, 2, 4, 8, 3, 4, 9, 12, 12)
@@ -132,8 +132,6 @@ def test_a_turn_can_wait_for_a_press():
         user.roll(1, 2, 3)
         assert rolls(user) == [1, 2] and user.labels[CONFIRM] == "Pass the turn"
         user.press(CONFIRM)
-        assert "Was this Larry's first roll?" in user.words
-        user.press(CONFIRM)
         assert rolls(user) == [1, 2, 3]
 
 
@@ -200,16 +198,6 @@ def test_odds_are_off_until_asked_for(user):
     assert "50% to win" in user.words
 
 
-def test_a_throw_made_too_early_is_not_offered_turns_later(user):
-    user.start()
-    user.app.do("confirm-turns")
-    user.roll(4, 11, 12)  # the 12 comes before the turn is passed on
-    for value in (1, 2):
-        user.app.write(Rolled(dice=(value,)))
-    user.app.do("next")
-    assert (user.match.waiting.player, user.session.question) == ("Denise", None)
-
-
 def test_a_die_too_many_that_shows_late_reopens_the_roll(user):
     user.start()
     user.roll(4, 10)
@@ -224,7 +212,7 @@ def test_a_reopened_roll_stands_if_the_question_is_dismissed(user):
     user.roll(10)
     user.ask("extra", 7, 10, options=((7,), (10,)), t=1.1)
     user.press(UNDO)
-    assert rolls(user) == [10] and not user.session.question and "Put back" in user.words
+    assert rolls(user) == [10] and not user.session.question and "10 counted" in user.words
 
 
 @pytest.mark.parametrize(("first", "t"), [(10, 3.0), (4, 1.1)], ids=["after a pause", "the first is gone"])

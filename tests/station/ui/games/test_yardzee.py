@@ -3,7 +3,6 @@
 from support.app import CONFIRM, DOWN, UNDO, UP, running_app, seen
 
 from station.insights.coach import review
-from station.journal import Filled
 from station.play.observations import ExpectedRoll, OpenQuestion, Remark
 
 
@@ -78,20 +77,10 @@ def test_dice_that_stood_during_a_foul_are_not_keepers(user):
 
 def test_a_fourth_roll_does_not_count(user):
     begin(user)
-    for last in (1, 2, 3, 6):
+    user.throw(6, 6, 6, 6, 1)
+    for last in (2, 3, 6):
         user.throw(6, 6, 6, 6, last, kept=(0, 1, 2, 3))
     assert "No fourth roll" in user.words and user.match.waiting.card.rolls[-1] == (6, 6, 6, 6, 3)
-
-
-def test_the_next_players_early_roll_is_offered_once_the_box_is_filled(user):
-    begin(user)
-    for _ in range(3):
-        user.throw(1, 2, 3, 4, 5)
-    user.throw(6, 6, 2, 2, 1)
-    user.press(CONFIRM)
-    assert "Was this Blue's first roll?" in user.words
-    user.press(CONFIRM)
-    assert user.match.game.card("Blue").rolls == ((6, 6, 2, 2, 1),)
 
 
 def test_unknown_keepers_are_asked_with_the_best_guess_selected(user):
@@ -147,17 +136,6 @@ def test_a_mistaken_call_to_roll_again_can_be_set_aside(user):
     user.throw(1, 2, 3, 4, missing=1)
     user.press(DOWN, CONFIRM)
     assert user.match.game.card("Red").boxes == {"large_straight": 40}
-
-
-def test_a_throw_that_waited_behind_a_question_is_not_offered_to_the_next_player(user):
-    user.start("yardzee")
-    user.ask("missing", 1, 2, 3, 4, options=())
-    user.ask("handled", 6, 6, 6, 6, 6)
-    user.throw(1, 2, 3, 4, 6)
-    user.app.write(Filled(box="chance"))
-    user.step()
-    assert (user.match.waiting.player, user.session.question, user.session.backlog) == ("Larry", None, 0)
-    assert [link.entry.player for link in user.session.sheet.rejected] == ["Denise", "Denise"]
 
 
 def test_a_late_sixth_die_reopens_the_third_roll_with_its_keepers(user):

@@ -1,0 +1,132 @@
+"""The journal entry for each thing that can become of a throw."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from station.games import Dice
+from station.games.card import MOST_DICE
+from station.journal import Rejected, Rested, Rolled, Seen, Sheet, Source, ThrowEntry
+from station.journal.entries import MOST_OPTIONS
+from station.play import announcements, wording
+from station.play.attempts import Attempt, StoredThrow, attempts, kept_places
+from station.play.observations import GAPS, ObservedThrow, OpenQuestion, stored_reading
+from station.play.standing import next_throw
+from vision.reading import FOULS
+
+LATE_EXTRA = "A die too many showed after the roll was counted"
+ONLY_THE_MISSING = ("missing", "keepers", "snatched")  # after these questions, the dice in view stand
+
+
+def entry_for(sheet: Sheet, sighting: ObservedThrow | OpenQuestion) -> Seen | Rejected:
+    """A sighting as it is stored, if it does not count at once."""
+    if isinstance(sighting, OpenQuestion):
+        return _seen(sighting.seen, sighting.options, sighting.kind, sighting.text)
+    reading, expected = sighting.reading, next_throw(sheet)
+    if reading.verdict == "unsure" or (reading.verdict == "ok" and not sighting.complete):
+        return _seen(sighting, (sighting.values,), "unsure", wording.doubt(reading))
+    if reading.verdict == "ok":
+        return _seen(sighting, (sighting.values,))
+    if expected.spent and any(die.kept for die in reading.dice):
+        return Rejected(reason=announcements.reason_out_of_turn(sheet), **sighting.evidence())
+    fair = tuple(at for at, die in enumerate(reading.dice[:MOST_DICE]) if die.status not in FOULS)
+    owed = max(1, reading.missing + sum(die.status in FOULS for die in reading.dice))
+    return Rejected(reason=wording.foul(reading), owed=owed, standing=fair, **sighting.evidence())
+
+
+def _seen(seen: ObservedThrow, options: tuple[Dice, ...], kind: str = "", text: str = "") -> Seen:
+    whole = tuple(dice for dice in options if len(dice) <= MOST_DICE)[:MOST_OPTIONS]
+    return Seen(options=whole, kind=kind, question=text, t=round(seen.t, 2), **seen.evidence())
+
+
+def roll_for(sheet: Sheet, attempt: Attempt, dice: Dice) -> Rolled:
+    """The attempt as the roll that is due. One that ends in a foul is counted in spite of it."""
+    throw = attempt.throws[-1]
+    kept, overrules = kept_places(sheet, attempt, dice), None if attempt.throw else throw.seq
+    return roll_from(throw, dice).model_copy(update={"kept": kept, "overrules": overrules})
+
+
+def roll_from(throw: StoredThrow, dice: Dice) -> Rolled:
+    entry = throw.entry
+    if isinstance(entry, Rolled) and dice == entry.dice:
+        return Rolled(dice=dice, source=entry.source, throw=throw.seq, **_evidence(entry))
+    as_read = dice == tuple(die.value for die in throw.reading.dice)
+    source: Source = "hand" if not entry.reading else "camera" if as_read else "corrected"
+    return Rolled(dice=dice, source=source, throw=throw.seq, **_evidence(entry))
+
+
+def not_counted(entry: ThrowEntry, reason: str, seq: int | None = None) -> Rejected:
+    """`seq` is that of the entry, if it has been stored."""
+    return Rejected(reason=reason[:300], throw=seq, **_evidence(entry))
+
+
+def to_throw_again(sheet: Sheet, asked: Attempt | None) -> Rejected:
+    """The table says that a die went out unseen, or that the throw in question is to be made again."""
+    if not (asked and (throw := asked.throw)):
+        return Rejected(reason="The die went out", owed=1)
+    dice, count = throw.reading.dice[:MOST_DICE], next_throw(sheet).count
+    only_missing = throw.kind in ONLY_THE_MISSING
+    standing = tuple(at for at, die in enumerate(dice) if die.status not in FOULS and (only_missing or die.kept))
+    call = not_counted(throw.entry, f"Thrown again: {throw.text}", throw.seq)
+    return call.model_copy(update={"owed": max(1, count - len(standing)), "standing": standing})
+
+
+def answers_by_throwing(sheet: Sheet) -> list[Rejected]:
+    """A new throw says that a missing die went out, or that dice which were probably never thrown do not count."""
+    last = next(reversed(attempts(sheet)), None)
+    if not (last and (throw := last.throw)):
+        return []
+    if throw.kind == "missing":
+        return [to_throw_again(sheet, last)]
+    if throw.kind == "paused" or (throw.kind == "lying" and lay_so_before(sheet, throw)):
+        return [not_counted(throw.entry, f"Not counted: {throw.text}", throw.seq)]
+    return []
+
+
+def lay_so_before(sheet: Sheet, throw: StoredThrow) -> bool:
+    return Counter(die.value for die in throw.reading.dice) == Counter(last_seen(sheet, before=throw.seq))
+
+
+def last_seen(sheet: Sheet, before: int | None = None) -> Dice:
+    """The dice on the table, as the journal last had word of them."""
+    settled: dict[int, Dice] = {}  # what the table made of earlier throws
+    for link in reversed(sheet.links[: before and before - 1]):
+        entry = link.entry
+        if isinstance(entry, ThrowEntry) and entry.throw:
+            settled.setdefault(sheet.origin(link.seq), entry.dice if isinstance(entry, Rolled) else ())
+        elif isinstance(entry, Rolled | Rested):
+            return entry.dice
+        elif isinstance(entry, ThrowEntry) and stored_reading(entry.reading).dice:
+            return settled.get(link.seq) or tuple(die.value for die in stored_reading(entry.reading).dice)
+    return ()
+
+
+def may_be_new(sheet: Sheet, found: OpenQuestion, count: int) -> bool:
+    """Whether to ask about dice that lie there after a gap."""
+    lying, before = Counter(found.seen.values), Counter(last_seen(sheet))
+    last = sheet.links[-1].entry
+    known = (isinstance(last, Rolled) and last.by_hand) or (isinstance(last, Seen) and last.kind in GAPS)
+    if found.kind == "blind":
+        return not known
+    if lying.total() != count:  # keepers may be out of sight
+        return found.kind == "unseen" and bool(lying - before)
+    return (
+        lying != before
+        or (found.kind == "unseen" and not known)
+        or (found.kind == "lying" and count == 1 and not known)
+    )
+
+
+def with_die_too_many(roll: ObservedThrow, late: OpenQuestion) -> OpenQuestion:
+    """The question about a roll beside which a further die has shown. To that sighting, the whole roll was kept."""
+    keepers, dice = Counter(die.value for die in roll.reading.dice if die.kept), []
+    for die in late.seen.reading.dice:
+        dice.append(replace(die, kept=keepers[die.value] > 0))
+        keepers[die.value] -= 1
+    others = (option for option in late.options if sorted(option) != sorted(roll.values))
+    seen = replace(late.seen, reading=replace(late.seen.reading, dice=tuple(dice)))
+    return OpenQuestion("late-extra", late.text, seen, (roll.values, *others))
+
+
+def _evidence(entry: ThrowEntry) -> dict[str, Any]:
+    return {name: getattr(entry, name) for name in ("die", "reading", "confidence", "picture", "moments")}

@@ -1,0 +1,58 @@
+"""What the watcher is to look for. The table may be ahead of the sheet, so the backlog is played out on a guess."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from station.games import Fill, Match, Roll, RuleError
+from station.journal import Sheet
+from station.play.attempts import Attempt, attempts, possible_starts, rolls_of_turn
+from station.play.observations import ExpectedRoll
+
+
+def next_throw(sheet: Sheet) -> ExpectedRoll:
+    """This depends on what was thrown, and hardly on how late a box or a press comes."""
+    match, card = sheet.match, sheet.match.setup.card
+    expected = ExpectedRoll.by(match)
+    turn, starts = rolls_of_turn(sheet), possible_starts(sheet)
+    run = len(turn) - (turn.index(starts[-1]) if starts else 0)  # rolls since the dice were last all thrown
+    for attempt in attempts(sheet):
+        throw = attempt.throws[-1]
+        guess = throw.options[0] if attempt.throw and throw.options else ()
+        if guess:
+            match, run = _after(match, attempt, guess), run + 1 if attempt.among_keepers else 1
+        stands = card.KEEPERS and not (match.waiting and match.waiting.phase == "roll-off")
+        count = ExpectedRoll.by(match).count
+        if attempt.call or throw.kind:
+            expected = replace(_standing_after(attempt, expected), count=count)
+        else:
+            expected = ExpectedRoll(expected.die, count, guess)
+        if not attempt.call and not (stands and (not guess or len(guess) == count)):
+            expected = ExpectedRoll(expected.die, count)
+    spent = bool(expected.held and card.ROLLS and run >= card.ROLLS and not expected.owed)
+    return replace(expected, spent=spent)
+
+
+def _after(match: Match, attempt: Attempt, dice: tuple[int, ...]) -> Match:
+    with suppress(RuleError):
+        waiting = match.waiting
+        if waiting and (attempt.opens_turn or not waiting.can_roll) and waiting.choices and not attempt.among_keepers:
+            match = match.after(Fill(waiting.player, waiting.card.likeliest_choice))
+        if waiting := match.waiting:
+            match = match.after(Roll(waiting.player, dice))
+    return match
+
+
+def _standing_after(attempt: Attempt, before: ExpectedRoll) -> ExpectedRoll:
+    """After a foul, or a throw that is still in question."""
+    call, last = attempt.call, attempt.throws[-1]
+    if not last.entry.reading or last.kind == "blind":  # nothing was seen of it
+        earlier = attempt._replace(fouls=attempt.throws[:-1], throw=None)
+        return _standing_after(earlier, before) if earlier.fouls else before
+    seen = last.reading.dice
+    dice = [die for at, die in enumerate(seen) if not call or at in call.standing]
+    held = tuple(die.value for die in dice if die.status == "ok")
+    doubted = Counter(die.value for die in dice if die.status == "unsure")
+    if len(seen) < before.count and last.reading.absences != ("lost",):
+        doubted += Counter(before.held + before.doubted) - last.kept
+    return ExpectedRoll(before.die, before.count, held, tuple(doubted.elements()), call.owed if call else 0)
