@@ -12,6 +12,7 @@ from station.play import announcements, wording
 from station.play.attempts import Attempt, StoredThrow, attempts, kept_places
 from station.play.observations import GAPS, ObservedThrow, OpenQuestion, stored_reading
 from station.play.standing import next_throw
+from station.play.states import roll_too_many
 from vision.reading import FOULS
 
 LATE_EXTRA = "A die too many showed after the roll was counted"
@@ -27,7 +28,7 @@ def entry_for(sheet: Sheet, sighting: ObservedThrow | OpenQuestion) -> Seen | Re
         return _seen(sighting, (sighting.values,), "unsure", wording.doubt(reading))
     if reading.verdict == "ok":
         return _seen(sighting, (sighting.values,))
-    if expected.spent and any(die.kept for die in reading.dice):
+    if expected.spent and any(die.kept for die in reading.dice) and not roll_too_many(sheet):
         return Rejected(reason=announcements.reason_out_of_turn(sheet), **sighting.evidence())
     fair = tuple(at for at, die in enumerate(reading.dice[:MOST_DICE]) if die.status not in FOULS)
     owed = max(1, reading.missing + sum(die.status in FOULS for die in reading.dice))

@@ -217,10 +217,10 @@ class MatchSession:
             self._add(Rested(dice=remark.offer, turned=remark.turned, **evidence))
             if remark.seen:
                 self._throws.remember(self.sheet.seq, remark.seen)
-        if self.question or self.backlog or self.handover or not (remark.text or changed):
+        if not (remark.text or changed) or (self.handover and not self.backlog):
             return
         self.offer = remark.offer if whole else ()
-        if not self.owed:
+        if not (self.question or self.backlog or self.owed):
             self.announcement = announcements.nothing_counted(remark.text or wording.notice("placed"), self.offer)
 
     def _found(self, question: OpenQuestion) -> None:
@@ -335,6 +335,7 @@ class MatchSession:
             else:
                 self._unlearn_since(self._add(Changed(target=last.item.seq, dice=dice, reason="as the dice lay")))
         self.check, due = None, self.match.waiting
+        self.offer = self.offer if self.backlog else ()
         if due and check.choice.box in due.choices:
             self._fill(check.choice)
         else:  # these dice ended the turn, or may not go there
@@ -402,11 +403,12 @@ class MatchSession:
         return told
 
     def _play(self, entry: Rolled | Filled, note: str = "") -> Announcement:
-        before, place = self.match, self.match.waiting
+        before, place, waited = self.match, self.match.waiting, self.backlog or isinstance(self.state, Asking)
         self._add(entry.model_copy(update={"by_press": self.confirm_turns}) if isinstance(entry, Rolled) else entry)
         assert place
         ended = self.match.games[place.game - 1].finished and not before.game.finished
-        self.result_of, self.offer = place.game if ended and self.match.waiting else None, ()
+        self.result_of = place.game if ended and self.match.waiting else None
+        self.offer = self.offer if waited else ()  # then the dice on offer came after this move
         move = Roll(place.player, entry.dice) if isinstance(entry, Rolled) else Fill(place.player, entry.box)
         note = " ".join(self.sheet.notices) or note
         return announcements.counted(before, self.match, move, note, self.sheet.backlog.handover)
@@ -448,6 +450,9 @@ class MatchSession:
         self._pose_question()
         self.seen = self.in_question or self.seen
         self.announcement = announcements.of_table(self.sheet, state, self.question, calls, news, arrived)
+        if self.offer and self.ready and not self.owed:
+            detail = announcements.nothing_counted(wording.notice("placed"), self.offer).detail
+            self.announcement = replace(self.announcement, detail=detail, speech=f"{self.announcement.speech} {detail}")
         self._source.expect(None if self.stopped else next_throw(self.sheet))
 
     def _refuse_in_event(self, state: State) -> Announcement | None:

@@ -145,6 +145,7 @@ class Evening:
             act()
             self.tally["disturbances"] += 1
             self.watch()
+            self.answer_questions()
 
     def roll(self, waiting):
         rng, player, held = self.rng, self.player, waiting.card.standing

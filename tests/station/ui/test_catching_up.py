@@ -230,6 +230,16 @@ def test_a_second_question_about_keepers_offers_only_what_the_first_answer_allow
     assert offered(user) == [[1, 3, 3, 3, 4], [1, 3, 4, 5, 5], [1, 3, 4, 5, 6], [1, 3, 3, 4, 6], [1, 3, 3, 4, 5]]
 
 
+def test_dice_that_were_offered_behind_a_question_are_still_on_offer_after_it(user):
+    begin(user, "twelvz-up")
+    user.throw(9, status="unsure")
+    user.see(Remark("I did not see a throw.", (4,)))
+    user.press(CONFIRM)
+    assert "The dice show 4" in user.words
+    user.press(CONFIRM)
+    assert twelvz(user)["Ann"] == [9, 4]
+
+
 def test_a_correction_leaves_the_question_open(user):
     begin(user, "twelvz-up")
     user.roll(4, 5)
