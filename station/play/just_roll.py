@@ -12,7 +12,7 @@ from station.play import announcements, wording
 from station.play.announcements import Announcement
 from station.play.learner import Teach
 from station.play.observations import DIE_KINDS, ExpectedRoll, ObservedThrow, OpenQuestion, Remark
-from station.play.session import ThrowSource
+from station.play.scorer import ThrowSource
 from vision.reading import FACES
 
 MOST_D6 = 6
