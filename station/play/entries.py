@@ -66,10 +66,11 @@ def to_throw_again(sheet: Sheet, asked: Attempt | None) -> Rejected:
     if not (asked and (throw := asked.throw)):
         return Rejected(reason="The die went out", owed=1)
     dice, count = throw.reading.dice[:MOST_DICE], next_throw(sheet).count
-    only_missing = throw.kind in ONLY_THE_MISSING
-    standing = tuple(at for at, die in enumerate(dice) if die.status not in FOULS and (only_missing or die.kept))
+    others_stand = throw.kind in ONLY_THE_MISSING or any(die.status in FOULS for die in dice)
+    fair = [at for at, die in enumerate(dice) if die.status not in FOULS and (others_stand or die.kept)]
+    standing = tuple(sorted(sorted(fair, key=lambda at: dice[at].status != "ok")[: count - 1]))
     call = not_counted(throw.entry, f"Thrown again: {throw.text}", throw.seq)
-    return call.model_copy(update={"owed": max(1, count - len(standing)), "standing": standing})
+    return call.model_copy(update={"owed": count - len(standing), "standing": standing})
 
 
 def answers_by_throwing(sheet: Sheet) -> list[Rejected]:

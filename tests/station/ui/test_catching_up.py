@@ -279,6 +279,13 @@ def test_nor_does_an_undo_or_a_correction(user, entries):
     assert (user.expected.held, user.expected.owed) == ((4, 5, 5, 6), 1)
 
 
+def test_rolling_again_after_a_question_about_a_throw_with_a_foul_owes_only_that_die(user):
+    begin(user)
+    user.see(OpenQuestion("extra", "Which count?", seen(user.expected, 1, 2, 5, 5, 6, 3, status="cocked")))
+    user.choose("Roll again")
+    assert (len(user.expected.held), user.expected.owed) == (4, 1)
+
+
 def test_nor_does_a_power_cut():
     with running_app() as user:
         begin(user)
