@@ -6,6 +6,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -23,10 +24,16 @@ from station.storage.text import decode
 
 VERSION = 1
 MAX_BYTES = 100_000
+MOST_MISTAKES = 50  # a file with more is not one of settings
+MOST_EVIDENCE_MB = 1_000_000
 
 
 class SettingsError(StationError):
-    """A settings file that cannot be used."""
+    """A mistake in the settings. It may be that of one `key`."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,9 @@ class PlaySettings(Section):
     odds: Switch = setting(False, "Show each player's chance of winning, in a game that has odds")
     celebrate: Switch = setting(True, "Confetti and a fanfare for the best throws, and a win")
     house_rules: HouseRules = setting((), "For new games, each of which takes those that are its own")
-    evidence_mb: Annotated[int, *whole(0, 1_000_000)] = setting(500, "Megabytes of throw pictures; the oldest go first")
+    evidence_mb: Annotated[int, *whole(0, MOST_EVIDENCE_MB)] = setting(
+        500, "Megabytes of throw pictures; the oldest go first"
+    )
     learn: Switch = setting(True, "Learn the dice in use from what is counted; never during an event")
     taught_d6: Text = setting("", "The name given to `dice-station teach` for your d6s, if any")
     taught_d12: Text = setting("", "The same for your d12")
@@ -195,7 +204,7 @@ class Settings(BaseModel):
         sections = {section: dict(values) for section, values in self}
         for key, value in changes.items():
             if key not in known:
-                raise SettingsError(f"{key}: there is no such setting{_suggestion(key, list(known))}")
+                raise SettingsError(f"{key}: there is no such setting{_suggestion(key, list(known))}", key)
             section, name = key.split(".")
             sections[section][name] = value if known[key] is TEXT else _tidy(value)
         try:
@@ -203,7 +212,7 @@ class Settings(BaseModel):
         except ValidationError as error:
             section, name = map(str, error.errors()[0]["loc"][:2])
             key, typed = f"{section}.{name}", without_secrets(_as_toml(sections[section][name]))
-            raise SettingsError(f"{key}: must be {known[key].words}, not {typed[:60]}") from None
+            raise SettingsError(f"{key}: must be {known[key].words}, not {typed[:60]}", key) from None
         settings._check_pins()
         return settings
 
@@ -212,7 +221,7 @@ class Settings(BaseModel):
         for key, takes, pin in self.items():
             if takes is PIN and pin:
                 if pin in taken:
-                    raise SettingsError(f"{key}: GPIO {pin} is already used by {taken[pin]}")
+                    raise SettingsError(f"{key}: GPIO {pin} is already used by {taken[pin]}", key)
                 taken[pin] = key
 
 
@@ -225,14 +234,33 @@ def settings_path() -> Path:
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    """The settings in the file. What it leaves out, or all if there is no file, has its default."""
-    path = path or settings_path()
+    """The settings in the file, or SettingsError for its first mistake. What it leaves out has its default."""
+    settings, mistakes = read_settings(path)
+    if mistakes:
+        raise SettingsError(f"{path or settings_path()}: {mistakes[0]}")
+    return settings
+
+
+def read_settings(path: Path | None = None) -> tuple[Settings, list[str]]:
+    """All that can be read of the file, and its mistakes. A bad key costs only itself.
+
+    Unless the room for pictures was read, a mistake may have hidden it. There is then no limit, so none is deleted.
+    """
+    mistakes: list[str] = []
     try:
-        return _parse(_read(path))
+        changes = _parse(_read(path or settings_path()).splitlines(), mistakes)
     except StationError as error:
-        raise SettingsError(f"{path}: {error}") from error
-    except RecursionError:
-        raise SettingsError(f"{path}: its brackets are nested too deeply") from None
+        changes, mistakes = {}, [str(error)]
+    except OSError as error:
+        changes, mistakes = {}, [error.strerror or str(error)]
+    while True:
+        room = {"play.evidence_mb": MOST_EVIDENCE_MB} if mistakes else {}
+        try:
+            return Settings().changed(room | changes), mistakes
+        except SettingsError as error:
+            mistakes.append(str(error))
+            if changes.pop(error.key, None) is None:  # its default is a pin that the owner has given to another
+                changes[error.key] = False
 
 
 def save_settings(settings: Settings, path: Path | None = None, only: Collection[str] | None = None) -> None:
@@ -285,33 +313,51 @@ def _read(path: Path) -> str:
     return "".join(f"{line}\n" for line in text.splitlines())
 
 
-def _parse(text: str) -> Settings:
-    try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(_explain(error, text.splitlines())) from None
-    except ValueError:
-        raise SettingsError("a number in it is far too long") from None
-    changes = _flatten(document)
+def _parse(lines: list[str], mistakes: list[str]) -> dict[str, Any]:
+    """By dotted key, in lower case. A line that is not TOML is passed over, and added to the mistakes."""
+    changes: dict[str, Any] = {}
+    for section, table in _document(lines, mistakes).items():
+        pairs = (
+            {f"{section}.{name}": value for name, value in table.items()}
+            if isinstance(table, dict)
+            else {section: table}
+        )
+        for typed, value in pairs.items():
+            if typed.lower() in changes:
+                mistakes.append(f"{typed.lower()}: it is set twice")
+            changes.setdefault(typed.lower(), value)
     version = _tidy(changes.pop("version", VERSION))
     if type(version) is not int or not 1 <= version <= VERSION:
-        raise NewerFormatError("version", _as_toml(version), VERSION)
-    return Settings().changed(changes)
+        mistakes.append(str(NewerFormatError("version", _as_toml(version), VERSION)))
+    return changes
 
 
-def _flatten(document: dict[str, Any]) -> dict[str, Any]:
-    """By dotted key, in lower case."""
-    flat = {}
-    for section, table in document.items():
-        if isinstance(table, dict):
-            pairs = [(f"{section}.{name}", value) for name, value in table.items()]
-        else:
-            pairs = [(section, table)]
-        for typed, value in pairs:
-            if typed.lower() in flat:
-                raise SettingsError(f"{typed.lower()}: it is set twice")
-            flat[typed.lower()] = value
-    return flat
+def _document(lines: list[str], mistakes: list[str]) -> dict[str, Any]:
+    while len(mistakes) < MOST_MISTAKES:
+        try:
+            return tomllib.loads("\n".join(lines) + "\n")
+        except tomllib.TOMLDecodeError as error:
+            mistakes.append(_explain(error, lines))
+            lines[_first_bad(error, lines)] = ""
+        except ValueError:
+            raise SettingsError("a number in it is far too long") from None
+        except RecursionError:
+            raise SettingsError("its brackets are nested too deeply") from None
+    raise SettingsError(mistakes[0])
+
+
+def _first_bad(error: tomllib.TOMLDecodeError, lines: list[str]) -> int:
+    """TOML names the line at which it gave up. After an open bracket, the mistake is in the last key before that."""
+    at = re.search(r"at line (\d+)", str(error))
+    last = min(int(at[1]) if at else len(lines), len(lines)) - 1
+    begins = (at for at in range(last - 1, -1, -1) if re.match(r"[^#]*=", lines[at]))
+    return next(begins, last) if not _is_toml(lines[:last]) or not lines[last].strip() else last
+
+
+def _is_toml(lines: list[str]) -> bool:
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads("\n".join(lines) + "\n") is not None
+    return False
 
 
 def _explain(error: tomllib.TOMLDecodeError, lines: list[str]) -> str:

@@ -14,7 +14,7 @@ from station.play.devices import Devices, camera_options
 from station.play.feed import CameraFeed
 from station.play.recording import NOTES, rig_beside
 from station.play.simulated_player import SimulatedPlayer
-from station.storage.settings import PIN, Settings, load_settings
+from station.storage.settings import PIN, Settings, read_settings
 from station.ui.app import App
 
 if TYPE_CHECKING:
@@ -32,10 +32,11 @@ class CameraSource(NamedTuple):
 
 def settings_or_defaults() -> tuple[Settings, str]:
     """The owner's settings, and what is wrong with them. A mistake in the file must not stop play."""
-    try:
-        return load_settings(), ""
-    except (OSError, ValueError) as error:
-        return Settings(), f"The default settings are in use. {explain(error)}"
+    settings, mistakes = read_settings()
+    if not mistakes:
+        return settings, ""
+    more = f" And {len(mistakes) - 1} more." if mistakes[1:] else ""
+    return settings, f"Left out of the settings: {mistakes[0].rstrip('.')}.{more}"
 
 
 def unwired(settings: Settings) -> Settings:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from station.storage.settings import Settings, SettingsError, default_text, load_settings, save_settings
+from station.storage.settings import Settings, SettingsError, default_text, load_settings, read_settings, save_settings
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures/settings-1.toml"
 TYPED = '[buttons]\nup = 4  # the red one\n\n[play]\nadvance = "confirm"\ntaught_d12 = "Zoë\'s"\n'
@@ -92,3 +92,39 @@ def test_the_command_makes_the_file_and_checks_it(command, home):
     (home / "settings.toml").write_text("[camera]\nfps = 500")
     status, _, err = command("settings")
     assert status == 2 and "camera.fps" in err
+
+
+GOOD = "[play]\nevidence_mb = 5000\nhouse_rules = ['free-jokers']\n[camera]\n{}\nfps = 30\n"
+
+
+@pytest.mark.parametrize(
+    "typo",
+    [
+        "mains_hz = 55",
+        "mains_hz = sixty",
+        "mains_hx = 60",
+        "mains_hz 60",
+        "mains_hz = [60",
+        'source = "usb',
+        "fps = 30",
+    ],
+)
+def test_a_bad_key_costs_only_itself(tmp_path, typo):
+    (path := tmp_path / "settings.toml").write_text(GOOD.format(typo))
+    settings, mistakes = read_settings(path)
+    assert (settings.play.evidence_mb, settings.play.house_rules, settings.camera.fps) == (5000, ("free-jokers",), 30)
+    assert len(mistakes) == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["[play]\nevidence_mb = 5 GB", "[play]\nevidence_md = 5000", "[play\nevidence_mb = 5000", "[" * 5000]
+)
+def test_a_mistake_that_may_hide_the_room_for_pictures_deletes_none(tmp_path, text):
+    (path := tmp_path / "settings.toml").write_text(text)
+    assert read_settings(path)[0].play.evidence_mb >= 1_000_000
+
+
+def test_a_pin_that_is_given_twice_is_left_to_the_key_that_names_it(tmp_path):
+    (path := tmp_path / "settings.toml").write_text("[buttons]\nup = 17\nmenu = 4\n")
+    settings, _ = read_settings(path)
+    assert (settings.buttons.up, settings.buttons.menu, settings.lights.ready) == (17, 4, False)
