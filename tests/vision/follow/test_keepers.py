@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 from support.sitting import Sitting
 
-from vision.follow import Question
 from vision.follow.ledger import KnownDie, Ledger
 from vision.reading import SeenDie
 
@@ -58,8 +57,8 @@ def test_a_keeper_turned_over_by_hand_keeps_its_value(turn):
 def test_a_keeper_that_is_knocked_over_keeps_its_value(turn):
     truth, (seen,) = turn.roll((2, 2, 3), twist="knock")
     assert "knocked over" in seen.reading.note
-    rolls = seen.options if isinstance(seen, Question) else [seen.values]
-    assert truth.values in [tuple(sorted(roll)) for roll in rolls]
+    likeliest = [tuple(sorted(roll)) for roll in seen.options[:2]]  # the keeper may be either of two dice beside it
+    assert truth.values in likeliest and all(Counter((2, 2, 3)) <= Counter(roll) for roll in likeliest)
 
 
 @pytest.mark.parametrize("foul", ["cocked", "stacked", "outside", "lost"])
