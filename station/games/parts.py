@@ -10,8 +10,12 @@ def file_stem(game: str) -> str:
     return game.replace("-", "_")
 
 
+def has_part(package: str, game: str) -> bool:
+    """Without loading it."""
+    return find_spec(f"{package}.{file_stem(game)}") is not None
+
+
 @cache
 def own_part(package: str, game: str) -> Any:
     """The `PART` of the game's module in that package, or None if it has none there."""
-    name = f"{package}.{file_stem(game)}"
-    return import_module(name).PART if find_spec(name) else None
+    return import_module(f"{package}.{file_stem(game)}").PART if has_part(package, game) else None

@@ -6,6 +6,7 @@ from typing import Self
 
 from station.games.card import Card, Commentary, SheetRow
 from station.games.moves import Dice, Fill, Roll, RuleError
+from station.games.trail import Trail
 
 GOAL = 100
 HOLD = "hold"
@@ -30,7 +31,8 @@ class PigCard(Card):
     CHOICES = LABELS
     CHOICE_NAME = "choice"
 
-    banked: tuple[int, ...] = ()  # by each finished turn
+    banked: Sequence[int] = ()  # by each finished turn
+    points: int = 0  # their sum
 
     @property
     def turns_played(self) -> int:
@@ -38,7 +40,7 @@ class PigCard(Card):
 
     @property
     def total(self) -> int:
-        return sum(self.banked)
+        return self.points
 
     @property
     def at_stake(self) -> int:
@@ -93,4 +95,4 @@ class PigCard(Card):
         return self.at_stake >= min(WORTH_HOLDING, GOAL - self.total)
 
     def _bank(self, points: int) -> Self:
-        return replace(self, rolls=(), banked=(*self.banked, points))
+        return replace(self, rolls=(), banked=Trail(self.banked, points), points=self.points + points)

@@ -1,17 +1,18 @@
 """Which games have a coach, and which have odds. Neither is loaded until it is asked for."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
-from station.games import Card, Match
+from station.games import GAMES, Card, Match
+from station.games.parts import has_part, own_part
 
 if TYPE_CHECKING:
     from station.insights.coach import Advice, Review
     from station.insights.odds import Swing
     from station.journal import Sheet
 
-COACHES = {"yardzee": "station.insights.coach"}
-ODDS = {"twelvz-up": "station.insights.odds"}
+_COACHES, _ODDS = "station.insights.coaches", "station.insights.chances"
+COACHES = tuple(game for game in GAMES if has_part(_COACHES, game))
+ODDS = tuple(game for game in GAMES if has_part(_ODDS, game))
 
 
 class Coach(Protocol):
@@ -32,9 +33,9 @@ class Odds(Protocol):
 
 def coach_of(game: str) -> Coach:
     """For a game in COACHES."""
-    return cast(Coach, import_module(COACHES[game]))
+    return cast(Coach, own_part(_COACHES, game))
 
 
 def odds_of(game: str) -> Odds:
     """For a game in ODDS."""
-    return cast(Odds, import_module(ODDS[game]))
+    return cast(Odds, own_part(_ODDS, game))

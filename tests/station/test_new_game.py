@@ -89,7 +89,7 @@ def test_at_most_three_shared_files_name_a_game():
         if path.suffix in (".py", ".html", ".css", ".js") and named.search(path.read_text("utf-8"))
     ]
     shared = {source for source in sources if not own.search(source)}
-    assert shared == {"station/games/catalogue.py", "station/games/__init__.py", "station/insights/parts.py"}
+    assert shared == {"station/games/catalogue.py", "station/games/__init__.py"}
 
 
 @pytest.mark.parametrize(("title", "names"), [("Half Dozen", LONG_NAMES), ("Half Dozen match", LONG_NAMES[:2])])

@@ -8,6 +8,7 @@ from support.games import after, entries, random_interruption, random_play, shee
 
 from station.exports import export
 from station.games import RuleError
+from station.games.pig import PigCard
 from station.journal import Attended, Changed, Deleted, Reassigned, Voided, outcomes
 from station.records import RecordError, parse_record, write_record
 
@@ -111,3 +112,8 @@ def test_a_tournament_of_it_has_a_champion_and_averages():
     first, *others = state.standings.overall
     assert first.player == state.standings.champion and first.total >= 100
     assert all(line.average is not None for line in others) and others[0].total < 100
+
+
+def test_a_turn_shares_the_turns_before_it_so_that_a_long_game_takes_little_room():
+    card = PigCard("Ann").roll((1,)).roll((1,))
+    assert card.roll((1,)).banked.before is card.banked

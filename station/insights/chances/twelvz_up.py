@@ -1,0 +1,5 @@
+"""The odds in Twelvz Up."""
+
+from station.insights import odds
+
+PART = odds

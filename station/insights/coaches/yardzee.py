@@ -1,0 +1,5 @@
+"""YARDzee's coach."""
+
+from station.insights import coach
+
+PART = coach
