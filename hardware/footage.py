@@ -28,7 +28,7 @@ VERSION = 1
 NOMINAL_FPS = 15  # for other players of the video; the log has the true times
 MAX_LINE = 100_000
 BACKLOG = 16
-# Motion JPEG in AVI is larger, but stays readable if the power is cut.
+# MKV and AVI stay readable if the power is cut. Motion JPEG is several times larger.
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 log = logging.getLogger(__name__)
 
@@ -134,7 +134,12 @@ class Footage:
         with self._open() as file, closing(VideoCamera(self.path)) as video:
             for number, line in self._lines(file):
                 if _is_time(line.get("frame")):
-                    if not (frame := video.read()):
+                    if not (frame := video.read()) and not video.frame_count:  # it was never closed
+                        log.warning(
+                            f"{self.path}: the recording was cut short at {line['frame']:.1f} s, as by a power cut"
+                        )
+                        return
+                    if not frame:
                         raise FootageError(f"{self.path}: the video ends before line {number} of {self._log.name}")
                     yield Frame(frame.image, line["frame"])
                 elif event := _event(line):

@@ -46,7 +46,7 @@ def test_the_comparisons_tell_an_addition_from_a_break():
     assert not still_offers(["--a"], ["--b"]) and not still_offers(["--a"], ["--a!"])
 
 
-def test_its_python_names_take_the_same_calls():
+def test_the_python_names_that_its_docs_show_take_the_same_calls():
     for name, old in RELEASED["python"].items():
         new = surface.shape(name)
         assert old is None or still_takes(old, new), name

@@ -40,7 +40,7 @@ def play(
     rig: RigOption = None,
     games: GamesOption = 1,
     rules: RulesOption = None,
-    record: Annotated[Path | None, typer.Option(metavar="VIDEO.mp4", help="Save pictures and presses.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="VIDEO.mkv", help="Save pictures and presses.")] = None,
 ) -> None:
     """Open the display, and play. With no game named, an unfinished one is resumed."""
     from station.journal import Journal
@@ -55,13 +55,14 @@ def play(
     if record and camera.strip().lower() == "none":
         raise StationError("--record needs a camera; games entered by button are kept in the journal anyway")
     woken = threading.Event()
-    with Journal() as journal:
+    with Journal(finish_later=True) as journal:
         source = open_source(camera, rig, settings, journal.folder)
         with (
             open_app(journal, settings, source, record, _wired(woken)) as app,
             closing(Window(settings.display)) as window,
         ):
             app.notices.report("settings", mistake)
+            app.finish_deleting()
             app.lineup.seated = opened.players if players else app.lineup.seated
             if game and players:
                 app.start(opened)

@@ -1,7 +1,5 @@
 """The append-only journal: entries, their hash chain, the fold from entries to a sheet, and the files that hold it."""
 
-from station.errors import NewerFormatError
-from station.games.wording import describe_place
 from station.journal.chain import ChainError, Link, check_chain, next_link
 from station.journal.entries import (
     Admitted,
@@ -59,7 +57,6 @@ __all__ = [
     "Journal",
     "Link",
     "Listing",
-    "NewerFormatError",
     "Noted",
     "Opened",
     "Outcome",
@@ -80,7 +77,6 @@ __all__ = [
     "Undone",
     "Voided",
     "check_chain",
-    "describe_place",
     "entry_as_json",
     "entry_from_json",
     "lock",

@@ -2,41 +2,64 @@
 
 import itertools
 import re
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from station.games import name_key
-from station.journal.entries import Opened, entry_from_json
+from station.journal.chain import Link, sealed_link
+from station.journal.entries import ThrowEntry
 from station.journal.sheet import Sheet
 
 FORMER = "Former player"
+PEOPLE = ("player", "players", "replacing", "by")  # the fields that hold a name
 
 
 def is_former(name: str) -> bool:
     return bool(re.fullmatch(rf"{FORMER} \d", name))
 
 
+def mention_of(names: Collection[str]) -> re.Pattern[str]:
+    """Finds any of these names in a text."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
+
+
 def without_player(sheet: Sheet, name: str) -> Sheet:
     """The same match, chained afresh, with a stand-in wherever the name stood for a person."""
-    taken = set(map(name_key, sheet.match.seating))
-    stand_in = next(free for n in itertools.count(1) if name_key(free := f"{FORMER} {n}") not in taken)
+    return Sheet.fold(without_names(sheet.links, [name]))
+
+
+def without_names(links: Sequence[Link], names: Collection[str], mentions: Collection[str] = ()) -> list[Link]:
+    """The chain with a stand-in for each of these players. `mentions` are other names to take out of free text."""
+    seated = (name for link in links for name in (link.data.get("player"), *link.data.get("players", ())) if name)
+    taken = set(map(name_key, seated))
+    free = (name for number in itertools.count(1) if name_key(name := f"{FORMER} {number}") not in taken)
+    stand_ins, mention = dict(zip(map(name_key, names), free, strict=False)), mention_of([*names, *mentions])
 
     def cleaned(field: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {key: cleaned(key, inner) for key, inner in value.items()}
         if isinstance(value, list):
             return [cleaned(field, inner) for inner in value]
-        if (
-            field in ("player", "players", "replacing", "by")
-            and isinstance(value, str)
-            and name_key(value) == name_key(name)
-        ):
-            return stand_in
-        if field == "reason" and isinstance(value, str):
-            return re.sub(rf"\b{re.escape(name)}\b", "\N{HORIZONTAL ELLIPSIS}", value, flags=re.IGNORECASE)
+        if isinstance(value, str) and field in PEOPLE and name_key(value) in stand_ins:
+            return stand_ins[name_key(value)]
+        if isinstance(value, str) and field in ("reason", "by"):
+            return mention.sub("\N{HORIZONTAL ELLIPSIS}", value)
         return value
 
-    first, *rest = sheet.links
-    rewritten = Sheet.open(Opened(**cleaned("", first.data)), sheet.id, first.at)
-    for link in rest:
-        rewritten = rewritten.after(entry_from_json(cleaned("", link.data)), link.at)
+    rewritten: list[Link] = []
+    for link in links:
+        previous = rewritten[-1] if rewritten else None
+        rewritten.append(sealed_link(link.match, link.version, previous, cleaned("", link.data), link.at))
     return rewritten
+
+
+def others_pictures(sheet: Sheet) -> set[str]:
+    """The pictures of throws that are known to be those of somebody who is still named."""
+    counted_for = {item.seq: item.player for item in sheet.timeline.items}
+    theirs, others = set[str](), set[str]()
+    for link in sheet.links:
+        if isinstance(entry := link.entry, ThrowEntry) and entry.player:
+            former = is_former(entry.player) or is_former(counted_for.get(link.seq, ""))
+            (theirs if former else others).update((entry.picture, *entry.moments))
+    return others - theirs

@@ -11,6 +11,7 @@ from typing import Any
 from hardware.disk import sync_folder
 from station.errors import NewerFormatError, explain, refuse_newer
 from station.journal.chain import Link, breaks, canonical
+from station.journal.entries import SIMULATED
 from station.journal.faults import DamagedMatchError, PartedError, UnscorableError
 from station.journal.sheet import Sheet
 from station.journal.summary import stored_summary
@@ -36,6 +37,7 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 ENTRY, SUMMARY = "seq, at, data, hash, version", "resumable, listing, outcomes, tallies"
+UNMARKED = "json_valid(listing) AND json_type(listing, '$.simulated') IS NULL"
 NO_SUMMARY = (True, "", "", "")
 log = logging.getLogger(__name__)
 
@@ -93,13 +95,13 @@ class Database:
         self._insert(sheet.links[last[0][0] if last else 0 :])
         self.summarise(sheet.links, sheet=sheet)
 
-    def put(self, links: Sequence[Link], touched: int | None = None) -> None:
+    def put(self, links: Sequence[Link], touched: int | None = None, sheet: Sheet | None = None) -> None:
         """Store a chain in place of what is here of its match, which keeps its place in the order unless given one."""
         match = links[0].match
         touched = touched or self.touched(match)
         self.delete(match)
         self._insert(links)
-        self.summarise(links, touched)
+        self.summarise(links, touched, sheet)
 
     def summarise(self, links: Sequence[Link], touched: int | None = None, sheet: Sheet | None = None) -> None:
         """Entries are stored even if the rules fail on them. The summary is then left for a reader to work out."""
@@ -113,6 +115,18 @@ class Database:
             " VALUES (?, ?, ?, coalesce(?, (SELECT max(touched) + 1 FROM matches), 1), ?, ?, ?, ?)",
             *(links[0].match, len(links), links[0].data.get("event", ""), touched, *summary),
         )
+
+    def mark_simulated(self) -> None:
+        """The first release's listings do not say which games were simulated, but their tallies name the dice."""
+        self.rows(
+            "UPDATE matches SET listing = json_set(listing, '$.simulated', json(iif(EXISTS"
+            " (SELECT 1 FROM json_each(tallies) WHERE json_extract(value, '$.die') LIKE ?), 'true', 'false')))"
+            f" WHERE {UNMARKED} AND json_valid(tallies)",
+            f"{SIMULATED}%",
+        )
+
+    def has_unmarked(self) -> bool:
+        return bool(self.value(f"SELECT 1 FROM matches WHERE {UNMARKED}"))
 
     def delete(self, match: str) -> None:
         self.rows("DELETE FROM entries WHERE match = ?", match)

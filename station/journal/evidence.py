@@ -4,11 +4,11 @@ import hashlib
 import re
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from hardware.disk import write_durably
+from hardware.disk import sync_folder, write_durably
 from station.journal.sheet import Sheet
 
 DEFAULT_CAP_BYTES = 500_000_000
@@ -72,8 +72,14 @@ class Evidence:
             self._used = None if self._used is None else self._used - freed
         return freed
 
-    def forget(self, match: str) -> None:
-        shutil.rmtree(self.folder / match, ignore_errors=True)
+    def forget(self, match: str, but: Collection[str] = ()) -> None:
+        """Delete a match's pictures, except those of these names."""
+        for path in (self.folder / match).glob("*"):
+            if path.stem not in but:
+                path.unlink(missing_ok=True)
+        sync_folder(self.folder / match)
+        with suppress(OSError):
+            (self.folder / match).rmdir()  # if it is empty
         self._used = None
 
     def _write(self, path: Path, jpeg: bytes, *, precious: bool) -> None:

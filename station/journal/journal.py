@@ -1,181 +1,87 @@
-"""Every match that a station has scored."""
+"""Everything that a station remembers of play: its matches, their summaries, and who the players are."""
 
-import json
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from hardware.disk import write_durably
+from hardware.disk import sync_folder
 from station.errors import StationError
-from station.games import check_players, name_key
-from station.journal.anonymous import without_player
-from station.journal.chain import ChainError, Link
-from station.journal.clock import Clock
+from station.games import RuleError, check_players, name_key
+from station.journal import erasure
+from station.journal.anonymous import is_former, others_pictures, without_names
 from station.journal.database import Database
-from station.journal.entries import SIMULATED, Entry, Opened
-from station.journal.evidence import DEFAULT_CAP_BYTES, Evidence
-from station.journal.faults import FAULTS, PartedError, is_full
-from station.journal.locking import AlreadyRunningError
+from station.journal.entries import Entry, Joined
+from station.journal.erasure import Erasure
+from station.journal.evidence import DEFAULT_CAP_BYTES
+from station.journal.matches import Matches
 from station.journal.people import People
 from station.journal.sheet import Sheet
-from station.journal.storage import MAIN, Storage
 from station.journal.summary import Listing, LooseRolls, Outcome, Tally, listing, outcomes, tallies
 from station.storage import documents
 from station.storage.home import home
 
 PEOPLE, LOOSE_ROLLS = "people.json", "just-roll.json"
-SHEETS_IN_MEMORY = 8
-LATE_CHECK_SECONDS = 20
-ROOM_TO_MAKE_BYTES = 10_000_000
+TURN_S = 0.002  # between batches, or whoever else wants the journal might never get it
+BATCH = 10  # matches that are rewritten in one transaction, which play has to wait for
 _LISTING, _OUTCOMES, _TALLIES = TypeAdapter(Listing), TypeAdapter(list[Outcome]), TypeAdapter(list[Tally])
 T = TypeVar("T")
+Progress = Callable[[int, int], object]  # is told how many matches are done, of how many
 
 
-class Journal:
-    """One writer at a time, with any number of readers beside it. Safe to share between threads.
-
-    `append` returns only once the entry is on the disk. The one exception is a disk that refuses: the entry then waits
-    in memory and is tried again with the next, and `warning` says so meanwhile.
-    """
-
-    def __init__(self, folder: Path | None = None, *, write: bool = True, picture_bytes: int = DEFAULT_CAP_BYTES):
-        self.folder = folder or home()
-        self.evidence = Evidence(self.folder / "evidence", picture_bytes, self._prunable)
-        self.clock = Clock()
-        self.warning = ""
-        self._storage = Storage(self.folder, write=write)
-        self._sheets: dict[str, Sheet] = {}
-        self._unsaved: dict[str, Sheet] = {}
-        self._unscorable: set[str] = set()  # the matches that the table has been told of
-        self._guard = threading.RLock()
-        self._late_check = threading.Timer(LATE_CHECK_SECONDS, self._check_late)
-        self._late_check.daemon = True
-        self.people, self.loose_rolls = People(), LooseRolls()
+class Journal(Matches):
+    def __init__(
+        self,
+        folder: Path | None = None,
+        *,
+        write: bool = True,
+        picture_bytes: int = DEFAULT_CAP_BYTES,
+        finish_later: bool = False,
+    ):
+        """An interrupted deletion is finished now; or with `finish_later`, by `finish`, which any thread may call."""
+        self._loose_unsaved = False
+        super().__init__(folder or home(), write=write, picture_bytes=picture_bytes)
         try:
-            self.people = documents.load(self.folder / PEOPLE, People, self._storage.notices, write=write)
-            self.loose_rolls = documents.load(self.folder / LOOSE_ROLLS, LooseRolls, self._storage.notices, write=write)
-            with self._plain_errors():
-                self._storage.connect()
-            if write and (behind := self.clock.behind(self._read(Database.last_written))):
-                self._storage.notices.append(behind)
-        except (OSError, ValueError) as error:
-            if not write or isinstance(error, AlreadyRunningError | ValueError):
-                self._storage.close()
-                raise
-            self._warn(error.__cause__ or error)
-        if self._storage.unchecked:
-            self._late_check.start()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._late_check.cancel()
-        with self._guard:
-            self.flush()
-            self._storage.close()
-
-    def take_notices(self) -> list[str]:
-        """What the table should be told, once, about a repair or the clock."""
-        with self._guard:
-            notices, self._storage.notices = self._storage.notices, []
-            return notices
-
-    def start(self, opened: Opened, match_id: str | None = None) -> Sheet:
-        with self._guard:
-            if match_id and match_id in self:
-                raise StationError(f"there is already a game with the id {match_id}")
-            return self._keep(Sheet.open(opened, match_id, self._now()))
-
-    def append(self, match_id: str, entry: Entry) -> Sheet:
-        """Record an entry and return the new sheet. One that the rules refuse raises RuleError and leaves no trace."""
-        return self.extend(match_id, [entry])
+            self.people = self._load(PEOPLE, People)
+            self.loose_rolls = self._load(LOOSE_ROLLS, LooseRolls)
+            self.erasure = self._load(erasure.FILE, Erasure)
+        except ValueError:
+            self.close()
+            raise
+        if write and not self.warning:
+            erasure.remove_drafts(self.folder)
+            try:
+                self._prepare()
+                if not finish_later:
+                    self.finish()
+            except OSError as error:
+                self._storage.notices.append(f"A deletion could not be finished yet: {error}.")
 
     def extend(self, match_id: str, entries: Iterable[Entry]) -> Sheet:
-        """Record several entries in one transaction: all of them, or none."""
-        with self._guard:
-            sheet, at = self.sheet(match_id), self._now()
-            for entry in entries:
-                sheet = sheet.after(entry, at)
-            return self._keep(sheet)
-
-    def adopt(self, links: Iterable[Link], *, replace: bool = False) -> Sheet:
-        """Take in a whole chain from elsewhere. Doing so twice, or with an earlier copy, changes nothing.
-
-        A chain that has parted from ours is refused; with `replace` it wins, and ours is kept under superseded/.
-        """
-        theirs = Sheet.fold(links)
-        with self._guard:
-            if theirs.id not in self:
-                return self._keep(theirs)
-            ours = self.sheet(theirs.id)
-            parted = next((a.seq for a, b in zip(ours.links, theirs.links, strict=False) if a != b), None)
-            if parted is None:
-                return self._keep(theirs) if theirs.seq > ours.seq else ours
-            if not replace:
-                raise ChainError(parted, "differs from this station's copy of the match")
-            self._supersede(ours, theirs)
-            return self._remember(theirs)
+        entries = list(entries)
+        for entry in entries:
+            if isinstance(entry, Joined):
+                renamed = self.people.renamed.get(match_id, {})
+                if old := next((was for was, now in renamed.items() if name_key(now) == name_key(entry.player)), None):
+                    raise RuleError(f"{entry.player} is playing already, as {old}")
+        return super().extend(match_id, entries)
 
     def flush(self) -> bool:
-        """Try again to write whatever is waiting in memory. True if nothing is left."""
         with self._guard:
-            while self._unsaved:
-                sheet = next(iter(self._unsaved.values()))
+            if self._loose_unsaved:
                 try:
-                    self._save(sheet)
-                except FAULTS as error:
-                    if not (is_full(error, self.folder) and self.evidence.free(ROOM_TO_MAKE_BYTES)):
-                        self._warn(error)
-                        return False
+                    documents.save(self.folder / LOOSE_ROLLS, self.loose_rolls)
+                except OSError as error:
+                    self._warn(error)
                 else:
-                    self._unsaved.pop(sheet.id, None)
-                    self.warning = ""
-            return True
+                    self._loose_unsaved, self.warning = False, ""
+            return super().flush() and not self._loose_unsaved
 
-    def __contains__(self, match_id: str) -> bool:
-        return match_id in self._unsaved or self._read(lambda db: db.holds(match_id))
-
-    def __len__(self) -> int:
-        return int(self._read(lambda db: db.value("SELECT count(*) FROM matches")))
-
-    def sheet(self, match_id: str) -> Sheet:
-        with self._guard:
-            if sheet := self._unsaved.get(match_id) or self._sheets.get(match_id):
-                return sheet
-            self._check_stored(match_id)
-            return self._remember(self._read(lambda db: db.sheet(match_id)))
-
-    def find(self, wanted: str) -> Sheet:
-        """A match by its id, the start of its id, or "last"."""
-        ids = list(self.lengths())
-        found = ids[-1:] if wanted == "last" else [match for match in ids if wanted and match.startswith(wanted)]
-        if wanted not in ids and len(found) > 1:
-            raise StationError(f"{len(found)} games have an id that starts with {wanted!r}; give more of it")
-        return self.sheet(found[0] if len(found) == 1 else wanted)
-
-    def unfinished(self) -> Sheet | None:
-        """The most recently played match that is neither finished nor given up, and that can be opened."""
-        query = "SELECT id FROM matches WHERE resumable ORDER BY touched DESC"
-        with self._guard:
-            for match_id in [*reversed(self._unsaved), *self._read(lambda db: db.column(query))]:
-                sheet = self._scorable(match_id)
-                if sheet and not (sheet.match.finished or sheet.closed):
-                    return sheet
-            return None
-
-    def lengths(self) -> dict[str, int]:
-        """Every match's id and number of entries, the least recently played first."""
-        with self._guard:
-            return self._read(Database.lengths) | {sheet.id: sheet.seq for sheet in self._unsaved.values()}
+    # Summaries.
 
     def listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
         """The most recently played first, with the players as they are now called."""
@@ -183,8 +89,7 @@ class Journal:
 
     def outcomes(self) -> list[Outcome]:
         """The finished games that were played with real dice."""
-        query = "SELECT id FROM matches WHERE instr(tallies, ?)"  # the listings of release 1.0.0 do not say
-        simulated = set(self._read(lambda db: db.column(query, f'"die": "{SIMULATED}')))
+        simulated = {match.id for match in self._stored_listings() if match.simulated}
         found = chain(*self._summaries("outcomes", _OUTCOMES, outcomes))
         return [self.people.outcome_now(outcome) for outcome in found if outcome.match not in simulated]
 
@@ -192,9 +97,37 @@ class Journal:
         return list(chain(*self._summaries("tallies", _TALLIES, tallies), self.loose_rolls.tallies))
 
     def keep_loose_rolls(self, rolls: LooseRolls) -> None:
+        """If the disk refuses them, they wait in memory as an entry does."""
         self._check_writer()
-        self.loose_rolls = rolls  # if the disk refuses them, they go with the next
-        documents.save(self.folder / LOOSE_ROLLS, rolls)
+        self.loose_rolls, self._loose_unsaved = rolls, True
+        self.flush()
+
+    def _stored_listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
+        return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def _every_listing(self, player: str) -> list[Listing]:
+        """For a change that must reach all of a player's games."""
+        if not self.flush():
+            raise OSError(self.warning)
+        if len(listings := self._stored_listings()) < len(self):
+            raise StationError(f"{player} may be in a game that this release cannot score")
+        return listings
+
+    def _summaries(
+        self, column: str, kind: TypeAdapter[T], work_out: Callable[[Sheet], T], order: str = "", *values: int
+    ) -> list[T]:
+        """Each match's stored summary, worked out afresh where it cannot be read."""
+        found, query = [], f"SELECT id, {column} FROM matches ORDER BY touched {order}"
+        with self._guard:
+            for match_id, text in self._read(lambda db: db.rows(query, *values)):
+                try:
+                    found.append(kind.validate_json(text))
+                except ValidationError:
+                    if sheet := self._scorable(match_id):
+                        found.append(work_out(sheet))
+        return found
+
+    # Players.
 
     def players(self) -> list[str]:
         """The saved names."""
@@ -214,165 +147,120 @@ class Journal:
     def rename_player(self, old: str, new: str) -> None:
         """Give a player's history another name, or add it to that of whoever has the name. No entry changes."""
         check_players((new,))
-        with self._guard:
-            self.keep_people(self.people.with_name_changed(old, new, self._every_listing(old)))
-            saved = [name for name in self.players() if name_key(name) in (name_key(old), name_key(new))]
-            self._change(lambda db: db.set_names("players", [new], remove=saved))
+        self.people.with_name_changed(old, new, self._every_listing(old))  # refuses two who have played each other
+        self._begin(Erasure(player=old, becomes=new))
+        self.finish()
 
     def forget_player(self, name: str) -> None:
-        """Delete a player and their history, all at once. Games shared with others stay, with the name taken out."""
-        key = name_key(name)
+        self.begin_forgetting(name)
+        self.finish()
+
+    def begin_forgetting(self, name: str, elsewhere: bool = False) -> None:
+        """Delete a player and their history, once `finish` is called. Games shared with others stay, less the name."""
         with self._guard:
             listings = self._every_listing(name)
             names = self.people.played_as(name, listings)
             theirs = [match for match in listings if match.id in names]
             if pinned := {match.event for match in theirs} - {"", *self.released_events()}:
                 raise StationError(f"{name} is playing in {pinned.pop()}, which is still open")
-            alone = [match.id for match in theirs if len(match.players) == 1]
-            shared = [without_player(self.sheet(match), names[match]) for match in names if match not in alone]
-            saved = [other for other in self.players() if name_key(other) == key]
-
-            def forget(database: Database) -> None:
-                for match_id in alone:
-                    database.delete(match_id)
-                for sheet in shared:
-                    database.put(sheet.links)
-                database.set_names("players", remove=saved)
-
-            self._erase(forget)
-            for match_id in alone:
-                self.evidence.forget(match_id)
-            self.keep_people(self.people.without(name))
+            alone = (each for each in theirs if all(is_former(p) or p in names[each.id] for p in each.players))
+            self._begin(
+                Erasure(player=name, games=names, deleted=tuple(each.id for each in alone), elsewhere=elsewhere)
+            )
 
     def delete(self, match_id: str) -> None:
-        """Delete a match and its pictures for good."""
+        """Delete a match for good, with its pictures and whatever else was made from it."""
+        self._check_stored(match_id)
+        if match_id not in self._unsaved and match_id not in self._prunable():
+            raise StationError("that game is part of an event which is still open")
+        self._begin(Erasure(games={match_id: ()}, deleted=(match_id,)))
+        self.finish()
+
+    def finish(self, progress: Progress = lambda *_: None, elsewhere: Callable[[str], object] | None = None) -> None:
+        """Carry out the deletion or renaming that has been noted, if any. `elsewhere` has a desk forget a name."""
+        if (job := self.erasure) == Erasure():
+            return
+        self._prepare()
+        matches = list(job.games)
+        for at in range(0, len(matches), BATCH):
+            progress(at, len(matches))
+            time.sleep(TURN_S)
+            with self._guard:
+                if self._closed:
+                    return
+                self._rewrite(matches[at : at + BATCH])
         with self._guard:
-            self._check_stored(match_id)
-            self._erase(lambda db: db.delete(match_id))
-            self._unsaved.pop(match_id, None)
-            self.evidence.forget(match_id)
+            if self._closed:
+                return
+            if not job.becomes:
+                self._erase(lambda db: None)  # an interrupted batch may have left its rows in a write-ahead log
+                erasure.remove_copies(self.folder, job)
+                known = [*self.players(), *(name for match in self.listings() for name in match.players)]
+                self.keep_people(self.people.without_matches(job.deleted).with_looks_of(known))
+        if job.elsewhere and not elsewhere:
+            return
+        if job.elsewhere and elsewhere:
+            for name in sorted(job.names):
+                elsewhere(name)
+        (self.folder / erasure.FILE).unlink(missing_ok=True)
+        sync_folder(self.folder)
+        self.erasure = Erasure()
 
-    def released_events(self) -> list[str]:
-        return self._read(lambda db: db.names("released_events"))
-
-    def release_event(self, event: str) -> None:
-        """The event is over, so its pictures may be pruned like any others."""
-        self._change(lambda db: db.set_names("released_events", [event]))
-
-    def check(self) -> None:
-        """Read the whole file. A writer mends it and its backup, and `take_notices` then says what was done."""
-        self._read(self._storage.check)
-
-    def _check_late(self) -> None:
-        if not self._storage.looks_sound():
-            with suppress(OSError):
-                self.check()
-
-    def _now(self) -> str:
-        if jump := self.clock.jump():
-            self._storage.notices.append(jump)
-        return self.clock.stamp()
-
-    def _check_stored(self, match_id: str) -> None:
-        if match_id not in self:
-            raise StationError(f"there is no game {match_id!r} in {self.folder}; `dice-station games` lists them")
-
-    def _check_writer(self) -> None:
-        if not self._storage.write:
-            raise StationError(f"{self.folder / MAIN} is open for reading only")
-
-    def _stored_listings(self, limit: int = -1, offset: int = 0) -> list[Listing]:
-        return self._summaries("listing", _LISTING, listing, "DESC LIMIT ? OFFSET ?", limit, offset)
-
-    def _every_listing(self, player: str) -> list[Listing]:
-        """For a change that must reach all of a player's games."""
-        if not self.flush():
-            raise OSError(self.warning)
-        if len(listings := self._stored_listings()) < len(self):
-            raise StationError(f"{player} may be in a game that this release cannot score")
-        return listings
-
-    def _scorable(self, match_id: str) -> Sheet | None:
-        """A match, or else a notice of why it is passed over."""
-        try:
-            return self.sheet(match_id)
-        except (StationError, OSError) as error:
-            if match_id not in self._unscorable:
-                self._unscorable.add(match_id)
-                self._storage.notices.append(f"A game is passed over: {error}.")
-            return None
-
-    def _summaries(
-        self, column: str, kind: TypeAdapter[T], work_out: Callable[[Sheet], T], order: str = "", *values: int
-    ) -> list[T]:
-        """Each match's stored summary, worked out afresh where it cannot be read."""
-        found, query = [], f"SELECT id, {column} FROM matches ORDER BY touched {order}"
-        with self._guard:
-            for match_id, text in self._read(lambda db: db.rows(query, *values)):
-                try:
-                    found.append(kind.validate_json(text))
-                except ValidationError:
-                    if sheet := self._scorable(match_id):
-                        found.append(work_out(sheet))
-        return found
-
-    def _keep(self, sheet: Sheet) -> Sheet:
+    def _begin(self, job: Erasure) -> None:
         self._check_writer()
-        self._unsaved[sheet.id] = self._remember(sheet)
-        self.flush()
-        return sheet
+        with self._guard:
+            if self.erasure != Erasure():
+                raise StationError(f"wait until {self.erasure.player or 'a game'} has been deleted")
+            documents.save(self.folder / erasure.FILE, job)
+            self.erasure = job
+            self._prepare()
 
-    def _save(self, sheet: Sheet) -> None:
-        try:
-            self._storage.change(lambda db: db.save(sheet))
-        except PartedError:  # it was played on while the file was out of reach, and what was shown last stands
-            self._supersede(self._read(lambda db: db.sheet(sheet.id)), sheet)
+    def _prepare(self) -> None:
+        """The part that cannot wait: the player's name and look, and any game of theirs that could be carried on."""
+        if (job := self.erasure) == Erasure():
+            return
+        with self._guard:
+            if job.player:
+                keys = (name_key(job.player), name_key(job.becomes))
+                saved = [name for name in self.players() if name_key(name) in keys]
+                if job.becomes:
+                    self.keep_people(self.people.with_name_changed(job.player, job.becomes, self._stored_listings()))
+                    self._change(lambda db: db.set_names("players", [job.becomes], remove=saved))
+                else:
+                    self.keep_people(self.people.without(job.player))
+                    self._erase(lambda db: db.set_names("players", remove=saved))
+            resumable = self._read(lambda db: db.column("SELECT id FROM matches WHERE resumable"))
+            self._rewrite([match for match in resumable if match in job.games][-BATCH:])
 
-    def _supersede(self, old: Sheet, new: Sheet) -> None:
-        kept = self.folder / "superseded" / f"{old.id}-{old.links[-1].hash[:8]}.json"
-        write_durably(kept, json.dumps(old.as_json()).encode())
-        self._erase(lambda db: db.put(new.links))
-        self._unsaved.pop(new.id, None)
+    def _rewrite(self, matches: list[str]) -> None:
+        """Each is deleted, or loses the player's names and pictures."""
+        job = self.erasure
+        deleted = [match for match in matches if match in job.deleted]
+        with self._guard:
+            for match in deleted:
+                self._unsaved.pop(match, None)
+            if not self.flush():
+                raise OSError(self.warning)
+            kept = [match for match in matches if match in self and match not in deleted]
+            chains = self._read(lambda db: list(map(db.chain, kept)))
+            shared = [Sheet.fold(without_names(links, job.games[links[0].match], job.names)) for links in chains]
 
-    def _remember(self, sheet: Sheet) -> Sheet:
-        if self._storage.write:
-            self._sheets.pop(sheet.id, None)
-            self._sheets[sheet.id] = sheet
-            if len(self._sheets) > SHEETS_IN_MEMORY:
-                del self._sheets[next(iter(self._sheets))]
-        return sheet
+            def rewrite(database: Database) -> None:
+                for match in deleted:
+                    database.delete(match)
+                for sheet in shared:
+                    database.put(sheet.links, sheet=sheet)
 
-    def _prunable(self) -> list[str]:
-        query = "SELECT id FROM matches WHERE event = '' OR event IN released_events ORDER BY touched"
+            if matches:
+                self._erase(rewrite)
+            for match in deleted:
+                self.evidence.forget(match)
+            for sheet in shared:
+                self.evidence.forget(sheet.id, but=others_pictures(sheet))
+
+    def _load(self, name: str, kind: type[documents.D]) -> documents.D:
         with suppress(OSError):
-            return self._read(lambda db: db.column(query))
-        return []
-
-    def _warn(self, error: BaseException) -> None:
-        full = isinstance(error, Exception) and is_full(error, self.folder)
-        cause = "The storage is full" if full else f"The storage cannot be written ({error})"
-        self.warning = f"{cause}. Play can go on, but nothing new is saved until that is put right."
-
-    def _read(self, action: Callable[[Database], T]) -> T:
-        with self._guard, self._plain_errors():
-            return self._storage.run(action)
-
-    def _change(self, action: Callable[[Database], None]) -> None:
-        self._check_writer()
-        with self._guard, self._plain_errors():
-            self._storage.change(action)
-
-    def _erase(self, action: Callable[[Database], None]) -> None:
-        self._check_writer()
-        with self._guard, self._plain_errors():
-            self._sheets.clear()  # first, since an error does not mean that nothing was erased
-            self._storage.erase(action)
-
-    @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except FAULTS as error:
-            if isinstance(error, OSError):
-                raise
-            raise OSError(f"{self.folder / MAIN}: {error}") from error
+            return documents.load(
+                self.folder / name, kind, self._storage.notices, write=self._storage.write and not self.warning
+            )
+        return kind()

@@ -54,15 +54,16 @@ class People(Document):
         totals = {names.get(name, name): total for name, total in outcome.totals.items()}
         return replace(outcome, totals=totals, winner=outcome.winner and names.get(outcome.winner, outcome.winner))
 
-    def played_as(self, name: str, listings: Iterable[Listing]) -> dict[str, str]:
-        """Of these stored matches, the player's: each one's id, and their name in it."""
+    def played_as(self, name: str, listings: Iterable[Listing]) -> dict[str, tuple[str, ...]]:
+        """Of these stored matches, the player's: each one's id, and their names in it."""
         key = name_key(name)
-        return {
-            listing.id: stored
+        names = {
+            listing.id: tuple(
+                stored for stored in listing.players if name_key(self.name_now(stored, listing.id)) == key
+            )
             for listing in listings
-            for stored in listing.players
-            if name_key(self.name_now(stored, listing.id)) == key
         }
+        return {match: stored for match, stored in names.items() if stored}
 
     def look_of(self, name: str) -> Look | None:
         return self.looks.get(name_key(name)) or BY_COLOUR.get(name_key(name))
@@ -105,7 +106,9 @@ class People(Document):
         theirs = self.played_as(old, listings)
         if name_key(old) != name_key(new) and theirs.keys() & self.played_as(new, listings).keys():
             raise StationError(f"{old} and {new} have played each other, so they cannot be one player")
-        renamed = self.renamed | {match: self.renamed.get(match, {}) | {name: new} for match, name in theirs.items()}
+        renamed = self.renamed | {
+            match: self.renamed.get(match, {}) | dict.fromkeys(names, new) for match, names in theirs.items()
+        }
         looks = dict(self.looks)
         if look := looks.pop(name_key(old), None) or self.look_of(old):
             looks.setdefault(name_key(new), BY_COLOUR.get(name_key(new), look))
@@ -119,3 +122,13 @@ class People(Document):
         }
         looks = {other: look for other, look in self.looks.items() if other != key}
         return People(looks=looks, renamed={match: names for match, names in renamed.items() if names})
+
+    def without_matches(self, matches: Collection[str]) -> "People":
+        return People(
+            looks=self.looks, renamed={match: names for match, names in self.renamed.items() if match not in matches}
+        )
+
+    def with_looks_of(self, names: Iterable[str]) -> "People":
+        """And of nobody else."""
+        keys = set(map(name_key, names))
+        return People(looks={key: look for key, look in self.looks.items() if key in keys}, renamed=self.renamed)

@@ -25,7 +25,7 @@ class Listing:
     winner: str | None
     event: str
     attested_by: str | None
-    simulated: bool = False
+    simulated: bool
     withdrawn: tuple[str, ...] = ()
 
 

@@ -1,6 +1,7 @@
 """Cutting the camera's frames down to the play area, for the screen and as evidence."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import cv2
 import numpy as np
 
 from calibration import Rig
-from vision.reading import Array, Reading
+from vision.reading import Array, Reading, SeenDie
 
 EVIDENCE_PX = 2000  # the longer side at most
 DIE_PX = 64  # the camera's own pixels are kept, unless a die would have more than this across
 MARGIN_MM = 32  # round the floor, which takes in the walls
 JPEG_QUALITY = 80
+SURROUNDINGS = 2.0  # die widths from its middle
 
 
 class Crop(NamedTuple):
@@ -54,6 +56,15 @@ def cropped(image: Array, reading: Reading, area: Crop) -> tuple[Array, Reading]
     zoom = part.shape[1] / (round(area.right * width) - left)
     dice = (replace(die, x=(die.x - left) * zoom, y=(die.y - top) * zoom, size=die.size * zoom) for die in reading.dice)
     return part, replace(reading, dice=tuple(dice), pose=None)
+
+
+def only_the_dice(image: Array, dice: Iterable[SeenDie]) -> Array:
+    """All but their surroundings painted over, in the mean colour of those."""
+    shown = np.zeros(image.shape[:2], np.uint8)
+    for die in dice:
+        if die.size:
+            cv2.circle(shown, (round(die.x), round(die.y)), round(SURROUNDINGS * die.size), (1,), cv2.FILLED)
+    return np.where(shown[..., None], image, np.array(cv2.mean(image, shown)[:3], np.uint8))
 
 
 def encode(image: Array) -> bytes:

@@ -110,6 +110,8 @@ def _rules_hint() -> str:
 
 
 def _lines(text: str) -> Iterator[_Line]:
+    if "\0" in text:
+        raise RecordError("it is not a text file, or a damaged one; save it as plain text")
     lines = re.split(r"\r*\n|\r", text, maxsplit=MAX_LINES)
     if len(lines) > MAX_LINES:
         raise RecordError(f"a record has at most {MAX_LINES:,} lines")

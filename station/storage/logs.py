@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -67,6 +68,19 @@ def logging_to(name: str) -> Iterator[None]:
 
 def log_files() -> list[Path]:
     return sorted((home() / FOLDER).glob("*.log*"))
+
+
+def strike_out(folder: Path, words: re.Pattern[str]) -> None:
+    """From the logs in a data folder. Each is rewritten in place, since a command may have it open."""
+    for path in (folder / FOLDER).glob("*.log*"):
+        with path.open("r+", encoding="utf-8", errors="replace", newline="") as file:
+            text, found = words.subn("***", file.read())
+            if found:
+                file.seek(0)
+                file.write(text)
+                file.truncate()
+                file.flush()
+                os.fsync(file.fileno())
 
 
 def _thread_died(death: threading.ExceptHookArgs) -> None:

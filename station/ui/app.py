@@ -62,6 +62,7 @@ class App:
         self.notices = Notices()
         self.jobs = Jobs()
         self.way_back: Callable[[], object] | None = None  # reopens the list from which the match was chosen
+        self.deleting = ""  # how far that has got
         self.running = True
         self.tournament = TournamentController(self)
         self._presses = PressRecorder(feed)
@@ -188,6 +189,25 @@ class App:
         from station.ui.tournament.referee import open_ruling
 
         open_ruling(self.tournament)
+
+    def forget_player(self, name: str) -> None:
+        self.journal.begin_forgetting(name)
+        self.finish_deleting()
+
+    def finish_deleting(self) -> None:
+        """In the background, so that play can go on. After a restart too."""
+
+        def progress(done: int, games: int) -> None:
+            self.deleting = f"Deleting a player: {done:,} of {games:,} games"
+
+        def over(outcome: Exception | None) -> None:
+            self.deleting = ""
+            if outcome:
+                self.complain(f"The deletion will be finished at the next start. {explain(outcome)}")
+
+        if self.journal.erasure.games or self.journal.erasure.player:
+            self.deleting = "Deleting a player"
+            self.jobs.run(partial(self.journal.finish, progress), over)
 
     def in_background(self, job: Callable[[], str]) -> None:
         """Do something slow, then show what it says, or why it failed."""

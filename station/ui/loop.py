@@ -209,7 +209,9 @@ class Loop:
             cheer = call.cheer if call and settings.play.celebrate else ""
             self._call, self._celebration = call, Celebration(cheer, self._now) if cheer else None
         called = self._announcer.follow(call, not session or session.ready, settings.play.celebrate, self._now)
-        banner = app.notices.banner(self._now) or (Banner(text) if (text := app.tournament.banner) else None)
+        banner = app.notices.banner(self._now) or (
+            Banner(text) if (text := app.deleting or app.tournament.banner) else None
+        )
         changed, self._banner = self._dirty or called or banner != self._banner, banner
         if changed and settings.sound.by_ear:
             self._narrator.follow(app.stack.top, app.notices.latest, called)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.event import eventually
 
 from hardware.camera import Frame
 from hardware.footage import MAX_LINE, Footage, FootageError, FootageEvent, Recorder, log_of
@@ -95,3 +96,15 @@ def test_a_fault_stops_the_recording_and_keeps_what_it_has(tmp_path):
     recorder.close()
     assert "changed size" in recorder.fault
     assert [frame.t for frame in Footage(tmp_path / "game.mp4")] == [0, 1]
+
+
+def test_a_recording_that_a_power_cut_ended_plays_up_to_there(tmp_path, caplog):
+    video, noise = tmp_path / "game.mkv", np.random.default_rng(0)
+    recorder = Recorder(video, {})
+    for n in range(120):
+        recorder.add_frame(Frame(noise.integers(0, 255, (240, 320, 3), np.uint8), n / 15))
+    eventually(lambda: len(log_of(video).read_text().splitlines()) > 120)
+    for path in (video, log_of(video)):
+        shutil.copy(path, path.with_name(path.name.replace("game", "cut")))
+    recorder.close()
+    assert 50 < len(list(Footage(tmp_path / "cut.mkv"))) < 120 and "as by a power cut" in caplog.text

@@ -15,9 +15,9 @@ from station.exports.sheets import game_grid, match_grid
 from station.games import GAMES, Card, Dice, Fill, Match, Roll
 from station.games.moves import spell
 from station.games.parts import file_stem
-from station.games.wording import describe_played
+from station.games.wording import describe_place, describe_played
 from station.insights.parts import ODDS, odds_of
-from station.journal import Link, Rejected, Rolled, Sheet, describe_place
+from station.journal import Link, Rejected, Rolled, Sheet
 from station.tournament.acts import Player, RefereeOrder, Table
 from station.tournament.club.club import next_name
 from station.tournament.club.season import counts

@@ -1,4 +1,4 @@
-"""Saves the throws that were asked about or corrected as a labelled folder, with no names in it."""
+"""Saves the throws that were asked about or corrected as a labelled folder: no names, and only the dice."""
 
 import json
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from station.errors import StationError
 from station.games import Roll
 from station.journal import Journal, Rolled, Sheet
 from station.play.observations import ExpectedRoll, stored_reading
+from station.play.pictures import decode, encode, only_the_dice
 
 MOST_CASES, MOST_MATCHES = 500, 200  # the latest
 
@@ -18,7 +19,6 @@ MOST_CASES, MOST_MATCHES = 500, 200  # the latest
 class Case(NamedTuple):
     label: dict[str, Any]
     picture: bytes
-    moments: list[bytes]
 
 
 def save_cases(journal: Journal, folder: Path) -> int:
@@ -30,10 +30,8 @@ def save_cases(journal: Journal, folder: Path) -> int:
     labels = []
     for number, case in enumerate(cases, 1):
         folder.mkdir(parents=True, exist_ok=True)
-        picture, moments = f"{number:03}.jpg", [f"{number:03}-before-{at + 1}.jpg" for at in range(len(case.moments))]
-        for name, jpeg in zip((picture, *moments), (case.picture, *case.moments), strict=True):
-            (folder / name).write_bytes(jpeg)
-        labels.append(json.dumps({"image": picture, **case.label, "moments": moments}))
+        (folder / (picture := f"{number:03}.jpg")).write_bytes(case.picture)
+        labels.append(json.dumps({"image": picture, **case.label}))
     if not labels:
         raise StationError("no throw whose picture is still kept was asked about or corrected")
     (folder / "labels.jsonl").write_text("\n".join(labels) + "\n")
@@ -59,7 +57,6 @@ def _cases(journal: Journal, sheet: Sheet) -> Iterator[Case]:
         for die in seen:
             if die.kept and not die.size and die.value in values:  # kept out of sight
                 values.remove(die.value)
-        moments = filter(None, (journal.evidence.get(sheet.id, name) for name in entry.moments))
-        yield Case(
-            {"die": ExpectedRoll.by(sheet.match).die, "values": values, "read": entry.reading}, picture, [*moments]
-        )
+        if (image := decode(picture)) is not None:
+            label = {"die": ExpectedRoll.by(sheet.match).die, "values": values, "read": entry.reading}
+            yield Case(label, encode(only_the_dice(image, seen)))

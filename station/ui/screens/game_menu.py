@@ -6,6 +6,7 @@ from pathlib import Path
 from hardware.buttons import Button
 from station.insights.parts import COACHES
 from station.journal import Closed, Redone, Sheet
+from station.journal.erasure import SHEETS
 from station.play.announcements import standings
 from station.play.offers import earlier_stops, may_attest, may_call_out, may_correct, may_drop
 from station.ui.app import App
@@ -165,9 +166,10 @@ class _More(_MatchMenu):
         if app.simulated_player:
             items.append(row("Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)))
         if not session.in_event:
-            over = self.match.finished
-            label, end = ("Delete this game", self._delete) if over else ("Give up this game", self._give_up)
-            items.append(row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", end)))
+            ends = {"Give up this game": self._give_up, "Delete this game": self._delete}
+            for label, end in ends.items():
+                if end == self._delete or not self.match.finished:
+                    items.append(row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", end)))
         return items
 
     def _give_up(self) -> None:
@@ -189,7 +191,7 @@ def _save_sheet(sheet: Sheet, folder: Path) -> str:
         with new_file_on_stick(sheet.opened.game, ".pdf") as target:
             write_durably(target, pdf)
     except OSError as error:
-        target = folder / "sheets" / f"{sheet.opened.game}-{sheet.id}.pdf"
+        target = folder / SHEETS / f"{sheet.opened.game}-{sheet.id}.pdf"
         write_durably(target, pdf)
         return f"{getattr(error, 'problem', error)} Saved as {target}"
     return f"Saved on the USB stick as {target.name}"

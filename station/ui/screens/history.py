@@ -9,6 +9,7 @@ from station.games.catalogue import title_of
 from station.insights.fairness import DieCheck, check_dice
 from station.insights.history import Career, careers
 from station.journal import Listing
+from station.journal.anonymous import is_former
 from station.journal.clock import local_date
 from station.journal.summary import state_of
 from station.ui.app import App
@@ -17,7 +18,7 @@ from station.ui.screens.loading import open_when_ready
 from station.ui.screens.person import Person
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
-from station.ui.toolkit.menu import Browser, Menu, MenuItem
+from station.ui.toolkit.menu import Browser, Menu, MenuItem, confirm
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, sentences
 
@@ -63,6 +64,15 @@ class Games(Browser):
             self._rows += map(self._row, page)
         return self._rows
 
+    def keys(self) -> Keys:
+        keys = super().keys()
+        if self._rows:
+            ask = partial(
+                confirm, "Delete this game?", "Its scores and pictures go for good.", "Yes, delete", self._delete
+            )
+            keys[Button.MENU] = Bind("Delete", lambda: self.open(ask()))
+        return keys
+
     def describe_selected(self) -> str:
         listing = self.listings[self.index]
         return sentences(state_of(listing), *(f"{name}, {result}" for name, result in _results(listing).items()))
@@ -83,6 +93,12 @@ class Games(Browser):
             canvas.text(result, total, 23, theme.INK, True, "right")
             if name == listing.winner:
                 canvas.icon("crown", crown, theme.INK)
+
+    def _delete(self) -> None:
+        self.app.journal.delete(self.listings[self.index].id)
+        del self.listings[self.index], self._rows[self.index]
+        self.stored -= 1
+        self.subtitle, self.index = f"{self.stored:,} stored", max(0, min(self.index, self.stored - 1))
 
     def _take_up(self, listing: Listing) -> None:
         self.app.take_up_stored(listing.id)
@@ -162,8 +178,10 @@ class Careers(Browser):
         found: dict[str, tuple[str, list[Career]]] = {}
         for career in careers(journal.outcomes()):
             found.setdefault(name_key(career.name), (career.name, []))[1].append(career)
-        for name in journal.players():
+        for name in (*journal.players(), *(name for match in journal.listings() for name in match.players)):
             found.setdefault(name_key(name), (name, []))
+        leaving = set(map(name_key, journal.erasure.names))
+        found = {key: each for key, each in found.items() if key not in leaving and not is_former(each[0])}
         self._careers = [played for _, played in found.values()]
         self._rows = [
             MenuItem(name, self._other_game, verb="Other game", seat=self.app.seat_of(name))

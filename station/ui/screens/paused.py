@@ -4,7 +4,7 @@ from functools import partial
 
 from hardware.buttons import Button
 from station.games import Roll
-from station.journal import describe_place
+from station.games.wording import describe_place
 from station.ui.parts.scores import scoreboard
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen

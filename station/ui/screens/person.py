@@ -104,10 +104,10 @@ class Person(Menu):
 
     def _ask_to_forget(self) -> None:
         def forget() -> None:
-            self.app.journal.forget_player(self.name)
+            self.app.forget_player(self.name)
             self._leave()
 
-        text = "The name and its history go for good. Games shared with others stay, with the name taken out."
+        text = "The name, its pictures and its history go for good. Shared games stay, with the name taken out."
         self.open(confirm(f"Delete {self.name}?", text, "Yes, delete", forget))
 
     def _leave(self) -> None:

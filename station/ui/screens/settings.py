@@ -8,7 +8,7 @@ from typing import Any
 from station.games.catalogue import title_of
 from station.insights.parts import COACHES, ODDS
 from station.play.sureness import describe, give_or_take
-from station.ui.app import App
+from station.ui.app import MEGABYTE, App
 from station.ui.screens.learned import LearnedDice
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 
@@ -22,7 +22,11 @@ def settings_menu(app: App) -> Menu:
     def choice(label: str, key: str, words: Mapping[Any, str], about: str) -> MenuItem:
         value, values = attrgetter(key)(app.settings), list(words)
         following = values[(values.index(value) + 1) % len(values)] if value in values else values[0]
-        change = partial(app.change_settings, {key: following})
+        change = (
+            partial(_limit_pictures, app, following)
+            if key == "play.evidence_mb"
+            else partial(app.change_settings, {key: following})
+        )
         return MenuItem(label, change, words.get(value, str(value)), about, verb="Change")
 
     def items() -> list[MenuItem]:
@@ -66,7 +70,7 @@ def settings_menu(app: App) -> Menu:
             MenuItem(
                 "Misreads to USB",
                 partial(app.in_background, partial(_save_cases, app)),
-                about="The pictures of throws that were asked about or corrected, with no names.",
+                about="The pictures of throws that were asked about or corrected. Only the dice show, and no names.",
             ),
         ]
 
@@ -75,6 +79,19 @@ def settings_menu(app: App) -> Menu:
 
 def _titles(games: Iterable[str]) -> str:
     return " and ".join(map(title_of, games))
+
+
+def _limit_pictures(app: App, megabytes: int) -> None:
+    """A limit below what is stored would delete pictures, so that is asked about first."""
+    change = partial(app.change_settings, {"play.evidence_mb": megabytes})
+    stored = app.journal.evidence.used_bytes // MEGABYTE
+    if not 0 < megabytes < stored:
+        change()
+        return
+    roomier = next((each for each in EVIDENCE if each > stored), 2 * stored)
+    keep = MenuItem(f"No, allow {roomier:,} MB", partial(app.change_settings, {"play.evidence_mb": roomier}))
+    text = f"{stored:,} MB of pictures are stored. The oldest {stored - megabytes:,} MB would be deleted."
+    app.stack.push(Dialog(f"Keep only {EVIDENCE[megabytes]}?", text, keep, MenuItem("Yes, delete the oldest", change)))
 
 
 def set_up_camera(app: App) -> None:

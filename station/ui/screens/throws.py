@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hardware.buttons import Button
 from station.games import Fill, Roll
 from station.games.moves import spell
-from station.games.wording import describe_played
-from station.journal import Admitted, Counted, Filled, Inserted, Rolled, Sheet, describe_place
+from station.games.wording import describe_place, describe_played
+from station.journal import Admitted, Counted, Filled, Inserted, Rolled, Sheet
 from station.play.offers import may_correct
 from station.play.uncounted import Uncounted, uncounted
 from station.tournament.disputes import describe_throw

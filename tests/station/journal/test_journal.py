@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 from support.games import SAMPLE_ROLLS, entries, opened, sample_sheet, sheet_of
 
-from station.errors import StationError
+from station.errors import NewerFormatError, StationError
 from station.exports import export
 from station.games import RuleError
 from station.journal import (
@@ -17,7 +17,6 @@ from station.journal import (
     Closed,
     Journal,
     Link,
-    NewerFormatError,
     Noted,
     Opened,
     Rolled,

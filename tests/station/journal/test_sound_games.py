@@ -144,7 +144,7 @@ def test_a_main_file_that_has_gone_back_in_time_is_brought_forward(home, played,
 )
 def test_rot_in_a_game_that_nobody_opens_is_found_and_mended(home, played, monkeypatch, size, name, rot):
     monkeypatch.setattr(storage, "CHECK_AT_START_BYTES", 0 if size == "large" else 10**9)
-    monkeypatch.setattr("station.journal.journal.LATE_CHECK_SECONDS", 0)
+    monkeypatch.setattr("station.journal.matches.LATE_CHECK_SECONDS", 0)
 
     def contents(name):
         return rows(home / name), rows(home / name, "SELECT id, listing FROM matches ORDER BY touched")

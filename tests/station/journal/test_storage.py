@@ -11,7 +11,8 @@ from support import sqlite_spy
 from support.games import SAMPLE_ROLLS, entries, opened, twelvz_up
 from support.power_cut import CutLog
 
-from station.journal import AlreadyRunningError, Journal, NewerFormatError, storage
+from station.errors import NewerFormatError
+from station.journal import AlreadyRunningError, Journal, storage
 from station.journal.clock import Clock
 
 MAIN, BACKUP = "journal.sqlite", "journal-backup.sqlite"
@@ -129,7 +130,7 @@ def test_a_damaged_backup_is_made_afresh(home, damage):
 def test_a_large_journal_is_checked_soon_after_the_start(home, monkeypatch):
     play(4)
     monkeypatch.setattr(storage, "CHECK_AT_START_BYTES", 0)
-    monkeypatch.setattr("station.journal.journal.LATE_CHECK_SECONDS", 0)
+    monkeypatch.setattr("station.journal.matches.LATE_CHECK_SECONDS", 0)
     with (home / MAIN).open("r+b") as file:  # the last page is of a table that starting does not read
         file.seek(-4096, 2)
         file.write(b"\x5a" * 4096)

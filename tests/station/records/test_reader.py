@@ -160,7 +160,7 @@ def test_score_prints_the_sheet_for_people_and_for_programs(command, tmp_path):
     [
         (f"{T}A: 13 1".encode(), ", line 3: a d12 has no 13"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", ": it is not a text file"),
-        (T.encode("utf-16")[:-1], ": it begins as UTF-16 text, but is damaged"),
+        (T.encode("utf-16")[:-1], ": it is not a text file, or a damaged one"),
         (b"#" * 1_000_001, ": a record is at most 1,000,000 bytes"),
         (None, ": No such file"),
     ],

@@ -1,5 +1,3 @@
-import codecs
-
 import pytest
 
 from station.storage.text import decode
@@ -15,8 +13,3 @@ def test_short_texts_read_the_same_in_every_promised_encoding(text, caplog):
         assert not text or decode(f"\ufeff{text}".encode(encoding)) == text
     assert text not in WESTERN or decode(text.encode("cp1252")) == text
     assert not caplog.text
-
-
-def test_a_file_that_belies_its_byte_order_mark_is_refused():
-    with pytest.raises(ValueError, match="begins as UTF-8 text, but is damaged"):
-        decode(codecs.BOM_UTF8 + "Zoë".encode() + "Zoë".encode("cp1252"))

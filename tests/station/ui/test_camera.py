@@ -10,8 +10,9 @@ import pytest
 from support.app import CONFIRM, MENU, UNDO, UP, running_app, seen
 
 from hardware.simulator import SimulatedCamera
+from station.maintenance.bench.cases import save_cases
 from station.play.observations import OpenQuestion
-from station.play.pictures import Crop, cropped
+from station.play.pictures import Crop, cropped, encode
 from station.play.simulated_player import SimulatedPlayer
 from station.ui.launch import CameraSource, simulator
 from vision.reading import Reading, SeenDie
@@ -65,7 +66,7 @@ def test_each_throw_keeps_its_picture_and_undo_does_not_recount_the_die(source):
 
 
 def test_a_recorded_yardzee_turn_replays_with_its_presses(source, tmp_path, command):
-    video = tmp_path / "game.avi"
+    video = tmp_path / "game.mkv"
     with running_app(source=source, record=video) as user:
         user.start("yardzee", ("Red", "Blue"))
         watch(user)
@@ -74,10 +75,7 @@ def test_a_recorded_yardzee_turn_replays_with_its_presses(source, tmp_path, comm
         user.type(" ")
         user.press(CONFIRM, CONFIRM, MENU)  # keep the two lowest, and throw
         watch(user)
-        for _ in range(3):
-            if user.session.question or user.session.foul:
-                user.press(CONFIRM)
-                watch(user)
+        assert not (user.session.question or user.session.owed)
         user.press(CONFIRM)
         live = user.match
     assert len(live.game.card("Red").turns[0].rolls) == 2
@@ -116,3 +114,17 @@ def test_the_stored_picture_keeps_the_cameras_pixels_of_a_small_die():
         cropped(frame, Reading("ok", (SeenDie(3, "ok", 800, 600, 1, px),)), Crop())[1].dice[0].size for px in (40, 128)
     ]
     assert sizes == pytest.approx([40, 64], abs=0.1)
+
+
+def test_a_saved_case_shows_only_the_dices_surroundings(user, tmp_path):
+    user.start()
+    throw = seen(user.expected, 9, status="unsure")
+    room = throw.image.copy()
+    room[200:, 300:] = 255, 0, 255
+    room[110:130, 140:160] = 255
+    name = user.app.journal.evidence.add(user.session.sheet, encode(room))
+    user.see(replace(throw, picture=name, moments=(name,)))
+    user.press(CONFIRM)
+    save_cases(user.app.journal, tmp_path / "cases")
+    (picture,) = (cv2.imread(str(path)) for path in tmp_path.glob("cases/*.jpg"))
+    assert picture[120, 150].min() > 240 and picture[200:, 300:, 0].max() < 120

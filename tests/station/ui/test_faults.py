@@ -187,3 +187,25 @@ def test_the_watchdog_is_fed_on_every_screen(monkeypatch):
         user.press(CONFIRM)
         user.step()
     assert len(beats) == 2
+
+
+def test_just_roll_on_a_full_disk_shows_one_banner_and_saves_later(home, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with running_app() as user, monkeypatch.context() as full:
+        user.app.roll_freely()
+        full.setattr("station.storage.documents.write_durably", refuse)
+        user.throw(3, 4)
+        assert "The storage is full" in user.words and "7 counted" in user.words and not user.app.stack.covered
+    with Journal(write=False) as journal:
+        assert journal.tallies()[0].counts == (0, 0, 1, 1, 0, 0)
+
+
+def test_a_lower_limit_on_pictures_asks_before_it_deletes_any(user):
+    user.app.change_settings({"play.evidence_mb": 5000})
+    user.app.journal.evidence._used = 900_000_000
+    user.choose("Settings", "Pictures kept")
+    assert "800 MB would be deleted" in user.words.replace(" | ", " ")
+    user.press(CONFIRM)
+    assert user.app.settings.play.evidence_mb == 2000
