@@ -29,8 +29,7 @@ def test_its_data_folder_opens_whole_and_is_played_on(home):
         assert json.loads(json.dumps(found)) == expected and not journal.take_notices()
         assert all(journal.evidence.get(sheets[1].id, name) for name in archive.pictures_of(sheets[1]))
     assert (load_settings().play.evidence_mb, Rig.load(home / "rig.json").shape) == (2000, "tray")
-    (learned,) = home.glob("learned/*")
-    assert load_memory(learned, learned.stem).examples
+    assert len(load_memory(home / "learned" / "d12.npz", "d12").examples) == 4
     with running_app() as user:
         user.app.take_up(user.app.journal.unfinished(), resumed=True)
         user.step()

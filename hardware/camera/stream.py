@@ -11,6 +11,7 @@ from hardware.camera.capture import MAX_PIXELS, open_capture
 from hardware.camera.frame import CameraFault, CameraInfo, CameraOptions, Frame
 
 OPEN_S, READ_S = 8.0, 2.5  # both end before `LiveCamera` would blame a cable
+DAMAGED_S = 2.0  # of nothing but damaged frames
 WAITED_S = 0.004  # a frame that comes sooner than this was already queued, so there may be a newer one
 CATCH_UP_S = 0.5  # to decode what queued up while an RTSP stream was opened
 DECODERS = 2  # each thread holds a frame back
@@ -38,6 +39,7 @@ class StreamDriver:
         self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
         if self._jpegs:
             self._capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
+        self._grabbed = self._damaged = 0  # frames: in all, and since the last sound one
         self._due = time.monotonic() + (0 if self._jpegs else CATCH_UP_S)
 
     @property
@@ -47,11 +49,16 @@ class StreamDriver:
     def capture(self) -> Frame:
         if self._size[0] * self._size[1] > MAX_PIXELS:
             raise CameraFault("The stream's pictures are larger than 7680x4320.", "Choose a smaller size in its app.")
-        while True:
-            t = self._grab_newest()
+        began = time.monotonic()
+        while (t := self._grab_newest()) - began < DAMAGED_S or not self._damaged:
             if (image := self._decode()) is not None:
                 self._size, self._due = (image.shape[1], image.shape[0]), max(self._due + self._period, t)
+                self._damaged = 0
                 return Frame(image, t)
+            self._damaged += 1
+        raise CameraFault(
+            f"The pictures from {self._name} arrive damaged.", "Choose a smaller size in its app, or a better network."
+        )
 
     def adjust(self) -> None:
         """Focus and exposure are set in the camera's own app."""
@@ -64,6 +71,11 @@ class StreamDriver:
         began = time.monotonic()
         while True:
             asked, grabbed, now = time.monotonic(), self._capture.grab(), time.monotonic()
+            self._grabbed += grabbed
+            if not grabbed and self._grabbed == 1 and now - asked < READ_S:
+                raise CameraFault(
+                    f"{self._name} is one picture, and not a video.", "Give the address of the app's video."
+                )
             if not grabbed or now - asked >= READ_S:  # on a time-out, the decoder gives up the old frames that it holds
                 raise CameraFault(f"The stream from {self._name} has stopped.", "Check its app and the network.")
             if now >= self._due and (now - asked > WAITED_S or now - began > READ_S / 2):

@@ -23,10 +23,17 @@ NOISE = np.random.default_rng(0).integers(0, 20, (120, 160, 3), np.uint8)
 
 
 class Phone(BaseHTTPRequestHandler):
-    """Each frame is as bright as the server's `level`. Its `mood` is "well", "silent" or "gone"."""
+    """Each frame is as bright as the server's `level`. Its `mood` is "well", "torn", "silent" or "gone"."""
 
     def do_GET(self):
         allowed = self.headers["Authorization"] == "Basic " + base64.b64encode(f"me:{PASSWORD}".encode()).decode()
+        if self.path == "/shot.jpg":
+            self.send_response(200)
+            self.send_header("Content-Type", "image/jpeg")
+            self.send_header("Content-Length", len(jpeg := cv2.imencode(".jpg", NOISE)[1].tobytes()))
+            self.end_headers()
+            self.wfile.write(jpeg)
+            return
         filming = allowed and self.path == "/Video" and self.server.mood != "gone"
         self.send_response(200 if allowed else 401)
         self.send_header("WWW-Authenticate", 'Basic realm="phone"')
@@ -34,7 +41,7 @@ class Phone(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(OSError):
             while filming and self.server.mood != "gone":
-                if self.server.mood == "well":
+                if self.server.mood in ("well", "torn"):
                     self.wfile.write(self.part())
                     self.server.sent.release()
                 time.sleep(0.01)
@@ -42,6 +49,7 @@ class Phone(BaseHTTPRequestHandler):
 
     def part(self):
         jpeg = cv2.imencode(".jpg", NOISE + self.server.level)[1].tobytes()
+        jpeg = jpeg[: len(jpeg) // 2] if self.server.mood == "torn" else jpeg
         return b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
 
     def log_message(self, *_):
@@ -151,3 +159,20 @@ def test_the_setting_keeps_its_capitals_and_a_fault_report_drops_its_password(ho
     write_report(tmp_path / "report.zip", [])
     enclosed = zipfile.Path(tmp_path / "report.zip", "settings.toml").read_text()
     assert enclosed == '[camera]\nsource = "rtsp://***@127.0.0.1/Live"\nfps=12\n'
+
+
+def test_frames_that_all_arrive_damaged_are_named_so(phone, monkeypatch):
+    monkeypatch.setattr(stream, "DAMAGED_S", 0.1)
+    with closing(open_camera(phone.url)) as camera, pytest.raises(CameraFault, match="arrive damaged"):
+        camera.read()
+        phone.mood = "torn"
+        for _ in range(100):
+            camera.read()
+
+
+def test_a_still_pictures_address_is_named_so(phone):
+    with (
+        closing(open_camera(phone.url.replace("/Video", "/shot.jpg"))) as camera,
+        pytest.raises(CameraFault, match="one picture"),
+    ):
+        camera.read()
