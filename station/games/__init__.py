@@ -1,5 +1,6 @@
 """The rules of the games: pure, immutable and free of anything but the standard library."""
 
+from station.games.boxes import UPPER
 from station.games.card import Card
 from station.games.catalogue import GAMES
 from station.games.game import Game
@@ -8,7 +9,7 @@ from station.games.match import Match, Phase, Waiting
 from station.games.moves import Attend, Attending, Dice, Fill, Join, Move, Order, Roll, RuleError, Start
 from station.games.setup import MAX_NAME_LENGTH, MAX_PLAYERS, Setup, check_players, name_key
 from station.games.twelvz_up import Round, TwelvzUpCard
-from station.games.yardzee import BOX_NAMES, BOXES, LOWER, UPPER, YardzeeCard
+from station.games.yardzee import BOX_NAMES, BOXES, LOWER, YardzeeCard
 
 __all__ = [
     "BOXES",

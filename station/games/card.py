@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from station.games.moves import Dice, Fill, Roll, RuleError, spell
@@ -34,6 +34,7 @@ class Commentary(NamedTuple):
     detail: str
     speech: str
     cheer: str = ""  # a word or two, for a move that is worth celebrating
+    setback: bool = False  # the move lost its player something
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Card(ABC):
     DICE: ClassVar[int]  # the most dice in a roll, up to MOST_DICE
     FACES: ClassVar[int]  # 6 or 12
     KEEPERS: ClassVar[bool] = False  # whether dice may be kept from one roll of a turn to the next
+    SETS_ASIDE: ClassVar[bool] = False  # whether dice leave play for a while, so that a roll is only those thrown
 
     TURNS: ClassVar[int | None]  # in a game; with None, `is_over` ends it
     ROLLS: ClassVar[int | None]  # the most in a turn, if there is a limit
@@ -66,11 +68,13 @@ class Card(ABC):
     WIN_BONUS: ClassVar[int] = 0  # what a win adds to the match total
 
     RULE_OPTIONS: ClassVar[Mapping[str, HouseRule]] = {}
+    RULE_SETS: ClassVar[Mapping[str, frozenset[str]]] = {}  # the usual choices of them, by name
     HOUSE_RULES: ClassVar[tuple[str, ...]] = ()  # their keys, filled in below
 
     name: str
     rules: frozenset[str] = frozenset()
     rolls: tuple[Dice, ...] = ()  # of the turn under way
+    tie_breaker: bool = field(default=False, kw_only=True)  # it is a blank card, for one turn that is not added
 
     def __init_subclass__(cls) -> None:
         cls.HOUSE_RULES = tuple(cls.RULE_OPTIONS) or cls.HOUSE_RULES
@@ -88,8 +92,13 @@ class Card(ABC):
 
     @property
     def dice_due(self) -> int:
-        """How many dice the next roll has, kept ones included."""
+        """How many dice the next roll has, kept ones included. Of several `ways_on`, it is the likeliest."""
         return self.DICE
+
+    @property
+    def ways_on(self) -> dict[int, Dice]:
+        """Each number of dice that the next roll may have, with the dice of the last that this sets aside."""
+        return {self.dice_due: ()}
 
     @property
     def can_roll(self) -> bool:
@@ -99,6 +108,16 @@ class Card(ABC):
     def standing(self) -> Dice:
         """The dice from which the player may keep some for the next roll."""
         return self.rolls[-1] if self.KEEPERS and self.rolls else ()
+
+    @property
+    def on_table(self) -> Dice:
+        """The dice that may stay where they lie during the next roll."""
+        return self.standing
+
+    @property
+    def at_stake(self) -> int | None:
+        """The turn's points so far, in a game where they can be lost."""
+        return None
 
     @property
     def choices(self) -> dict[str, int]:
@@ -123,6 +142,10 @@ class Card(ABC):
         """Whether the game ends now, although some of these players have turns left."""
         return False
 
+    def has_turn_left(self, cards: Sequence["Card"]) -> bool:
+        """In a game that ends for each player in turn. `cards` are everybody's, in playing order."""
+        return True
+
     @classmethod
     def own_rules(cls, rules: Collection[str]) -> frozenset[str]:
         """Of house rules chosen for any game, this game's."""
@@ -137,6 +160,11 @@ class Card(ABC):
         return [key for key, other in cls.RULE_OPTIONS.items() if other.group == option.group and key != rule]
 
     @classmethod
+    def toggled(cls, rules: Collection[str], rule: str) -> frozenset[str]:
+        """This game's house rules, with one switched on or off."""
+        return (cls.own_rules(rules) ^ {rule}) - set(cls.rivals_of(rule))
+
+    @classmethod
     def check_rules(cls, rules: Collection[str]) -> None:
         for rule in sorted(rules):
             if rule not in cls.HOUSE_RULES:
@@ -148,6 +176,11 @@ class Card(ABC):
                     raise RuleError(f"choose {rule} or {rival}, not both")
 
     # What people are shown and told.
+
+    @classmethod
+    def name_of_rules(cls, house_rules: Collection[str]) -> str:
+        own = cls.own_rules(house_rules)
+        return next((name for name, rules in cls.RULE_SETS.items() if rules == own), f"{len(own)} chosen")
 
     @classmethod
     def rules_in_words(cls, house_rules: Collection[str] = ()) -> dict[str, str]:
@@ -171,9 +204,7 @@ class Card(ABC):
     def commentary(self, move: Roll | Fill) -> Commentary:
         """On a move that is about to be made on this card."""
         if isinstance(move, Roll):
-            return Commentary(
-                f"Roll {len(self.rolls) + 1} counted", spell(move.dice), f"{', '.join(map(str, move.dice))}."
-            )
+            return Commentary("Counted", spell(move.dice), f"{', '.join(map(str, move.dice))}.")
         label, points = self.CHOICES[move.box], self.choices[move.box]
         return Commentary(f"{label}: {points}", f"{self.name} has {self.after(move).total}", f"{points} in {label}.")
 
@@ -184,7 +215,7 @@ class Card(ABC):
 
     @property
     def likeliest_choice(self) -> str:
-        """The one that the screen selects first; "" if none is open."""
+        """The one that a simulated player makes; "" if none is open."""
         choices = self.choices
         return max(choices, key=choices.__getitem__, default="")
 

@@ -1,14 +1,18 @@
 """The list of games. Menus, options and pages offer them in this order."""
 
 from station.games.card import Card, HouseRule
+from station.games.farkle import FarkleCard
 from station.games.pig import PigCard
 from station.games.twelvz_up import TwelvzUpCard
 from station.games.yardzee import YardzeeCard
+from station.games.yatzy import YatzyCard
 
 GAMES: dict[str, type[Card]] = {
     "twelvz-up": TwelvzUpCard,
     "yardzee": YardzeeCard,
+    "yatzy": YatzyCard,
     "pig": PigCard,
+    "farkle": FarkleCard,
 }
 DEFAULT_GAME = next(iter(GAMES))
 

@@ -49,10 +49,14 @@ class Game:
 
     def played_out(self, card: Card) -> bool:
         """Whether the card is a whole game's score: its player had every turn, or was there when the game ended."""
-        return card.turns_played == card.TURNS or (card.name in self.stayed and card.is_over(self.cards))
+        ended = card.is_over(self.cards) or not card.has_turn_left(self.cards)
+        return card.turns_played == card.TURNS or (card.name in self.stayed and ended)
 
     def blank(self, player: str) -> Card:
         return self.setup.card(player, self.setup.rules)
+
+    def tie_breaker(self, player: str) -> Card:
+        return replace(self.blank(player), tie_breaker=True)
 
     def in_order(self, players: Sequence[str]) -> "Game":
         """The game with these players first, and nothing left for the roll-off to decide."""
@@ -77,7 +81,9 @@ class Game:
             return game
         if not (game.tie_break.heats or game.finished):
             game = replace(game, stayed=frozenset(players))
-        return replace(game, tie_break=game.tie_break.settle(leaders(game.play.totals(players)), players, game.blank))
+        return replace(
+            game, tie_break=game.tie_break.settle(leaders(game.play.totals(players)), players, game.tie_breaker)
+        )
 
     def as_json(self) -> dict[str, Any]:
         has_bonus_box = bool(self.setup.card.WIN_BONUS)

@@ -18,8 +18,9 @@ class Heat:
         playing = [card for card in self.cards if card.name in players]
         if playing and playing[0].is_over(playing):
             return None
+        left = (card for card in playing if card.has_turn_left(playing))
         return min(
-            (card for card in playing if self.turns is None or card.turns_played < self.turns),
+            (card for card in left if self.turns is None or card.turns_played < self.turns),
             key=lambda card: (card.name in away, not (card.rolls and card.name == self.last), card.turns_played),
             default=None,
         )

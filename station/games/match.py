@@ -219,4 +219,4 @@ class Match:
         level = leaders({name: totals[name] for name in game.order if name in players})
         if self.setup.games == 1:
             level = [game.winner] if game.winner else []
-        return replace(settled, tie_break=self.tie_break.settle(level, players, game.blank))
+        return replace(settled, tie_break=self.tie_break.settle(level, players, game.tie_breaker))

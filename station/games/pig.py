@@ -1,12 +1,12 @@
 """Pig: roll one d6 as often as you dare. A 1 loses the turn's sum, holding banks it, and the first to 100 wins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
-from station.games.card import Card, Commentary, SheetRow
+from station.games.banking import BankingCard
+from station.games.card import Card, Commentary
 from station.games.moves import Dice, Fill, Roll, RuleError
-from station.games.trail import Trail
 
 GOAL = 100
 HOLD = "hold"
@@ -20,27 +20,14 @@ HOW_TO_PLAY = {
 
 
 @dataclass(frozen=True)
-class PigCard(Card):
+class PigCard(BankingCard):
     TITLE = "Pig"
     ABOUT = "One die, rolled as often as you dare. A 1 loses the turn's points, and the first to bank 100 wins."
     HOW_TO_PLAY = HOW_TO_PLAY
     MINUTES = 4  # a guess
     DICE, FACES = 1, 6
-    TURNS = ROLLS = None
-    TURN_ENDS = "dice"
     CHOICES = LABELS
-    CHOICE_NAME = "choice"
-
-    banked: Sequence[int] = ()  # by each finished turn
-    points: int = 0  # their sum
-
-    @property
-    def turns_played(self) -> int:
-        return len(self.banked)
-
-    @property
-    def total(self) -> int:
-        return self.points
+    GOAL = GOAL
 
     @property
     def at_stake(self) -> int:
@@ -52,39 +39,25 @@ class PigCard(Card):
 
     def roll(self, dice: Dice) -> Self:
         rolled = super().roll(dice)
-        return self._bank(0) if dice == (1,) else rolled
+        return self.bank(0) if dice == (1,) else rolled
 
     def fill(self, box: str) -> Self:
         if box != HOLD:
             raise RuleError(f"a turn of Pig ends with a 1 or with {HOLD!r}, not {box!r}")
         if not self.rolls:
             raise RuleError(f"{self.name} must roll before holding")
-        return self._bank(self.at_stake)
+        return self.bank(self.at_stake)
 
     @classmethod
     def is_over(cls, cards: Sequence[Card]) -> bool:
         return any(card.total >= GOAL for card in cards)
 
-    def rows(self) -> list[SheetRow]:
-        turns = [SheetRow(f"Turn {number}", points, turn=number) for number, points in enumerate(self.banked, 1)]
-        return [*turns, SheetRow("Total", self.total, is_sum=True)]
-
-    @property
-    def progress(self) -> float:
-        return min(1, self.total / GOAL)
-
-    @property
-    def summary(self) -> str:
-        return f"{self.total} banked, {max(0, GOAL - self.total)} to go"
-
     def commentary(self, move: Roll | Fill) -> Commentary:
         after = self.after(move)
         if isinstance(move, Fill):
-            banks = f"{self.name} banks {self.at_stake}"
-            return Commentary(banks, f"That makes {after.total}", f"{banks}, and has {after.total}.")
+            return self.on_banking()
         if not after.rolls:
-            lost = f"loses {self.at_stake}" if self.rolls else "scores nothing"
-            return Commentary("A 1!", f"{self.name} {lost}", f"One! {self.name} {lost}.")
+            return self.on_losing("A 1!", "One!", self.at_stake)
         (value,) = move.dice
         advice = "Hold to win" if self.total + after.at_stake >= GOAL else "Roll again, or hold"
         so_far = f"{after.at_stake} this turn"
@@ -93,6 +66,3 @@ class PigCard(Card):
     @property
     def would_stop(self) -> bool:
         return self.at_stake >= min(WORTH_HOLDING, GOAL - self.total)
-
-    def _bank(self, points: int) -> Self:
-        return replace(self, rolls=(), banked=Trail(self.banked, points), points=self.points + points)

@@ -1,11 +1,10 @@
 """A move, and a place in a match, in words."""
 
 from station.games.card import Card
-from station.games.match import Waiting
+from station.games.match import Match, Waiting
 from station.games.moves import Attend, Dice, Fill, Join, Roll, Start, spell
 
 ATTENDING = {"playing": "return", "away": "stepping out", "withdrawn": "withdrawal"}
-ROLLS_LEFT = {0: "No rolls left", 1: "One roll left", 2: "Two rolls left"}
 STAGES = {"roll-off": "Roll-off", "tie-break": "Tie-breaker", "match-tie-break": "Match tie-breaker"}
 
 
@@ -48,14 +47,30 @@ def describe_place(place: Waiting, games: int = 1, *, heading: bool = False) -> 
     return f"Game {place.game} · {stage}" if heading else f"game {place.game}, {stage}"
 
 
+def describe_unfinished(match: Match) -> str:
+    first, *others = match.seating
+    who = f"{first} and {others[0] if len(others) == 1 else f'{len(others)} others'}" if others else first
+    place = describe_place(match.waiting, match.setup.games, heading=True) if match.waiting else "Over"
+    return f"{match.setup.card.TITLE}: {who}. {place}."
+
+
 def rolls_in_words(waiting: Waiting) -> str:
-    most = waiting.card.ROLLS
-    if most is None:
-        return f"Roll {waiting.roll}"
-    if not waiting.choices:
-        return f"Roll {waiting.roll} of {most}"
-    left = most - len(waiting.card.rolls)
-    return ROLLS_LEFT.get(left, f"{left} rolls left")
+    """How far the turn has got."""
+    made, most = len(waiting.card.rolls), waiting.card.ROLLS
+    return f"{made} of {most} rolled" if most else f"{made} rolled"
+
+
+def lamps(waiting: Waiting) -> range:
+    """The same as a row of numbers, lit up to the last roll made. With no limit to the rolls, only the last few."""
+    made, most = len(waiting.card.rolls), waiting.card.ROLLS
+    return range(1, most + 1) if most else range(max(1, made - 1), made + 2)
+
+
+def what_wins(match: Match) -> str:
+    """A match; "" for a single game."""
+    setup = match.setup
+    bonus = f", with {setup.card.WIN_BONUS} for each game won" if setup.card.WIN_BONUS else ""
+    return f"The highest total of {setup.games} games wins{bonus}" if setup.games > 1 else ""
 
 
 def in_place(place: Waiting, games: int = 1) -> str:

@@ -82,8 +82,9 @@ def _for(item: Item, player: str) -> Item:
 def _check_roll(timeline: Timeline, target: Item, dice: Dice) -> None:
     card = timeline.match.setup.card
     usual = 1 if target.stage[1] == "roll-off" else card.DICE
-    due = next((counted.place.dice for counted in timeline.counted if counted.item is target), usual)
-    check_dice(dice, due, card.FACES)
+    any_number = range(1, usual + 1) if card.SETS_ASIDE else [usual]
+    allowed = list(next((each.place.card.ways_on for each in timeline.counted if each.item is target), any_number))
+    check_dice(dice, len(dice) if len(dice) in allowed else allowed[-1], card.FACES)
 
 
 def _changed(timeline: Timeline, target: Item, edit: Changed) -> Item:

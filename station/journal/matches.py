@@ -154,12 +154,13 @@ class Matches:
         return self.sheet(found[0] if len(found) == 1 else wanted)
 
     def unfinished(self) -> Sheet | None:
-        """The most recently played match that is neither finished nor given up, and that can be opened."""
+        """The most recently played match that has had a throw, is neither finished nor given up, and can be opened."""
         query = "SELECT id FROM matches WHERE resumable ORDER BY touched DESC"
         with self._guard:
             for match_id in [*reversed(self._unsaved), *self._read(lambda db: db.column(query))]:
                 sheet = self._scorable(match_id)
-                if sheet and not (sheet.match.finished or sheet.closed):
+                begun = sheet and (sheet.moves or sheet.backlog.throws or sheet.opened.event)
+                if sheet and begun and not (sheet.match.finished or sheet.closed):
                     return sheet
             return None
 

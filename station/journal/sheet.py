@@ -275,7 +275,7 @@ class Sheet:
         notices = (f"{released} held {'move counts' if released == 1 else 'moves count'} now.",) if released > 0 else ()
         what = describe_move(self.match.setup.card, item.move)
         sheet = replace(self._undoable(what), timeline=timeline, notices=notices, closed=False)
-        return sheet if isinstance(entry, Rolled | Filled) else sheet._shifted_since(self)
+        return sheet if isinstance(entry, Rolled | Filled | Started) else sheet._shifted_since(self)
 
     def _edited(self, edit: Edit) -> "Sheet":
         if self.edits == MAX_CORRECTIONS:

@@ -24,6 +24,7 @@ class Announcement:
     detail: str = ""
     speech: str = ""
     cheer: str = ""  # what there is to celebrate
+    setback: bool = False
 
     @property
     def in_a_line(self) -> str:
@@ -149,14 +150,14 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "", hand
     """A move that has just gone on the sheet, then who is next, or with `handover` that a press is."""
     place = before.waiting
     assert place
-    headline, detail, speech, cheer = place.card.commentary(move)
+    headline, detail, speech, cheer, setback = place.card.commentary(move)
     turn_goes_on = after.waiting and after.waiting.player == move.player and after.waiting.roll > 1
     onward = "" if turn_goes_on else _onward(before, after, handover)
     winner = after.winner if after.finished else after.games[place.game - 1].winner
     if winner and (after.finished or not before.game.finished):
-        cheer = f"{winner} wins!"
+        cheer, setback = f"{winner} wins!", False
     speech = " ".join(f"{speech} {onward}".split())
-    return Announcement(Cue.COUNTED, headline, note or detail or onward, speech, cheer)
+    return Announcement(Cue.COUNTED, headline, note or detail or onward, speech, cheer, setback)
 
 
 def standings(match: Match, number: int | None = None) -> str:

@@ -1,17 +1,19 @@
 """The journal's backlog, read as attempts at rolls. Everything here is worked out from the sheet alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from station.games import Dice, Roll
+from station.games import Card, Dice, Roll
 from station.journal import Counted, Rejected, Rolled, Seen, Sheet, ThrowEntry
 from station.journal.backlog import Queued
 from station.play.observations import stored_reading
-from vision.reading import Reading
+from vision.reading import FOULS, Reading, SeenDie
+
+UNREAD = ("missing", "snatched", "blind")  # the questions about a throw of which some dice were never read
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,22 @@ class Attempt(NamedTuple):
         return bool(self.keepers or hidden) and not self.opens_turn
 
     @property
+    def thrown(self) -> tuple[SeenDie, ...]:
+        """The dice in view that are not keepers."""
+        reading = self.throws[-1].reading
+        keepers = _places_of(self.keepers, reading)
+        return tuple(die for at, die in enumerate(reading.dice) if die.size and at not in keepers)
+
+    def guess(self, card: type[Card] | Card) -> Dice:
+        """What it will probably count as, if it is whole and does not have to be entered."""
+        if not (throw := self.throw):
+            return ()
+        whole_set = throw.kind == "extra" and len(self.thrown) == card.DICE
+        if whole_set or (card.SETS_ASIDE and not throw.settled and throw.kind not in UNREAD):
+            return tuple(die.value for die in self.thrown)
+        return next(iter(throw.options), ())
+
+    @property
     def call(self) -> Rejected | None:
         """The re-roll call that stands."""
         last = self.throws[-1].entry
@@ -104,9 +122,15 @@ def possible_starts(sheet: Sheet) -> list[Counted]:
 
     def afresh(move: Counted) -> bool:
         entry = sheet.entry(move.item.seq)
-        return isinstance(entry, Rolled) and not (entry.by_hand or entry.kept) and bool(move.place.card.standing)
+        return (
+            isinstance(entry, Rolled) and not (entry.by_hand or entry.kept) and _all_again(move.place.card, entry.dice)
+        )
 
     return list(filter(afresh, rolls_of_turn(sheet))) if len(sheet.match.players) > 1 else []
+
+
+def _all_again(card: Card, dice: Dice) -> bool:
+    return bool(card.on_table) and len(dice) == card.DICE
 
 
 class Verdict(NamedTuple):
@@ -121,12 +145,29 @@ def verdict_on(sheet: Sheet, attempt: Attempt) -> Verdict:
     waiting, throw = sheet.match.waiting, attempt.throw
     assert waiting and throw
     kind, options, standing = throw.kind, throw.options, waiting.card.standing
-    if standing and not throw.settled:
+    card, allowed = sheet.match.setup.card, waiting.card.ways_on
+    guess, whole_set = attempt.guess(card), kind == "extra" and len(attempt.thrown) == card.DICE
+    if whole_set and waiting.phase == "roll-off" and card.DICE > 1 and not sheet.opened.event:
+        return Verdict("started", ())
+    if guess and not throw.settled and (waiting.card.SETS_ASIDE or (whole_set and len(guess) in allowed)):
+        kind, options = _only_thrown(attempt, kind, guess, allowed)
+    elif standing and not throw.settled:
         kind, options = _agreeing(sheet, attempt, throw, Counter(standing))
-    faces = range(1, sheet.match.setup.card.FACES + 1)
-    options = tuple(dice for dice in options if len(dice) == waiting.dice and all(value in faces for value in dice))
-    out_of_place = sheet.backlog.shifted or (attempt.among_keepers and not standing and not throw.settled)
+    options = tuple(dice for dice in options if len(dice) in allowed and all(0 < value <= card.FACES for value in dice))
+    out_of_place = sheet.backlog.shifted or (attempt.among_keepers and not waiting.card.on_table and not throw.settled)
     return Verdict(kind or ("stray" if out_of_place or not options else ""), options)
+
+
+def _only_thrown(attempt: Attempt, kind: str, dice: Dice, allowed: Collection[int]) -> Verdict:
+    """The other dice play no part, wherever they are. One that was knocked over may pass for a thrown one."""
+    fewer = combinations(dice, len(dice) - 1)
+    if kind in ("knocked", "extra") and (kind == "knocked" or len(attempt.throws[-1].reading.dice) > len(dice)):
+        return Verdict(kind, _distinct([dice, *fewer]))
+    if len(dice) not in allowed:
+        return Verdict("number", _distinct(fewer))
+    if kind in ("", "unsure", "keepers", "extra"):
+        kind = "unsure" if any(die.status == "unsure" or die.status in FOULS for die in attempt.thrown) else ""
+    return Verdict(kind, (dice,))
 
 
 def _agreeing(sheet: Sheet, attempt: Attempt, throw: StoredThrow, standing: Counter[int]) -> Verdict:

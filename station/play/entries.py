@@ -51,7 +51,10 @@ def roll_from(throw: StoredThrow, dice: Dice) -> Rolled:
     entry = throw.entry
     if isinstance(entry, Rolled) and dice == entry.dice:
         return Rolled(dice=dice, source=entry.source, throw=throw.seq, **_evidence(entry))
-    as_read = dice == tuple(die.value for die in throw.reading.dice)
+    seen = throw.reading.dice
+    as_read = dice == tuple(die.value for die in seen) or (
+        len(dice) < len(seen) and not Counter(dice) - Counter(die.value for die in seen)
+    )
     source: Source = "hand" if not entry.reading else "camera" if as_read else "corrected"
     return Rolled(dice=dice, source=source, throw=throw.seq, **_evidence(entry))
 
@@ -92,11 +95,14 @@ def lay_so_before(sheet: Sheet, throw: StoredThrow) -> bool:
 def last_seen(sheet: Sheet, before: int | None = None) -> Dice:
     """The dice on the table, as the journal last had word of them."""
     settled: dict[int, Dice] = {}  # what the table made of earlier throws
+    whole_table = sheet.match.setup.card.SETS_ASIDE  # there, a roll leaves out the dice that lie aside
     for link in reversed(sheet.links[: before and before - 1]):
         entry = link.entry
         if isinstance(entry, ThrowEntry) and entry.throw:
-            settled.setdefault(sheet.origin(link.seq), entry.dice if isinstance(entry, Rolled) else ())
-        elif isinstance(entry, Rolled | Rested):
+            settled.setdefault(
+                sheet.origin(link.seq), entry.dice if isinstance(entry, Rolled) and not whole_table else ()
+            )
+        elif isinstance(entry, Rested) or (isinstance(entry, Rolled) and not (whole_table and entry.reading)):
             return entry.dice
         elif isinstance(entry, ThrowEntry) and stored_reading(entry.reading).dice:
             return settled.get(link.seq) or tuple(die.value for die in stored_reading(entry.reading).dice)

@@ -1,7 +1,8 @@
 """Rolling with no sheet: each throw is called with its total, and its faces go to the fair-die check."""
 
 import secrets
-from collections import deque
+from collections import Counter, deque
+from dataclasses import replace
 from typing import NamedTuple
 
 from hardware.signals import Cue
@@ -26,9 +27,35 @@ class LooseRoll(NamedTuple):
     dice: Dice
     die: str  # as the fair-die check knows it
     by_hand: bool
+    kept: Dice = ()  # those of `dice` that were set aside from the throw before
+
+    @property
+    def thrown(self) -> Dice:
+        return tuple((Counter(self.dice) - Counter(self.kept)).elements())
 
     def as_json(self) -> dict[str, object]:
-        return {"number": self.number, "die": f"d{self.faces}", "dice": self.dice, "total": sum(self.dice)}
+        dice = {"dice": self.dice, "kept": self.kept, "total": sum(self.dice)}
+        return {"number": self.number, "die": f"d{self.faces}"} | dice
+
+
+class Bar(NamedTuple):
+    """Of the chart of totals."""
+
+    total: int
+    thrown: int
+    fair: float  # how often fair dice would give it, on average, in as many throws
+
+
+def chances(faces: int, count: int) -> dict[int, float]:
+    """Of each total of fair dice.
+
+    >>> round(36 * chances(6, 2)[7])
+    6
+    """
+    ways = Counter([0])
+    for _ in range(count):
+        ways = sum((Counter({total + face: n for total, n in ways.items()}) for face in range(1, faces + 1)), Counter())
+    return {total: ways[total] / faces**count for total in sorted(ways)}
 
 
 def describe_handful(handful: ExpectedRoll) -> str:
@@ -42,6 +69,7 @@ class JustRoll:
         self._journal, self._source = journal, source
         self.rolls: deque[LooseRoll] = deque(maxlen=REMEMBERED)
         self.news: deque[tuple[str, LooseRoll]] = deque(maxlen=REMEMBERED)  # for the live stream to take out
+        self._totals: Counter[tuple[int, int, int]] = Counter()  # by faces, number of dice and total
         self.teach: Teach = lambda *_: None
         self._id, self._numbered = secrets.token_hex(6), 0
         self.use(handful)
@@ -49,6 +77,19 @@ class JustRoll:
     @property
     def faces(self) -> int:
         return FACES[self.handful.die]
+
+    @property
+    def last(self) -> LooseRoll | None:
+        """The latest throw, if it was of the dice in use."""
+        roll = self.rolls[-1] if self.rolls else None
+        return roll if roll and (roll.faces, len(roll.dice)) == (self.faces, self.handful.count) else None
+
+    @property
+    def chart(self) -> list[Bar]:
+        """Of the throws in which all the dice in use were thrown."""
+        dice = self.faces, self.handful.count
+        counts = {total: self._totals[*dice, total] for total in chances(*dice)}
+        return [Bar(total, counts[total], chance * sum(counts.values())) for total, chance in chances(*dice).items()]
 
     @property
     def in_question(self) -> ObservedThrow | None:
@@ -87,7 +128,7 @@ class JustRoll:
                 self.announcement = announcements.nothing_counted(sighting.text)
             return
         seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
-        if seen.expected != self.handful:  # the dice were changed while these were in the air
+        if replace(seen.expected, held=()) != self.handful:  # the dice were changed while these were in the air
             return
         self.seen, self.question = seen, None
         if isinstance(sighting, OpenQuestion):
@@ -125,22 +166,34 @@ class JustRoll:
     def _add(self, dice: Dice, seen: ObservedThrow | None) -> None:
         self._numbered += 1
         die = (seen and seen.die_name) or self.handful.die
-        roll = LooseRoll(self._numbered, self.faces, tuple(sorted(dice)), die, by_hand=not seen)
+        roll = LooseRoll(self._numbered, self.faces, tuple(sorted(dice)), die, not seen, _set_aside(dice, seen))
         self.rolls.append(roll)
         self.news.append(("roll", roll))
         if seen:
             self.teach(self.handful.die, f"{self._id} {roll.number}", seen.reading, dice)
         self._await()
-        each = f"{', '.join(map(str, roll.dice))}. That makes " * (len(dice) > 1)
-        sum_ = " + ".join(map(str, roll.dice)) * (len(dice) > 1)
+        each = f"{', '.join(map(str, roll.dice))}. That makes " if len(dice) > 1 else ""
+        sum_ = " + ".join(map(str, roll.dice)) if len(dice) > 1 else ""
         self.announcement = Announcement(Cue.COUNTED, f"{sum(dice)} counted", sum_, f"{each}{sum(dice)}.")
         self._tally(roll, 1)
 
     def _await(self, detail: str = "", speech: str = "") -> None:
         self.question = None
         self.announcement = Announcement(Cue.READY, f"Roll {describe_handful(self.handful).lower()}", detail, speech)
-        self._source.expect(self.handful)
+        may_stay = self.last.dice if self.last and self.handful.count > 1 else ()
+        self._source.expect(replace(self.handful, held=may_stay))
 
     def _tally(self, roll: LooseRoll, times: int) -> None:
         journal = self._journal
-        journal.keep_loose_rolls(journal.loose_rolls.with_dice(roll.die, roll.by_hand, roll.faces, roll.dice, times))
+        if not roll.kept:
+            self._totals[roll.faces, len(roll.dice), sum(roll.dice)] += times
+        journal.keep_loose_rolls(journal.loose_rolls.with_dice(roll.die, roll.by_hand, roll.faces, roll.thrown, times))
+
+
+def _set_aside(dice: Dice, seen: ObservedThrow | None) -> Dice:
+    """Those of the last throw that were not seen to be thrown again."""
+    if not seen:
+        return ()
+    lying = Counter(die.value for die in seen.reading.dice if die.kept)
+    out_of_sight = Counter(dice) - Counter(seen.values) if len(seen.values) < len(dice) else Counter()
+    return tuple(sorted(((lying + out_of_sight) & Counter(seen.expected.held) & Counter(dice)).elements()))

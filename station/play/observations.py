@@ -32,7 +32,8 @@ class ExpectedRoll:
         die = DIE_KINDS[match.setup.card.FACES]
         if not (waiting := match.waiting):
             return cls(die, match.setup.card.DICE)
-        return cls(die, waiting.dice, waiting.card.standing)
+        card = waiting.card
+        return cls(die, card.DICE if card.SETS_ASIDE else card.dice_due, card.on_table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,11 @@ class ObservedThrow:
     @property
     def values(self) -> Dice:
         return tuple(die.value for die in self.reading.dice)
+
+    @property
+    def thrown(self) -> Dice:
+        """The values of those that did not lie still through it."""
+        return tuple(die.value for die in self.reading.dice if not die.kept)
 
     @property
     def complete(self) -> bool:
@@ -99,7 +105,7 @@ class OpenQuestion:
     def doubtful(self) -> list[int]:
         """The positions of the dice whose values are in question."""
         dice = self.seen.reading.dice if self.kind == "unsure" and self.options else ()
-        return [index for index, die in enumerate(dice) if die.status == "unsure"]
+        return [index for index, die in enumerate(dice) if die.status == "unsure" and index < len(self.options[0])]
 
 
 @dataclass(frozen=True)

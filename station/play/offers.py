@@ -1,14 +1,17 @@
 """What players may do just now. The screens and the phones offer the same, because both ask here."""
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from station.games import Dice, Fill, Roll
 from station.games.moves import spell
-from station.journal import Counted, Sheet, Stopped
+from station.journal import Counted, Sheet, Started, Stopped
 from station.journal.entries import Edit
 from station.play import entries
 from station.play.attempts import possible_starts
 from station.play.commands import Command
+from station.play.fixes import refuse_no_change
+from station.play.observations import OpenQuestion
 from station.play.session import MatchSession
 from station.play.states import Asking
 
@@ -16,12 +19,21 @@ MOST_OPTIONS = 6
 
 
 class Answer(NamedTuple):
-    """To a question. `enter` asks for the dice, `referee` calls one, and `stop` ends the turn before a roll."""
+    """To a question.
+
+    `enter` asks for the dice, `referee` calls one, `stop` ends the turn before a roll, and `start` skips the roll-off.
+    """
 
     label: str
-    kind: Literal["count", "again", "dismiss", "stop", "enter", "referee"]
+    kind: Literal["count", "again", "dismiss", "stop", "start", "enter", "referee"]
     dice: Dice = ()
     roll: int = 0  # the entry, for `stop`
+    player: str = ""  # for `start`
+    shown: Dice = ()  # the dice that tell it from the other answers; they follow the `label`
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.label} {spell(self.shown)}".strip()
 
     @property
     def command(self) -> Command:
@@ -29,6 +41,8 @@ class Answer(NamedTuple):
         assert self.kind != "referee"
         if self.kind == "stop":
             return Command("write", entry=Stopped(target=self.roll))
+        if self.kind == "start":
+            return Command("write", entry=Started(player=self.player))
         return Command("count" if self.kind == "enter" else self.kind, self.dice)
 
 
@@ -43,7 +57,10 @@ def answers(session: MatchSession) -> list[Answer]:
         return _which_dice(session, question.options)
     if question.kind == "stopped":
         return _where_it_stopped(session.sheet)
-    counts = [Answer(f"Count {spell(tuple(sorted(dice)))}", "count", dice) for dice in question.options[:MOST_OPTIONS]]
+    if question.kind == "started":
+        starts = [Answer(f"Yes, {name} starts", "start", player=name) for name in session.match.players]
+        return [*starts, Answer("No, roll one die each", "dismiss")]
+    counts = [_counting(question, dice) for dice in question.options[:MOST_OPTIONS]]
     nothing = Answer("It was not a throw", "dismiss")
     again = Answer("It went out" if question.kind == "missing" else "Roll again", "again")
     if question.kind == "blind":
@@ -57,9 +74,17 @@ def answers(session: MatchSession) -> list[Answer]:
         return [old, *counts, ENTER] if stale else [*counts, old, ENTER]
     if question.kind == "stray":
         return [*counts, nothing._replace(label="No, do not count it"), ENTER]
-    if question.kind == "missing" or not counts:
+    if question.kind in ("missing", "number") or not counts:
         return [again, *counts, ENTER, nothing]
     return [*counts, ENTER, again, nothing]
+
+
+def _counting(question: OpenQuestion, dice: Dice) -> Answer:
+    """Asked which dice were kept, it names only those."""
+    thrown = Counter(question.seen.thrown)
+    if question.kind == "keepers" and (kept := Counter(dice) - thrown) and thrown <= Counter(dice):
+        return Answer("Kept", "count", dice, shown=tuple(sorted(kept.elements())))
+    return Answer("Count", "count", dice, shown=tuple(sorted(dice)))
 
 
 def _which_dice(session: MatchSession, options: tuple[Dice, ...]) -> list[Answer]:
@@ -67,7 +92,7 @@ def _which_dice(session: MatchSession, options: tuple[Dice, ...]) -> list[Answer
     assert waiting
     counted = waiting.card.rolls[-1]
     found = [
-        Answer(f"{spell(tuple(sorted(dice)))}, as {'counted' if dice == counted else 'they lay'}", "count", dice)
+        Answer("As counted" if dice == counted else "As they lay", "count", dice, shown=tuple(sorted(dice)))
         for dice in options
     ]
     back = Answer(f"Choose another {waiting.card.CHOICE_NAME}" if len(waiting.choices) > 1 else "Go back", "dismiss")
@@ -103,9 +128,24 @@ def describe_stop(before: Counted) -> str:
     return f"{before.place.player} stopped at roll {before.place.roll - 1}"
 
 
+def about_question(session: MatchSession) -> str:
+    """Which roll is asked about."""
+    if not (waiting := session.match.waiting):
+        return "Please check"
+    number = waiting.roll - bool(session.check)
+    one_of_several = waiting.card.ROLLS != 1 and (waiting.can_roll or session.check)
+    return f"Check {waiting.player}'s roll {number}" if one_of_several else f"Check {waiting.player}'s roll"
+
+
+def may_choose_starter(session: MatchSession) -> bool:
+    waiting = session.match.waiting
+    return bool(waiting and waiting.phase == "roll-off") and may_correct(session) and not session.paused
+
+
 def may_count_offer(session: MatchSession) -> bool:
     """Whether dice that were not seen to be thrown may be counted with a press."""
-    return bool(session.offer) and session.ready and not session.in_event
+    waiting = session.match.waiting
+    return bool(waiting and len(session.offer) in waiting.card.ways_on) and session.ready and not session.in_event
 
 
 def may_have_stopped(session: MatchSession) -> bool:
@@ -143,6 +183,10 @@ def open_choices(session: MatchSession, camera: bool) -> dict[str, int]:
     return waiting.choices if waiting and not held_up else {}
 
 
+def may_change_players(session: MatchSession) -> bool:
+    return not (session.frozen or session.bound_by_throw or session.match.finished)
+
+
 def may_attest(session: MatchSession) -> bool:
     return session.match.games[0].finished and not (session.sheet.attested_by or session.frozen)
 
@@ -163,6 +207,7 @@ def choice_of(sheet: Sheet, counted: Counted) -> Counted | None:
 
 def effect_of(sheet: Sheet, edit: Edit) -> str:
     """What a correction would do, in words; or RuleError if it cannot be made."""
+    refuse_no_change(sheet, edit)
     after = sheet.after(edit)
     old, new = sheet.match.totals, after.match.totals
     changes = [f"{name}: {old.get(name, 0)} to {total}" for name, total in new.items() if total != old.get(name, 0)]

@@ -176,7 +176,12 @@ class Scorer:
         told = self._play(roll, "" if asked else wording.hidden_keepers(seen.reading))
         self.seen = seen
         if throw.kind in ("", "unsure"):  # other answers need not be what lies there
-            self._readings[self.sheet.seq] = seen.reading
+            dice = seen.reading.dice
+            self._readings[self.sheet.seq] = (
+                replace(seen.reading, dice=dice[: len(roll.dice)])
+                if len(dice) > len(roll.dice) and not attempt.fouls
+                else seen.reading
+            )
             self._teach(self.sheet.seq, roll.dice)
         return told
 

@@ -12,11 +12,13 @@ from station.journal import (
     Rested,
     Rolled,
     Seen,
+    Started,
     Undone,
 )
 from station.play import announcements, entries, wording
 from station.play.attempts import Attempt, attempts, rolls_of_turn
 from station.play.commands import Command
+from station.play.fixes import refuse_no_change
 from station.play.observations import GAPS, ObservedThrow, OpenQuestion, Remark
 from station.play.scorer import BoxCheck, Scorer
 from station.play.standing import next_throw
@@ -84,6 +86,8 @@ class MatchSession(Scorer):
         if not (remark.text or changed) or (self.handover and not self.backlog):
             return
         self.offer = remark.offer if whole else ()
+        if self.offer and remark.seen and self.match.setup.card.SETS_ASIDE:
+            self.offer = remark.seen.thrown
         if not (self.question or self.backlog or self.owed):
             self.announcement = announcements.nothing_counted(remark.text or wording.notice("placed"), self.offer)
 
@@ -130,7 +134,7 @@ class MatchSession(Scorer):
             case "dismiss" if self.check:
                 self.check = None
                 self._catch_up()
-            case "count" if isinstance(state, Asking) and state.kind != "stopped":
+            case "count" if isinstance(state, Asking) and state.kind not in ("stopped", "started"):
                 self._answer(state.attempt, command.dice)
             case "overrule" if isinstance(state, Foul) and self.foul:
                 self._answer(state.attempt, command.dice)
@@ -173,7 +177,11 @@ class MatchSession(Scorer):
             old = self.sheet
             news = f"Took back {old.would_undo}" if isinstance(entry, Undone) else f"Put back {old.would_redo}"
             self._revise(self._append(entry), news)
+        elif isinstance(entry, Started):
+            self._add(entry)
+            self._catch_up(releasing=True)
         else:
+            refuse_no_change(self.sheet, entry)
             self._revise(self._append(entry))
 
     def _choose(self, choice: Filled) -> None:

@@ -1,9 +1,10 @@
 """The hands at the simulated table. They throw when asked to, or play the whole game by themselves."""
 
 import random
+from collections import Counter
 from typing import TYPE_CHECKING
 
-from station.games import Dice, Waiting
+from station.games import Card, Dice, Waiting
 from station.insights.parts import COACHES, coach_of
 from station.journal import Filled
 from station.play.announcements import Announcement
@@ -31,6 +32,7 @@ class SimulatedPlayer:
         self._announcement: Announcement | None = None
         self._thrown_at: Announcement | None = None  # the call that stood when the dice were last thrown
         self._since = 0.0
+        self._aside: Dice = ()  # the dice that lie still and are no part of the roll
 
     def throw(self, session: MatchSession, keep: Dice = ()) -> None:
         """Throw what the table is waiting for. Of a turn's last roll, the values in `keep` stay."""
@@ -38,6 +40,8 @@ class SimulatedPlayer:
             return
         player, expected, chance = self.camera.player, ExpectedRoll.by(session.match), self._random
         self._thrown_at = session.announcement
+        if not session.owed:
+            self._aside = keep if session.match.setup.card.SETS_ASIDE else ()
         if self.truth and self.truth.foul and session.owed:
             self.truth = player.roll_again()
             return
@@ -66,7 +70,7 @@ class SimulatedPlayer:
             session.do(self._answer(session.question))
         elif session.handover or session.result_of:
             session.do(Command("next"))
-        elif waiting.choices and not session.owed:
+        elif waiting.card.rolls and not session.owed and waiting.card.CHOICES:
             box, keep = _decide(session.match.setup.game, waiting)
             if box:
                 session.do(Command("write", entry=Filled(box=box)))
@@ -83,11 +87,12 @@ class SimulatedPlayer:
                 "count",
                 next((o for o in question.options if truth and tuple(sorted(o)) == truth.values), question.options[0]),
             )
-        if not truth or question.kind in ("lying", "paused", "stray", "stopped"):
+        if not truth or question.kind in ("lying", "paused", "stray", "stopped", "started"):
             return Command("dismiss")
         if truth.foul or len(truth.values) != question.seen.expected.count:
             return Command("again")
-        return Command("count", next((o for o in question.options if tuple(sorted(o)) == truth.values), truth.values))
+        dice = tuple((Counter(truth.values) - Counter(self._aside)).elements())
+        return Command("count", next((o for o in question.options if tuple(sorted(o)) == dice), dice))
 
 
 def _decide(game: str, waiting: Waiting) -> tuple[str | None, Dice]:
@@ -96,4 +101,11 @@ def _decide(game: str, waiting: Waiting) -> tuple[str | None, Dice]:
         advice = coach_of(game).advise(waiting.card, tie_break=waiting.phase != "play")
         return advice.box, advice.keep
     stops = waiting.card.would_stop or not waiting.can_roll
-    return waiting.card.likeliest_choice if stops else None, ()
+    return waiting.card.likeliest_choice if stops else None, left_lying(waiting.card, waiting.dice)
+
+
+def left_lying(card: Card, count: int) -> Dice:
+    """In a game where dice are set aside, those that are if so many are thrown."""
+    if not card.SETS_ASIDE or count == card.DICE:
+        return ()
+    return card.on_table[: card.DICE - len(card.rolls[-1])] + card.ways_on[count]

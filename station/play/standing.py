@@ -4,10 +4,11 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from station.games import Fill, Match, Roll, RuleError
+from station.games import Fill, Match, Roll, RuleError, Start
 from station.journal import Sheet
 from station.play.attempts import Attempt, attempts, possible_starts, rolls_of_turn
 from station.play.observations import ExpectedRoll
+from station.play.states import begins_next_turn
 
 
 def next_throw(sheet: Sheet) -> ExpectedRoll:
@@ -17,18 +18,14 @@ def next_throw(sheet: Sheet) -> ExpectedRoll:
     turn, starts = rolls_of_turn(sheet), possible_starts(sheet)
     run = len(turn) - (turn.index(starts[-1]) if starts else 0)  # rolls since the dice were last all thrown
     for attempt in attempts(sheet):
-        throw = attempt.throws[-1]
-        guess = throw.options[0] if attempt.throw and throw.options else ()
+        throw, guess = attempt.throws[-1], attempt.guess(card)
         if guess:
             match, run = _after(match, attempt, guess), run + 1 if attempt.among_keepers else 1
-        stands = card.KEEPERS and not (match.waiting and match.waiting.phase == "roll-off")
-        count = ExpectedRoll.by(match).count
-        if attempt.call or throw.kind:
-            expected = replace(_standing_after(attempt, expected), count=count)
+        due = ExpectedRoll.by(match)
+        if attempt.call or (throw.kind and card.KEEPERS and len(guess) in (0, due.count) and due.count > 1):
+            expected = replace(_standing_after(attempt, expected), count=due.count)
         else:
-            expected = ExpectedRoll(expected.die, count, guess)
-        if not attempt.call and not (stands and (not guess or len(guess) == count)):
-            expected = ExpectedRoll(expected.die, count)
+            expected = replace(due, held=guess) if card.KEEPERS and len(guess) == due.count > 1 else due
     spent = bool(expected.held and card.ROLLS and run >= card.ROLLS and not expected.owed)
     return replace(expected, spent=spent)
 
@@ -36,8 +33,15 @@ def next_throw(sheet: Sheet) -> ExpectedRoll:
 def _after(match: Match, attempt: Attempt, dice: tuple[int, ...]) -> Match:
     with suppress(RuleError):
         waiting = match.waiting
-        if waiting and (attempt.opens_turn or not waiting.can_roll) and waiting.choices and not attempt.among_keepers:
+        if (
+            waiting
+            and waiting.choices
+            and not attempt.among_keepers
+            and (begins_next_turn(attempt, waiting.card) or not waiting.can_roll)
+        ):
             match = match.after(Fill(waiting.player, waiting.card.likeliest_choice))
+        elif waiting and waiting.phase == "roll-off" and len(dice) > 1:
+            match = match.after(Start(waiting.player))
         if waiting := match.waiting:
             match = match.after(Roll(waiting.player, dice))
     return match

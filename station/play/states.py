@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from station.games import Dice
+from station.games import Card, Dice
 from station.journal import Rested, Sheet
 from station.play.attempts import Attempt, StoredThrow, attempts, possible_starts, rolls_of_turn, verdict_on
 
@@ -47,7 +47,7 @@ def state_of(sheet: Sheet) -> State:
     if sheet.backlog.handover:
         return Handover("press")
     first = next(iter(attempts(sheet)), None)
-    if waiting.choices and (not waiting.can_roll or (first and first.opens_turn)):
+    if waiting.choices and (not waiting.can_roll or (first and begins_next_turn(first, waiting.card))):
         if first and first.among_keepers and possible_starts(sheet) and not sheet.opened.event:
             return Asking("stopped", first, ())
         return Handover("choice")
@@ -57,6 +57,12 @@ def state_of(sheet: Sheet) -> State:
         return Foul(first)
     kind, options = verdict_on(sheet, first)
     return Asking(kind, first, options) if kind else Ready(first, options[0])
+
+
+def begins_next_turn(attempt: Attempt, card: Card) -> bool:
+    """It is known to, or it is of all the dice where this player may not throw them all."""
+    all_thrown = len(attempt.guess(card) or attempt.thrown) == card.DICE
+    return attempt.opens_turn or (card.SETS_ASIDE and all_thrown and card.DICE not in card.ways_on)
 
 
 def roll_too_many(sheet: Sheet) -> Attempt | None:
@@ -95,4 +101,6 @@ def changed_dice(sheet: Sheet) -> LastSeen | None:
             likely = waiting.card.KEEPERS and waiting.can_roll and not rest.turned
             last = LastSeen(StoredThrow(link.seq, rest), rest.dice, likely)
     counted = waiting.card.rolls[-1]
-    return last if last and len(last.dice) == len(counted) and sorted(last.dice) != sorted(counted) else None
+    if last and waiting.card.SETS_ASIDE:
+        last = last._replace(dice=tuple(die.value for die in last.throw.reading.dice if not die.kept))
+    return last if last and len(last.dice) in waiting.card.ways_on and sorted(last.dice) != sorted(counted) else None

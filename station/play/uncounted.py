@@ -29,7 +29,9 @@ def uncounted(sheet: Sheet) -> list[Uncounted]:
             status, why = ("kept", "It is waiting for its turn") if link.seq in waiting else _why(entry)
             if link.seq in off_turn:
                 status, why = "set aside", "A correction has left it with no place, for now"
-            found.append(Uncounted(link.seq, entry.player, _dice(entry), status, why))
+            found.append(
+                Uncounted(link.seq, entry.player, _dice(entry, sheet.match.setup.card.SETS_ASIDE), status, why)
+            )
     return found
 
 
@@ -41,7 +43,9 @@ def _why(entry: ThrowEntry) -> tuple[str, str]:
     return "taken back", "It was undone or deleted"
 
 
-def _dice(entry: ThrowEntry) -> Dice:
+def _dice(entry: ThrowEntry, only_thrown: bool) -> Dice:
+    if only_thrown and entry.reading and not isinstance(entry, Rolled):
+        return tuple(die.value for die in stored_reading(entry.reading).dice if not die.kept)
     if isinstance(entry, Rolled | Rested):
         return entry.dice
     if isinstance(entry, Seen) and entry.options:

@@ -14,12 +14,13 @@ from station.journal.entries import Text, Values
 from station.play.observations import ObservedThrow
 
 IN_QUESTION = "in-question"  # the name of that throw's picture, which need not have been stored
+COUNT_IT = "Count it"  # the fix for a throw that does not count
 MOST_WAITING = 64
 Json = dict[str, Any]
 Deed = Literal[
-    "seat", "unseat", "start", "carry-on", "just-roll", "use-dice",
+    "seat", "unseat", "use-game", "use-rules", "starts", "start", "carry-on", "just-roll", "use-dice",
     "roll", "choose", "answer", "overrule", "went-out", "dismiss", "hint", "next", "pause", "resume",
-    "stopped", "count-offer",
+    "stopped", "count-offer", "join", "step-out", "come-back", "withdraw", "give-up",
     "undo", "redo", "preview", "correct", "referee", "attest", "rematch", "home",
 ]  # fmt: skip
 Number = Annotated[int, Field(ge=0, lt=2**31)]
@@ -49,6 +50,7 @@ class Request(BaseModel):
     dice: Values = ()
     box: Text = ""
     name: Text = ""
+    fix: Text = ""  # the label of a correction, other than of the value
     number: Number = 0  # of an answer, a game or a handful of dice in the table's lists, or of the entry to correct
 
 
@@ -72,6 +74,7 @@ class Remote:
         self.shown = Published(0, {}, None, None)
         self.waiting: deque[Queued] = deque()
         self.deeds = 0  # how many requests have been carried out
+        self.scans = 0  # how often a phone has come by the code on the screen
         self.last_roll: Json | None = None  # of those made with no sheet
         self.hang_up()
         self.shut_out()

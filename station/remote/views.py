@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from station.games import GAMES, Fill, Roll
-from station.games.moves import spell
+from station.games import GAMES, MAX_PLAYERS, Roll, Waiting
 from station.games.setup import offered_games
-from station.games.sheet import sheet_lines
-from station.games.wording import describe_place, rolls_in_words
+from station.games.wording import describe_place, describe_unfinished, lamps, rolls_in_words, what_wins
 from station.insights.parts import COACHES
-from station.journal import Counted, Journal, Rolled, Sheet
+from station.journal import Journal
 from station.journal.people import Look
 from station.play import offers
-from station.play.announcements import Announcement
+from station.play.announcements import Announcement, standings
 from station.play.just_roll import HANDFULS, JustRoll, describe_handful
 from station.play.lineup import Lineup
-from station.play.observations import ExpectedRoll, ObservedThrow
+from station.play.lying import lying
+from station.play.observations import ObservedThrow
 from station.play.session import MatchSession
 from station.remote.remote import IN_QUESTION, Deed, Json
+from station.remote.sheets import game_sheet, match_sheet
 
 BUSY: Json = {"screen": "busy", "can": []}
 EARLIER_ROLLS = 12
@@ -31,7 +31,7 @@ def _people(looks: Mapping[str, Look]) -> list[Json]:
 
 
 def _call(announcement: Announcement) -> Json:
-    return {name: getattr(announcement, name) for name in ("cue", "headline", "detail", "cheer")}
+    return {name: getattr(announcement, name) for name in ("cue", "headline", "detail", "cheer", "setback")}
 
 
 def _shot(seen: ObservedThrow | None) -> Json | None:
@@ -39,16 +39,22 @@ def _shot(seen: ObservedThrow | None) -> Json | None:
 
 
 def lobby(journal: Journal, lineup: Lineup, house_rules: Sequence[str]) -> Json:
-    unfinished = journal.unfinished()
-    games = [
-        {"title": GAMES[game].TITLE + " match" * (games > 1), "rules": GAMES[game].rules_in_words(house_rules)}
-        for game, games in offered_games()
-    ]
-    free = (name for name in lineup.candidates() if name not in lineup.seated)
+    unfinished, offered, card = journal.unfinished(), list(offered_games()), GAMES[lineup.game[0]]
+    free, rules = (name for name in lineup.candidates() if name not in lineup.seated), card.own_rules(house_rules)
+    always: dict[Deed, object] = {"seat": True, "unseat": True, "use-game": True, "just-roll": True}
+    can: dict[Deed, object] = {"use-rules": card.RULE_OPTIONS, "starts": lineup.seated[1:], "start": lineup.seated}
     return {
         "screen": "lobby",
-        "can": _can({"seat": True, "unseat": True, "start": lineup.seated, "carry-on": unfinished, "just-roll": True}),
-        "games": games,
+        "can": _can(always | can | {"carry-on": unfinished}),
+        "unfinished": unfinished and describe_unfinished(unfinished.match),
+        "games": [GAMES[game].TITLE + (" match" if games > 1 else "") for game, games in offered],
+        "game": offered.index(lineup.game) if lineup.game in offered else offered.index((lineup.game[0], 1)),
+        "rule_sets": [{"name": name, "label": name, "on": each == rules} for name, each in card.RULE_SETS.items()],
+        "house_rules": [
+            {"name": key, "label": each.label, "on": key in rules} for key, each in card.RULE_OPTIONS.items()
+        ],
+        "rules": card.rules_in_words(rules),
+        "starter": lineup.starter,
         "seated": _people(journal.people.looks_at(lineup.seated)),
         "others": _people({name: journal.people.own_look(name) for name in free}),
     }
@@ -62,7 +68,8 @@ def just_roll(table: JustRoll) -> Json:
         "can": _can(can | {"undo": table.rolls and not question}),
         "call": _call(table.announcement),
         "faces": table.faces,
-        "count": table.handful.count,
+        "counts": [table.handful.count],
+        "chart": [bar._asdict() for bar in table.chart],
         "handfuls": list(map(describe_handful, HANDFULS)),
         "handful": HANDFULS.index(table.handful),
         "guess": guess,
@@ -71,12 +78,12 @@ def just_roll(table: JustRoll) -> Json:
     }
 
 
-def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, next_step: str) -> Json:
+def match(journal: Journal, lineup: Lineup, session: MatchSession, camera: bool, hints: bool, next_step: str) -> Json:
     """`next_step` is what the event, if any, is waiting for."""
     sheet, played, waiting = session.sheet, session.match, session.match.waiting
     card, game = played.setup.card, played.games_begun[-1]
     choices, edits, question = offers.open_choices(session, camera), offers.may_correct(session), session.question
-    stops = offers.earlier_stops(session)
+    stops, changing = offers.earlier_stops(session), offers.may_change_players(session)
     can: dict[Deed, object] = {
         "roll": offers.may_enter_dice(session, camera),
         "choose": choices,
@@ -97,98 +104,59 @@ def match(journal: Journal, session: MatchSession, camera: bool, hints: bool, ne
         "referee": session.in_event and not session.frozen and not (played.finished and sheet.attested_by),
         "attest": offers.may_attest(session),
         "rematch": played.finished and played.players and not session.in_event,
+        "starts": offers.may_choose_starter(session),
+        "join": edits and changing and len(played.seating) < MAX_PLAYERS,
+        "step-out": changing,
+        "come-back": changing,
+        "withdraw": edits and changing,
+        "give-up": edits and not played.finished,
         "home": not session.in_event,
     }
     players = _people(journal.people.looks_at(played.seating, sheet.id))
-    totals = played.totals if played.finished and played.setup.games > 1 else game.play.totals(played.seating)
+    over = played.games[session.result_of - 1] if session.result_of else game if played.finished else None
+    totals, last, aim = (over or game).play.totals(played.seating), session.last_roll, what_wins(played)
+    for each in players:
+        name = each["name"]
+        each |= {"total": totals.get(name, 0), "match_total": played.totals[name], "status": played.status(name)}
+    result = {"detail": standings(played, session.result_of), "setback": False} if over and not question else {}
+    sheets = [game_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)]
     return {
         "screen": "match",
         "can": _can(can),
         "title": card.TITLE,
         "rules": card.rules_in_words(played.setup.rules),
-        "call": _call(session.announcement),
-        "stopped": session.frozen or "Paused" * (session.paused and bool(waiting)),
-        "players": [
-            each | {"total": totals.get(each["name"], 0), "status": played.status(each["name"])} for each in players
-        ],
+        "aim": aim,
+        "call": _call(session.announcement)
+        | result
+        | ({"headline": offers.about_question(session)} if question else {}),
+        "stopped": session.frozen or ("Paused" if session.paused and waiting else ""),
+        "players": players,
+        "others": lineup.free_to_join(sheet) if can["join"] else [],
         "due": waiting and waiting.player,
         "place": waiting and describe_place(waiting, played.setup.games, heading=True),
-        "roll": waiting
-        and ("is next" if session.handover else "" if waiting.card.ROLLS == 1 else rolls_in_words(waiting)),
+        "lamps": waiting and waiting.card.ROLLS != 1 and _lamps(waiting),
         "handover": session.handover,
         "backlog": session.backlog,
         "stops": [offers.describe_stop(stop) for stop in stops],
         "winner": played.winner,
         "attested_by": sheet.attested_by,
         "faces": card.FACES,
-        "count": ExpectedRoll.by(played).count,
+        "counts": list(waiting.card.ways_on) if waiting else [],
+        "sets_aside": card.SETS_ASIDE,
         "camera": camera,
-        "rolls": waiting.card.rolls if waiting else (),
+        "lying": lying(session)._asdict(),
+        "last_roll": last and isinstance(roll := last.item.move, Roll) and {"number": last.item.seq, "dice": roll.dice},
+        "at_stake": waiting.card.at_stake if waiting and waiting.card.rolls else None,
         "standing": sorted(waiting.card.standing) if waiting else (),
-        "kept": session.kept,
         "choices": [{"box": box, "label": card.CHOICES[box], "points": points} for box, points in choices.items()],
-        "answers": [{"label": each.label, "kind": each.kind, "dice": each.dice} for each in offers.answers(session)],
+        "answers": [each._asdict() for each in offers.answers(session)],
         "shot": _shot(session.in_question),
         "undo": sheet.would_undo,
-        "sheets": [_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)],
-        "next_step": next_step * (session.in_event and played.finished),
+        "sheets": sheets,
+        "match_sheet": aim and match_sheet(played),
+        "next_step": next_step if session.in_event and played.finished else "",
     }
 
 
-def _turns(sheet: Sheet, game: int) -> dict[tuple[str, int], list[Counted]]:
-    """A game's moves, by player and turn."""
-    turns: dict[tuple[str, int], list[Counted]] = {}
-    for move in sheet.moves:
-        if (move.place.game, move.place.phase) == (game, "play"):
-            turns.setdefault((move.place.player, move.place.round), []).append(move)
-    return turns
-
-
-def _sheet(sheet: Sheet, number: int) -> Json:
-    """The card's rows. Where those do not show each turn, a row for each comes first, with its rolls."""
-    game, turns = sheet.match.games[number - 1], _turns(sheet, number)
-    card = sheet.match.setup.card
-
-    def cell(player: str, turn: int | None, text: object) -> Json:
-        items = [move.item for move in turns.get((player, turn or 0), ())]
-        return {
-            "text": "" if text is None else str(text),
-            "turn": turn if items else None,
-            "corrected": any(item.corrected for item in items),
-            "stamp": hash((sheet.id, *((item.seq, item.move) for item in items))) % 2**53,  # changes if a move does
-        }
-
-    def rolls(player: str, turn: int) -> Json:
-        """With the total that the turn left the player on."""
-        moves = (move.item.move for move in turns.get((player, turn), ()))
-        text = " · ".join(spell(move.dice) for move in moves if isinstance(move, Roll))
-        after = following[0].place.card if (following := turns.get((player, turn + 1))) else game.card(player)
-        return cell(player, turn, text) | {"total": after.total if after.turns_played == turn else None}
-
-    rows = []
-    if not card.CHOICES:
-        for turn in range(1, 1 + (card.TURNS or max((turn for _, turn in turns), default=0))):
-            cells = [rolls(player, turn) for player in game.order]
-            rows.append({"label": f"{card.TURN_NAME.capitalize()} {turn}", "sum": False, "cells": cells})
-    for line in sheet_lines(game.cards):
-        each = zip(game.order, line.cells, strict=True)
-        cells = [cell(player, row and row.turn, row and row.value) for player, row in each]
-        rows.append({"label": line.label, "sum": line.is_sum, "cells": cells})
-    return {"players": game.order, "rows": rows}
-
-
-def turn(sheet: Sheet, game: int, player: str, number: int) -> list[Json]:
-    """What lies behind a cell: each roll with its picture, and the choice with the others that were open."""
-    labels, moves = sheet.match.setup.card.CHOICES, list[Json]()
-    for counted in _turns(sheet, game).get((player, number), ()):
-        move, entry = counted.item.move, sheet.entry(counted.item.seq)
-        about: Json = {"number": counted.item.seq, "corrected": counted.item.corrected}
-        if isinstance(move, Fill):
-            choices = counted.place.choices.items()
-            boxes = [{"box": box, "label": labels[box], "points": points} for box, points in choices]
-            moves.append(about | {"box": move.box, "label": labels[move.box], "choices": boxes})
-        elif isinstance(move, Roll):
-            read = entry.reading if isinstance(entry, Rolled) else None
-            shot = read and {"picture": getattr(entry, "picture", ""), "seen": read.get("dice", [])}
-            moves.append(about | {"dice": move.dice, "shot": shot})
-    return moves
+def _lamps(waiting: Waiting) -> Json:
+    return {"numbers": list(lamps(waiting)), "lit": len(waiting.card.rolls), "words": rolls_in_words(waiting)}

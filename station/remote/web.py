@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from importlib.resources import files
 from typing import Annotated, Any
@@ -16,12 +17,13 @@ from station.desk.web.guard import REMOTE, address_of
 from station.desk.web.hub import JSON_STREAM, Message
 from station.desk.web.server import Server
 from station.journal import Journal
-from station.remote import views
+from station.remote import sheets
 from station.remote.remote import IN_QUESTION, Json, NoCode, NotOffered, Remote, Request, TooLate
 
 PAGE = "remote"
 CODE_HEADER = "X-Table-Code"
 PATIENCE_S = 10  # for the loop to take a request up
+SIGN_OF_LIFE_S = 2  # a phone is answered at least so often, and so can tell a dead line from a quiet table
 TOPIC, LIVE_STREAM = "remote", (JSON_STREAM, None)
 Code = Annotated[str, Header(alias=CODE_HEADER, description="What follows the # in the address that was scanned")]
 
@@ -54,12 +56,16 @@ def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
 
     @phones.get("/table")
     async def table(
-        request: WebRequest, code: Code, after: Annotated[int, Query(description="Wait while this version stands")] = -1
+        request: WebRequest,
+        code: Code,
+        after: Annotated[int, Query(description="Wait while this version stands")] = -1,
+        scanned: Annotated[bool, Query(description="The code on the screen has served")] = False,
     ) -> Json:
         """The table, its `version`, and in `can` what a player may do."""
-        with hub.listen(TOPIC, address_of(request)) as listener:
+        remote.scans += scanned
+        with hub.listen(TOPIC, address_of(request)) as listener, suppress(TimeoutError):
             if remote.shown.version == after:
-                await anext(listener.messages(), None)  # a change, or the hub's sign of life
+                await asyncio.wait_for(anext(listener.messages(), None), SIGN_OF_LIFE_S)
         check(code)
         return remote.shown.table
 
@@ -76,10 +82,15 @@ def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
         return {"said": said, "table": remote.shown.table}
 
     @phones.get("/turn")
-    def turn(code: Code, player: str, turn: int, game: int = 0) -> list[Json]:
+    def turn(code: Code, player: str, turn: int, game: int = 0, phase: str = "play") -> list[Json]:
         """The moves behind a cell of that game's sheet, or of the latest."""
         sheet = remote.shown.sheet
-        return views.turn(sheet, game or len(sheet.match.games_begun), player, turn) if sheet else []
+        return sheets.turn(sheet, game or len(sheet.match.games_begun), phase, player, turn) if sheet else []
+
+    @phones.get("/uncounted")
+    def uncounted(code: Code) -> list[Json]:
+        """The match's latest throws that are not on its sheet."""
+        return sheets.not_counted(sheet) if (sheet := remote.shown.sheet) else []
 
     @phones.get("/pictures/{name}", response_class=Response)
     def picture(code: Code, name: str) -> Response:

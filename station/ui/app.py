@@ -1,14 +1,14 @@
 """Everything that the screens may look at and ask for. It belongs to the loop's thread."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hardware.camera import Adjustable, Camera
 from station.errors import explain
-from station.games import Dice
-from station.journal import Entry, Journal, Opened, Sheet
+from station.games import Card, Dice
+from station.journal import Closed, Entry, Joined, Journal, Opened, Sheet, Started
 from station.play.commands import Command, Verb
 from station.play.devices import Devices
 from station.play.feed import CameraFeed
@@ -86,9 +86,12 @@ class App:
         """Away from any table."""
         return theme.seats_for({player: self.journal.people.own_look(player)})[player]
 
-    def start(self, opened: Opened) -> None:
+    def start(self, opened: Opened, starter: str = "") -> None:
+        """With a `starter` there is no roll-off."""
         self.lineup.give_looks(opened.players)
         self.take_up(self.journal.start(opened))
+        if starter:
+            self.write(Started(player=starter))
 
     def take_up(self, sheet: Sheet, resumed: bool = False) -> None:
         """Put a stored match on the table. One that is `resumed` waits, paused, for a press."""
@@ -123,6 +126,15 @@ class App:
         players = tuple(people.name_now(name, sheet.id) for name in sheet.match.players)
         self.start(Opened(game=sheet.opened.game, players=players, rules=sheet.opened.rules, games=sheet.opened.games))
 
+    def join(self, name: str) -> None:
+        assert self.session
+        self.lineup.give_looks([*self.session.match.seating, name])
+        self.write(Joined(player=name))
+
+    def give_up(self) -> None:
+        self.write(Closed())
+        self.put_away()
+
     def do(self, verb: Verb, dice: Dice = ()) -> None:
         if self.session:
             self.session.do(Command(verb, dice))
@@ -152,6 +164,11 @@ class App:
             save_settings(self.settings, self.journal.folder / "settings.toml", only=lasting)
         except (OSError, ValueError) as error:
             self.complain(f"The settings could not be saved: {explain(error)}")
+
+    def use_house_rules(self, card: type[Card], rules: Collection[str]) -> None:
+        """For that game's next start. Other games keep theirs."""
+        others = set(self.settings.play.house_rules) - set(card.HOUSE_RULES)
+        self.change_settings({"play.house_rules": sorted(others | set(rules))})
 
     def use_rig(self, rig: "Rig") -> None:
         self.rig = rig

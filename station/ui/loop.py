@@ -91,7 +91,10 @@ class Loop:
         self._follow_session()
         if before and self._bottom != before and not app.stack.covered:
             self._repeats.allows(Button.CONFIRM, now)  # a press that was meant for the last screen must not answer this
-        self._dirty |= app.stack.top.tick(now)
+        ticked = None
+        while (top := app.stack.top) is not ticked:  # one that closes may leave the next with nothing to do
+            ticked = top
+            self._dirty |= top.tick(now)
         self._tell()
         if self.window:
             self._show(self.window)
@@ -120,7 +123,7 @@ class Loop:
             case Press(button):
                 key = top.keys().get(button)
                 if (self._repeats.allows(button, self._now) or top.quick or (key and key.quick)) and key:
-                    key.action()
+                    self._press(button)
             case Sideways(right):
                 if meant := top.sideways(right):
                     self._handle(Press(meant))
@@ -132,6 +135,13 @@ class Loop:
                 top.typed(character)
         if app.simulated_player and isinstance(event, Press | Tap | Typed):
             app.simulated_player.watched = True
+
+    def _press(self, button: Button) -> None:
+        stack = self.app.stack
+        key = stack.top.keys().get(button)
+        undoes = bool(key and not stack.covered and key.label != "Back")
+        if button is not Button.UNDO or self._repeats.allows_undo(undoes, self._now):
+            stack.press(button)
 
     def _take_frame(self) -> None:
         app, feed = self.app, self.app.feed
@@ -225,7 +235,7 @@ class Loop:
         view, self._view = self._view, app.feed.view
         if self._dirty or showing != self._shown or not self.canvas:
             self.canvas, self._shown = window.canvas(), showing
-            draw_screen(self.canvas, top, banner, app.stack.press)
+            draw_screen(self.canvas, top, banner, self._press)
             if self._celebration and confetti is not None:
                 self._celebration.draw(self.canvas, self._now)
         elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live()):

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from station.games import GAMES, MAX_PLAYERS, RuleError
+from station.games.moves import Attending
 from station.games.setup import offered_games
 from station.insights.parts import coach_of
-from station.journal import Attested, Changed, Filled, Opened, Redone, Rolled, Stopped, Undone
+from station.journal import Attended, Attested, Changed, Filled, Opened, Redone, Rolled, Sheet, Started, Stopped, Undone
+from station.journal.entries import Edit
 from station.play import offers
 from station.play.commands import Verb
+from station.play.fixes import admission, fixes_for
 from station.play.just_roll import HANDFULS, JustRoll
 from station.play.session import MatchSession
+from station.play.uncounted import uncounted
 from station.remote import views
-from station.remote.remote import Deed, Json, NotOffered, Request, TooLate
+from station.remote.remote import COUNT_IT, Deed, Json, NotOffered, Request, TooLate
 from station.ui.app import App
 
 ONLY_ASKING = ("hint", "preview")
@@ -24,6 +28,7 @@ VERBS: dict[Deed, Verb] = {
     "pause": "pause",
     "resume": "resume",
 }
+STATUSES: dict[Deed, Attending] = {"step-out": "away", "come-back": "playing", "withdraw": "withdrawn"}
 T = TypeVar("T")
 
 
@@ -47,18 +52,24 @@ class Phones:
 
     def publish(self) -> None:
         app, session, rolling = self.app, self.app.session, self.app.just_roll
+        was, self.remote.last_roll = (
+            self.remote.last_roll,
+            rolling.rolls[-1].as_json() if rolling and rolling.rolls else None,
+        )
+        if was and not rolling:
+            self.remote.on_roll("over", {})
         while rolling and rolling.news:
             kind, roll = rolling.news.popleft()
             self.remote.on_roll(kind, roll.as_json())
-        self.remote.last_roll = rolling.rolls[-1].as_json() if rolling and rolling.rolls else None
         if session and session.in_event and session.sheet.id != self._event_table:
             self._event_table = session.sheet.id
             self.remote.shut_out()  # other players have sat down
         if not app.tournament.share:
             return
         play = session and (session.sheet, session.announcement, session.question, session.paused, session.frozen)
-        around = app.setting_up, app.feed.working, app.settings, app.lineup.seated, app.journal.people
-        state = play, rolling and rolling.announcement, around, app.tournament.next_step, self.remote.deeds
+        around = app.setting_up, app.feed.working, app.settings, app.journal.people
+        lineup = app.lineup.seated, app.lineup.game, app.lineup.starter
+        state = play, rolling and rolling.announcement, around, lineup, app.tournament.next_step, self.remote.deeds
         if state != self._state:
             self._state = state
             playing = session or rolling
@@ -72,7 +83,12 @@ class Phones:
             return views.BUSY
         if app.session:
             return views.match(
-                app.journal, app.session, app.feed.working, app.settings.play.hints, app.tournament.next_step
+                app.journal,
+                app.lineup,
+                app.session,
+                app.feed.working,
+                app.settings.play.hints,
+                app.tournament.next_step,
             )
         if app.just_roll:
             return views.just_roll(app.just_roll)
@@ -109,12 +125,22 @@ class Phones:
                 lineup.seat(lineup.meet(request.name))
             case "unseat":
                 lineup.unseat(request.name)
+            case "use-game":
+                lineup.game = _numbered(list(offered_games()), request)
+            case "use-rules":
+                card = GAMES[lineup.game[0]]
+                rules = card.RULE_SETS.get(request.name, card.toggled(app.settings.play.house_rules, request.name))
+                card.check_rules(rules)
+                app.use_house_rules(card, rules)
+            case "starts":
+                lineup.starter = request.name
             case "start":
                 game, games = _numbered(list(offered_games()), request)
-                rules = tuple(sorted(GAMES[game].own_rules(app.settings.play.house_rules)))
-                app.start(Opened(game=game, players=lineup.seated, rules=rules, games=games))
+                own = tuple(sorted(GAMES[game].own_rules(app.settings.play.house_rules)))
+                app.start(Opened(game=game, players=lineup.seated, rules=own, games=games), lineup.starter)
             case "carry-on" if sheet := app.journal.unfinished():
                 app.take_up_stored(sheet.id)
+                app.do("resume")
             case "just-roll":
                 app.roll_freely()
 
@@ -148,9 +174,19 @@ class Phones:
             case "redo":
                 app.write(Redone())
             case "correct":
-                effect = offers.effect_of(session.sheet, _change(request))
-                app.write(_change(request))
+                effect = offers.effect_of(session.sheet, edit := _edit(session.sheet, request))
+                app.write(edit)
                 app.notices.tell(f"From a phone. {effect}")
+            case "starts":
+                app.write(Started(player=request.name))
+            case "join":
+                app.join(app.lineup.meet(request.name))
+            case "step-out" | "come-back" if session.in_event and request.name in session.match.withdrawn:
+                raise RuleError("only the referee brings back a player who has left")
+            case "step-out" | "come-back" | "withdraw":
+                app.write(Attended(player=request.name, status=STATUSES[request.do]))
+            case "give-up":
+                app.give_up()
             case "referee":
                 app.tournament.call_referee(session)
             case "attest" if request.name not in session.match.players:
@@ -164,14 +200,21 @@ class Phones:
 
     def _answer(self, session: MatchSession, request: Request) -> str:
         if request.do == "preview":
-            return offers.effect_of(session.sheet, _change(request))
+            return offers.effect_of(session.sheet, _edit(session.sheet, request))
         waiting = session.match.waiting
         assert waiting
         return coach_of(session.match.setup.game).advise(waiting.card, tie_break=waiting.phase != "play").text
 
 
-def _change(request: Request) -> Changed:
-    return Changed(target=request.number, dice=request.dice, box=request.box)
+def _edit(sheet: Sheet, request: Request) -> Edit:
+    if not request.fix:
+        return Changed(target=request.number, dice=request.dice, box=request.box)
+    if request.fix == COUNT_IT and any(throw.seq == request.number for throw in uncounted(sheet)):
+        return admission(sheet, request.number, request.name, request.dice)
+    offered = (fix for move in sheet.moves if move.item.seq == request.number for fix in fixes_for(sheet, move))
+    if not (fix := next((fix for fix in offered if fix.label == request.fix), None)):
+        raise RuleError("that correction is not offered there")
+    return fix.given(request.dice, request.name)
 
 
 def _numbered(things: Sequence[T], request: Request) -> T:

@@ -132,7 +132,8 @@ class FootageReplay:
         assert question
         answer = _best_guess(question, answers(session))
         words = {"count": f"counted {spell(answer.dice)}", "again": "the die is thrown again"}
-        outcome = "the turn ended earlier" if answer.kind == "stop" else words.get(answer.kind, "not counted")
+        words |= {"stop": "the turn ended earlier", "start": f"{answer.player} starts"}
+        outcome = words.get(answer.kind, "not counted")
         sentence = question.text if question.text.endswith((".", "?", "!")) else f"{question.text}."
         self._say(f"{sentence} With nobody to ask, the best guess is taken: {outcome}.")
         session.do(answer.command)
@@ -143,6 +144,8 @@ class FootageReplay:
 
 def _best_guess(question: OpenQuestion, offered: list[Answer]) -> Answer:
     """The first answer that needs nobody. A throw with no roll to offer was probably none, as are dice found lying."""
-    if question.kind == "lying" or not (question.options or question.kind in ("missing", "stopped")):
+    if question.kind == "lying" or not (
+        question.options or question.kind in ("missing", "stopped", "started", "number")
+    ):
         return Answer("", "dismiss")
     return next((each for each in offered if each.kind not in ("enter", "referee")), Answer("", "dismiss"))

@@ -1,6 +1,6 @@
 """Whole two-player games on random tables with real physics and every disturbance, through the station as it ships.
 
-python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--only GAME]
+python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--only GAME ...]
 
 Each table makes its rig from four throws, and plays through the real loop with learning on. The players are often late
 with a box, a press or an answer, and now and then pause or undo. They answer questions truthfully and accept an offer
@@ -29,11 +29,12 @@ from support.app import SILENT, running_app
 from calibration import RigError
 from hardware.physics import Habits, PhysicsCamera
 from hardware.render.arrays import pick
-from station.games import Fill, Match, Roll, Setup
+from station.games import GAMES, Fill, Match, Roll, Setup
 from station.journal import Filled, Redone, Rolled, Stopped, Undone
 from station.play import offers
 from station.play.attempts import possible_starts, rolls_of_turn
 from station.play.observations import ObservedThrow, OpenQuestion
+from station.play.simulated_player import left_lying
 from station.ui.launch import CameraSource
 from vision.survey import NoTrayError, survey
 from vision.training.tables import random_table
@@ -61,6 +62,7 @@ class Act:
     what: str
     truth: object = None
     hard: bool = False  # the pictures cannot be expected to settle it
+    dice: tuple = ()  # what the throw should count as
     heard: float | None = None  # when the station first had something to say of the throw
 
     def __str__(self):
@@ -83,8 +85,8 @@ def rig_from_throws(camera, die):
 
 class Evening:
     def __init__(self, game, seed, tally):
-        self.rng = rng = np.random.default_rng([FIRST_UNFITTED_SEED + seed, game == "yardzee"])
-        self.die = "d6" if game == "yardzee" else "d12"
+        self.rng = rng = np.random.default_rng([FIRST_UNFITTED_SEED + seed, list(GAMES).index(game)])
+        self.die = f"d{GAMES[game].FACES}"
         (scene, style), habits = random_table(rng, self.die, unseen=True), Habits.random(rng)
         self.camera = PhysicsCamera(scene, FIRST_UNFITTED_SEED + seed, habits)
         self.player, self.tally, self.name = self.camera.player, tally, f"{game} seed {seed}, {habits.fps} fps"
@@ -127,7 +129,10 @@ class Evening:
             self.disturb(player.fidget, 1, "fidgeting in a pause")
             self.user.app.do("resume")
             self.disturb(lambda: player.wait(1), 1, "the end of a pause")
-        if waiting.can_roll and (not waiting.choices or rng.random() < 0.85):
+        rolls_on = (
+            rng.random() < 0.85 and not (waiting.card.at_stake and waiting.card.would_stop) if waiting.choices else True
+        )
+        if waiting.can_roll and rolls_on:
             self.truth = self.truth.after(Roll(waiting.player, self.roll(waiting)))
         else:
             self.truth = self.truth.after(Fill(waiting.player, max(waiting.choices, key=waiting.choices.get)))
@@ -148,29 +153,34 @@ class Evening:
             self.answer_questions()
 
     def roll(self, waiting):
-        rng, player, held = self.rng, self.player, waiting.card.standing
+        rng, player, held = self.rng, self.player, waiting.card.on_table
+        count = waiting.card.DICE if waiting.card.SETS_ASIDE else waiting.dice  # on the table
         if not held:
             self.disturb(lambda: player.collect(pause_s=0.3), 0.08, "collecting the dice")
-            faces = rng.integers(1, 7, waiting.dice).tolist()
+            faces = rng.integers(1, 7, count).tolist()
             self.disturb(lambda: player.place(self.die, faces), 0.03, "setting dice down", hard=True)
-        keep = [int(value) for value in rng.permutation(held)[: rng.integers(5)]] if held else []
+        if waiting.card.SETS_ASIDE:
+            keep = self.aside = list(left_lying(waiting.card, pick(rng, [waiting.dice, *waiting.card.ways_on])))
+        else:
+            keep, self.aside = [int(value) for value in rng.permutation(held)[: rng.integers(5)]] if held else [], []
         foul = pick(rng, FOULS)
         how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
         how |= {"at_once": rng.random() < 0.2, "by_hand": rng.random() < 0.35}
         player.pause_s = pick(rng, [0.2, 0.4, 0.6, 0.8])
         what = f"keep {keep} of {held}, {foul=}, {how}"
-        truth = self.throw(lambda: player.roll(self.die, waiting.dice, keep, None, foul, **how), what, waiting)
+        truth = self.throw(lambda: player.roll(self.die, count, keep, None, foul, **how), what, count)
         self.acts[-1].hard |= how["twist"] in ("snatch", "extra")
         while truth.foul:
             self.answer_questions()
-            truth = self.throw(player.roll_again, f"again after {what}", waiting)
-        return truth.values
+            truth = self.throw(player.roll_again, f"again after {what}", count)
+        return self.acts[-1].dice
 
-    def throw(self, make, what, waiting):
+    def throw(self, make, what, count):
         player, began = self.player, self.player.t
         truth = make()
-        hard = truth.foul == "dropped" or bool(player.knocked) or len(player.showing) < waiting.dice
-        self.acts.append(Act(began, what, truth, hard))
+        hard = truth.foul == "dropped" or bool(player.knocked) or len(player.showing) < count
+        dice = tuple(sorted((Counter(truth.values) - Counter(self.aside)).elements()))
+        self.acts.append(Act(began, what, truth, hard, dice))
         self.tally["throws"] += 1
         self.watch()
         self.look_at_the_screen()
@@ -180,7 +190,7 @@ class Evening:
         """Wait for word of the last throw, and take it if it is only offered."""
         act, session = self.acts[-1], self.session
         while act.truth and not (self.late or act.heard):
-            if offers.may_count_offer(session) and tuple(sorted(session.offer)) == act.truth.values:
+            if offers.may_count_offer(session) and tuple(sorted(session.offer)) == act.dice:
                 self.note("offer accepted", act)
                 self.user.app.write(Rolled(dice=session.offer))
                 act.heard = self.player.t
@@ -272,7 +282,7 @@ class Evening:
                 offered = [answer for answer in offered if answer.roll == start]
                 wanted = "stop"
             elif act.truth and act.heard is not None and abs(act.heard - question.seen.t) < 0.01:
-                wanted, dice = ("again", ()) if act.truth.foul else ("count", act.truth.values)
+                wanted, dice = ("again", ()) if act.truth.foul else ("count", act.dice)
             fair = question.kind in ("unsure", "stopped") or act.hard
             self.note(f"question: {question.kind}" if fair else "needless question", None if fair else act)
             self.user.app.answer(_choose(offered, wanted, dice))
@@ -318,11 +328,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="?", type=int, default=50)
     parser.add_argument("first", nargs="?", type=int, default=0)
-    parser.add_argument("--only", choices=["twelvz-up", "yardzee"])
+    parser.add_argument("--only", nargs="+", choices=GAMES, default=["twelvz-up", "yardzee"])
     options = parser.parse_args()
     cv2.setNumThreads(1)
     logging.disable(logging.WARNING)
-    tallies = {game: Counter() for game in ([options.only] if options.only else ["twelvz-up", "yardzee"])}
+    tallies = {game: Counter() for game in options.only}
     for seed in range(options.first, options.first + options.games):
         for game, tally in tallies.items():
             try:

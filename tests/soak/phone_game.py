@@ -1,10 +1,11 @@
-"""A whole game of YARDzee, scored from two phones in real Chromium with no button pressed.
+"""A whole game of YARDzee or another with choices, scored from two phones in real Chromium with no button pressed.
 
-PYTHONPATH=tests python tests/soak/phone_game.py
+PYTHONPATH=tests python tests/soak/phone_game.py [GAME]
 """
 
 import os
 import random
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,7 +13,8 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 from support.phones import in_chromium, scan, sharing_app, tap
 
-from station.games import BOX_NAMES, Fill, Match, Roll, Setup
+from station.games import GAMES, Fill, Match, Roll, Setup
+from station.games.wording import rolls_in_words
 
 NAMES = ("<b>Zoë</b>", "李明")
 
@@ -23,9 +25,9 @@ def enter(page, dice):
     tap(page, f"Count {' '.join(map(str, dice))}")
 
 
-def play_a_game(user):
-    url, chance = scan(user), random.Random(2)
-    pressed, truth = user.pressed, Match.start(Setup("yardzee", NAMES))
+def play_a_game(user, game):
+    url, chance, card = scan(user), random.Random(2), GAMES[game]
+    pressed, truth = user.pressed, Match.start(Setup(game, NAMES))
 
     def play(new_page):
         nonlocal truth
@@ -35,31 +37,34 @@ def play_a_game(user):
             tap(page, "Add")
             for other in pages.values():
                 other.get_by_label(f"Unseat {name}").wait_for()
-        tap(page, "YARDzee")
-        tap(page, "Start YARDzee")
+        tap(page, card.TITLE)
+        tap(page, f"Start {card.TITLE}")
         while due := truth.waiting:
             page = pages[due.player]
             page.locator("header", has_text=due.player).wait_for()
-            if not due.choices:
+            if not due.card.would_stop:
+                if due.choices:
+                    tap(page, "Roll again")
                 move = Roll(due.player, tuple(chance.randint(1, 6) for _ in range(due.dice)))
                 enter(page, move.dice)
-            elif due.round == 1 and due.can_roll:
+            elif due.round == 1 and due.can_roll and card.KEEPERS:
                 move = Roll(due.player, (6, *sorted(due.card.standing)[1:]))
                 tap(page, "Roll again")
                 page.get_by_label("Die 1:").tap()
                 tap(page, "Enter 6")
                 page.locator("button.main", has_text="Count").tap()
-                page.get_by_text(f"Roll {due.roll} counted", exact=True).wait_for()
             else:
                 move = Fill(due.player, due.card.likeliest_choice)
                 if len(due.choices) > 1:
-                    tap(page, f"{BOX_NAMES[move.box]} {due.choices[move.box]}")
+                    tap(page, f"{card.CHOICES[move.box]} {due.choices[move.box]}")
                 page.locator(".pinned").tap()
             truth = truth.after(move)
+            if (now := truth.waiting) and now.card.rolls and now.phase == "play":
+                page.get_by_label(rolls_in_words(now)).wait_for()
         for page in pages.values():
             page.locator("header", has_text=f"{truth.winner} wins").wait_for()
         tap(page, "Sheet")
-        assert page.locator("tr", has_text="Grand Total").locator("td").all_inner_texts() == [
+        assert page.locator("tr.sum").last.locator("td").all_inner_texts() == [
             str(card.total) for card in truth.game.cards
         ]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -70,4 +75,4 @@ def play_a_game(user):
 
 
 with tempfile.TemporaryDirectory() as home, sharing_app(folder=Path(home), camera=False) as user:
-    play_a_game(user)
+    play_a_game(user, sys.argv[1] if sys.argv[1:] else "yardzee")

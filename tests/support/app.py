@@ -96,7 +96,7 @@ class User:
     def choose(self, *labels):
         """Walk each list the shorter way to the item that starts so, and confirm it."""
         for label in labels:
-            shown = [item.label for item in self.top.items()]
+            shown = [item.words for item in self.top.items()]
             wanted = next((index for index, each in enumerate(shown) if each.startswith(label)), None)
             assert wanted is not None, f"{label!r} is not among {shown}"
             down = (wanted - self.top.index) % len(shown)

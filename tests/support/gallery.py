@@ -5,7 +5,8 @@ import random
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP
 from support.event import eventually
 
-from station.games import Roll
+from station.games import Roll, YardzeeCard
+from station.insights.coach import best_box
 from station.journal import Attended, Filled, Rolled
 from station.play.observations import BoxInView, Remark
 
@@ -24,7 +25,7 @@ LONG_NAMES = (
 def play_until(user, chance, done):
     """Random moves, written without drawing each."""
     while not done() and (waiting := user.match.waiting):
-        if waiting.choices and (not waiting.can_roll or chance.random() < 0.4):
+        if waiting.choices and (not waiting.can_roll or chance.random() < 0.4 + 0.5 * waiting.card.SETS_ASIDE):
             user.app.write(Filled(box=max(waiting.choices, key=waiting.choices.get)))
         else:
             dice = tuple(chance.randint(1, user.match.setup.card.FACES) for _ in range(waiting.dice))
@@ -88,8 +89,11 @@ def _just_roll(user):
     user.choose("Just roll")
     yield "just-roll-start"
     user.press(UP, UP, UP)
-    for dice in ((1, 2, 3, 4, 5), (6, 6, 6, 5, 6), (3, 1, 4, 1, 5)):
-        user.throw(*dice)
+    chance = random.Random(4)
+    for _ in range(24):
+        user.throw(*(chance.randint(1, 6) for _ in range(5)))
+    user.throw(3, 1, 4, 1, 5)
+    user.throw(4, 5, 6, 2, 2, kept=(0, 1))
     yield "just-roll"
     user.throw(2, 2, 3, 4, 6, status="unsure")
     yield "just-roll-doubt"
@@ -102,6 +106,10 @@ def _just_roll(user):
 def _twelvz_up(user, chance, names):
     user.roll(*range(2, len(names) + 1))
     yield "roll-off"
+    if len(names) > 1:
+        user.press(DOWN)
+        yield "who-starts"
+        user.press(UNDO)
     play_until(user, chance, lambda: user.match.waiting.round == 4 and user.match.waiting.phase == "play")
     user.roll(12, 12)
     user.step(after=0.3)
@@ -163,7 +171,7 @@ def _twelvz_up(user, chance, names):
     yield "attendance"
     user.press(MENU)
     yield "who-leaves"
-    user.press(UNDO, UNDO, MENU)
+    user.press(UNDO, UNDO)
     user.choose("Pause")
     yield "paused"
     user.press(CONFIRM)
@@ -200,9 +208,10 @@ def _catching_up(user):
     user.press(MENU)
     user.choose("Stopped earlier")
     yield "stopped-earlier"
-    user.press(UNDO)
+    user.press(UNDO, UNDO)
     user.throw(1, 2, 3, 4, 5, kept=(0, 1, 2, 3))
     yield "one-roll-too-many"
+    user.step(after=1)
     user.press(UNDO, MENU)
     user.choose("Put something right", "All throws")
     yield "uncounted-throw"
@@ -243,11 +252,11 @@ def _yardzee(user, chance):
         yield from _catching_up(user)
     user.app.write(Filled(box=user.top.selected))
     user.step()
-    user.press(CONFIRM, MENU, MENU, UP, CONFIRM)
+    user.press(CONFIRM, MENU, CONFIRM, UP, CONFIRM)
     yield "which-die"
     user.press(UP)
     yield "which-face"
-    user.press(UP, CONFIRM, UNDO)
+    user.press(UP, CONFIRM, UNDO, UNDO)
     if len(user.match.seating) > 2:
         user.app.write(Attended(player=user.match.game.order[1], status="withdrawn"))
     user.step(after=6)
@@ -280,13 +289,18 @@ def walk_any_game(user, title, names):
     user.app.feed.trouble = ""
     user.throw(*[3] * count, status="cocked")
     yield "roll-again"
-    user.throw(*[5] * count, status="unsure")
+    user.throw(*[5, 1, 5, 2, 3, 3][:count], status="unsure")
     yield "doubt"
     user.press(CONFIRM)
     yield "turn"
-    user.ask("snatched", *[4] * count)
+    user.ask("snatched", *[5, 4, 4, 6, 2][: user.match.waiting.dice])
     yield "question"
-    user.press(CONFIRM, MENU)
+    user.press(CONFIRM)
+    yield "second-roll"
+    user.type("5")
+    yield "quick-fix"
+    user.app.stack.clear()
+    user.press(MENU)
     yield "game-menu"
     user.choose("Put something right", "All throws")
     yield "throws"
@@ -424,7 +438,9 @@ def play_by_buttons(game):
         return [CONFIRM, MENU, *(button for roll in rolls for button in die(roll))], {"Red": 8 * 37, "Blue": 8 * 5}
     # Red has five twos every turn, Blue five ones. Eight boxes score nothing, and take a second press.
     buttons = [DOWN, DOWN, CONFIRM, MENU, *die(2), *die(1)]
-    for turn in range(13):
-        for value in (2, 1):
-            buttons += [*die(value), *[CONFIRM] * 4, *[CONFIRM] * (1 if turn < 5 else 2)]
+    cards = {value: YardzeeCard("") for value in (2, 1)}
+    for value in (2, 1) * 13:
+        card = cards[value].roll((value,) * 5)
+        cards[value] = card.fill(box := best_box(card))
+        buttons += [*die(value), *[CONFIRM] * 4, *[CONFIRM] * (1 if card.choices[box] else 2)]
     return buttons, {"Red": 50 + 4 * 10 + 1200, "Blue": 50 + 4 * 5 + 1200}

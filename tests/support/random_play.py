@@ -14,14 +14,15 @@ from hardware.buttons import Button, Press
 from station.errors import is_expected
 from station.games import GAMES
 from station.journal import Link, Sheet
-from station.play.observations import BoxInView, ExpectedRoll, OpenQuestion, Remark
+from station.play.observations import BoxInView, OpenQuestion, Remark
 from station.remote.remote import Deed, Request
 from station.ui.screens.home import Home
 from station.ui.screens.result import ResultScreen
 from station.ui.toolkit.inputs import Tap, Typed
 from station.ui.toolkit.menu import Dialog
 
-QUESTIONS = ("missing", "snatched", "extra", "keepers", "handled", "rethrown", "lying", "paused", "unseen")
+QUESTIONS = ("missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying", "paused", "unseen")
+FIXES = ("Count it", "Delete it", "Roll it again", "Insert one before it", "Wrong player rolled", "The turn went on")
 
 
 def random_play(user, actions, seed):
@@ -81,6 +82,7 @@ def _refusals_only(complain):
         "stopped",
         "each other",
         "seats",
+        "letter that can be seen",
     )
 
     def checked(message):
@@ -120,16 +122,21 @@ def _phones(user, chance):
     table, deeds = remote.shown.table, remote.deeds
     json.dumps(table)
     for _ in range(chance.choice((1, 1, 2, 3))):
-        offered = [deed for deed in table["can"] if deed not in ("home", "just-roll") or chance.random() < 0.2]
+        offered = [
+            deed
+            for deed in table["can"]
+            if deed not in ("home", "just-roll", "give-up", "withdraw") or chance.random() < 0.2
+        ]
         deed = chance.choice(offered if offered and chance.random() < 0.9 else get_args(Deed))
-        count = table.get("count", 1) if chance.random() < 0.9 else chance.randint(0, 6)
+        count = chance.choice(table.get("counts") or [1]) if chance.random() < 0.9 else chance.randint(0, 6)
         entries = remote.shown.sheet.seq if remote.shown.sheet and deed in ("correct", "preview") else 6
         request = Request(
             version=table["version"] - (chance.random() < 0.05),
             do=deed,
             dice=[chance.randint(1, table.get("faces", 6) + (chance.random() < 0.01)) for _ in range(count)],
             box=chance.choice([each["box"] for each in table.get("choices", ())] or ["chance", ""]),
-            name=chance.choice((*LONG_NAMES, "Red", "李明", " ")),
+            name=chance.choice((*LONG_NAMES, "Red", "李明", " ", "forced-jokers", "As printed")),
+            fix=chance.choice(("", "", *FIXES)),
             number=chance.randint(0, entries),
         )
         code = remote.code if chance.random() < 0.97 else "an old one"
@@ -163,6 +170,7 @@ def _find_the_way_on(user):
     for _ in range(90):
         if app.stack.covered:
             user.press(UNDO)
+    user.step(after=1)
     assert not app.stack.covered, f"no way back from {user.top}"
     if app.just_roll:
         user.press(*[UNDO] * bool(app.just_roll.question), MENU, CONFIRM)
@@ -177,9 +185,9 @@ def _find_the_way_on(user):
             app.do("dismiss")
             user.step()
         elif not (main or app.session.question) or main in ("Pause", "Overrule", "Count it anyway", "Count it"):
-            user.throw(*[2] * ExpectedRoll.by(user.match).count)
+            user.throw(*[2] * user.match.waiting.dice)
         elif not main or "Don't count" in user.labels.values():
-            user.press(UNDO)
+            user.press(UNDO, after=1.1)
         else:
             user.press(DOWN if main == "Hint" else CONFIRM)
     raise AssertionError(f"play does not go on from {user.top}: {user.labels}, {user.session.announcement}")

@@ -102,7 +102,7 @@ with (
     save("roll-again")
     watch(user, lambda: hands.roll_again(values=[4]))
     save("yardzee")
-    user.press(MENU, MENU, CONFIRM)
+    user.press(MENU, CONFIRM, CONFIRM)
     save("correct")
     user.press(UNDO, UNDO)
     url = scan(user)

@@ -19,7 +19,8 @@ from support.phones import scan, sharing_app
 def every_screen(user, names):
     yield from walk(user, names)
     user.press(UNDO)
-    yield from (f"pig-{screen}" for screen in walk_any_game(user, "Pig", names))
+    for title in ("Pig", "Yatzy", "Farkle"):
+        yield from (f"{title.lower()}-{screen}" for screen in walk_any_game(user, title, names))
     scan(user)
     yield "invitation"
     user.press(UNDO)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from station.games import BOX_NAMES, Dice, YardzeeCard
-from station.games.yardzee import TOP_TARGET
+from station.games.boxes import TOP_TARGET
 from station.insights.coach.hands import ROW, Worths, keeps
 from station.insights.coach.position import Position, box_worths, keep_worths
 from station.insights.coach.table import STEP, look_up
@@ -39,6 +39,16 @@ def advise(card: YardzeeCard, tie_break: bool = False) -> Advice:
     if isinstance(choice, str):
         return Advice("fill", worths[choice], in_words(choice, card), box=choice)
     return Advice("keep", worths[choice], in_words(choice, card), keep=choice)
+
+
+def best_box(card: YardzeeCard, tie_break: bool = False) -> str:
+    """If the turn were to end with the dice as they lie.
+
+    >>> best_box(YardzeeCard("Red").roll((1, 1, 2, 2, 6)))
+    'ones'
+    """
+    worths = options(card, tie_break)
+    return max(card.choices, key=worths.__getitem__)
 
 
 def expected_total(card: YardzeeCard, tie_break: bool = False) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from station.games import BOXES, UPPER, YardzeeCard
-from station.games.yardzee import EXTRA_YARDZEE, HUNDRED_ONCE, TOP_BONUS, TOP_TARGET, YARDZEE, box_choices, box_score
+from station.games.boxes import TOP_TARGET
+from station.games.yardzee import EXTRA_YARDZEE, HUNDRED_ONCE, TOP_BONUS, YARDZEE, box_choices, box_score
 from station.insights.coach.hands import FACES, HANDS, ROW, Worths, before_rolling, keeping_the_best
 
 Needs = NDArray[np.intp]

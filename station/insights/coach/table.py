@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardware.disk import replacing
-from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, HUNDRED_ONCE, TOP_TARGET
+from station.games.boxes import TOP_TARGET
+from station.games.yardzee import FORCED_JOKERS, FREE_JOKERS, HUNDRED_ONCE
 from station.insights.coach.hands import Worths
 from station.insights.coach.position import ALL_UPPER, FULL, YARDZEE_BOX, box_worths, keep_worths, open_needs
 

@@ -17,6 +17,11 @@ export function button(label, click, kind = "", attributes = {}) {
   return el(`button.${kind}`, { type: "button", on: { click }, ...attributes }, label);
 }
 
+export const choice = (label, chosen, click) => button(label, click, "", { "aria-pressed": String(chosen) });
+export const card = (heading, ...content) => el("section.card", {}, heading && el("h2", {}, heading), content);
+export const row = (...content) => el("div.row", {}, content);
+export const rules = (pages) => Object.entries(pages).map(([heading, text]) => [el("h3", {}, heading), el("p", {}, text)]);
+
 export function die(faces, value) {
   const pips = Array.from({ length: 9 }, (_, at) => el(PIPS[value]?.includes(at) ? "i.pip" : "i", {}));
   const attributes = { role: "img", "aria-label": value || "no die yet" };
@@ -27,9 +32,25 @@ export function badge({ colour, symbol }) {
   return el(`span.badge.${colour.toLowerCase()}`, { "aria-hidden": true }, SYMBOLS[symbol] + AS_TEXT);
 }
 
-export function throwAndTotal({ die: kind, dice, total }) {
-  const faces = Number(kind.slice(1));
-  return el("section.card.throw", {}, el("div.dice", {}, dice.map((value) => die(faces, value))), el("b", {}, total));
+// Those aside go on a tray. `onTap` may give a die something to do.
+export function tableDice(faces, { thrown, aside, aside_label = "KEPT", scoring = [], earlier }, onTap = () => null) {
+  const left = [...scoring];
+  const slot = (isAside) => (value) => {
+    const scores = !isAside && left.includes(value) && left.splice(left.indexOf(value), 1);
+    const [kind, click] = [scores ? "slot.scoring" : "slot", value && onTap(value, isAside)];
+    return click ? button(die(faces, value), click, kind, { "aria-label": `Fix the ${value}` }) : el(`span.${kind}`, {}, die(faces, value));
+  };
+  const dice = (values, isAside) => el("div.dice", {}, [...values].sort((a, b) => a - b).map(slot(isAside)));
+  return [
+    aside.length > 0 && el("section.tray", {}, dice(aside, true), el("b", {}, aside_label)),
+    earlier ? el("section.earlier", {}, el("small", {}, "Last roll: ", el("bdi", {}, earlier)), dice(thrown, false)) : dice(thrown, false),
+  ];
+}
+
+export function throwAndTotal({ die: kind, dice, kept, total }) {
+  const thrown = [...dice];
+  for (const value of kept) thrown.splice(thrown.indexOf(value), 1);
+  return el("section.card.throw", {}, tableDice(Number(kind.slice(1)), { thrown, aside: kept }), el("b", {}, total));
 }
 
 // Each die of a picture, enlarged. `load` gives the picture by its name.
@@ -71,11 +92,12 @@ export function dicePad(faces, entry, redraw) {
       "aria-label": `Die ${index + 1}: ${value || "to be entered"}`,
     }),
   );
-  const keys = Array.from({ length: faces }, (_, index) =>
-    button(die(faces, index + 1), () => take(index + 1), `slot.${dice.length === 1 && dice[0] === index + 1 ? "chosen" : ""}`, {
-      "aria-label": `Enter ${index + 1}`,
-      disabled: at < 0 && dice.length > 1,
-    }),
-  );
-  return [dice.length > 1 && el("div.dice", {}, slots), el("div.keys", {}, keys)];
+  const state = (face) => ({ disabled: at < 0 && dice.length > 1, "aria-pressed": dice.length === 1 && String(dice[0] === face) });
+  return [dice.length > 1 && el("div.dice", {}, slots), faceKeys(faces, take, state)];
+}
+
+// A key for each face. `state` gives a key's further attributes.
+export function faceKeys(faces, take, state) {
+  const key = (face) => button(die(faces, face), () => take(face), "slot", { "aria-label": `Enter ${face}`, ...state(face) });
+  return el("div.keys", {}, Array.from({ length: faces }, (_, index) => key(index + 1)));
 }

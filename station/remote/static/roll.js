@@ -8,5 +8,5 @@ async function show() {
 }
 
 const stream = new EventSource("/api/stream");
-for (const kind of ["hello", "roll", "undo"]) stream.addEventListener(kind, show);
+for (const kind of ["hello", "roll", "undo", "over"]) stream.addEventListener(kind, show);
 stream.onopen = stream.onerror = ({ type }) => (document.getElementById("offline").hidden = type === "open");

@@ -46,9 +46,10 @@ class TwelvzUpViews(GameViews):
 
     def under_last_roll(self, canvas: Canvas, rect: Rect, card: Card) -> Rect:
         assert isinstance(card, TwelvzUpCard)
-        below, rest = rect.cut_bottom(min(100, rect.h * 0.45), 6)
-        canvas.panel(below, theme.PAPER, 5, theme.RULE, 1)
-        _round_box(canvas, below, card.cells[len(card.written) - 1])
+        box, rest = rect.cut_right(104, 10) if rect.w > 200 else rect.cut_bottom(min(100, rect.h * 0.45), 6)
+        box = box.middle(box.w, min(box.h, 116))
+        canvas.panel(box, theme.PAPER, 5, theme.RULE, 1)
+        _round_box(canvas, box, card.cells[len(card.written) - 1])
         return rest
 
 

@@ -11,8 +11,7 @@ from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 
 PANEL_LINES = 10  # of the sheet, which has one panel or two
-CHOICE_ROWS = 6  # in a column
-DICE_IN_A_ROW = (4, 6, 8, 10)  # they shrink as a turn goes on
+CHOICE_ROWS = 4  # in a column
 
 
 class Cell(NamedTuple):
@@ -52,16 +51,24 @@ class GameViews:
     def turn(self, canvas: Canvas, area: Rect, card: Card, selected: str, tapped: Callable[[str], object]) -> None:
         """In a game with choices: where the player stands, the turn's rolls so far, and the open choices."""
         canvas.panel(area, theme.PAPER)
-        line, area = area.inset(10, 8).cut_top(36, 4)
-        canvas.text(card.summary, line.inset(4, 0), 24, theme.INK, bold=True)
+        area = area.inset(10, 8)
+        if card.at_stake is not None:
+            stake, area = area.cut_left(220, theme.GAP)
+            label, figure = stake.cut_top(26)
+            canvas.text("This turn", label, 21, theme.PENCIL, True, "centre")
+            canvas.text(str(card.at_stake), figure, 96, theme.INK, True, "centre")
         columns = -(-len(card.CHOICES) // CHOICE_ROWS)
         rows = -(-len(card.CHOICES) // columns)
-        listed, area = area.cut_bottom(min(area.h, rows * 56), 6)
+        line, area = area.cut_top(30, 2)
+        canvas.text(card.summary, line.inset(4, 0), 22, theme.INK, bold=True)
+        listed, area = area.cut_bottom(min(area.h, rows * 46), 4)
         cells = [cell for column in listed.columns(columns, 6) for cell in column.rows(rows, 2)]
         for key, cell in zip(card.CHOICES, cells, strict=False):
             if key in card.choices:
                 choice_row(canvas, cell, card, key, selected, tapped)
-        if not card.KEEPERS:  # if dice are kept, only the latest roll matters
+        if card.SETS_ASIDE and card.rolls:
+            _ways_on(canvas, area, card)
+        elif not card.KEEPERS and area.h > 20:  # if dice are kept, only the latest roll matters
             _rolls_so_far(canvas, area, card)
 
     def under_last_roll(self, canvas: Canvas, rect: Rect, card: Card) -> Rect:
@@ -71,7 +78,7 @@ class GameViews:
 
 def choice_cells(row: Rect) -> tuple[Rect, Rect, Rect]:
     """The places for a mark, a label and points."""
-    points, label = row.inset(8, 0).cut_right(46, 2)
+    points, label = row.inset(8, 0).cut_right(46 if row.w < 300 else 90, 2)
     mark, label = label.cut_left(12, 5)
     return mark, label, points
 
@@ -89,14 +96,21 @@ def choice_row(canvas: Canvas, row: Rect, card: Card, key: str, selected: str, t
         canvas.touch(row, partial(tapped, key))
 
 
+def _ways_on(canvas: Canvas, area: Rect, card: Card) -> None:
+    """The best few choices of dice to set aside."""
+    for cell, (count, aside) in zip(
+        area.middle(area.w, min(area.h, 56)).columns(3, 8), card.ways_on.items(), strict=False
+    ):
+        words, row = cell.cut_bottom(cell.h * 0.38)
+        widgets.dice(canvas, row, card.FACES, aside, 2, theme.SHADE)
+        canvas.text(f"aside, then throw {count}", words, 16, theme.PENCIL, align="centre")
+
+
 def _rolls_so_far(canvas: Canvas, area: Rect, card: Card) -> None:
     """As many of the turn's latest dice as fit."""
     values = [value for dice in card.rolls for value in dice]
-    for across in DICE_IN_A_ROW:
-        size = area.w / across
-        cells = [cell for row in area.rows(int(area.h // size), most=size) for cell in row.columns(across)]
-        if len(cells) >= len(values):
-            break
+    size = min(area.h, 48)
+    cells = area.columns(int(area.w // size), most=size)
     for cell, value in zip(cells, values[max(0, len(values) - len(cells)) :], strict=False):
         widgets.die(canvas, cell.inset(size * 0.06), card.FACES, value, theme.SHADE)
 

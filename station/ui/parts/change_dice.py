@@ -34,13 +34,16 @@ class ChangeDice(Screen):
     def start_from(self, dice: Dice) -> None:
         self.dice = dice
         self.at: int | None = None  # the die that is wrong
-        self.chooser: Chooser[int] = Chooser(shared_out(range(len(dice))), self._take_die, self._name_dice)
+        self.face = 0  # what it really showed, if that was typed first
+        self.chooser: Chooser[int] = Chooser(shared_out(range(len(dice))), self.take_die, self._name_dice)
         if len(dice) == 1:
-            self._take_die(0)
+            self.take_die(0)
 
     @property
     def asks(self) -> str:
-        return "Which die is wrong?" if self.at is None else f"What was the {self.dice[self.at]} really?"
+        if self.at is not None:
+            return f"What was the {self.dice[self.at]} really?"
+        return f"Which die was really a {self.face}?" if self.face else "Which die is wrong?"
 
     def keys(self) -> Keys:
         chosen = self.at is not None and len(self.dice) > 1
@@ -51,9 +54,15 @@ class ChangeDice(Screen):
         return Speech(sentences(self.title, self.asks), in_words(self.keys(), *CHOOSERS))
 
     def typed(self, character: str) -> None:
-        """A number key does as its face's button does, where one key is enough to name a face."""
-        if self.at is not None and character in map(str, range(1 + (self.faces > 9), min(self.faces, 9) + 1)):
+        """A number key names a die or a face, where one key is enough for that."""
+        if character not in map(str, range(1 + (self.faces > 9), min(self.faces, 9) + 1)):
+            return
+        if self.at is not None:
             self._take_face(int(character))
+        elif int(character) in self.dice:
+            self.take_die(self.dice.index(int(character)))
+        else:
+            self.face = int(character)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         offers, area = area.cut_bottom(112, 4)
@@ -69,9 +78,11 @@ class ChangeDice(Screen):
     def _name_dice(self, places: list[int]) -> str:
         return f"The {' or '.join(str(self.dice[at]) for at in places)}"
 
-    def _take_die(self, at: int) -> None:
+    def take_die(self, at: int) -> None:
         others = [face for face in range(1, self.faces + 1) if face != self.dice[at]]
         self.at, self.chooser = at, Chooser(shared_out(others), self._take_face, name_faces)
+        if self.face:
+            self._take_face(self.face)
 
     def _take_face(self, face: int) -> None:
         dice = tuple(face if at == self.at else value for at, value in enumerate(self.dice))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from station.play.just_roll import Bar
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
@@ -23,6 +24,31 @@ def face_counts(canvas: Canvas, rect: Rect, counts: Sequence[int]) -> None:
         canvas.text(str(count), figure, 14, theme.MUTED, align="centre")
         canvas.text(str(face), label, 19, bold=True, align="centre")
     canvas.fill(plot._replace(y=plot.bottom - plot.h * even / most - 1, h=2), theme.GOLD)
+
+
+def totals(canvas: Canvas, rect: Rect, bars: Sequence[Bar], latest: int | None) -> None:
+    """How often each total has come, against the line that fair dice would keep to."""
+    canvas.panel(rect, theme.PANEL)
+    key, rect = rect.inset(12, 6).cut_left(96, 8)
+    throws = sum(bar.thrown for bar in bars)
+    heading, mine, fair = key.middle(key.w, min(key.h, 72)).rows(3)
+    canvas.text(f"{throws} throw{'' if throws == 1 else 's'}", heading, 17, bold=True)
+    for row, colour, name, height in ((mine, theme.ASK, "totals", 12), (fair, theme.GOLD, "fair dice", 2)):
+        mark, words = row.cut_left(16, 6)
+        canvas.fill(mark.middle(mark.w, height), colour)
+        canvas.text(name, words, 15, theme.MUTED)
+    labels, plot = rect.cut_bottom(18, 2)
+    most = max(1, *(max(bar.thrown, bar.fair) for bar in bars))
+    columns = plot.columns(len(bars), 3)
+    for bar, column, label in zip(bars, columns, labels.columns(len(bars), 3), strict=True):
+        if bar.thrown:
+            colour = theme.TEXT if bar.total == latest else theme.ASK
+            canvas.panel(column.cut_bottom(max(2, column.h * bar.thrown / most))[0], colour, 3)
+        canvas.text(str(bar.total), label.inset(-1.5, 0), 15 if len(bars) < 24 else 13, theme.MUTED, align="centre")
+    line = [
+        (column.centre[0], plot.bottom - plot.h * bar.fair / most) for bar, column in zip(bars, columns, strict=True)
+    ]
+    canvas.trace(line, theme.GOLD, 2)
 
 
 def chance_lines(

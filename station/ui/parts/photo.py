@@ -28,7 +28,8 @@ def photo(
     """`blank` is shown in place of a missing picture."""
     canvas.panel(rect, theme.NIGHT)
     if image is None:
-        canvas.icon("camera", rect.middle(44)._replace(y=rect.centre[1] - 50), theme.FAINT)
+        mark = rect.middle(44)
+        canvas.icon("camera", mark._replace(y=mark.y - 28) if blank else mark, theme.FAINT)
         canvas.paragraph(blank, rect.inset(14, 0).cut_top(rect.h / 2 + 4)[1], 17, theme.MUTED, align="centre")
         return
     placed = canvas.picture(image, rect.inset(5))

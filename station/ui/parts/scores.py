@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from station.games import Card, Match, Waiting
-from station.games.wording import describe_place, rolls_in_words
+from station.games.wording import describe_place, lamps, what_wins
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
@@ -19,14 +19,25 @@ def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat:
     canvas.circle(mark.centre, mark.w / 2, theme.NIGHT)
     canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
     place = describe_place(waiting, match.setup.games, heading=True)
-    side, name = rect.cut_right(max(canvas.measure(place, 17, True), 104), theme.GAP)
-    _, rest = name.cut_left(canvas.name(waiting.player, name, 36, theme.NIGHT).w, 9)
+    side, name = rect.cut_right(max(canvas.measure(place, 16, True), 104), theme.GAP)
+    _, rest = name.cut_left(canvas.name(waiting.player, name, 42, theme.NIGHT).w, 9)
     task = "is next" if held_up else "to roll"
     if not waiting.choices and canvas.measure(task, 22) <= rest.w:
-        canvas.text(task, rest._replace(y=rest.y + 5), 22, theme.NIGHT)
-    lines = [place] if waiting.card.ROLLS == 1 or (held_up and waiting.can_roll) else [place, rolls_in_words(waiting)]
-    for line, row in zip(lines, side.middle(side.w, 22 * len(lines)).rows(len(lines)), strict=True):
-        canvas.text(line, row, 17, theme.NIGHT, line is place, "right")
+        canvas.text(task, rest._replace(y=rest.y + 7), 22, theme.NIGHT)
+    if waiting.card.ROLLS != 1:
+        side, below = side.cut_top(19, 2)
+        _lamps(canvas, below, lamps(waiting), len(waiting.card.rolls))
+    canvas.text(place, side, 16, theme.NIGHT, True, "right")
+
+
+def _lamps(canvas: Canvas, rect: Rect, numbers: range, made: int) -> None:
+    size = min(rect.h, rect.w / len(numbers) - 3)
+    row = rect.cut_right(len(numbers) * (size + 3) - 3)[0]
+    for cell, number in zip(row.columns(len(numbers), 3), numbers, strict=True):
+        canvas.circle(cell.centre, size / 2, theme.NIGHT)
+        if number <= made:
+            canvas.circle(cell.centre, size / 2 - 2.5, theme.TEXT)
+            canvas.text(str(number), cell.middle(size * 0.8), size * 0.68, theme.NIGHT, True, "centre")
 
 
 def _heat_cards(match: Match, waiting: Waiting) -> dict[str, Card]:
@@ -41,6 +52,9 @@ def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, chances: 
     waiting, game = match.waiting, match.game
     assert waiting
     heat = _heat_cards(match, waiting)
+    if aim := what_wins(match):
+        foot, rect = rect.cut_bottom(38, 4)
+        canvas.paragraph(aim, foot, 14, theme.MUTED, align="centre")
     for row, card in zip(rect.rows(len(game.cards), 4 if len(game.cards) > 4 else 8), game.cards, strict=True):
         name, due = card.name, card.name == waiting.player
         idle = name not in heat if heat else match.status(name) != "playing"
@@ -51,6 +65,8 @@ def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, chances: 
             note = note or f"tie-breaker: {heat[name].total}"
         elif name in chances and not heat:
             note = note or f"{chances[name]} to win"
+        if aim and waiting.phase != "match-tie-break":
+            note = " · ".join(filter(None, (f"match {match.totals[name]}", note.removesuffix(" to win"))))
         tall = row.h >= 120
         figure = (_tall_label if tall else _wide_label)(canvas, row, seats[name], name, note, ink)
         if waiting.phase != "roll-off":
@@ -87,14 +103,18 @@ def score_strip(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
     waiting, cards = match.waiting, match.game.cards
     assert waiting
     heat = _heat_cards(match, waiting)
+    if aim := what_wins(match):
+        side, rect = rect.cut_right(230, 6)
+        canvas.paragraph(f"{aim}. Match totals are in brackets.", side, 13, theme.MUTED)
     for cell, card in zip(rect.columns(len(cards), 5), cards, strict=True):
         due = card.name == waiting.player
         canvas.panel(cell, theme.RAISED if due else theme.PANEL, 9, theme.TEXT if due else None)
         idle = card.name not in heat if heat else match.status(card.name) != "playing"
         ink = theme.FAINT if idle else theme.TEXT
-        mark, words = cell.inset(7, 0).cut_left(24, 6)
+        mark, words = cell.inset(7, 0).cut_left(24, 6) if cell.w > 80 else cell.inset(2, 0).cut_left(12, 2)
         widgets.badge(canvas, mark, seats[card.name])
         total = f"{card.total}+{heat[card.name].total}" if card.name in heat else str(card.total)
+        total += f" ({match.totals[card.name]})" if aim else ""
         figure, name = words.cut_right(min(words.w, canvas.measure(total, 23, True)), 6)
         canvas.text(total, figure, 23, ink, True, "right")
         if len(cards) <= 3:
@@ -105,10 +125,14 @@ def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
     """The totals of the latest game, the leader first."""
     canvas.panel(rect, theme.PAPER)
     cards = sorted(match.games_begun[-1].cards, key=lambda card: (card.name in match.withdrawn, -card.total))
+    in_match = match.setup.games > 1
     rect = rect.inset(12, 6)
     for row, card in zip(rect.middle(rect.w, min(rect.h, 52 * len(cards))).rows(len(cards)), cards, strict=True):
         gone, size = card.name in match.withdrawn, min(24, row.h * 0.64)
-        total, name = row.cut_right(size * 2.2, 4)
+        if in_match:
+            side, row = row.cut_right(74, 2)
+            canvas.text(f"match {match.totals[card.name]}", side, 14, theme.PENCIL, align="right")
+        total, name = row.cut_right(max(size * 2.2, canvas.measure(str(card.total), size, True)), 4)
         widgets.player(canvas, name, seats[card.name], card.name, size, theme.PENCIL if gone else theme.INK)
         canvas.text(
             "left" if gone else str(card.total), total, size, theme.PENCIL if gone else theme.INK, True, "right"

@@ -3,8 +3,9 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.games import MAX_PLAYERS, name_key
-from station.journal import Attended, Joined
+from station.games import MAX_PLAYERS
+from station.journal import Attended, Started
+from station.play.offers import may_choose_starter
 from station.ui.app import App
 from station.ui.parts.scores import ABSENCES
 from station.ui.screens.match_screen import MatchScreen
@@ -27,7 +28,7 @@ class Attendance(MatchScreen, Menu):
 
     def keys(self) -> Keys:
         may_leave = self.match.players and not self.session.in_event
-        leave = {Button.MENU: Bind("Leaving", lambda: self.open(_WhoLeaves(self.app, self)))}
+        leave = {Button.MENU: Bind("Leaving", lambda: self.open(_WhoLeaves(self.app)))}
         return Menu.keys(self) | (leave if may_leave else {})
 
     def items(self) -> list[MenuItem]:
@@ -41,29 +42,37 @@ class Attendance(MatchScreen, Menu):
         if may_edit and len(match.seating) < MAX_PLAYERS:
             items.append(MenuItem("Somebody joins", self._choose_newcomer, icon="plus"))
         if may_edit and match.players:
-            items.append(MenuItem("Somebody leaves", lambda: self.open(_WhoLeaves(self.app, self)), icon="cross"))
+            items.append(MenuItem("Somebody leaves", lambda: self.open(_WhoLeaves(self.app)), icon="cross"))
         return items
 
     def _choose_newcomer(self) -> None:
         def join(name: str) -> None:
-            self.app.lineup.give_looks([*self.match.seating, name])
-            self.app.write(Joined(player=name))
+            self.app.join(name)
             menu.close()
 
-        people, match = self.app.journal.people, self.session.sheet.id
-        playing = {name_key(each) for name in self.match.seating for each in (name, people.name_now(name, match))}
-        names = [name for name in self.app.lineup.candidates() if name_key(name) not in playing]
+        names = self.app.lineup.free_to_join(self.session.sheet)
         new = MenuItem("New name", lambda: self.open(new_name(self.app, join)), icon="plus")
         menu = Menu("Who joins?", [new, *(MenuItem(name, partial(join, name), icon="people") for name in names)])
         self.open(menu)
 
 
+def who_starts(app: App) -> Menu:
+    """In place of the roll-off."""
+    assert app.session
+    session, menu = app.session, Menu("Who starts?")
+    seats = app.seats_of(session.match.seating, session.sheet.id)
+    items = [
+        MenuItem(name, partial(app.write, Started(player=name)), seat=seats[name]) for name in session.match.players
+    ]
+    menu.stale = lambda: not may_choose_starter(session)
+    return menu.closing_on(items, "Whoever is chosen goes first, with no roll-off.")
+
+
 class _WhoLeaves(MatchScreen):
     title = "Who is leaving?"
 
-    def __init__(self, app: App, under: Menu) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._under = under
         self.chooser: Chooser[str] = Chooser(shared_out(self.match.players), self._ask, self._label)
 
     def keys(self) -> Keys:
@@ -90,7 +99,7 @@ class _WhoLeaves(MatchScreen):
 
     def _ask(self, name: str) -> None:
         def leave() -> None:
-            self._under.close()
+            self.stack.clear()
             self.app.write(Attended(player=name, status="withdrawn"))
 
         self.open(confirm(f"Is {name} leaving?", "Whoever leaves keeps their rolls, but cannot win.", "Yes", leave))

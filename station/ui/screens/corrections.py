@@ -5,33 +5,17 @@ from functools import partial
 from station.games import Dice, Fill, Roll
 from station.games.moves import spell
 from station.games.wording import describe_move, describe_place
-from station.journal import Admitted, Changed, Counted, Deleted, Inserted, Reassigned, Stopped, Voided
+from station.journal import Changed, Counted, Reassigned, Stopped
 from station.journal.entries import Edit
+from station.play.fixes import Fix, admission, dice_wanted, fixes_for, place_of_throw
 from station.play.offers import choice_of, describe_stop, earlier_stops, effect_of
 from station.ui.app import App
 from station.ui.parts.change_dice import ChangeDice
 from station.ui.parts.evidence import Shot
 from station.ui.parts.picker import DiceEntry, Picker
-from station.ui.toolkit.canvas import Action
+from station.ui.screens.by_hand import of_any_number
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 from station.ui.toolkit.screen import Screen
-
-OWN_ONLY = "Only this player's own later rolls move. The others' stay where they are."
-# Label -> its icon, and what is said beside it.
-CHOICES = {
-    "Change the value": ("pencil", "The station misread it, or a finger slipped."),
-    "Wrong player rolled": ("people", "This turn, so far, counts for another player instead."),
-    "Count it for another player": ("people", "This roll alone goes to them."),
-    "The turn ended before it": (
-        "people",
-        "This roll and all since go to those who follow, once the turn has its choice.",
-    ),
-    "Roll it again": ("again", "It does not count, and the player throws again in its place."),
-    "Delete it": ("cross", "It never happened. The rolls after it move back one place."),
-    "Insert one before it": ("plus", "The station missed a throw. The rolls after it move on one place."),
-    "Delete, this player only": ("cross", OWN_ONLY),
-    "Insert, this player only": ("plus", OWN_ONLY),
-}
 
 
 def change_value(app: App, counted: Counted, under: Screen | None = None) -> Screen:
@@ -43,7 +27,7 @@ def change_value(app: App, counted: Counted, under: Screen | None = None) -> Scr
 
         def propose(dice: Dice) -> None:
             more = MenuItem("Another die is wrong too", partial(screen.start_from, dice), icon="pencil")
-            _propose(app, under or screen, Changed(target=target, dice=dice), *[more] * (len(dice) > 1))
+            _propose(app, under or screen, Changed(target=target, dice=dice), *([more] if len(dice) > 1 else []))
 
         screen = ChangeDice(title, card.FACES, move.dice, _shot(app, target), propose)
         screen.subtitle = describe_place(counted.place)
@@ -56,8 +40,9 @@ def change_value(app: App, counted: Counted, under: Screen | None = None) -> Scr
         for box, points in counted.place.choices.items()
         if Fill(move.player, box) != move
     ]
-    if counted.place.can_roll and card.TURN_ENDS == "dice":
-        items.append(MenuItem("The turn went on", partial(fix, Deleted(target=target)), icon="again"))
+    items += [
+        MenuItem(each.label, partial(fix, each.edit), icon=each.icon) for each in fixes_for(app.session.sheet, counted)
+    ]
     dice = spell(tuple(sorted(counted.place.card.rolls[-1]))) if counted.place.card.rolls else "nothing"
     return menu.holding(items, f"The last roll was {dice}. Choose the {card.CHOICE_NAME} that was meant.")
 
@@ -73,26 +58,25 @@ def corrections(app: App, counted: Counted, *more: MenuItem) -> Screen:
     menu.illustration, menu.subtitle = shot.draw, describe_place(counted.place)
     propose = partial(_propose, app, menu)
 
-    def insert(shift: bool) -> None:
+    def begin(fix: Fix) -> None:
+        def entry(count: int) -> Screen:
+            return DiceEntry("The missed roll", Picker(card.FACES, (0,) * count, take, "Take"))
+
         def take(dice: Dice) -> None:
-            propose(Inserted(target=target, dice=dice, shift=shift))
+            propose(fix.given(dice))
 
-        menu.open(DiceEntry("The missed roll", Picker(card.FACES, (0,) * len(move.dice), take, "Take")))
+        if isinstance(fix.edit, Reassigned):
+            menu.open(wrong_player(app, counted, menu, fix.edit.whole_turn))
+        elif fix.needs == "dice":
+            menu.open(of_any_number(counted.place.card, entry))
+        else:
+            propose(fix.edit)
 
-    spreads = card.TURN_ENDS == "count" and len(match.seating) > 1  # whether a slip shifts the others' rolls too
-    offers: dict[str, Action] = {"Change the value": lambda: menu.open(change_value(app, counted, menu))}
-    if len(match.players) > 1:
-        offers["Wrong player rolled"] = lambda: menu.open(wrong_player(app, counted, menu))
-        offers["Count it for another player"] = lambda: menu.open(wrong_player(app, counted, menu, whole_turn=False))
-        if counted.place.choices:
-            offers["The turn ended before it"] = partial(propose, Stopped(target=target))
-    offers["Roll it again"] = partial(propose, Voided(target=target))
-    offers["Delete it"] = partial(propose, Deleted(target=target, shift=spreads))
-    offers["Insert one before it"] = partial(insert, spreads)
-    if spreads:
-        offers["Delete, this player only"] = partial(propose, Deleted(target=target))
-        offers["Insert, this player only"] = partial(insert, False)
-    items = [MenuItem(what, act, icon=CHOICES[what][0], about=CHOICES[what][1]) for what, act in offers.items()]
+    change = MenuItem("Change the value", lambda: menu.open(change_value(app, counted, menu)), icon="pencil")
+    items = [change._replace(about="The station misread it, or a finger slipped.")]
+    items += [
+        MenuItem(fix.label, partial(begin, fix), "", fix.about, icon=fix.icon) for fix in fixes_for(sheet, counted)
+    ]
     if choice := choice_of(sheet, counted):
         about = f"This turn ended with {describe_move(card, choice.item.move)}."
         other = MenuItem(f"Change the {card.CHOICE_NAME}", lambda: menu.open(change_value(app, choice, menu)))
@@ -136,13 +120,11 @@ def count_throw(app: App, seq: int, dice: Dice) -> Screen:
     sheet, match = app.session.sheet, app.session.match
     card, menu = match.setup.card, Menu("Count it for whom?")
     menu.illustration, seats = _shot(app, seq).draw, app.seats_of(match.seating, sheet.id)
-    following = sheet.move_after(seq)
-    due = next((move.place for move in sheet.timeline.counted if move.item is following), match.waiting)
-    count = due.dice if due else card.DICE
+    due = place_of_throw(sheet, seq)
+    count = dice_wanted(sheet, seq, dice)
 
     def propose(player: str, values: Dice) -> None:
-        shift = card.TURN_ENDS == "count" and bool(following and following.player == player)
-        _propose(app, menu, Admitted(target=seq, player=player, dice=values, shift=shift))
+        _propose(app, menu, admission(sheet, seq, player, values))
 
     def choose(player: str) -> None:
         if len(dice) == count and all(dice):

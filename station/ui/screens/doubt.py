@@ -3,11 +3,12 @@
 from functools import partial
 
 from hardware.buttons import Button
+from station.play.offers import about_question
 from station.ui.app import App
 from station.ui.parts.change_dice import draw_share, name_faces
 from station.ui.parts.evidence import Shot
 from station.ui.screens.match_screen import MatchScreen
-from station.ui.screens.question import QuestionScreen, headline
+from station.ui.screens.question import QuestionScreen
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.chooser import Chooser, shared_out
@@ -34,15 +35,22 @@ class Doubt(MatchScreen):
 
     def speech(self) -> Speech:
         others = ", ".join(str(value) for at, value in enumerate(self.values) if at not in self.open_dice)
-        asks = f"Is it {self.guess}?" + f" The others show {others}." * bool(others)
+        asks = f"Is it {self.guess}? The others show {others}." if others else f"Is it {self.guess}?"
         return Speech(asks, in_words(self.keys()))
+
+    def typed(self, character: str) -> None:
+        """Where one key is enough to name a face."""
+        faces = self.match.setup.card.FACES
+        if character in map(str, range(1 + (faces > 9), min(faces, 9) + 1)):
+            self._choose(int(character))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         offers, area = area.cut_bottom(112, 8)
         heading, area = area.cut_top(64, 8)
         more = f" ({len(self.open_dice)} dice to check)" if len(self.open_dice) > 1 else ""
-        asks = f"{headline(self)}: is it {self.guess}?"
-        widgets.callout(canvas, heading, "question", theme.ASK, asks, f"{self.session.announcement.detail}{more}")
+        asks = f"{about_question(self.session)}: is it {self.guess}?"
+        detail = f"{self.session.announcement.detail}{more}"
+        widgets.callout(canvas, heading, "question", theme.ASK, asks, detail, loud=True)
         Shot.of(self.question.seen).draw(canvas, area, self.open_dice[0])
         best = None if self.chooser.narrowed else self.guess
         self.chooser.draw(canvas, offers, partial(draw_share, canvas, self.match.setup.card.FACES), best)

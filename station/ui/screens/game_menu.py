@@ -5,14 +5,22 @@ from pathlib import Path
 
 from hardware.buttons import Button
 from station.insights.parts import COACHES
-from station.journal import Closed, Redone, Sheet
+from station.journal import Redone, Sheet
 from station.journal.erasure import SHEETS
 from station.play.announcements import standings
-from station.play.offers import earlier_stops, may_attest, may_call_out, may_correct, may_drop
+from station.play.offers import (
+    earlier_stops,
+    may_attest,
+    may_call_out,
+    may_change_players,
+    may_choose_starter,
+    may_correct,
+    may_drop,
+)
 from station.ui.app import App
 from station.ui.parts.scores import ranking
 from station.ui.screens import by_hand
-from station.ui.screens.attendance import Attendance
+from station.ui.screens.attendance import Attendance, who_starts
 from station.ui.screens.corrections import stopped_earlier, wrong_player
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.rules import Rules
@@ -32,6 +40,7 @@ ROWS = {
         "A player stopped with no press, and the next player's throws were counted as theirs.",
     ),
     "Players": ("people", "Step out, come back, join late or leave."),
+    "Who starts?": ("play", "Choose, in place of the roll-off."),
     "Standings": ("chart", ""),
     "Put something right": ("pencil", "A wrong call, a missed throw, the wrong player, or an undo too many."),
     "Pause": ("pause", "The dice are ignored until you carry on."),
@@ -56,23 +65,43 @@ ROWS = {
     "Give up this game": ("cross", "It stays in the history, unfinished."),
     "Delete this game": ("cross", "Its scores and pictures go for good."),
 }
+ERRANDS = (
+    "Who starts?",
+    "Stopped earlier",
+    "Overrule the call",
+    "Enter the roll by hand",
+    "Wrong player rolled",
+    "Attest",
+)
 REFEREE_ONLY, ANSWER_FIRST = "In a tournament, only the referee changes a score.", "Answer the question first."
 
 
 class _MatchMenu(MatchScreen, Menu):
-    """Choosing closes the menus. An action that gives a screen has that screen opened."""
+    """A row that gives a screen opens it over the menus, for Back to return to. Once a thing is done, they close."""
 
     def __init__(self, app: App, title: str, under: Menu | None = None) -> None:
         MatchScreen.__init__(self, app)
         Menu.__init__(self, title)
         self._first_menu = under or self
+        self._errand: Sheet | None = None  # as it was when a screen was opened to change it
         self.illustration = lambda canvas, rect: ranking(canvas, rect, self.match, self.seats)
+
+    def keys(self) -> Keys:
+        return Menu.keys(self) | {Button.MENU: Bind("Close", self._first_menu.close)}
+
+    def tick(self, now: float) -> bool:
+        done, self._errand = self._errand is not None and self._errand is not self.session.sheet, None
+        if done:
+            self._first_menu.close()
+        return done
 
     def row(self, label: str, action: Action, applies: object = True, why_not: str = "") -> MenuItem:
         def carry_out() -> None:
-            self._first_menu.close()
             if isinstance(screen := action(), Screen):
+                self._errand = self.session.sheet if label in ERRANDS else None
                 self.open(screen)
+            elif self.stack.top is self:
+                self._first_menu.close()
 
         icon, about = ROWS[label]
         return MenuItem(label, carry_out, about=about, icon=icon, why_not="" if applies else why_not)
@@ -82,35 +111,32 @@ class GameMenu(_MatchMenu):
     def __init__(self, app: App) -> None:
         super().__init__(app, "")
         self.title, self.subtitle = self.match.setup.card.TITLE, ", ".join(sorted(self.match.setup.rules))
-
-    def keys(self) -> Keys:
-        return Menu.keys(self) | {Button.MENU: Bind("Sheet", lambda: self.replace(GameSheet(self.app)))}
+        self._in_roll_off = may_choose_starter(self.session)  # as it was, so that no row moves
 
     def items(self) -> list[MenuItem]:
-        app, session, row = self.app, self.session, self.row
-        free = not (session.frozen or session.bound_by_throw)
-        stuck = session.frozen or ANSWER_FIRST
-        items = []
-        if self.match.setup.game in COACHES and app.settings.play.hints and not session.in_event:
+        app, session, row, match = self.app, self.session, self.row, self.match
+        free = may_change_players(session)
+        why = "The game is over." if match.finished else session.frozen or ANSWER_FIRST
+        items = [row("Score sheet", partial(GameSheet, app)), row("Players", partial(Attendance, app), free, why)]
+        if self._in_roll_off:
+            items.append(row("Who starts?", partial(who_starts, app), may_choose_starter(session), "Play has begun."))
+        elif match.setup.card.CHOICES and len(match.seating) > 1 and not session.in_event:
+            stops = earlier_stops(session)
+            items.append(row("Stopped earlier", partial(stopped_earlier, app), stops, "It takes a turn of two rolls."))
+        if app.settings.sound.by_ear:
+            items.append(row("Standings", partial(GameSheet, app))._replace(about=standings(match)))
+        items += [
+            row("Put something right", partial(_Fixes, app, self)),
+            row("Pause", partial(app.do, "pause"), not session.stopped, "Play has stopped already."),
+            row("Tournament and phones", app.tournament_menu),
+            row("More", partial(_More, app, self)),
+            row("Home", app.put_away, not session.bound_by_throw, ANSWER_FIRST),
+        ]
+        if match.setup.game in COACHES and app.settings.play.hints and not session.in_event:
             turn = app.stack.screens[0]
             hint = turn.hint if isinstance(turn, MatchScreen) else None
             items.append(row("Hint", hint or (lambda: None), hint, "There is a hint after each roll."))
-        if self.match.setup.card.CHOICES and len(self.match.seating) > 1 and not session.in_event:
-            stops = earlier_stops(session)
-            items.append(row("Stopped earlier", partial(stopped_earlier, app), stops, "It takes a turn of two rolls."))
-        items = [*items, row("Score sheet", partial(GameSheet, app))][:2]  # Menu opens the sheet too
-        why = "The game is over." if self.match.finished else stuck
-        items.insert(1, row("Players", partial(Attendance, app), free and not self.match.finished, why))
-        if app.settings.sound.by_ear:
-            items.append(row("Standings", partial(GameSheet, app))._replace(about=standings(self.match)))
-        return [
-            *items,
-            row("Put something right", lambda: None)._replace(action=lambda: self.open(_Fixes(app, self))),
-            row("Pause", partial(app.do, "pause"), not session.stopped, "Play has stopped already."),
-            row("Tournament and phones", app.tournament_menu),
-            row("More", lambda: None)._replace(action=lambda: self.open(_More(app, self))),
-            row("Home", app.put_away, not session.bound_by_throw, ANSWER_FIRST),
-        ]
+        return items
 
 
 class _Fixes(_MatchMenu):
@@ -166,15 +192,11 @@ class _More(_MatchMenu):
         if app.simulated_player:
             items.append(row("Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)))
         if not session.in_event:
-            ends = {"Give up this game": self._give_up, "Delete this game": self._delete}
+            ends = {"Give up this game": app.give_up, "Delete this game": self._delete}
             for label, end in ends.items():
                 if end == self._delete or not self.match.finished:
                     items.append(row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", end)))
         return items
-
-    def _give_up(self) -> None:
-        self.app.write(Closed())
-        self.app.put_away()
 
     def _delete(self) -> None:
         self.app.journal.delete(self.session.sheet.id)

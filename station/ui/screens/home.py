@@ -6,7 +6,7 @@ from hardware.buttons import Button
 from hardware.system import kiosk, shut_down
 from station.games import GAMES, Card
 from station.games.setup import offered_games
-from station.games.wording import describe_place
+from station.games.wording import describe_unfinished
 from station.ui.app import App
 from station.ui.screens.history import history_menu
 from station.ui.screens.players import Players
@@ -62,11 +62,8 @@ class Home(Menu):
                 _leaving(), lambda: self.open(leave_dialog(app)), about="Every roll is already saved.", icon="power"
             ),
         ]
-        if (sheet := app.journal.unfinished()) and (waiting := sheet.match.waiting):
-            match = sheet.match
-            players = f"{len(match.seating)} player{'s' * (len(match.seating) > 1)}"
-            place = describe_place(waiting, match.setup.games, heading=True)
-            about = f"{match.setup.card.TITLE} for {players}. {place}."
+        if sheet := app.journal.unfinished():
+            about = describe_unfinished(sheet.match)
             carry_on = partial(app.take_up_stored, sheet.id)
             items.insert(0, MenuItem("Carry on", carry_on, about=about, icon="play", verb="Carry on"))
         super().__init__(items=items)

@@ -5,9 +5,12 @@ from functools import partial
 from hardware.buttons import Button
 from station.games.moves import spell
 from station.play.just_roll import HANDFULS, describe_handful
+from station.play.lying import Lying
 from station.ui.app import App
+from station.ui.parts import charts
 from station.ui.parts.evidence import Shot
 from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.parts.table_dice import table_dice
 from station.ui.screens.rolling import CUES
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
@@ -65,11 +68,13 @@ class JustRolling(Screen):
         foot, area = area.cut_bottom(72, 8)
         message, earlier = foot.cut_left(foot.w * (1 if announcement.urgent else 0.55), 8)
         cue = CUES[announcement.cue]
-        detail = announcement.detail or "No camera: enter the dice" * (not self.app.feed.working)
+        detail = announcement.detail or ("" if self.app.feed.working else "No camera: enter the dice")
         widgets.callout(canvas, message, *cue, announcement.headline, detail, loud=announcement.urgent)
         if table.in_question:
             Shot.of(table.in_question).draw(canvas, area)
             return
+        chart, area = area.cut_bottom(area.h * 0.4, 8)
+        charts.totals(canvas, chart, table.chart, sum(table.last.dice) if table.last else None)
         self._draw_roll(canvas, area)
         canvas.panel(earlier, theme.PANEL)
         label, totals = earlier.inset(12, 6).cut_top(22)
@@ -80,15 +85,12 @@ class JustRolling(Screen):
     def _draw_roll(self, canvas: Canvas, rect: Rect) -> None:
         table = self.table
         canvas.panel(rect, theme.PANEL, 16)
-        roll = table.rolls[-1] if table.rolls else None
-        if not roll or (roll.faces, len(roll.dice)) != (table.faces, table.handful.count):
-            widgets.dice(canvas, rect.inset(24).middle(rect.w - 48, 150), table.faces, [None] * table.handful.count, 12)
-            return
-        total, rect = rect.inset(20).cut_right(220, 16)
-        canvas.text(str(sum(roll.dice)), total, 170, theme.GOLD, True, "centre")
-        rows = [roll.dice] if len(roll.dice) <= 3 else [roll.dice[:3], roll.dice[3:]]
-        for row, values in zip(rect.rows(len(rows), 12), rows, strict=True):
-            widgets.dice(canvas, row, roll.faces, values, 12)
+        total, rect = rect.inset(16, 10).cut_right(170, 12)
+        if roll := table.last:
+            canvas.text(str(sum(roll.dice)), total, 136, theme.GOLD, True, "centre")
+            table_dice(canvas, rect, roll.faces, Lying(roll.thrown, roll.kept))
+        else:
+            table_dice(canvas, rect, table.faces, Lying((0,) * table.handful.count))
 
     def _enter(self) -> None:
         table, question, handful = self.table, self.table.question, self.table.handful

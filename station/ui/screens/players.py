@@ -15,20 +15,19 @@ from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, sentences
 
-ABOVE_THE_NAMES = 3  # rows
-
 
 class Players(Menu):
     """The seats on the left, clockwise; on the right, who may take one."""
 
     def __init__(self, app: App, game: str, games: int = 1, rules: Collection[str] | None = None) -> None:
-        super().__init__(GAMES[game].TITLE + " match" * (games > 1))
+        super().__init__(GAMES[game].TITLE + (" match" if games > 1 else ""))
         self.app, self.game, self.games = app, game, games
         self.subtitle = "Seat the players clockwise"
         self.rules = set(app.settings.play.house_rules if rules is None else rules) & set(GAMES[game].HOUSE_RULES)
+        app.lineup.game = game, games
         app.lineup.give_looks(saved := app.lineup.saved())
         if set(saved) - set(self.seated):  # there is a choice to make, and Menu starts from any row
-            self.index = ABOVE_THE_NAMES
+            self.index = len(self._above_the_names())
 
     @property
     def seated(self) -> tuple[str, ...]:
@@ -44,18 +43,33 @@ class Players(Menu):
     def items(self) -> list[MenuItem]:
         app, card = self.app, GAMES[self.game]
         seats = app.seats_of(self.seated)
-        items = [
-            MenuItem("Start", self._start, f"{len(self.seated)} seated", verb="Start", icon="play"),
-            MenuItem("New name", lambda: self.open(new_name(app, app.lineup.seat)), icon="plus"),
-            MenuItem("Type names on a phone", app.invite_phones, icon="phone"),
-        ]
+        items = self._above_the_names()
         for name in app.lineup.candidates():
             place = f"seat {self.seated.index(name) + 1}" if name in seats else ""
             seat, verb = seats.get(name) or app.seat_of(name), "Leave seat" if place else "Take a seat"
             items.append(MenuItem(name, partial(self._choose_name, name), place, seat=seat, verb=verb))
-        if card.HOUSE_RULES:
-            items.append(MenuItem("House rules", self._choose_rules, str(len(self.rules) or "none"), icon="sliders"))
         return [*items, MenuItem("How to play", lambda: self.open(Rules(card, self.rules)), icon="question")]
+
+    def _above_the_names(self) -> list[MenuItem]:
+        app, card = self.app, GAMES[self.game]
+        rules = MenuItem("House rules", self._choose_rules, card.name_of_rules(self.rules), icon="sliders")
+        return [
+            MenuItem("Start", self._start, f"{len(self.seated)} seated", verb="Start", icon="play"),
+            *([rules] if card.HOUSE_RULES else []),
+            MenuItem("Who starts", self._next_starter, app.lineup.starter or "roll-off", verb="Change", icon="again"),
+            MenuItem("New name", lambda: self.open(new_name(app, app.lineup.seat)), icon="plus"),
+            MenuItem("Type names on a phone", app.invite_phones, icon="phone"),
+        ]
+
+    def typed(self, character: str) -> None:
+        """Begins a name, new or known."""
+        if character.isalnum():
+            self.open(keyboard := new_name(self.app, self.app.lineup.seat))
+            keyboard.typed(character)
+
+    def _next_starter(self) -> None:
+        lineup, choices = self.app.lineup, ("", *self.seated)
+        lineup.starter = choices[(choices.index(lineup.starter) + 1) % len(choices)]
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         side, area = area.cut_left(area.w * 0.5, theme.GAP)
@@ -89,19 +103,24 @@ class Players(Menu):
     def _choose_rules(self) -> None:
         card = GAMES[self.game]
 
-        def toggle(rule: str) -> None:
-            self.rules ^= {rule}
-            self.rules -= set(card.rivals_of(rule))
-            for_other_games = set(self.app.settings.play.house_rules) - set(card.HOUSE_RULES)
-            self.app.change_settings({"play.house_rules": sorted(self.rules | for_other_games)})
+        def use(rules: Collection[str]) -> None:
+            self.rules = set(rules)
+            self.app.use_house_rules(card, rules)
 
         def items() -> list[MenuItem]:
-            return [
-                MenuItem(
-                    rule.label, partial(toggle, key), "on" if key in self.rules else "off", rule.about, verb="Change"
+            rows = []
+            for name, rules in card.RULE_SETS.items():
+                about = " ".join(card.RULE_OPTIONS[rule].about for rule in sorted(rules)) or "No house rules."
+                icon = "confirm" if rules == self.rules else "sheet"
+                rows.append(
+                    MenuItem(name, partial(use, rules), "chosen" if rules == self.rules else "", about, icon=icon)
                 )
-                for key, rule in card.RULE_OPTIONS.items()
-            ]
+            for key, rule in card.RULE_OPTIONS.items():
+                toggle = partial(use, card.toggled(self.rules, key))
+                rows.append(
+                    MenuItem(rule.label, toggle, "on" if key in self.rules else "off", rule.about, verb="Change")
+                )
+            return rows
 
         self.open(Menu("House rules", items))
 
@@ -110,7 +129,9 @@ class Players(Menu):
             self.app.notices.tell("Somebody must take a seat first")
             return
         rules = tuple(sorted(self.rules))
-        self.app.start(Opened(game=self.game, players=self.seated, rules=rules, games=self.games))
+        self.app.start(
+            Opened(game=self.game, players=self.seated, rules=rules, games=self.games), self.app.lineup.starter
+        )
 
 
 def new_name(app: App, use: Callable[[str], object]) -> Screen:

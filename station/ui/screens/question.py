@@ -3,7 +3,7 @@
 from functools import partial
 
 from hardware.buttons import Button
-from station.play.offers import Answer, answers
+from station.play.offers import Answer, about_question, answers
 from station.ui.app import App
 from station.ui.parts.evidence import Shot
 from station.ui.screens import by_hand
@@ -16,11 +16,11 @@ from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
 ICONS = {
-    "count": "confirm",
     "enter": "pencil",
     "again": "again",
     "dismiss": "cross",
     "stop": "people",
+    "start": "play",
     "referee": "people",
 }
 
@@ -32,10 +32,13 @@ class QuestionScreen(MatchScreen, Menu):
         MatchScreen.__init__(self, app)
         assert self.session.question
         self.question = self.session.question
-        rows = [
-            MenuItem(each.label, partial(self._answer, each), icon=ICONS[each.kind]) for each in answers(self.session)
-        ]
-        Menu.__init__(self, items=rows)
+        Menu.__init__(self, items=list(map(self._row, answers(self.session))))
+
+    def _row(self, answer: Answer) -> MenuItem:
+        row = MenuItem(
+            answer.label, partial(self._answer, answer), dice=answer.shown, faces=self.match.setup.card.FACES
+        )
+        return row if answer.shown else row._replace(icon=ICONS[answer.kind])
 
     def keys(self) -> Keys:
         over_doubt = self.stack.screens[0] is not self
@@ -58,8 +61,9 @@ class QuestionScreen(MatchScreen, Menu):
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         heading, area = area.cut_top(76, theme.GAP)
-        widgets.callout(canvas, heading, "question", theme.ASK, headline(self), self.session.announcement.detail)
-        picture, area = area.cut_left(area.w * 0.56, theme.GAP)
+        asks, detail = about_question(self.session), self.session.announcement.detail
+        widgets.callout(canvas, heading, "question", theme.ASK, asks, detail, loud=True)
+        picture, area = area.cut_left(area.w * 0.48, theme.GAP)
         Shot.of(self.question.seen).draw(canvas, picture)
         self.draw_list(canvas, area)
 
@@ -70,8 +74,3 @@ class QuestionScreen(MatchScreen, Menu):
             self.open(by_hand.answer_by_hand(self.app, self.session))
         else:
             self.app.answer(answer)
-
-
-def headline(screen: MatchScreen) -> str:
-    waiting = screen.match.waiting
-    return f"Check {waiting.player}'s roll" if waiting else "Please check"

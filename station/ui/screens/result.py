@@ -3,6 +3,7 @@
 from functools import partial
 
 from hardware.buttons import Button
+from station.games.wording import what_wins
 from station.insights.parts import COACHES, ODDS
 from station.play.announcements import standings
 from station.ui.app import App
@@ -78,9 +79,11 @@ class ResultScreen(MatchScreen, Menu):
         for cell, name in zip(cells, others, strict=False):
             canvas.panel(cell, theme.PANEL, 10)
             gone = name in match.withdrawn
-            figure, words = cell.inset(10, 0).cut_right(52, 4)
+            total = "left" if gone else f"{totals[name]}{self._so_far(name)}"
+            size = 18 if gone else 15 if len(others) > 3 and len(total) > 5 else 26
+            figure, words = cell.inset(10, 0).cut_right(canvas.measure(total, size, True), 4)
             widgets.player(canvas, words, self.seats[name], name, 20, theme.FAINT if gone else theme.TEXT)
-            canvas.text("left" if gone else str(totals[name]), figure, 18 if gone else 26, bold=True, align="right")
+            canvas.text(total, figure, size, bold=True, align="right")
 
     def _draw_winner(self, canvas: Canvas, rect: Rect, winner: str | None, total: int | None) -> None:
         canvas.panel(rect, self.seats[winner].colour if winner else theme.MUTED, 16)
@@ -99,13 +102,19 @@ class ResultScreen(MatchScreen, Menu):
         if self.of_match:
             what = "the match"
         playoff = self.match.tie_break if self.of_match else self.match.games[self.number - 1].tie_break
-        words = f"wins {what} with {total}{', after a tie-breaker' if playoff.heats else ''}"
+        words = f"wins {what} with {total}{', after a tie-breaker' if playoff.heats else ''}{self._so_far(winner)}"
         canvas.text(words, line, 26, theme.NIGHT, True, "centre")
+
+    def _so_far(self, name: str) -> str:
+        """The match total, between its games."""
+        return f" (match {self.match.totals[name]})" if self.match.waiting else ""
 
     def _footnote(self) -> str:
         bonus, attested = self.match.setup.card.WIN_BONUS, self.session.sheet.attested_by
         if self.session.in_event and self.match.finished:
             return self.app.tournament.next_step
+        if self.match.waiting:
+            return what_wins(self.match)
         if attested:
             return f"Attested by {attested}"
         if self.of_match and bonus:

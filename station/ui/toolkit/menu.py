@@ -20,6 +20,12 @@ class MenuItem(NamedTuple):
     verb: str = "Choose"  # the confirm button's label
     icon: str = ""  # in place of a seat's badge
     why_not: str = ""  # keeps the item in its place, dimmed, while it cannot be chosen
+    dice: tuple[int, ...] = ()  # drawn after the label
+    faces: int = 6
+
+    @property
+    def words(self) -> str:
+        return " ".join([self.label, *map(str, self.dice)])
 
 
 class Menu(Screen):
@@ -32,6 +38,7 @@ class Menu(Screen):
     ):
         self.title, self._items, self.text = title, items, text
         self.index = self._first = 0
+        self.stale: Callable[[], bool] = lambda: False  # whether it no longer applies
 
     def holding(self, items: Sequence[MenuItem], text: str = "") -> "Menu":
         """For items that must refer to the menu itself."""
@@ -63,6 +70,11 @@ class Menu(Screen):
             keys[Button.DOWN] = Bind("Down", partial(self.move, 1))
         return keys
 
+    def tick(self, now: float) -> bool:
+        if stale := self.stale():
+            self.close()
+        return stale
+
     def move(self, step: int) -> None:
         self.index = (self.index + step) % len(self.items())
 
@@ -86,7 +98,7 @@ class Menu(Screen):
 
     def draw_list(self, canvas: Canvas, area: Rect) -> None:
         items = self.items()
-        shown = min(len(items), max(1, int((area.h + 6) // 46)))
+        shown = min(len(items), max(1, int((area.h + 6) // 41)))
         self.index = max(0, min(self.index, len(items) - 1))
         self._first = max(0, min(max(self._first, self.index - shown + 2), self.index - 1, len(items) - shown))
         self._first = max(self._first, self.index - shown + 1)
@@ -109,8 +121,8 @@ class Menu(Screen):
 def _in_words(item: MenuItem) -> str:
     if item.why_not:
         return sentences(item.label, "Not now", item.why_not)
-    verb = f"Confirm: {item.verb}" * (item.verb not in ("Choose", item.label))
-    return sentences(item.label, item.value, item.about, verb)
+    verb = "" if item.verb in ("Choose", item.label) else f"Confirm: {item.verb}"
+    return sentences(item.words, item.value, item.about, verb)
 
 
 def _draw_item(canvas: Canvas, row: Rect, item: MenuItem, selected: bool) -> None:
@@ -129,6 +141,11 @@ def _draw_item(canvas: Canvas, row: Rect, item: MenuItem, selected: bool) -> Non
     if item.value:
         value, row = row.cut_right(min(canvas.measure(item.value, 19), row.w * 0.55), theme.GAP)
         canvas.text(item.value, value, 19, ink if selected else theme.MUTED, align="right")
+    if item.dice:
+        label, dice = row.cut_left(min(canvas.measure(item.label, 22, True), row.w * 0.4), 8)
+        size = min(dice.h - 8, dice.w / len(item.dice) - 3)
+        widgets.dice(canvas, dice.cut_left(len(item.dice) * (size + 3))[0].inset(0, 4), item.faces, item.dice, 3)
+        row = label
     if item.seat:
         canvas.name(item.label, row, 22, ink)
     else:
@@ -142,12 +159,6 @@ class Dialog(Menu):
         answers = answers or (MenuItem("OK", lambda: None, verb="OK"),)
         super().__init__("", list(map(self.closer, answers)), text)
         self.headline, self.icon = headline, icon
-        self.stale: Callable[[], bool] = lambda: False  # whether it no longer applies
-
-    def tick(self, now: float) -> bool:
-        if stale := self.stale():
-            self.close()
-        return stale
 
     def speech(self) -> Speech:
         return super().speech()._replace(heading=sentences(self.headline, self.text))

@@ -9,6 +9,7 @@ NIGHT: Colour = (8, 22, 22)  # the button bar, and text on bright colours
 FELT: Colour = (13, 36, 35)  # the background
 PANEL: Colour = (23, 55, 53)
 RAISED: Colour = (37, 76, 72)
+WOOD: Colour = (150, 92, 40)  # the tray of kept dice
 TEXT: Colour = (246, 243, 232)
 MUTED: Colour = (160, 190, 182)
 FAINT: Colour = (88, 120, 115)

@@ -36,20 +36,22 @@ def die(canvas: Canvas, rect: Rect, faces: int, value: int | None, body: Colour 
         canvas.text(str(value), rect.middle(rect.w * 0.52), rect.w * 0.4, theme.INK, True, "centre")
 
 
-def dice(canvas: Canvas, rect: Rect, faces: int, values: Sequence[int | None], gap: float = 6) -> list[Rect]:
+def dice(
+    canvas: Canvas, rect: Rect, faces: int, values: Sequence[int | None], gap: float = 6, body: Colour = theme.PAPER
+) -> list[Rect]:
     """Dice side by side in the middle of the rectangle. Gives the place of each."""
     count = max(1, len(values))
     size = min(rect.h, (rect.w - gap * (count - 1)) / count)
     cells = rect.middle(count * (size + gap) - gap, size).columns(len(values), gap)
     for cell, value in zip(cells, values, strict=True):
-        die(canvas, cell, faces, value)
+        die(canvas, cell, faces, value, body)
     return cells
 
 
 def button(canvas: Canvas, rect: Rect, icon: str, label: str, action: Action, selected: bool = False) -> None:
     canvas.panel(rect, theme.GOLD if selected else theme.RAISED)
     ink = theme.NIGHT if selected else theme.TEXT
-    mark, words = rect.middle(rect.w - 12, 52).cut_top(26) if rect.h > 70 else rect.inset(10, 0).cut_left(20, 4)
+    mark, words = rect.middle(rect.w - 12, 52).cut_top(26) if rect.h > 70 else rect.inset(7, 0).cut_left(20, 3)
     canvas.icon("right" if selected else icon, mark.middle(20), ink)
     canvas.text(label, words, 19, ink, True, "centre")
     canvas.touch(rect, action)

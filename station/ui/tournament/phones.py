@@ -42,23 +42,30 @@ def invite(controller: "TournamentController") -> None:
 
 
 class Invitation(Poster):
-    """It makes way for the game as soon as a phone does something."""
+    """It makes way for a game in play as soon as a phone has scanned it, and otherwise once one does something."""
 
     def __init__(self, controller: "TournamentController", url: str) -> None:
-        self._controller, self._remote, self._deeds = controller, controller.app.remote, controller.app.remote.deeds
-        self._code = self._remote.code
+        self._controller, self._remote = controller, controller.app.remote
+        self._code, self._deeds, self._scans = self._remote.code, self._remote.deeds, self._remote.scans
         text = f"Scan the code to type names and keep the score. {SAME_NETWORK}\n\nTo watch only, type this address:"
         super().__init__(
             "A phone as the remote", text, url.removeprefix("http://").rstrip("/"), f"{url}remote#{self._code}"
         )
 
     def keys(self) -> Keys:
-        return super().keys() | {Button.MENU: Bind("New code", self._renew)}
+        ask = confirm(
+            "Make a new code?", "Every phone is shut out until it scans that.", "Yes, a new code", self._renew
+        )
+        return super().keys() | {Button.DOWN: Bind("New code", partial(self.open, ask))}
 
     def tick(self, now: float) -> bool:
-        if over := (self._remote.deeds, self._remote.code) != (self._deeds, self._code):
+        remote = self._remote
+        playing = remote.shown.table.get("screen") in ("match", "just-roll")
+        if playing and (remote.deeds, remote.scans) != (self._deeds, self._scans):
+            self.stack.clear()
+        elif (remote.deeds, remote.code) != (self._deeds, self._code):
             self.close()
-        return over
+        return self.stack.top is not self
 
     def _renew(self) -> None:
         self.close()

@@ -85,7 +85,7 @@ def test_a_question_is_answered_from_its_picture_and_a_cell_corrected(user, phon
     user.throw(9, status="unsure")
     table = phone.table
     assert phone.get(f"/api/remote/pictures/{table['shot']['picture']}").content[:2] == b"\xff\xd8"
-    assert [answer["label"] for answer in table["answers"][:2]] == ["Count 9", "Enter the dice"]
+    assert [(each["label"], each["shown"]) for each in table["answers"][:2]] == [("Count", [9]), ("Enter the dice", [])]
     phone.do("answer", number=1, dice=[6])
     user.roll(6)
     first, _ = phone.get("/api/remote/turn", params={"player": "Denise", "turn": 1}).json()
@@ -129,7 +129,7 @@ def test_throws_with_no_sheet_are_on_the_live_stream(user, phone):
         next(line for line in lines if line == "event: hello")
         user.throw(5, 3)
         next(line for line in lines if line == "event: roll")
-        roll = {"number": 1, "die": "d6", "dice": [3, 5], "total": 8}
+        roll = {"number": 1, "die": "d6", "dice": [3, 5], "kept": [], "total": 8}
         assert json.loads(next(lines).removeprefix("data: ")) == roll == spectator.get("/api/roll").json()
         phone.do("undo")
         assert "event: undo" in lines and spectator.get("/api/roll").status_code == 404

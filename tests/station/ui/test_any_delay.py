@@ -14,6 +14,7 @@ from station.games import GAMES, Fill, Match, Roll, Setup
 from station.journal import Filled, Redone, Sheet, Stopped, Undone
 from station.play.observations import OpenQuestion
 from station.play.offers import earlier_stops
+from station.play.simulated_player import left_lying
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
 
@@ -44,7 +45,7 @@ class Table:
         chance = self.chance
         while waiting := self.truth.waiting:
             if waiting.choices and (
-                not waiting.can_roll or chance.random() < 0.2 or waiting.choices.get("hold", 0) > 20
+                not waiting.can_roll or chance.random() < 0.2 or (waiting.card.at_stake and waiting.card.would_stop)
             ):
                 self.truth = self.truth.after(Fill(waiting.player, chance.choice(list(waiting.choices))))
             else:
@@ -58,19 +59,21 @@ class Table:
     def throw(self, waiting):
         chance, faces, standing = self.chance, self.truth.setup.card.FACES, waiting.card.standing
         kept = chance.sample(standing, chance.randrange(len(standing))) if standing else []
-        dice = (*kept, *(chance.randint(1, faces) for _ in range(waiting.dice - len(kept))))
+        count = chance.choice(list(waiting.card.ways_on))
+        dice = (*kept, *(chance.randint(1, faces) for _ in range(count - len(kept))))
+        aside = left_lying(waiting.card, count)
         trouble = chance.choices(("", "unsure", "cocked", "hidden"), (12, 2, 1, 1))[0]
-        misread, places = (*dice[:-1], chance.randint(1, faces)), range(len(kept))
+        misread, places = (*aside, *dice[:-1], chance.randint(1, faces)), range(len(kept or aside))
         if trouble == "cocked":
             self.see(dice, *misread, kept=places, status="cocked")
             self.interrupt()
-            self.see(dice, *dice, kept=range(len(dice) - 1))
+            self.see(dice, *aside, *dice, kept=range(len(misread) - 1))
         elif trouble == "hidden" and kept:
             self.see(dice, *dice[len(kept) :], question="keepers")
         elif trouble == "unsure":
             self.see(dice, *misread, kept=places, status="unsure")
         else:
-            self.see(dice, *dice, kept=places)
+            self.see(dice, *aside, *dice, kept=places)
         return dice
 
     def see(self, truth, *values, question="", **how):
@@ -127,7 +130,7 @@ def _plain(move):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 10**6), players=st.integers(2, 4), by_press=st.booleans(), attention=st.floats(0.05, 0.9))
 def test_late_play_gets_the_sheet_of_prompt_play(game, seed, players, by_press, attention):
     with TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ import pytest
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP, running_app
 
 from hardware.buttons import Button
+from station.games.farkle import best_of, score
 from station.journal import Rolled
 from station.play.observations import BoxInView
 
@@ -94,18 +95,20 @@ def test_twelvz_up(user):
     assert player.standings() == totals == user.match.game.play.totals(totals) and "Is it" in player.all_heard
 
 
-def test_yardzee(user):
+@pytest.mark.parametrize("game", ["YARDzee", "Yatzy"])
+def test_a_game_of_boxes(user, game):
     player, totals = Listener(user), {"Red": 0, "Blue": 0}
-    player.start("YARDzee", 6)
+    player.start(game, 6)
     while not player.over:
         name, keep = player.due, sorted(player.throw(6, 5))[-2:]
         player.throw(6, 5, keep)
         assert f"Kept {keep[0]}, {keep[1]}." in player.heard
-        boxes = {}
-        for _ in range(14):
+        boxes = {box: int(points) for box, points in re.findall(r"\. ([\w ]+), (\d+)\.$", player.heard)}
+        for _ in range(16):
             boxes |= {box: int(points) for box, points in re.findall(r"^([\w ]+), (\d+)\.$", player.press(DOWN))}
         best = max(boxes, key=boxes.get)
-        player.find(f"{best}, {boxes[best]}.")
+        if len(boxes) > 1:
+            player.find(f"{best}, {boxes[best]}.")
         if "Press again" in player.press(CONFIRM):
             player.press(CONFIRM)
         totals[name] += boxes[best] + sum(map(int, re.findall(r"And (\d+) for", player.heard)))
@@ -120,6 +123,22 @@ def test_pig(user):
         if (held := re.search(r"Hold, (\d+)\.", player.heard)) and int(held[1]) >= 15:
             player.press(CONFIRM)
     assert player.standings() == user.match.totals and max(player.standings().values()) >= 100
+
+
+def test_farkle(user):
+    player, aside, totals = Listener(user), (), {"Red": 0, "Blue": 0}
+    player.start("Farkle", 6)
+    while not player.over:
+        name, dice = player.due, player.throw(6, 6, aside)[len(aside) :]
+        if "Farkle!" in player.heard:
+            aside = ()
+        elif banked := re.search(r"Bank, (\d+)\.", player.heard):
+            player.press(CONFIRM)
+            aside, totals[name] = (), totals[name] + int(banked[1])
+        else:
+            aside = (*aside, *max(best_of(tuple(dice)).values(), key=score))
+            aside = aside if len(aside) < 6 else ()
+    assert player.standings() == totals == user.match.totals and max(totals.values()) >= 10_000
 
 
 def test_a_question_and_its_answers_are_read_and_a_fault_only_once(user):

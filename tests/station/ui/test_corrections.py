@@ -125,7 +125,7 @@ def test_in_an_event_players_dispute_but_cannot_edit(monkeypatch):
         assert not any(word in offered for word in ("Correct", "Wrong", "by hand", "Give up", "Redo", "Overrule"))
         user.choose("All throws")
         assert CONFIRM not in user.labels
-        user.press(UNDO, UNDO)
+        user.press(UNDO, MENU, UNDO)
         assert user.session.sheet.dispute and "The referee has been called" in user.words
         user.throw(6, 6, 6, 6, 6)
         assert len(user.session.sheet.moves) == 2
@@ -159,7 +159,7 @@ def test_a_tapped_box_is_moved_to_another(user):
     user.start("yardzee")
     user.throw(2, 3, 4, 5, 6)
     user.app.write(Filled(box="chance"))
-    user.press(MENU, MENU)
+    user.press(MENU, CONFIRM)
     user.tap("20")
     user.choose("Change the box", "Large Straight", "Yes")
     assert user.match.game.card("Denise").boxes == {"large_straight": 40}
@@ -168,7 +168,7 @@ def test_a_tapped_box_is_moved_to_another(user):
 def test_two_dice_of_a_roll_are_one_correction(user):
     user.start("yardzee")
     user.throw(1, 1, 4, 5, 6)
-    user.press(MENU, MENU, CONFIRM)
+    user.press(MENU, CONFIRM, CONFIRM)
     for die, face, answer in ((0, 2, "Another die"), (1, 3, "Yes")):
         user.pick(die)
         user.pick(face)

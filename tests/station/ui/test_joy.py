@@ -47,7 +47,7 @@ def test_each_game_has_a_page_of_its_rules(user, game):
     user.press(MENU)
     user.choose("More", "How to play")
     read = []
-    while user.app.stack.covered:
+    for _ in user.top.pages:
         read.append(user.words.replace(" | ", " "))
         user.press(CONFIRM)
     house_rules = [rule.about for rule in GAMES[game].RULE_OPTIONS.values()][:1]

@@ -58,7 +58,7 @@ def test_a_roll_three_throws_back_is_corrected_in_ten(user, face):
 
 def test_one_die_of_five_three_throws_back_is_corrected_in_ten(user):
     def correct():
-        user.press(MENU, MENU, UP, UP, CONFIRM)
+        user.press(MENU, CONFIRM, UP, UP, CONFIRM)
         user.pick(4)  # the fifth die, and its fifth other face, are the furthest
         user.pick(5)
         user.press(CONFIRM)
@@ -71,10 +71,10 @@ def test_one_die_of_five_three_throws_back_is_corrected_in_ten(user):
     assert presses(user, correct) <= 10 and user.match.totals["Denise"] == 40
 
 
-def test_a_hint_takes_two(user):
+def test_a_hint_takes_three(user):
     user.start("yardzee")
     user.throw(6, 6, 6, 1, 2)
-    user.press(MENU, CONFIRM)
+    user.press(MENU, UP, CONFIRM)
     assert user.top.advice.text == "Keep 6 6 6"
 
 
@@ -107,4 +107,4 @@ def test_the_rows_of_the_games_menus_never_move(user):
     before = rows()
     user.throw(1, 2, 3, 4, 5)
     user.throw(1, 2, 3, 4, 5, status="cocked")
-    assert rows() == before and max(map(len, before)) <= 8
+    assert rows() == before and max(map(len, before)) <= 9

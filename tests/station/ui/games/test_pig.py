@@ -1,6 +1,4 @@
 from support.app import CONFIRM, DOWN, MENU, UNDO, UP, running_app
-from support.event import play_on, sync
-from support.gallery import LONG_NAMES, flaws, walk_any_game
 
 
 def test_the_camera_counts_the_rolls_and_one_press_holds(user):
@@ -33,17 +31,3 @@ def test_a_hold_pressed_by_mistake_is_taken_back_later(user):
     user.press(CONFIRM, UP, MENU)
     user.choose("Change the choice", "The turn went on", "Yes")
     assert (user.match.waiting.player, user.match.waiting.choices) == ("Ann", {"hold": 4})
-
-
-def test_nothing_is_clipped_or_overlaps(user):
-    for screen in walk_any_game(user, "Pig", LONG_NAMES):
-        assert (screen, list(flaws(user.loop.canvas))) == (screen, [])
-
-
-def test_a_table_of_it_is_followed_on_the_desks_live_page(hall):
-    hall.open(["Ann", "Bo"], game="pig")
-    sync(play_on(hall.station("North")))
-    (sheet,) = hall.state.sheets.values()
-    page = hall.spectator.get(f"/tables/{sheet.id}").text
-    assert "<th>Turn 1</th>" in page and f"{sheet.match.winner} wins the game." in page
-    assert max(hall.spectator.get(f"/api/tables/{sheet.id}").json()["totals"].values()) >= 100

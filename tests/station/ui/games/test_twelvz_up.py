@@ -194,7 +194,7 @@ def test_odds_are_off_until_asked_for(user):
     assert "to win" not in user.words
     user.press(MENU)
     user.choose("More", "Settings", "Twelvz Up odds")
-    user.press(UNDO)
+    user.press(UNDO, MENU)
     assert "50% to win" in user.words
 
 

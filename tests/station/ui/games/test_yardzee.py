@@ -26,8 +26,8 @@ def test_dice_that_changed_with_no_throw_seen_are_counted_by_one_press(user):
     begin(user)
     user.throw(2, 3, 4, 5, 5)
     user.see(Remark("I did not see a throw.", (2, 3, 4, 5, 6)))
-    assert "Nothing counted" in user.words and user.labels[CONFIRM] == "Count it"
-    user.press(CONFIRM)
+    assert "Nothing counted" in user.words and user.labels[UP] == "Count it"
+    user.press(UP)
     assert user.match.waiting.card.rolls == ((2, 3, 4, 5, 5), (2, 3, 4, 5, 6))
 
 
@@ -61,7 +61,7 @@ def test_keepers_are_shown_and_recorded(user):
     begin(user)
     user.throw(6, 6, 1, 2, 3)
     user.throw(6, 6, 6, 4, 5, kept=(0, 1))
-    assert user.words.count("kept") == 2 and kept(user) == (0, 1)
+    assert "KEPT" in user.words and kept(user) == (0, 1)
 
 
 def test_dice_that_stood_during_a_foul_are_not_keepers(user):

@@ -1,0 +1,3 @@
+from station.ui.games.boxes import BoxViews
+
+PART = BoxViews()

@@ -1,0 +1,56 @@
+"""Farkle at the table: the camera sees which dice were set aside, and the only press is Bank."""
+
+import pytest
+from support.app import CONFIRM, UP, running_app
+
+
+@pytest.fixture
+def user(user):
+    user.start("farkle", ("Ann", "Bo"))
+    user.throw(1, 5, 4, 4, 4, 2)
+    return user
+
+
+def rolls(user):
+    return user.match.waiting.card.rolls[1:]
+
+
+def test_dice_that_lie_aside_are_no_part_of_the_roll(user):
+    user.throw(4, 4, 4, 1, 5, 3, kept=range(4))
+    assert rolls(user) == ((5, 3),) and "SET ASIDE" in user.words and user.labels[CONFIRM] == "Bank 550"
+    user.press(CONFIRM)
+    assert user.match.totals == {"Ann": 550, "Bo": 0}
+
+
+def test_nobody_is_asked_which_are_out_of_sight(user):
+    user.ask("keepers", 1, 3, 6, options=())
+    assert rolls(user) == ((1, 3, 6),) and user.match.waiting.card.at_stake == 500
+
+
+def test_the_next_players_throw_waits_for_the_bank(user):
+    user.throw(1, 1, 2, 3, 4, 6)
+    assert "Waiting for Bank" in user.words
+    user.press(CONFIRM)
+    assert (user.match.totals["Ann"], user.match.waiting.card.rolls) == (550, ((1, 1, 2, 3, 4, 6),))
+
+
+def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
+    user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
+    user.throw(1, 5, 2, 3, 3, 6, kept=range(3))
+    assert user.session.question.kind == "number" and len(rolls(user)) == 1
+
+
+def test_confirm_does_nothing_while_the_turn_is_too_small_to_bank(user):
+    user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
+    assert "500 needed to bank" in user.words and CONFIRM not in user.labels
+
+
+def test_a_turn_is_entered_without_a_camera():
+    with running_app(camera=False) as user:
+        user.start("farkle")
+        user.type("154442")
+        user.press(CONFIRM, UP)
+        user.choose("Throw 3, and leave 4 4 4")
+        user.type("136")
+        user.press(CONFIRM)
+        assert user.labels[CONFIRM] == "Bank 500" and not user.app.stack.covered
