@@ -86,6 +86,14 @@ def holds(new, old):
     return new == old
 
 
+def corrected(old):
+    """Standings or an exported event, less what that release had wrong: who went through, and ranks before any roll."""
+    if isinstance(old, dict):
+        return old | {"version": archive.VERSION, "standings": corrected(old["standings"])}
+    lines = (line | {"rank": line["rank"] if any(line["games"]) else None} for line in old)
+    return [{key: value for key, value in line.items() if key != "through"} for line in lines]
+
+
 @pytest.mark.parametrize("lost", [None, "journal.sqlite", "journal-backup.sqlite"])
 def test_its_games_and_pictures_open_whole_and_can_be_played_on(home, expected, lost):
     for path in home.glob(f"{lost}*"):
@@ -106,7 +114,7 @@ def test_its_rig_taught_die_settings_and_desk_open_whole(home, expected):
     assert (settings.camera.mains_hz, load_taught(settings.play.taught_d6).die) == (60, "d6")
     assert Rig.load(home / "rig.json").box_mm == (305, 229)
     with hall_in(home) as hall:
-        assert holds(hall.spectator.get("/api/export/event.json").json(), expected["event"])
+        assert holds(hall.spectator.get("/api/export/event.json").json(), corrected(expected["event"]))
         ((table, sheet),) = hall.state.sheets.items()
         assert hall.desk.store.picture_names(table) == set(archive.pictures_of(sheet))
         assert hall.desk.access.station(Membership.load(home).token).name == "North"
@@ -122,10 +130,12 @@ def test_its_desk_of_three_events_opens_with_the_same_standings_and_fingerprints
             assert [event["id"] for event in get("/api/events").json()] == list(expected)
             for event, old in expected.items():
                 for path in ("standings", "standings?stage=0"):
-                    assert holds(get(f"/api/events/{event}/{path}").json(), old[path])
+                    assert holds(get(f"/api/events/{event}/{path}").json(), corrected(old[path]))
                 assert get(f"/api/events/{event}/event").json()["fingerprint"] == old["fingerprint"]
                 exported = tmp_path / f"{event}.json"
-                assert holds(get(f"/api/events/{event}/export/event.json").json(), json.loads(exported.read_text()))
+                assert holds(
+                    get(f"/api/events/{event}/export/event.json").json(), corrected(json.loads(exported.read_text()))
+                )
                 assert command("verify", exported, "--fingerprint", old["fingerprint"]).status == 0
             assert {member["label"]: len(member["entries"]) for member in get("/api/members").json()} == {
                 "Ann": 3,

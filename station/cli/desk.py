@@ -103,7 +103,7 @@ def verify(
     from station.tournament.verify import verify as check
 
     found = check(file, fingerprint)
-    state, lines = found.state, found.state.standings.overall if found.state else []
+    state, lines = found.state, found.standings
     if as_json:
         counts = {"entries": found.entries, "pictures": found.pictures, "fingerprint": state and state.fingerprint}
         standings = [line.as_json() for line in lines]

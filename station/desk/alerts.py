@@ -49,7 +49,7 @@ def alerts(desk: Desk) -> list[Alert]:
     for player in seating.unqualified(state):
         detail = "A ruling changed the stage before. Leave the table as it is, or give the seat to who has earned it."
         found.append(Alert("warning", f"{player.name} no longer qualifies", detail, _page(player)))
-    for player in seating.unseated(state):
+    for player in [] if state.standings.complete(state.event.stage) else seating.unseated(state):
         found.append(Alert("warning", f"{player.name} qualifies but has no seat", "Choose a seat.", _page(player)))
     for player in late.waiting_list(state):
         waits = "is on the waiting list" if player.status == "waiting" else "has no seat in this stage"

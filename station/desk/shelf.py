@@ -26,14 +26,14 @@ def load_event(store: Store, event: str) -> Tournament:
 
 
 def load_club(store: Store) -> Club:
-    """Events stored at version 1 have no summary yet. They get one here, and their players get records."""
+    """An event that has no sound summary gets one here, and its players get records."""
     club = Club(
         {key: Summary.model_validate(value) for key, value in store.facts("summary").items()},
         Members({key: Member.model_validate(value) for key, value in store.facts("member").items()}),
         {key: Season.model_validate(value) for key, value in store.facts("season").items()},
     )
     for event in store.events():
-        if event in club.events:
+        if event in club.events and not _is_outdated(club.events[event]):
             continue
         try:
             state = load_event(store, event)
@@ -43,6 +43,15 @@ def load_club(store: Store) -> Club:
         before, club = club, club.with_event(state).enrolled(state)
         store.append(event, (), [*changes(before, club), ("event", event, None)])
     return club
+
+
+def _is_outdated(summary: Summary) -> bool:
+    """Version 2 ranked some who had not come."""
+    played = {player for game in summary.games for player in game.scores}
+    return summary.finished and any(
+        placing.rank and (placing.player.status == "no-show" or player not in played)
+        for player, placing in summary.placings.items()
+    )
 
 
 def changes(old: Club, new: Club) -> Iterator[Fact]:

@@ -146,5 +146,4 @@ class EventClosed(FrozenModel):
 RosterAct = Entered | Struck | Marked | Renamed
 TableAct = Drawn | Added | Seated | HandedOver | Begun | Retyped | Ordered
 Act = EventOpened | Replanned | RosterAct | TableAct | EventClosed
-SINCE_VERSION_2 = ("renamed", "begun", "retyped")
 ACTS: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])

@@ -10,7 +10,6 @@ from typing import IO, Any
 from station.exports import FORMATS, export
 from station.exports.spreadsheet import csv_bytes, sheet_csv
 from station.journal import Sheet, ThrowEntry
-from station.tournament import acts
 from station.tournament.acts import Table
 from station.tournament.event import Event
 from station.tournament.names import plain
@@ -19,18 +18,18 @@ from station.tournament.report import Report
 from station.tournament.shown import shown
 from station.tournament.state import Tournament
 
-FORMAT, JOURNALS_FORMAT, VERSION = "dice-station-event", "dice-station-journals", 2
+FORMAT, JOURNALS_FORMAT, VERSION = "dice-station-event", "dice-station-journals", 3
 EVENT_FILE = "event.json"
 Members = Mapping[str, str]  # each player's lasting id, by their ID in the event
 
 
 def as_json(state: Tournament, members: Members | None = None) -> dict[str, Any]:
-    """The logs, and the results that `verify` must arrive at from them. It is version 1 if that can hold it."""
+    """The logs, and the results that `verify` must arrive at from them."""
     return {
         "format": FORMAT,
-        "version": VERSION if any(link.data["act"] in acts.SINCE_VERSION_2 for link in state.log) else 1,
+        "version": VERSION,
         "fingerprint": state.fingerprint,
-        "standings": [line.as_json() for line in state.standings.overall],
+        "standings": [line.as_json() for line in Report(state).lines],
         "members": members or {},
         "log": [link.as_json() for link in state.log],
         "journals": {table: [link.as_json() for link in sheet.links] for table, sheet in state.sheets.items()},

@@ -105,6 +105,10 @@ class Event:
         """Whether the player has a seat in any stage."""
         return player_id in self._drawn
 
+    def is_on_a_sheet(self, player_id: str) -> bool:
+        """Whether any table has had the player, even one that has since been drawn again."""
+        return any(player_id in names for names in self.names.values())
+
     @cached_property
     def _drawn(self) -> set[str]:
         return {seat for table in self.tables.values() for seat in table.seats}

@@ -1,5 +1,6 @@
 """The ways to let somebody in after the draw."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from station.games import GAMES, MAX_PLAYERS
@@ -7,6 +8,8 @@ from station.tournament import acts
 from station.tournament.acts import Act, Player, Table, new_id
 from station.tournament.draw import table_sizes
 from station.tournament.event import Refused
+from station.tournament.paper import free_seat
+from station.tournament.paper_entry import form_of, typed_games
 from station.tournament.seating import draw_stage, unqualified
 from station.tournament.standings import has_scored
 from station.tournament.state import Tournament
@@ -45,11 +48,25 @@ def add_table(state: Tournament) -> list[Act]:
 class Opening:
     """A way to let somebody in after the draw, and what it costs."""
 
-    how: str  # "seat", "redraw" or "table"
+    how: str  # "seat", "paper", "redraw" or "table"
     label: str
     cost: str
     table: str = ""
     replacing: str = ""
+    game: int = 0  # on paper, the first that the player was in
+
+
+def _on_paper(state: Tournament, table: Table) -> Iterator[Opening]:
+    """For somebody who played in a game that has been typed in without them."""
+    sheet, event = state.expected(table.id), state.event
+    if table.id in event.holders or free_seat(sheet.match) is None or not form_of(event.plan.game):
+        return
+    for game in typed_games(sheet):
+        if sheet.match.games[game - 1].finished:
+            label = event.label(table) + (f", game {game}" if sheet.opened.games > 1 else "")
+            yield Opening(
+                "paper", f"They played on paper ({label})", "Add their scores to its sheet.", table.id, game=game
+            )
 
 
 def openings(state: Tournament, stations: int) -> list[Opening]:
@@ -57,9 +74,10 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
     event, stage = state.event, state.event.stage
     plan, largest = event.plan, event.plan.stages[stage].table_size
     ousted = {player.id for player in unqualified(state)}
-    found = []
+    found: list[Opening] = []
     for table in state.tables:
         match = state.expected(table.id).match
+        found += _on_paper(state, table)
         if not match.waiting or match.waiting.phase not in ("roll-off", "play"):
             continue
         missed = len(match.games) - 1
@@ -88,7 +106,7 @@ def openings(state: Tournament, stations: int) -> list[Opening]:
             on = f"{stations} stations" if stations > 1 else "one station"
             cost = f"About {minutes(sizes)} minutes on {on}, instead of {minutes(before)}."
             label = f"Draw again, into tables of {', '.join(map(str, sizes))}"
-            found.append(Opening("redraw", label, cost + uneven * (len(set(sizes)) > 1)))
+            found.append(Opening("redraw", label, cost + uneven if len(set(sizes)) > 1 else cost))
         size = min(len(waiting), largest)
         cost = f"About {plan.minutes(stage, size)} minutes once a station is free.{uneven}"
         found.append(Opening("table", f"A further table of {size}, from the waiting list", cost))

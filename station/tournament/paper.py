@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from station.games import MAX_PLAYERS, Join, Match
 from station.tournament import acts, disputes, seating, shown
 from station.tournament.acts import Act, Table
 from station.tournament.event import Refused
 from station.tournament.paper_entry import PaperScores, Replay, transcribe, typed_games
 from station.tournament.rulings import order
+from station.tournament.standings import has_scored
 from station.tournament.state import Tournament
 
 Paper = Mapping[str, PaperScores]
@@ -24,16 +26,33 @@ def type_in(state: Tournament, table_id: str, paper: Paper, starter: str, by: st
     ]
 
 
-def replay_of(state: Tournament, table_id: str, game: int) -> Replay:
+def replay_of(state: Tournament, table_id: str, game: int, joining: str = "") -> Replay:
+    """`joining` is the ID of a player who sat at the table, and is not on its sheet."""
     sheet = shown.expected(state, table_id)
     if game not in typed_games(sheet):
         raise Refused(f"game {game} of this table was not typed in; change its rolls with a ruling")
-    return Replay(sheet, game)
+    if not joining:
+        return Replay(sheet, game)
+    player = state.event.player(joining)
+    if state.event.seat_of(player.id, state.event.table(table_id).stage):
+        raise Refused(f"{player.name} has a seat in this stage already")
+    if (unused := free_seat(sheet.match)) is None:
+        raise Refused("that table is full")
+    return Replay(sheet, game, Join(player.name, unused))
 
 
-def retype(state: Tournament, table_id: str, game: int, paper: Paper, starter: str, by: str, reason: str) -> list[Act]:
+def free_seat(match: Match) -> str | None:
+    """Whose seat a newcomer would take: "" for a further one, and None at a full table."""
+    if len(match.seating) < MAX_PLAYERS:
+        return ""
+    return next((name for name in match.seating if name in match.withdrawn and not has_scored(match, name)), None)
+
+
+def retype(
+    state: Tournament, table_id: str, game: int, paper: Paper, starter: str, by: str, reason: str, joining: str = ""
+) -> list[Act]:
     """Gives the table a new journal, in which one game is as the paper now has it."""
-    table, replay = _at_the_desk(state, table_id), replay_of(state, table_id, game)
+    table, replay = _at_the_desk(state, table_id), replay_of(state, table_id, game, joining)
     if not reason.strip():
         raise Refused("give the reason for changing the sheet")
     if replay.sheet.dispute or disputes.protests(replay.sheet):
@@ -42,11 +61,19 @@ def retype(state: Tournament, table_id: str, game: int, paper: Paper, starter: s
     retyped = acts.Retyped(table=table.id, successor=acts.new_id(), revised=revised)
     anew = state.after(retyped)
     returning = [name for name, scores in paper.items() if replay.has_left(name) and scores.any and not scores.left]
+    summary, seated = f"Game {game} typed again", list[Act]()
+    if newcomer := replay.newcomer:
+        summary += f", with {newcomer.player}"
+        replaced = next((key for key in table.seats if state.event.players[key].name == newcomer.replacing), None)
+        seated.append(acts.Marked(player=joining, status="playing"))
+        seated.append(acts.Seated(table=retyped.successor, player=joining, replacing=replaced))
+        table = anew.after(*seated).event.table(retyped.successor)
     return [
         retyped,
         *seating.hand_over(anew, retyped.successor, None),
-        *(_statuses(state, table, paper, by, *returning) if replay.is_latest else ()),
-        order(anew, retyped.successor, f"Game {game} typed again", entries, by, reason),
+        *seated,
+        *(_statuses(anew.after(*seated), table, paper, by, *returning) if replay.is_latest else ()),
+        order(anew, retyped.successor, summary, entries, by, reason),
     ]
 
 

@@ -51,6 +51,12 @@ class Plan(FrozenModel):
     def title(self) -> str:
         return GAMES[self.game].TITLE
 
+    def check_lengths(self) -> None:
+        """For a new format. Stored ones may have a match of any game."""
+        for stage in self.stages:
+            if stage.games > 1 and not GAMES[self.game].MATCHES:
+                raise StationError(f"{self.title} is not played as a match; make {stage.name} one game")
+
     def setup(self, stage: int, names: tuple[str, ...]) -> Setup:
         return Setup(self.game, names, frozenset(self.rules), self.stages[stage].games)
 

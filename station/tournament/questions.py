@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from station.tournament import acts, late, rulings, shown
+from station.games import GAMES
+from station.tournament import acts, late, rulings, seating, shown
 from station.tournament.acts import Act
 from station.tournament.club.club import Club
 from station.tournament.club.members import Members
@@ -31,6 +32,13 @@ class Confirmation:
     def id(self) -> str:
         """Sent back with the answer, which so counts only while this is still what would happen."""
         return hashlib.sha256(ascii([self.title, *self.lines]).encode()).hexdigest()[:16]
+
+
+OFF_PAPER = Confirmation(
+    "Take this table off paper?",
+    ["It goes to the next free station, from the last roll that the desk has."],
+    [Reply("Take off paper")],
+)
 
 
 def listed(things: Iterable[str], between: str = ", ") -> str:
@@ -76,18 +84,70 @@ def _redrawing(state: Tournament) -> list[str]:
 
 
 def about_seat(state: Tournament, made: Sequence[Act], *, may_keep: bool = False) -> Confirmation | None:
-    """For acts that give one player's seat to another. `may_keep` offers to leave the seat with its player."""
+    """For acts that seat a player. `may_keep` offers to leave a seat with the player who has it."""
     seated = next((act for act in made if isinstance(act, acts.Seated)), None)
-    if not seated or not seated.player or not seated.replacing:
+    if not seated or not seated.player:
         return None
-    event, label = state.event, state.event.label(state.event.table(seated.table))
-    coming, going = event.player(seated.player).name, event.player(seated.replacing).name
-    lines = [f"{coming} takes the seat at {label}, and {going} has no result in this stage."]
-    answers = [Reply(f"Seat {coming}")]
+    event, table = state.event, state.event.table(seated.table)
+    coming, label = event.player(seated.player).name, event.label(table)
+    lines, answers = _not_entitled(state, [seated.player], table.stage), [Reply(f"Seat {coming}")]
+    if not seated.replacing:
+        return Confirmation(f"Seat {coming} at {label}?", lines, answers) if lines else None
+    going = event.player(seated.replacing).name
+    lines.append(f"{coming} takes the seat at {label}, and {going} has no result in this stage.")
     if may_keep and form_of(event.plan.game):
         lines.append(f"The desk has no roll from that table. If it has started on paper, {going}'s scores can be kept.")
         answers.append(Reply("It has started on paper: keep the seat", {"on_paper": "true"}))
     return Confirmation(f"Give {going}'s seat to {coming}?", lines, answers)
+
+
+def _not_entitled(state: Tournament, players: Iterable[str], stage: int) -> list[str]:
+    plan, lines = state.event.plan, []
+    qualified = {player.id for player in state.standings.field(stage)}
+    for player in map(state.event.player, players):
+        if player.status == "disqualified":
+            lines.append(f"{player.name} is disqualified, and would be reinstated.")
+        elif not plan.is_open_to_all(stage) and player.id not in qualified:
+            lines.append(f"{player.name} has not qualified for {plan.stages[stage].name}, and could win it.")
+    return lines
+
+
+def about_further_table(state: Tournament, made: Sequence[Act]) -> Confirmation | None:
+    table = next(act.table for act in made if isinstance(act, acts.Added))
+    lines = _not_entitled(state, table.seats, table.stage)
+    if len(table.seats) == 1:
+        prize = "its game and the win bonus" if GAMES[state.event.plan.game].WIN_BONUS else "its game"
+        lines.append(f"{state.event.player(table.seats[0]).name} would be alone there, and win {prize} unopposed.")
+    return Confirmation("Add a further table?", lines, [Reply("Add it")]) if lines else None
+
+
+def about_striking(state: Tournament, player_id: str) -> Confirmation | None:
+    """Before the draw, it is how those who have not come are ticked off."""
+    title, lines = f"Take {state.event.player(player_id).name} off the roster?", ["The event keeps no trace of them."]
+    return Confirmation(title, lines, [Reply("Take off the roster")]) if state.event.seeds else None
+
+
+def about_paper(state: Tournament) -> Confirmation | None:
+    if not (idle := [str(table.number) for table in seating.unplaced(state)]):
+        return None
+    tables, them = ("tables", "them") if idle[1:] else ("table", "it")
+    lines = [f"No station will be given {them}."]
+    return Confirmation(f"Start {tables} {listed(idle)} on paper?", lines, [Reply("Start on paper")])
+
+
+def about_moving(state: Tournament, table_id: str, station: str) -> Confirmation | None:
+    """`station` is the name of the one that is to take the table, or "" for paper."""
+    lines = []
+    if table_id in state.event.holders:
+        lines.append("Its station can then write no more. Play goes on from the last roll that the desk has.")
+    if station and table_id in state.event.on_paper:
+        lines.append("Whatever is on paper and has not been typed in will not count.")
+    where = station or "paper"
+    return Confirmation(f"Move this match to {where}?", lines, [Reply(f"Move to {where}")]) if lines else None
+
+
+def about_removing(station: str) -> Confirmation:
+    return Confirmation(f"Remove {station}?", ["Its table goes to the next free station."], [Reply("Remove")])
 
 
 def about_closing(state: Tournament, club: Club) -> Confirmation | None:
@@ -147,7 +207,11 @@ def about_retyping(state: Tournament, made: Sequence[Act]) -> Confirmation:
     )
     if state.sheets[retyped.table].match.finished and (due := after.sheets[retyped.successor].match.waiting):
         lines.append(f"The table is no longer finished: {lacking(needed_form(state.event.plan.game), due)}.")
-    lines.append(f"The earlier version stays on record.{' The sheet must be attested again.' * retyped.revised}")
+    joining = [act.player for act in made if isinstance(act, acts.Seated) and act.player]
+    lines += _not_entitled(state, joining, state.event.table(retyped.table).stage)
+    lines.append("The earlier version stays on record.")
+    if retyped.revised:
+        lines.append("The sheet must be attested again.")
     return Confirmation("Replace the typed sheet?", lines, [Reply("Replace it")])
 
 
@@ -162,8 +226,17 @@ def about_merging(members: Members, member_id: str, other_id: str) -> Confirmati
     return Confirmation("Make these two one player?", lines, [Reply("Merge them")])
 
 
-def about_rules(old: Season, new: Season) -> Confirmation | None:
-    if old.rules == new.rules:
-        return None
-    lines = ["Its whole table is worked out again, for the events already played too."]
-    return Confirmation(f"Change the rules of {old.name}?", lines, [Reply("Change them")])
+def about_season(club: Club, old: Season, new: Season) -> Confirmation | None:
+    lines = []
+    if old.rules != new.rules:
+        lines.append("Its whole table is worked out again, for the events already played too.")
+    if dropped := [club.event(event).name for event in old.events if event not in new.events]:
+        lines.append(f"No longer part of it: {listed(dropped)}.")
+    what = "events" if old.rules == new.rules else "rules"
+    return Confirmation(f"Change the {what} of {old.name}?", lines, [Reply("Change them")]) if lines else None
+
+
+def about_deleting(season: Season) -> Confirmation:
+    return Confirmation(
+        f"Delete {season.name}?", ["Its table goes, and its events stay."], [Reply("Delete the season")]
+    )

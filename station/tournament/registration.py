@@ -84,7 +84,7 @@ def _not_yet_in(entrants: Sequence[Entrant], event: Event) -> Iterator[Entrant]:
 
 def strike(state: Tournament, player_id: str) -> list[Act]:
     player = state.event.player(player_id)
-    if state.event.is_drawn(player.id):
+    if state.event.is_on_a_sheet(player.id):
         raise Refused(f"{player.name} has been drawn, so mark them as a no-show or withdrawn instead")
     return [acts.Struck(player=player.id)]
 
@@ -94,7 +94,7 @@ def latest_entries(state: Tournament) -> list[Player]:
     link = next((link for link in reversed(state.log) if link.data["act"] == "entered"), None)
     keys = [player["id"] for player in link.data["players"]] if link else []
     event = state.event
-    return [] if any(map(event.is_drawn, keys)) else [event.players[key] for key in keys if key in event.players]
+    return [] if any(map(event.is_on_a_sheet, keys)) else [event.players[key] for key in keys if key in event.players]
 
 
 def take_back(state: Tournament, first: str) -> list[Act]:

@@ -1,5 +1,6 @@
 """The standings as people read them. The pages, the CSV and the PDF all lay out one `Report`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -47,15 +48,34 @@ class Report:
         following = self.state.event.plan.stages[self._latest + 1 :]
         return following[0] if following and following[0].places else None
 
-    @property
-    def every(self) -> list[Standing]:
-        """As `verify` works them out, in which whoever has a seat has a rank."""
-        return self.state.standings.overall if self.stage is None else self.state.standings.stages[self.stage]
+    def _placed(self) -> list[Standing]:
+        """In order of merit. A no-show has no rank in any stage, nor has anyone who left without ever scoring."""
+        standings = self.state.standings
+        scored = {line.player.id for lines in standings.stages for line in lines if line.played}
+        ranked: list[Standing] = []
+        unranked: list[Standing] = []
+        for line in standings.overall if self.stage is None else standings.stages[self.stage]:
+            absent = line.player.status == "no-show" or (line.left and line.player.id not in scored)
+            if absent or not line.rank:
+                unranked.append(replace(line, rank=None, through=False, decided_by=""))
+            else:
+                tie = line.decided_by if ranked and ranked[-1].total == line.total else ""
+                ranked.append(replace(line, rank=len(ranked) + 1, through=self._goes_through(line), decided_by=tie))
+        return ranked + unranked
+
+    def _goes_through(self, line: Standing) -> bool:
+        """Once the next stage has been drawn, only those who have a seat in it went through."""
+        event, player = self.state.event, line.player
+        if not line.table or line.table.stage == event.stage:
+            return line.through
+        stage = line.table.stage + 1
+        seated = event.seat_of(player.id, stage) is not None
+        return seated and (player.status == "playing" or self.state.standings.used_place(player, stage))
 
     @cached_property
     def lines(self) -> list[Standing]:
         """Best first. Nobody is ranked, or goes through, on a table that has no score for them yet."""
-        every = self.every
+        every = self._placed()
         ours = [line for line in every if line.rank and line.table and line.table.stage == self._latest]
         to_play = [line for line in ours if not line.played and line.table and not self._finished(line.table.id)]
         if to_play:
@@ -79,7 +99,8 @@ class Report:
     def cut(self) -> tuple[int, str] | None:
         """How many lines stand above the cut, and what the cut says."""
         above = max((number for number, line in enumerate(self.lines, 1) if line.through), default=0)
-        if not above or not self.next_stage:
+        passed_over = any(not line.through and line.player.status == "playing" for line in self.lines[:above])
+        if not above or passed_over or not self.next_stage:
             return None
         so_far = "" if self.state.standings.complete(self._latest) else ", as things stand"
         return above, f"Above this line: through to {self.next_stage.name}{so_far}"
@@ -89,7 +110,7 @@ class Report:
         """What follows each player's rank and name. A line without a rank has no figures."""
         plan = self.state.event.plan
         place = [Column("Place at table", lambda line: line.place, "plain" if plan.rank_by == "place" else "minor")]
-        bonus = [Column("Win bonus", lambda line: line.bonuses)] if GAMES[plan.game].WIN_BONUS else []
+        bonus = [self._bonuses()] if GAMES[plan.game].WIN_BONUS else []
         average = Column("Average game", lambda line: line.average, "minor")
         if self.stage is None:
             return [*map(self._points_in, range(self.state.event.stage + 1)), average, *place, *bonus]
@@ -98,6 +119,12 @@ class Report:
         carried = [Column("Carried over", lambda line: line.carried, "minor")] if stage.carry else []
         wins = [Column("Games won", lambda line: line.wins, "minor")] if stage.games > 1 else []
         return [*place, *wins, average, *carried, *games, *bonus, Column("Points", lambda line: line.total, "major")]
+
+    def _bonuses(self) -> Column:
+        stages, won = self.state.standings.stages, Counter[str]()
+        for lines in stages if self.stage is None else [stages[self.stage]]:
+            won.update({line.player.id: line.bonuses for line in lines})
+        return Column("Win bonus", lambda line: won[line.player.id])
 
     def _points_in(self, stage: int) -> Column:
         points = {line.player.id: line.total for line in Report(self.state, stage).lines if line.rank}
@@ -149,11 +176,9 @@ class Report:
 
     def rows(self) -> list[list[Cell]]:
         """A heading, then a row for each line."""
-        # Programs read the overall file's first columns by position, and its note follows the average.
-        at = self.state.event.stage + 2 if self.stage is None else len(self.columns)
 
         def row(who: list[Cell], cells: list[Cell], note: str, through: str) -> list[Cell]:
-            return [*who, *cells[:at], note, *cells[at:], *([through] if self.next_stage else [])]
+            return [*who, *cells, note, *([through] if self.next_stage else [])]
 
         return [
             row(["Rank", "ID", "Name", "Club"], [each.heading for each in self.columns], "Note", "Goes through"),

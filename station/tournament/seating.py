@@ -10,6 +10,7 @@ from station.tournament.draw import draw, meetings
 from station.tournament.event import Refused
 from station.tournament.paper_entry import needed_form
 from station.tournament.rulings import order
+from station.tournament.shown import status_note
 from station.tournament.standings import has_scored
 from station.tournament.state import Tournament
 
@@ -56,11 +57,16 @@ def mark(state: Tournament, player_id: str, status: PlayerStatus, reason: str = 
     if match.finished:
         return done
     if not staying and not state.started(table) and table.stage and (due := unseated(state.after(*done))):
-        return done + seat(state, due[0].id, table.id, replacing=player.id)
+        return done + seat(state, due[0].id, table.id, player.id, by)
+    entries: list[Entry] = []
+    if name in match.seating and not staying:
+        entries.append(status_note(name, status))
     if name in match.seating and staying == (name in match.withdrawn):
-        entry = Attended(player=name, status="playing" if staying else "withdrawn")
-        summary = f"{player.name}: {'reinstated' if staying else status}"
-        done.append(order(state, table.id, summary, [entry], by, reason))
+        entries.append(Attended(player=name, status="playing" if staying else "withdrawn"))
+    if entries:
+        done.append(
+            order(state, table.id, f"{player.name}: {'reinstated' if staying else status}", entries, by, reason)
+        )
     return done
 
 
@@ -83,7 +89,7 @@ def unqualified(state: Tournament) -> list[Player]:
     return [player for player in seated if player.id in out and player.status == "playing"]
 
 
-def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None = None) -> list[Act]:
+def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None = None, by: str = "") -> list[Act]:
     """Seats a player at a table after the draw, in a further seat or in somebody's place."""
     event, player, table = state.event, state.event.player(player_id), state.event.table(table_id)
     if event.seat_of(player.id, table.stage):
@@ -105,7 +111,7 @@ def seat(state: Tournament, player_id: str, table_id: str, replacing: str | None
     return [
         acts.Marked(player=player.id, status="playing"),
         acts.Seated(table=table.id, player=player.id, replacing=replacing),
-        order(state, table.id, f"{player.name} takes a seat", entries or [Joined(player=name)]),
+        order(state, table.id, f"{player.name} takes a seat", entries or [Joined(player=name)], by),
     ]
 
 

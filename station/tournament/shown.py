@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from station.exports.occasion import Occasion
-from station.journal import Attested, Entry, Opened, Sheet
+from station.exports.occasion import WORDS, Occasion
+from station.journal import Attested, Entry, Noted, Opened, Sheet
 from station.tournament.acts import Player, Table
 from station.tournament.names import marked, unmarked
 from station.tournament.state import Tournament
 
 MOST_KEPT = 200
+STATUS = "status"  # a note that tells a station why a player is out
 PRINTED_LETTERS = 24  # of a name, that are sure to fit any printed sheet
 
 
@@ -102,6 +103,19 @@ def shown(state: Tournament, table_id: str) -> Shown:
     notes = ("This version has been replaced, and does not count.",) if table.id in event.replaced else ()
     title = f"{event.plan.name}, {event.plan.stages[table.stage].name}, table {table.number}"
     return Shown(table, sheet, players, Occasion(title, statuses, reasons, notes, table.id in event.revised))
+
+
+def status_note(name: str, status: str) -> Noted:
+    return Noted(kind=STATUS, data={"player": name, "status": status})
+
+
+def at_a_station(sheet: Sheet) -> Occasion:
+    """What a sheet's own journal tells of those who are out."""
+    notes = (link.entry.data for link in sheet.links if isinstance(link.entry, Noted) and link.entry.kind == STATUS)
+    told = {str(note.get("player")): str(note.get("status")) for note in notes}
+    return Occasion(
+        statuses={name: why for name, why in told.items() if name in sheet.match.withdrawn and why in WORDS}
+    )
 
 
 def _status(player: Player | None, table: Table, left: bool) -> str:

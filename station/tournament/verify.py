@@ -17,6 +17,8 @@ from station.storage.text import decode
 from station.tournament.archive import EVENT_FILE, FORMAT, JOURNALS_FORMAT, VERSION
 from station.tournament.disputes import gist
 from station.tournament.event import Event, Refused
+from station.tournament.report import Report
+from station.tournament.standings import Standing
 from station.tournament.state import Tournament, read_acts, read_journal
 
 MAX_BYTES = 300_000_000  # of JSON; a thousand players over eight stages make about 200 MB
@@ -53,6 +55,7 @@ class Exported(BaseModel):
 class Findings:
     faults: list[str] = field(default_factory=list)
     state: Tournament | None = None  # for an event whose logs are sound
+    standings: list[Standing] = field(default_factory=list)
     matches: list[Sheet] = field(default_factory=list)  # for journals without their event
     entries: int = 0
     pictures: int = 0
@@ -101,7 +104,9 @@ def _check(exported: Exported, fingerprint: str) -> Findings:
         found.faults += (f"{where}: {fault}" for fault in faults)
     if event and not found.faults:
         found.state = state = Tournament(event, tuple(exported.log), {sheet.id: sheet for sheet in found.matches})
-        found.faults += _misstated(exported, state)
+        # Before version 3, a file ranked whoever had a seat.
+        found.standings = Report(state).lines if exported.version >= 3 else state.standings.overall
+        found.faults += _misstated(exported, state, found.standings)
         if fingerprint and fingerprint.strip().lower() != state.fingerprint:
             found.faults.append(f"The fingerprint is {state.fingerprint}, not the {fingerprint} that you gave")
     elif fingerprint and exported.format != FORMAT:
@@ -128,9 +133,9 @@ def _broken_seals(links: Sequence[Link]) -> Iterator[str]:
             yield str(fault)
 
 
-def _misstated(exported: Exported, state: Tournament) -> Iterator[str]:
+def _misstated(exported: Exported, state: Tournament, standings: Sequence[Standing]) -> Iterator[str]:
     stated = {str(line.get("id")): line for line in exported.standings}
-    for line in state.standings.overall:
+    for line in standings:
         theirs, name = stated.pop(line.player.id, None), line.player.name
         if theirs is None:
             yield f"The standings leave out {name}"

@@ -91,8 +91,15 @@ class Browser(httpx.Client):
         return self
 
     def submit(self, path, files=None, **fields):
-        response = self.post(f"/referee{path}", data=fields, files=files)
+        """Goes ahead, whatever the desk would ask."""
+        response = self.post(f"/referee{path}", data={"asked": "yes"} | fields, files=files)
         assert response.status_code == 303, response.text
+
+    def question(self, path, files=None, **fields):
+        """What the desk asks before it does this."""
+        response = self.post(f"/referee{path}", data=fields, files=files)
+        assert response.status_code == 409 and "question" in response.json(), response.text
+        return response.json()["detail"]
 
 
 class Hall:

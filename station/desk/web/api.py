@@ -19,7 +19,7 @@ from station.desk.web.guard import address_of
 from station.desk.web.hub import JSON_STREAM, RETRY, Message
 from station.desk.web.site import Costly, Site, TheEvent, TheSite, download
 from station.exports import FORMATS, export
-from station.exports.occasion import AT_HOME, Occasion
+from station.exports.occasion import Occasion
 from station.insights.fairness import check_dice
 from station.journal import Link, Sheet
 from station.tournament import archive
@@ -27,7 +27,7 @@ from station.tournament.club.summary import tallies_of
 from station.tournament.event import Unknown
 from station.tournament.plan import POLICIES
 from station.tournament.report import Report
-from station.tournament.shown import Shown, shown
+from station.tournament.shown import Shown, at_a_station, shown
 from station.tournament.state import Tournament
 
 router, of_an_event = APIRouter(prefix="/api", tags=["spectators"]), APIRouter(tags=["spectators"])
@@ -51,7 +51,7 @@ def _progress(sheet: Sheet, occasion: Occasion) -> Json:
     }
 
 
-def _sheet(sheet: Sheet, occasion: Occasion = AT_HOME) -> Json:
+def _sheet(sheet: Sheet, occasion: Occasion) -> Json:
     signed = {"id": sheet.id, "attested_by": sheet.attested_by, "revised": sheet.revised or occasion.revised}
     return signed | _progress(sheet, occasion) | sheet.match.as_json() | {"chances": views.chances(sheet)}
 
@@ -98,8 +98,8 @@ def event(site: TheSite, state: TheEvent) -> Json:
 
 @of_an_event.get("/standings")
 def standings(state: TheEvent, stage: StageNumber = None) -> list[Json]:
-    """Best first. `rank` is null for a no-show, a disqualified player and one who has had no seat."""
-    return [line.as_json() for line in Report(state, stage).every]
+    """Best first. `rank` is null for a no-show, a disqualified player and one who has no score yet."""
+    return [line.as_json() for line in Report(state, stage).lines]
 
 
 @of_an_event.get("/tables")
@@ -128,7 +128,7 @@ def station_sheet(site: TheSite) -> Json:
     """On a station that shares its sheet, the match on its table."""
     if not (sheet := site.desk.local):
         raise Unknown("no match is being played here")
-    return _sheet(sheet)
+    return _sheet(sheet, at_a_station(sheet))
 
 
 @of_an_event.get("/dice")

@@ -80,11 +80,12 @@ def hall(request: Request, site: TheSite) -> Response:
 
 @of_an_event.get("/standings")
 def standings(request: Request, site: TheSite, stage: int = 0) -> Response:
-    """Here `stage` counts from 1, and 0 is overall."""
+    """Here `stage` counts from 1, and 0 is overall. So is a stage that is not drawn, as when the next event begins."""
 
     def context() -> Context:
         state = site.viewed(request) or site.desk.present
-        return {"report": Report(state, stage - 1 if stage else None), "state": state, "event": state.event}
+        drawn = 0 < stage <= len(state.event.seeds)
+        return {"report": Report(state, stage - 1 if drawn else None), "state": state, "event": state.event}
 
     return site.live_page(request, "standings.html", context, stage)
 

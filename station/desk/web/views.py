@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from station.desk.alerts import faults
 from station.desk.desk import Desk
-from station.exports.occasion import AT_HOME, Occasion
+from station.exports.occasion import Occasion
 from station.exports.sheets import game_grid, match_grid
 from station.games import GAMES, Card, Dice, Fill, Match, Roll
 from station.games.moves import spell
@@ -31,15 +31,15 @@ from station.tournament.questions import listed
 from station.tournament.report import Report
 from station.tournament.seating import unplaced
 from station.tournament.sheet_cache import per_sheet
-from station.tournament.shown import Shown, shown
+from station.tournament.shown import Shown, at_a_station, shown
 from station.tournament.state import Tournament
 
 __all__ = [  # for the templates
-    "AT_HOME",
     "GAMES",
     "ODDS",
     "PAPER",
     "POLICIES",
+    "at_a_station",
     "counts",
     "describe_throw",
     "disputed_throw",
@@ -94,7 +94,7 @@ class TableSummary:
     faces: int
 
 
-def _summary(sheet: Sheet, occasion: Occasion = AT_HOME, manner: str = "") -> TableSummary:
+def _summary(sheet: Sheet, occasion: Occasion, manner: str = "") -> TableSummary:
     """`manner` is why the sheet is not live: "paper", "quiet", "replaced" or "abandoned"."""
     match, waiting = sheet.match, sheet.match.waiting
     setup, totals = match.setup, match.totals

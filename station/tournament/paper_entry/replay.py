@@ -31,6 +31,7 @@ class Replay:
 
     sheet: Sheet
     game: int
+    newcomer: Join | None = None  # somebody who played this game, and is not on the sheet
 
     @cached_property
     def _open(self) -> range:
@@ -49,7 +50,7 @@ class Replay:
     def _before(self) -> list[Entry]:
         """The entries that stay. Whoever joined during the game is seated at its start."""
         entries = list(self._entries(range(self._open.start)))
-        for move in (each.item.move for each in self._changing):
+        for move in (*(each.item.move for each in self._changing), self.newcomer):
             if isinstance(move, Join):
                 entries += [Attended(player=move.replacing, status="withdrawn")] if move.replacing else []
                 entries.append(Joined(player=move.player, replacing=move.replacing))
@@ -92,7 +93,7 @@ class Replay:
                 raise Refused(
                     f"game {self.game} must be typed to its end, with any tie-breaker, since others follow it"
                 )
-            were = (self._attendance.get(name) or Attend(name, "playing") for name in sheet.match.seating)
+            were = (self._attendance.get(name) or self._first_status(name) for name in sheet.match.seating)
             changed = (move for move in were if move.status != sheet.match.status(move.player))
             rest[:0] = (Attended(player=move.player, status=move.status) for move in changed)
         later = []
@@ -103,6 +104,10 @@ class Replay:
                 break
             later.append(entry)
         return [*self._before, *typed, *later]
+
+    def _first_status(self, name: str) -> Attend:
+        """A newcomer is out of the later games until those have been typed again too."""
+        return Attend(name, "playing" if name in self.sheet.match.seating else "withdrawn")
 
     def _entries(self, wanted: range) -> Iterator[Entry]:
         counted, notes, index, die = self.sheet.timeline.counted, dice.die_notes(self.sheet), 0, ""

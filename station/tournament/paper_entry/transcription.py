@@ -42,6 +42,8 @@ def transcribe(sheet: Sheet, paper: Mapping[str, PaperScores], starter: str = ""
         elif numbers[due.player] and (form.NUMBERS_IN_PLAY or not in_play):
             add(*form.from_number(due.card, numbers[due.player].popleft()))
         elif due.player in leaving:
+            if due.card.rolls and written[match.game.card(due.player)].any:
+                raise Refused(f"{lacking(form, due)}; half a turn scores nothing, so type the rest of it or none")
             add(Attended(player=due.player, status="withdrawn"))
         else:
             break

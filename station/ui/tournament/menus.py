@@ -135,7 +135,7 @@ def _new_event(controller: "TournamentController") -> Menu:
         if not password:
             controller.stack.push(Dialog("An event is open here already", "It goes on, with its own password."))
             return
-        text = "On a phone, the referee scans the code and chooses Referee.\n\n" * bool(url)
+        text = "On a phone, the referee scans the code and chooses Referee.\n\n" if url else ""
         text += "Next come the seats. Write down the referee's password first: it is not shown again."
         then = partial(
             controller.in_background, partial(begin, controller.host)
@@ -194,7 +194,7 @@ def _choose_players(controller: "TournamentController", start: Callable[[list[st
             for name in names
         )
         return [
-            begin._replace(why_not="An event takes two players or more." * (len(playing) < 2)),
+            begin._replace(why_not="An event takes two players or more." if len(playing) < 2 else ""),
             MenuItem("Add a name", partial(controller.stack.push, new), icon="plus"),
             *toggles,
         ]

@@ -42,7 +42,7 @@ def of_event(state: "Tournament") -> Progress:
     steps = [f"{stage.name}: the best {stage.places}" if stage.places else stage.name for stage in stages]
     if tables := state.tables:
         done = sum(state.done(table.id) for table in tables)
-        steps[now] = stages[now].name + f": {done} of {len(tables)} tables done" * (len(tables) > 1)
+        steps[now] = stages[now].name + (f": {done} of {len(tables)} tables done" if len(tables) > 1 else "")
         now += done == len(tables)
     return Progress((*steps, "Close the event"), len(steps) + 1 if state.event.closed else now)
 

@@ -78,7 +78,9 @@ def referee_items(controller: "TournamentController", host: "HostedDesk") -> lis
             draw._replace(why_not="" if state.all_done else "Every table must first be finished and attested.")
         )
     if not state.event.closed:
-        text = "Its results stay stored." + " It has not been played to its end." * bool(later or not state.all_done)
+        text = "Its results stay stored."
+        if later or not state.all_done:
+            text += " It has not been played to its end."
         close = partial(host.desk.set_closed, True)
         items.append(item("Close the event", text, "confirm", "Close the event?", text, close))
     if controller.signed_in:
@@ -138,7 +140,7 @@ class RulingScreen(Menu):
 
             def change(dice: Dice) -> None:
                 more = MenuItem("Another die is wrong too", partial(screen.start_from, dice), icon="pencil")
-                self._decide("change", dice, more=[more] * (len(dice) > 1))
+                self._decide("change", dice, more=[more] if len(dice) > 1 else [])
 
             screen = ChangeDice(f"Change {what}", card.FACES, roll.dice, shot, change)
             return screen
@@ -178,7 +180,7 @@ class RulingScreen(Menu):
         changes = (f"{name} goes from {old} to {new}." for name, (old, new) in effect.totals.items())
         text = " ".join((*changes, *effect.consequences)) or "No total changes."
         shot = Shot.stored(self.controller.journal, sheet, throw) if throw else Shot(None)
-        reasons = [*[PICTURE] * (shot.image is not None), AT_THE_TABLE, AGREED]
+        reasons = [AT_THE_TABLE, AGREED] if shot.image is None else [PICTURE, AT_THE_TABLE, AGREED]
         typed = partial(self.open, Keyboard("The reason", rule, most=60))
         items = [MenuItem(reason, partial(rule, reason), verb="Make the ruling", icon="confirm") for reason in reasons]
         other = MenuItem("Another reason", typed, icon="pencil")

@@ -11,6 +11,7 @@ from station.journal import Journal, Ruled, Sheet
 from station.play.commands import Command
 from station.play.session import MatchSession
 from station.tournament import disputes
+from station.tournament.report import Report
 from station.ui.parts.evidence import Shot
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Action, Canvas
@@ -183,7 +184,7 @@ class StandingsScreen(Screen):
 
     def __init__(self, state: "Tournament", next_step: str, seat_of: Callable[[str], theme.Seat]) -> None:
         self.state, self.next_step, self.seat_of, self.page = state, next_step, seat_of, 0
-        self.lines = [line for line in state.standings.overall if line.rank and line.table]
+        self.lines = [line for line in Report(state).lines if line.rank and line.table]
         champion = state.standings.champion
         self.title = f"{champion.name} is the champion" if champion else "Standings"
         self._turn(0)
@@ -199,7 +200,7 @@ class StandingsScreen(Screen):
             (
                 str(line.rank),
                 line.player.name,
-                stages[line.table.stage].name + ", through" * line.through,
+                stages[line.table.stage].name + (", through" if line.through else ""),
                 str(line.total),
             )
             for line in self.lines[self.page * self.ROWS :][: self.ROWS]
@@ -234,4 +235,5 @@ class StandingsScreen(Screen):
     def _turn(self, step: int) -> None:
         self.page = (self.page + step) % self.pages
         bonus, page = GAMES[self.state.event.plan.game].WIN_BONUS, f"page {self.page + 1} of {self.pages}"
-        self.subtitle = " · ".join(filter(None, (f"A win adds {bonus}" * bool(bonus), page * (self.pages > 1))))
+        remarks = (f"A win adds {bonus}" if bonus else "", page if self.pages > 1 else "")
+        self.subtitle = " · ".join(filter(None, remarks))

@@ -137,7 +137,7 @@ def test_two_swapped_rows_are_put_right_at_once_and_the_earlier_version_stays():
     assert right.sheets[table_of(wrong)].links == wrong.sheets[table_of(wrong)].links
     assert right.revised(table_of(right)) and not right.done(table_of(right))
     again = Tournament.fold(right.log, {table: sheet.links for table, sheet in right.sheets.items()})
-    assert (again.standings.overall, archive.as_json(right)["version"]) == (right.standings.overall, 2)
+    assert (again.standings.overall, archive.as_json(right)["version"]) == (right.standings.overall, 3)
     assert '"Game 1 typed again","Chief","A slip"' in archive.rulings_csv(right).decode()
 
 

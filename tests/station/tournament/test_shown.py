@@ -117,7 +117,7 @@ def test_a_stages_files_are_that_stages_table_with_its_cut_and_its_key():
         ("Player 2", "32", "0", "32", "yes"),
         ("Player 1", "16", "0", "16", ""),
     ]
-    assert list(overall[0])[:8] == ["Rank", "ID", "Name", "Club", "Heats", "Final", "Average game", "Note"]
+    assert list(overall[0])[:7] == ["Rank", "ID", "Name", "Club", "Heats", "Final", "Average game"]
     assert [row["Name"] for row in overall] == ["Player 2", "Player 3", "Player 1"]
     text = pdf_text(archive.standings_pdf(Report(state, 0)))
     assert (

@@ -100,7 +100,7 @@ def test_one_exported_match_can_be_verified(state, verify):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "not an export"), (b"[" * 9999, "not an export"), (b"{}", "not an event"), (b'{"version": 3}', "upgrade")],
+    [(b"", "not an export"), (b"[" * 9999, "not an export"), (b"{}", "not an event"), (b'{"version": 4}', "upgrade")],
     ids=["empty", "deep", "other", "newer"],
 )
 def test_what_is_no_export_is_bad_input(command, tmp_path, content, cause):

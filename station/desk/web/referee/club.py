@@ -98,20 +98,27 @@ def save_season(
     best: Text = "",
     events: Ticked = None,
     id: Annotated[str, Form(description="Without it, the season is a new one")] = "",
+    seen: Annotated[int | None, Form(ge=0, description="How many events there were; later ones stay in it")] = None,
 ) -> Response:
     fields = {"name": name, "points": read_numbers(points, "the points"), "others": others or 0, "best": best or None}
     season = Season.model_validate(fields | {"id": id or new_id(), "events": tuple(dict.fromkeys(events or ()))})
 
     def saved(club: Club) -> Club:
-        ask(questions.about_rules(club.season(id), season) if id else None)
-        return club.with_season(season)
+        if not id:
+            return club.with_season(season)
+        old, unseen = club.season(id), [] if seen is None else list(club.events)[seen:]
+        kept = [event for event in unseen if event in old.events and event not in season.events]
+        new = season.model_copy(update={"events": (*season.events, *kept)})
+        ask(questions.about_season(club, old, new))
+        return club.with_season(new)
 
     site.desk.arrange(saved)
     return go("/club")
 
 
 @router.post("/seasons/{season}/delete")
-def delete_season(site: TheSite, season: str) -> Response:
+def delete_season(site: TheSite, ask: Ask, season: str) -> Response:
     """Its events stay."""
+    ask(questions.about_deleting(site.desk.club.season(season)))
     site.desk.arrange(lambda club: club.without_season(season))
     return go("/club")

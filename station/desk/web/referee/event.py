@@ -13,7 +13,7 @@ from fastapi.responses import Response, StreamingResponse
 
 from station.desk.alerts import alerts, calls
 from station.desk.web import pages
-from station.desk.web.referee.forms import Ask, Flag, Me, Text, go
+from station.desk.web.referee.forms import Ask, Flag, Me, SameEvent, Text, go
 from station.desk.web.site import IN_AN_EVENT, TheEvent, TheSite
 from station.tournament import acts, archive, late, questions, seating
 from station.tournament.event import Refused
@@ -21,7 +21,7 @@ from station.tournament.plan import Plan, Stage
 from station.tournament.state import Tournament
 from station.tournament.verify import Exported
 
-router = APIRouter(prefix="/referee")
+router = APIRouter(prefix="/referee", dependencies=SameEvent)
 router.get("/standings", include_in_schema=False)(pages.standings)
 StageFields = Annotated[list[str], Form(description="One for each stage; a stage with no name is left out")]
 USUAL = Plan(name="Dice tournament", stages=(Stage(name="Heats"), Stage(name="Final", places=8)))
@@ -66,6 +66,7 @@ def set_format(
     ]
     house_rules = list(filter(None, rules or ()))
     plan = Plan.model_validate({"name": name, "game": game, "rules": house_rules, "stages": stages, "rank_by": rank_by})
+    plan.check_lengths()
     if site.desk.state and not site.desk.state.event.closed:
         site.desk.decide(lambda _: [acts.Replanned(plan=plan)])
     else:
@@ -122,7 +123,8 @@ def new_code(site: TheSite) -> Response:
 
 
 @router.post("/stations/{station}/remove")
-def remove_station(site: TheSite, station: str) -> Response:
+def remove_station(site: TheSite, ask: Ask, station: str) -> Response:
+    ask(questions.about_removing(site.desk.access.named(station).name))
     site.desk.remove_station(station)
     return go("/desk")
 

@@ -7,6 +7,7 @@ from fastapi import Depends, Form, Request
 from fastapi.responses import RedirectResponse, Response
 
 from station.desk.access import Referee
+from station.desk.web.site import TheSite
 from station.tournament.event import Refused
 from station.tournament.plan import Words
 from station.tournament.questions import Confirmation
@@ -30,17 +31,27 @@ class Unanswered(Refused):
 
 
 async def _asker(request: Request) -> Callable[[Confirmation | None], None]:
-    """A page's form sends `asked`: the id of any question that was answered. A program sends none, and means it."""
+    """`asked` is the id of the question that was answered, or `yes` from a program that means to go ahead."""
     asked = (await request.form()).get("asked")
 
     def ask(question: Confirmation | None) -> None:
-        if question and asked not in (None, question.id):
+        if question and asked not in ("yes", question.id):
             raise Unanswered(question)
 
     return ask
 
 
 Ask = Annotated[Callable[[Confirmation | None], None], Depends(_asker)]
+
+
+async def check_event(request: Request, site: TheSite) -> None:
+    """A page sends the event that it was drawn for, in which the same IDs may have meant other players."""
+    drawn_for, state = request.headers.get("x-event"), site.desk.state
+    if request.method == "POST" and drawn_for not in (None, state.event.id if state else ""):
+        raise Refused("this page was opened for another event; load it again")
+
+
+SameEvent = [Depends(check_event)]
 
 
 def go(path: str = "") -> Response:

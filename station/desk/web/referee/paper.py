@@ -51,32 +51,41 @@ def _check_seen(state: Tournament, table: str, seen: int) -> None:
 
 
 @router.post("/paper")
-def start_all(site: TheSite) -> Response:
+def start_all(site: TheSite, ask: Ask) -> Response:
     """Starts on paper every table that is waiting for a station."""
-    site.desk.decide(
-        lambda state: [act for each in seating.unplaced(state) for act in seating.hand_over(state, each.id, None)]
-    )
+
+    def started(state: Tournament) -> list[Act]:
+        made = [act for each in seating.unplaced(state) for act in seating.hand_over(state, each.id, None)]
+        ask(questions.about_paper(state))
+        return made
+
+    site.desk.decide(started)
     return go()
 
 
 @router.post("/tables/{table}/off-paper")
-def take_off_paper(site: TheSite, table: str) -> Response:
+def take_off_paper(site: TheSite, ask: Ask, table: str) -> Response:
     """The table waits for a station again."""
-    site.desk.decide(lambda state: seating.take_off_paper(state, table))
+
+    def taken_off(state: Tournament) -> list[Act]:
+        made = seating.take_off_paper(state, table)
+        ask(questions.OFF_PAPER)
+        return made
+
+    site.desk.decide(taken_off)
     return go(f"/tables/{table}")
 
 
 @router.get("/tables/{table}/paper", include_in_schema=False)
-def paper_page(request: Request, site: TheSite, table: str, game: int = 0) -> Response:
-    """With `game`, that game as it was typed, to be changed."""
+def paper_page(request: Request, site: TheSite, table: str, game: int = 0, joining: str = "") -> Response:
+    """With `game`, that game as it was typed, to be changed or to take a further player."""
     state = site.desk.present
-    if table in state.event.replaced:
+    if table in state.event.replaced or state.event.closed:
         return go(f"/tables/{table}")
     sheet, form = shown.expected(state, table), needed_form(state.event.plan.game)
-    replay = paper.replay_of(state, table, game) if game else None
-    return site.page(
-        request, "referee/paper.html", table=state.event.table(table), sheet=sheet, form=form, replay=replay
-    )
+    replay = paper.replay_of(state, table, game, joining) if game else None
+    context = {"table": state.event.table(table), "sheet": sheet, "form": form, "replay": replay, "joining": joining}
+    return site.page(request, "referee/paper.html", 200, **context)
 
 
 @router.post("/tables/{table}/paper")
@@ -106,13 +115,14 @@ def retype(
     reason: Text,
     game: Annotated[int, Form()] = 1,
     starter: Text = "",
+    joining: Annotated[str, Form(description="The ID of a player to add, whose seat is the last or a no-show's")] = "",
 ) -> Response:
     """Types a game again, with the fields of `paper`. The table gets a new id, which the answer leads to."""
 
     def retyped(state: Tournament) -> list[Act]:
         _check_seen(state, table, seen)
-        scores = _paper(typed, paper.replay_of(state, table, game).base.match)
-        made = paper.retype(state, table, game, scores, starter, referee.name, reason)
+        scores = _paper(typed, paper.replay_of(state, table, game, joining).base.match)
+        made = paper.retype(state, table, game, scores, starter, referee.name, reason, joining)
         ask(questions.about_retyping(state, made))
         return made
 

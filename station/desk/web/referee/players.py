@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import Response
 
-from station.desk.web.referee.forms import Ask, Me, Text, go
+from station.desk.web.referee.forms import Ask, Me, SameEvent, Text, go
 from station.desk.web.site import TheSite
 from station.tournament import late, questions, registration, seating
 from station.tournament.acts import Act, PlayerStatus
@@ -14,7 +14,7 @@ from station.tournament.event import Refused
 from station.tournament.roster import MAX_BYTES, Entrant, read_roster, tidy
 from station.tournament.state import Tournament
 
-router = APIRouter(prefix="/referee")
+router = APIRouter(prefix="/referee", dependencies=SameEvent)
 
 
 @router.get("/players", include_in_schema=False)
@@ -93,15 +93,22 @@ def set_status(
 
 
 @router.post("/players/strike")
-def strike(site: TheSite, player: Text) -> Response:
+def strike(site: TheSite, ask: Ask, player: Text) -> Response:
     """Takes somebody who has never been drawn off the roster."""
-    site.desk.decide(lambda state: registration.strike(state, player))
+
+    def struck(state: Tournament) -> list[Act]:
+        made = registration.strike(state, player)
+        ask(questions.about_striking(state, player))
+        return made
+
+    site.desk.decide(struck)
     return go("/players")
 
 
 @router.post("/players/seat")
 def seat(
     site: TheSite,
+    referee: Me,
     ask: Ask,
     how: Annotated[Literal["seat", "redraw", "table"], Form()],
     player: Text = "",
@@ -112,13 +119,13 @@ def seat(
 
     def seated(state: Tournament) -> list[Act]:
         if how == "table":
-            return late.add_table(state)
-        made = (
-            late.redraw_with_waiting(state)
-            if how == "redraw"
-            else seating.seat(state, player, table, replacing or None)
-        )
-        ask(questions.about_late_draw(state) if how == "redraw" else questions.about_seat(state, made))
+            ask(questions.about_further_table(state, made := late.add_table(state)))
+        elif how == "redraw":
+            made = late.redraw_with_waiting(state)
+            ask(questions.about_late_draw(state))
+        else:
+            made = seating.seat(state, player, table, replacing or None, referee.name)
+            ask(questions.about_seat(state, made))
         return made
 
     site.desk.decide(seated)

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Form, Request
 from fastapi.responses import Response
 
 from station.desk.web.pages import elsewhere
-from station.desk.web.referee.forms import Me, Text, go
+from station.desk.web.referee.forms import Ask, Me, Text, go
 from station.desk.web.site import Context, TheSite
 from station.errors import explain
 from station.games.card import MOST_DICE
 from station.journal import Link, Sheet
-from station.tournament import acts, disputes, rulings, seating, shown
+from station.tournament import acts, disputes, questions, rulings, seating, shown
 from station.tournament.event import Refused, Unknown
 from station.tournament.paper_entry import read_number, read_numbers
 from station.tournament.rulings import Decision, Ruling
@@ -130,10 +130,16 @@ def attest(site: TheSite, table: str, by: Text) -> Response:
 
 
 @router.post("/tables/{table}/station")
-def move(site: TheSite, table: str, station: Text = "") -> Response:
+def move(site: TheSite, ask: Ask, table: str, station: Text = "") -> Response:
     """Moves the table to a free station or, with none, to paper, where it counts as started."""
-    holder = site.desk.access.named(station).id if station else None
-    site.desk.decide(lambda state: seating.hand_over(state, table, holder))
+    name = site.desk.access.named(station).name if station else ""
+
+    def moved(state: Tournament) -> list[acts.Act]:
+        made = seating.hand_over(state, table, station or None)
+        ask(questions.about_moving(state, table, name))
+        return made
+
+    site.desk.decide(moved)
     return go(f"/tables/{table}")
 
 

@@ -24,7 +24,8 @@ function ask({ title, lines, answers }) {
 }
 
 async function send(form, body) {
-  const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+  const headers = { "X-Event": document.querySelector("[data-event]").dataset.event };
+  const response = await fetch(form.getAttribute("action"), { method: "POST", body, headers });
   if (response.ok) {
     forget(form);
     return location.assign(response.url);
@@ -46,10 +47,6 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   document.querySelector(".toast")?.remove();
   const [button, body] = [form.querySelector("button"), new FormData(form)];
-  if (form.dataset.ask) {
-    const [, title, rest] = form.dataset.ask.match(/(.*\?)(.*)/);
-    if (!(await ask({ title, lines: [rest], answers: [{ label: button.textContent }] }))) return;
-  }
   button.disabled = true;
   await send(form, body).catch(() => complain("the desk did not answer; try again"));
   button.disabled = false;
