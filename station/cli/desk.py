@@ -106,6 +106,7 @@ def verify(
     state, lines = found.state, found.standings
     if as_json:
         counts = {"entries": found.entries, "pictures": found.pictures, "fingerprint": state and state.fingerprint}
+        counts["amended"] = bool(state and state.event.amendments)
         standings = [line.as_json() for line in lines]
         print(json.dumps({"ok": not found.faults, "faults": found.faults, **counts, "standings": standings}))
     else:
@@ -116,6 +117,6 @@ def verify(
         sound = f"Sound: {found.entries:,} entries and {found.pictures:,} pictures are as they were sealed."
         print("\n".join(f"ALTERED  {fault}" for fault in found.faults) or sound)
         if state:
-            print(f"Fingerprint {state.fingerprint}")
+            print(f"Fingerprint {state.fingerprint}\n{state.event.amended}".strip())
     if found.faults:
         raise typer.Exit(1)

@@ -134,6 +134,11 @@ class Access:
         digest = _digest(token)
         return next((station for station in self.stations.values() if station.token_hash == digest), None)
 
+    def reload_names(self) -> None:
+        for key, facts in self._store.facts("station").items():
+            if station := self.stations.get(key):
+                station.name = facts["name"]
+
     def named(self, station_id: str) -> JoinedStation:
         if station_id not in self.stations:
             raise Unknown("there is no such station")

@@ -1,6 +1,7 @@
 """The one writer of an event. Whatever it accepts is on the disk before anyone is told."""
 
 import hashlib
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -12,19 +13,23 @@ from pathlib import Path
 from station.desk import shelf
 from station.desk.access import Access, Forbidden, JoinedStation
 from station.desk.conflicts import Conflict, Conflicts
+from station.desk.erasure import Erasure
 from station.desk.store import Store
 from station.journal import ChainError, Journal, Link, Outcome, Sheet, lock
-from station.tournament import acts, archive, orders, registration, rulings, seating
+from station.tournament import acts, amendment, archive, orders, registration, rulings, seating
 from station.tournament.acts import Act
+from station.tournament.club import entering
 from station.tournament.club.club import Club
 from station.tournament.club.members import Members
 from station.tournament.event import Refused, Unknown
 from station.tournament.messages import Assignment, ChainHead, Checkup
 from station.tournament.plan import Plan
+from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
 
 News = Sequence[tuple[int, Link]]
 EARLIER_KEPT = 4  # events held in memory for those who look back
+log = logging.getLogger(__name__)
 
 
 class Desk:
@@ -39,6 +44,7 @@ class Desk:
         with ExitStack() as parts:
             parts.callback(lock(folder).release)
             self.store = parts.enter_context(closing(Store(folder)))
+            self._finish_erasing()
             self.access = Access(self.store, clock)
             event = self.store.fact("present") or ""
             self.state = shelf.load_event(self.store, event) if event else None
@@ -83,9 +89,8 @@ class Desk:
         with self._guard:
             club = self._shelved()
             state = Tournament.open(acts.EventOpened(id=acts.new_id(), date=date.today().isoformat(), plan=plan))
-            entered, known = club.entering(state, members)
-            state = state.after(*entered)
-            self._switch(state, club.with_event(state).enrolled(state, known).in_seasons(state.event.id, seasons))
+            state, records = entering.enter_known(state, club.members, members)
+            self._switch(state, club.with_event(state).with_members(records).in_seasons(state.event.id, seasons))
 
     def recall(self, event: str, check: Callable[[Tournament], None] = lambda _: None) -> None:
         """Makes an earlier event the present one. `check` is given the one that makes way, and may still refuse."""
@@ -98,8 +103,27 @@ class Desk:
         """Enters players who have been in an earlier event."""
         with self._guard:
             self._check_open()
-            entered, known = self.club.entering(self.present, members)
-            self._commit(state := self.present.after(*entered), self.club.enrolled(state, known))
+            state, records = entering.enter_known(self.present, self.club.members, members)
+            self._commit(state, self.club.with_members(records))
+
+    def register(self, entrants: Sequence[Entrant], same: bool = False) -> None:
+        """Enters players by name. `same` says that those who look like known players are those players."""
+        with self._guard:
+            self._check_open()
+            state, records = entering.enter_roster(self.present, self.club.members, entrants, same)
+            self._commit(state, self.club.with_members(records))
+
+    def erase(self, plan: Callable[[Erasure], None]) -> None:
+        """Carries out an erasure whole or not at all. `plan` works it out, and may still refuse."""
+        with self._guard:
+            self.store.finish_erasing()
+            plan(erasure := Erasure(self.store, self.club))
+            if erasure.events:
+                self._rewrite(erasure)
+
+    def forget_name(self, name: str) -> None:
+        """Forgets whoever has played here under this name, if anybody has. Refuses while they are in an open event."""
+        self.erase(lambda erasure: erasure.forget_name(name))
 
     def arrange(self, change: Callable[[Club], Club]) -> None:
         """Records a change to the seasons."""
@@ -123,6 +147,9 @@ class Desk:
             self._check_open()
             made = decision(self.present)
             state = self.present.after(*([made] if isinstance(made, acts.Ordered) else made))
+            if self.present.event.players.keys() - state.event.players.keys():
+                self._strike(amendment.without_struck(state, len(self.present.log)))
+                return
             same_players = state.event.players is self.present.event.players
             self._commit(state, self.club if same_players else self.club.enrolled(state))
 
@@ -182,7 +209,7 @@ class Desk:
             self.check_writer(station, table)
             if self.present.event.holders.get(table) != station.id:
                 cause = "the table had been taken off that station"
-                self._conflicts.add(table, station.name, cause, self._unknown(table, links))
+                self._set_aside(table, station.name, cause, self._unknown(table, links))
                 raise Forbidden("that is no longer this station's table")
             self._merge(table, links, station.name)
             return ChainHead.of(self.present.sheets[table])
@@ -262,9 +289,42 @@ class Desk:
                 raise ChainError(fresh[0].seq, "differs from the desk's copy")
             sheet = orders.audited(sheet, fresh, state.event.orders.get(table, ()))
         except ChainError as error:
-            self._conflicts.add(table, source, str(error), fresh)
+            self._set_aside(table, source, str(error), fresh)
             raise
         self._commit(state.with_sheet(sheet))
+
+    def _set_aside(self, table: str, source: str, cause: str, links: Sequence[Link]) -> None:
+        """A station's old copy of an amended journal would bring back what was taken out of it."""
+        if not any(table in each.tables for each in self.present.event.amendments):
+            self._conflicts.add(table, source, cause, links)
+
+    def _strike(self, state: Tournament) -> None:
+        event = state.event.id
+        copies = [path for path in self.store.copies() if event.encode() in path.read_bytes()]
+        self._rewrite(Erasure(self.store, self.club.enrolled(state).with_event(state), {event: state}, files=copies))
+
+    def _rewrite(self, erasure: Erasure) -> None:
+        links = {
+            event: [*state.log, *(link for sheet in state.sheets.values() for link in sheet.links)]
+            for event, state in erasure.events.items()
+        }
+        cursor, present = self.store.cursor(), self.present.event.id
+        self.store.rewrite(links, [*shelf.changes(self.club, erasure.club), *erasure.facts], erasure.files)
+        self.club, self.state = erasure.club, erasure.events.get(present, self.state)
+        self._conflicts = Conflicts(self.store, present)
+        self._earlier.cache_clear()
+        self.access.reload_names()
+        self._tell(self.store.since(present, cursor, -1))
+        try:
+            self.store.finish_erasing()
+        except OSError as error:
+            raise OSError(f"the change is made, but old bytes stay until the desk's next start: {error}") from error
+
+    def _finish_erasing(self) -> None:
+        try:
+            self.store.finish_erasing()
+        except OSError as error:  # which must not keep today's event from running
+            log.warning("What was erased has not all left the disk yet: %s", error)
 
     def _commit(self, state: Tournament | None, club: Club | None = None) -> None:
         old, fresh, club = self.state, [], club or self.club

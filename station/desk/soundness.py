@@ -48,6 +48,7 @@ FACTS: dict[str, Any] = {
     "conflict": _Conflict,
     "code": str,
     "present": str,
+    "erasing": list[str],
 }
 
 

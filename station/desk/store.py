@@ -1,4 +1,4 @@
-"""The desk's folder: one SQLite file, and the pictures beside it. Nothing here is ever pruned."""
+"""The desk's folder: one SQLite file, and the pictures beside it. Nothing here is pruned unasked."""
 
 import errno
 import json
@@ -6,20 +6,22 @@ import logging
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from hardware.disk import write_durably
+from hardware.disk import replacing, sync_folder, write_durably
 from station.desk.soundness import unsound_fact, unsound_link
 from station.errors import refuse_newer
 from station.journal import Link
 from station.storage.databases import is_damage, size_of
 
-VERSION = 2
+VERSION = 3
 FOLDER, FILE = "desk", "desk.sqlite"
+COPIES = "desk-version-*"  # of the file, as it was before each migration
 SPARE_BYTES = 100_000_000  # pictures leave this much of the disk for scores
+PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
 SCHEMA = f"""
 BEGIN IMMEDIATE;
 -- Events' logs and tables' journals. `cursor` is the order of arrival, from which a live stream resumes.
@@ -33,8 +35,14 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 COLUMNS = {"links": {"cursor", "event", "chain", "seq", "link"}, "facts": {"kind", "key", "value"}}
+INSERT = "INSERT INTO links (event, chain, seq, link) VALUES (?, ?, ?, ?)"
+ERASING = "erasing"
 Fact = tuple[str, str, object]  # its kind, key and value; with no value, it is to be forgotten
 log = logging.getLogger(__name__)
+
+
+def _row(event: str, link: Link) -> tuple[str, str, int, str]:
+    return event, link.match, link.seq, json.dumps(link.as_json())
 
 
 class Store:
@@ -67,8 +75,15 @@ class Store:
         refuse_newer(self.folder / FILE, version, VERSION)
         if version:
             self._check()
+        if 0 < version < VERSION:
+            self._keep_copy(self.folder / f"desk-version-{version}.sqlite")
         with self._plain_errors():
-            self._connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {SCHEMA}")
+            self._connection.executescript(f"{PRAGMAS} {SCHEMA}")
+
+    def _keep_copy(self, path: Path) -> None:
+        with self._plain_errors(), replacing(path) as file:
+            Path(file.name).chmod(0o600)
+            file.write(self._connection.serialize())
 
     def _check(self) -> None:
         ((verdict,),) = self._rows("PRAGMA integrity_check(1)")
@@ -86,7 +101,46 @@ class Store:
 
     def append(self, event: str, links: Sequence[Link], facts: Iterable[Fact] = ()) -> list[tuple[int, Link]]:
         """Stores all of the links and facts or none, and gives each link's cursor."""
-        insert = "INSERT INTO links (event, chain, seq, link) VALUES (?, ?, ?, ?) RETURNING cursor"
+        with self._transaction(facts):
+            return [(self._rows(f"{INSERT} RETURNING cursor", *_row(event, link))[0][0], link) for link in links]
+
+    def rewrite(self, events: Mapping[str, Iterable[Link]], facts: Iterable[Fact], files: Iterable[Path]) -> None:
+        """Puts links in the place of those stored, all or none. `finish_erasing` then removes the files."""
+        doomed = [*(self.fact(ERASING) or ()), *(path.relative_to(self.folder).as_posix() for path in files)]
+        with self._transaction([*facts, (ERASING, "", doomed)]):
+            for event, links in events.items():
+                for link in links:
+                    self._rows(f"{INSERT} ON CONFLICT DO UPDATE SET link = excluded.link", *_row(event, link))
+
+    def finish_erasing(self) -> None:
+        """Leaves no byte of what `rewrite` replaced. Until that is so, a fact says that it is still to be done."""
+        if (doomed := self.fact(ERASING)) is None:
+            return
+        paths = [
+            self.folder / name for name in doomed if self.folder.resolve() in (self.folder / name).resolve().parents
+        ]
+        for path in paths:
+            path.unlink(missing_ok=True)
+        for folder in {path.parent for path in paths}:
+            sync_folder(folder)
+        with self._guard:
+            self._rows("VACUUM")
+            ((busy, *_),) = self._rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            if busy:
+                raise OSError(f"{self.folder / FILE} is being read by another program")
+            self.forget(ERASING)
+
+    def copies(self) -> list[Path]:
+        """Half-written ones too."""
+        return [*self.folder.glob(COPIES), *self.folder.glob(f".{COPIES}")]
+
+    def picture_files(self, tables: Iterable[str], names: Collection[str]) -> list[Path]:
+        """Half-written ones too."""
+        files = (path for table in tables for path in self._pictures(table).glob("*"))
+        return [path for path in files if path.name.strip(".").partition(".")[0] in names]
+
+    @contextmanager
+    def _transaction(self, facts: Iterable[Fact]) -> Iterator[None]:
         with self._plain_errors(), self._connection:
             self._rows("BEGIN IMMEDIATE")
             for kind, key, value in facts:
@@ -94,10 +148,7 @@ class Store:
                     self.forget(kind, key)
                 else:
                     self.keep(kind, value, key)
-            return [
-                (self._rows(insert, event, link.match, link.seq, json.dumps(link.as_json()))[0][0], link)
-                for link in links
-            ]
+            yield
 
     def events(self) -> list[str]:
         """In the order in which they were opened."""
@@ -118,6 +169,10 @@ class Store:
         if event not in found:
             raise self.damaged(f"the log of event {event} is missing")
         return found
+
+    def log(self, event: str) -> list[Link]:
+        rows = self._rows("SELECT link FROM links WHERE event = ?1 AND chain = ?1 ORDER BY seq", event)
+        return [Link.from_json(json.loads(link)) for (link,) in rows]
 
     def since(self, event: str, cursor: int, most: int) -> list[tuple[int, Link]]:
         query = "SELECT cursor, link FROM links NOT INDEXED WHERE cursor > ? AND event = ? ORDER BY cursor LIMIT ?"

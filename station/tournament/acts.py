@@ -1,5 +1,6 @@
 """What the referee and the desk do in an event. An event is the fold of these, as a game is of its moves."""
 
+import re
 import secrets
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,11 @@ PlayerStatus = Literal["playing", "waiting", "no-show", "withdrawn", "disqualifi
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+def is_given(player_id: str) -> bool:
+    """Whether an ID came from a roster, and was not made up by the desk. Such an ID is private."""
+    return not re.fullmatch("P[0-9]+", player_id)
 
 
 class Player(FrozenModel):
@@ -143,7 +149,17 @@ class EventClosed(FrozenModel):
     closed: bool = True
 
 
+class Amended(FrozenModel):
+    """Somebody's name or ID was taken out of the closed event, whose logs were then sealed anew."""
+
+    act: Literal["amended"] = "amended"
+    date: str
+    was: str  # the fingerprint until then
+    tables: tuple[str, ...]  # those whose journals changed
+    lots: dict[str, tuple[str, ...]]  # by seed, the order that the lot gave while the players had their old IDs
+
+
 RosterAct = Entered | Struck | Marked | Renamed
 TableAct = Drawn | Added | Seated | HandedOver | Begun | Retyped | Ordered
-Act = EventOpened | Replanned | RosterAct | TableAct | EventClosed
+Act = EventOpened | Replanned | RosterAct | TableAct | EventClosed | Amended
 ACTS: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])

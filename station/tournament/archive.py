@@ -95,6 +95,8 @@ def _rulings(state: Tournament) -> Iterator[list[str]]:
         if act["act"] == "renamed":
             yield ["", f"{names[act['player']]}: corrected to {act['name']}", act["by"], "", "carried out"]
             names[act["player"]] = act["name"]
+        elif act["act"] == "amended":
+            yield ["", f"Amended on {act['date']}: a name or an ID was taken out", "", "", "carried out"]
         elif act["act"] == "marked" and (act["reason"] or act["status"] not in ("playing", "waiting")):
             summary, sent = f"{names[act['player']]}: {act['status']}", following.get("order", {})
             if sent.get("summary") != summary or sent["table"] in event.replaced:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import TypeVar
 
 from station.errors import StationError
 from station.games import Setup
 from station.tournament import acts
 from station.tournament.acts import Act, Player, RefereeOrder, Table
+from station.tournament.draw import lot
 from station.tournament.plan import Plan
 
 T = TypeVar("T")
@@ -43,6 +44,7 @@ class Event:
     begun: frozenset[str] = frozenset()  # on paper, by the referee's word
     orders: Mapping[str, tuple[RefereeOrder, ...]] = field(default_factory=dict)  # by table
     closed: bool = False
+    amendments: tuple[acts.Amended, ...] = ()
 
     @classmethod
     def fold(cls, log: Iterable[Act]) -> "Event":
@@ -117,6 +119,22 @@ class Event:
         stage = self.plan.stages[table.stage].name
         return stage if len(self.tables_of(table.stage)) == 1 else f"{stage}, table {table.number}"
 
+    def lot(self, stage: int, player_id: str) -> int:
+        """The last word on a tie. Lower is better."""
+        seed = self.seeds[stage]
+        return self._fixed_lots.get(seed, {}).get(player_id) or _tie_lot(seed, player_id)
+
+    @cached_property
+    def _fixed_lots(self) -> dict[str, dict[str, int]]:
+        orders = (each for amendment in self.amendments for each in amendment.lots.items())
+        return {seed: {player: place for place, player in enumerate(order, 1)} for seed, order in orders}
+
+    @property
+    def amended(self) -> str:
+        """In a sentence, or "" if it never was."""
+        dates = ", ".join(dict.fromkeys(amendment.date for amendment in self.amendments))
+        return f"This event was amended on {dates}, to take out a name or an ID. No result changed." if dates else ""
+
     def after(self, act: Act) -> "Event":
         match act:
             case acts.EventOpened():
@@ -169,6 +187,8 @@ class Event:
                 return replace(self, orders={**self.orders, order.table: (*self.orders.get(order.table, ()), order)})
             case acts.EventClosed(closed=closed):
                 return replace(self, closed=closed, holders={})
+            case acts.Amended():
+                return replace(self, amendments=(*self.amendments, act))
 
     def _with(self, *tables: Table) -> "Event":
         names = {table.id: {seat: self.player(seat).name for seat in table.seats} for table in tables}
@@ -192,6 +212,11 @@ class Event:
             setups={**self.setups, key: replace(setup, players=tuple(corrected.get(n, n) for n in setup.players))},
             names={**self.names, key: {player: self.players[player].name for player in self.names[old.id]}},
         )
+
+
+@lru_cache(maxsize=8192)
+def _tie_lot(seed: str, player: str) -> int:
+    return lot(seed, "tie", player)
 
 
 def _without(mapping: Mapping[str, T], key: str) -> dict[str, T]:

@@ -30,6 +30,16 @@ def plain(text: str) -> str:
     return "".join(_base(letter) for letter in letters if not unicodedata.combining(letter))
 
 
+@lru_cache(maxsize=8192)
+def likeness(name: str) -> str:
+    """The same for two ways of typing one name.
+
+    >>> likeness("Muñoz, José-Luis") == likeness("jose luis munoz")
+    True
+    """
+    return " ".join(sorted(re.findall(r"\w+", plain(name)))) or name_key(name)
+
+
 def _base(letter: str) -> str:
     stroked = re.match("LATIN SMALL LETTER ([A-Z]) WITH", unicodedata.name(letter, ""))
     return stroked[1].lower() if stroked else letter

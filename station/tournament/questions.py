@@ -8,12 +8,15 @@ from station.games import GAMES
 from station.tournament import acts, late, rulings, seating, shown
 from station.tournament.acts import Act
 from station.tournament.club.club import Club
+from station.tournament.club.entering import lookalikes
 from station.tournament.club.members import Members
 from station.tournament.club.season import Season
 from station.tournament.paper_entry import form_of, lacking, needed_form
+from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
 
 MOST_NAMED = 6
+AMENDED = "An amended event says so, and has a new fingerprint. If you published the old one, publish the new."
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,18 @@ def listed(things: Iterable[str], between: str = ", ") -> str:
     """
     every = list(things)
     return between.join(every[:MOST_NAMED]) + (f" and {len(every) - MOST_NAMED} more" if every[MOST_NAMED:] else "")
+
+
+def about_entering(members: Members, entrants: Sequence[Entrant], garbled: Sequence[Entrant]) -> Confirmation | None:
+    lines, answers = [], [Reply("They are right: enter them")]
+    if unknown := [each for each in garbled if not members.called(each.name)]:
+        read = (f"line {each.line}, {', '.join(filter(None, (each.name, each.club)))}" for each in unknown)
+        lines.append(f"Some letters may have been misread: {listed(read, '; ')}.")
+        lines.append("If any is wrong, cancel, and save the file as CSV UTF-8 or xlsx.")
+    if alike := lookalikes(members, entrants):
+        lines += (f"Is {entrant.name} the {members.labels[member.id]} who is known here?" for entrant, member in alike)
+        answers = [Reply("Yes, the same", {"same": "true"}), Reply("No: enter as new")]
+    return Confirmation("Are these names right?", lines, answers) if lines else None
 
 
 def about_draw(state: Tournament, stage: int) -> Confirmation | None:
@@ -224,6 +239,21 @@ def about_merging(members: Members, member_id: str, other_id: str) -> Confirmati
         "No event's result changes. The record can be split again.",
     ]
     return Confirmation("Make these two one player?", lines, [Reply("Merge them")])
+
+
+def about_forgetting(name: str, events: Iterable[str]) -> Confirmation:
+    lines = [
+        "Their names, club, roster IDs and the pictures of their throws are erased from this desk for good.",
+        f"A placeholder takes their place in {listed(events)}. The results stand.",
+        AMENDED,
+        "Backups, downloads and the stations' own copies are not changed.",
+    ]
+    return Confirmation(f"Forget {name}?", lines, [Reply("Forget them for good")])
+
+
+def about_clearing(name: str) -> Confirmation:
+    lines = ["Its roster's own IDs, and those who were taken off it, are removed. The results stand.", AMENDED]
+    return Confirmation(f"Clear the log of {name}?", lines, [Reply("Clear it")])
 
 
 def about_season(club: Club, old: Season, new: Season) -> Confirmation | None:

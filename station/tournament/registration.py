@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from station.games import MAX_NAME_LENGTH, check_players, name_key
 from station.tournament import acts
 from station.tournament.acts import Act, Player, PlayerStatus
+from station.tournament.entrances import free_ids
 from station.tournament.event import Event, Refused
 from station.tournament.names import marked, unmarked
 from station.tournament.roster import MAX_PLAYERS as MAX_ENTRANTS
@@ -22,15 +22,10 @@ def enter(state: Tournament, entrants: Sequence[Entrant]) -> list[Act]:
         raise Refused(f"an event may have {MAX_ENTRANTS} players at most")
     if not fresh:
         raise Refused("everyone there is on the roster already; give a namesake an ID or a club of their own")
-    ids = free_ids(event, [entrant.id for entrant in entrants])
+    ids = free_ids([*event.players, *(entrant.id for entrant in entrants)])
     status: PlayerStatus = "waiting" if event.seeds else "playing"
     new = [Player(id=row.id or next(ids), name=row.name, club=row.club, status=status) for row in fresh]
     return [acts.Entered(players=tuple(_told_apart(new, list(event.players.values()))))]
-
-
-def free_ids(event: Event, promised: Sequence[str] = ()) -> Iterator[str]:
-    taken = {key.casefold() for key in (*event.players, *promised)}
-    return (key for number in count(1) if (key := f"P{number}").casefold() not in taken)
 
 
 def rename(state: Tournament, player_id: str, name: str, club: str, by: str = "") -> list[Act]:
@@ -75,7 +70,7 @@ def _not_yet_in(entrants: Sequence[Entrant], event: Event) -> Iterator[Entrant]:
         who = person(entrant)
         if player := known.get(entrant.id.casefold()):
             if who[0] not in (name for name, _ in spellings[player.id]):
-                raise Refused(f"the ID {entrant.id!r} is {player.name}'s, so it cannot be {entrant.name}'s")
+                raise Refused(f"{entrant.name}'s ID is {player.name}'s already")
         elif entrant.id or present[who] < 1:
             yield entrant
         else:

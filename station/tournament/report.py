@@ -1,8 +1,8 @@
 """The standings as people read them. The pages, the CSV and the PDF all lay out one `Report`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -29,6 +29,7 @@ class Report:
 
     state: Tournament
     stage: int | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)  # to be shown in place of private IDs
 
     def __post_init__(self) -> None:
         if self.stage is not None and not 0 <= self.stage <= self.state.event.stage:
@@ -59,7 +60,7 @@ class Report:
             if absent or not line.rank:
                 unranked.append(replace(line, rank=None, through=False, decided_by=""))
             else:
-                tie = line.decided_by if ranked and ranked[-1].total == line.total else ""
+                tie = "" if unranked and ranked and ranked[-1].total != line.total else line.decided_by
                 ranked.append(replace(line, rank=len(ranked) + 1, through=self._goes_through(line), decided_by=tie))
         return ranked + unranked
 
@@ -165,7 +166,7 @@ class Report:
                 told.append("A disqualified winner's bonus passes to nobody.")
         if any(line.left and line.rank for line in self.lines):
             told.append("Whoever left a table early keeps their points, and ranks below those who finished.")
-        return told
+        return [*told, event.amended] if event.amended else told
 
     @property
     def absences(self) -> list[str]:
@@ -184,7 +185,7 @@ class Report:
             row(["Rank", "ID", "Name", "Club"], [each.heading for each in self.columns], "Note", "Goes through"),
             *(
                 row(
-                    [line.rank, line.player.id, line.player.name, line.player.club],
+                    [line.rank, self.aliases.get(line.player.id, line.player.id), line.player.name, line.player.club],
                     self.cells(line),
                     "; ".join(self.notes(line)),
                     "yes" if line.through else "",

@@ -2,12 +2,13 @@
 
 import csv
 import io
+import json
 import re
 import string
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from station.errors import StationError
@@ -27,6 +28,9 @@ END = "\0"  # put after the last line, where only a quote left open can take it 
 GARBLED = re.compile(
     r"[\x80-\x9f\xa3\xa5\xaf\xb3\xb9\xbc\xbe\xbf][^\W\d]|[^\W\d][\x80-\x9f\xb3\xb9\xbe\xbf]|[\xc0-\xff]{4}"
 )
+# Letters that another program has lost, or has read as Windows-1252 when they were UTF-8.
+SPOILT = re.compile(r"[?\ufffd]|[ÂÃÄÅÐÑ][\x80-\xbf\u0152-\u2122]")
+WORKBOOK = b"PK\x03\x04"
 NOT_A_PLAYER = re.compile(r"(?:(?:grand |sub)?totals?|reserves|wait(?:ing)? ?list)[\W\d]*", re.IGNORECASE)
 WORDS = r"[^\d@]+"
 LIST_MARK = re.compile(r"^(?:\d+[.)]|[-*•])\s+")
@@ -45,6 +49,7 @@ class Entrant:
     name: str
     id: str = ""
     club: str = ""
+    line: int = field(default=0, compare=False)
 
 
 def read_roster(content: bytes, source: str = "roster") -> list[Entrant]:
@@ -54,9 +59,16 @@ def read_roster(content: bytes, source: str = "roster") -> list[Entrant]:
             raise RosterError(f"a roster may be {MAX_BYTES // 1_000_000} MB at most")
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise RosterError("this is an old .xls or a locked workbook; save it as .xlsx or CSV")
-        return _entrants(_workbook_rows(content) if content.startswith(b"PK\x03\x04") else _text_rows(content))
+        return _entrants(_workbook_rows(content) if content.startswith(WORKBOOK) else _text_rows(content))
     except (StationError, csv.Error) as error:
         raise RosterError(f"{source}: {error}") from error
+
+
+def maybe_garbled(content: bytes, entrants: Iterable[Entrant]) -> list[Entrant]:
+    """Those whose letters may have been misread: a file that is not Unicode does not say what its code page is."""
+    guessed = not content.startswith(WORKBOOK) and "\ufffd" in content.decode(json.detect_encoding(content), "replace")
+    texts = ((entrant, f"{entrant.name} {entrant.club}") for entrant in entrants)
+    return [entrant for entrant, text in texts if (guessed and not text.isascii()) or SPOILT.search(text)]
 
 
 def tidy(text: str) -> str:
@@ -230,6 +242,7 @@ def _entrants(rows: list[Row]) -> list[Entrant]:
             LIST_MARK.sub("", _joined([value[part] for part in parts])),
             re.sub(r"^(\d+)\.0+$", r"\1", value.get("id", "")),
             value.get("club", ""),
+            line,
         )
         if not entrant.name.strip(string.punctuation):
             raise RosterError(f"line {line} has no name; fill it in or delete the line")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from station.exports.occasion import WORDS, Occasion
 from station.journal import Attested, Entry, Noted, Opened, Sheet
-from station.tournament.acts import Player, Table
+from station.tournament.acts import Player, Table, is_given
 from station.tournament.names import marked, unmarked
 from station.tournament.state import Tournament
 
@@ -77,8 +77,8 @@ class Shown:
         """With namesakes told apart by ID where a club's name might be cut short, and a note of who is who."""
         names = [unmarked(player) for player in self.players.values()]
         short = {
-            name: marked(unmarked(player), player.id)
-            for name, player in self.players.items()
+            name: marked(unmarked(player), f"no. {number}" if is_given(player.id) else player.id)
+            for number, (name, player) in enumerate(self.players.items(), 1)
             if len(name) > PRINTED_LETTERS and name.endswith(f"({player.club})") and names.count(unmarked(player)) > 1
         }
         occasion = replace(

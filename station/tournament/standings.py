@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
 from station.games import Match
 from station.tournament.acts import Player, Table
-from station.tournament.draw import lot
 from station.tournament.event import Event
 
 
@@ -48,11 +47,6 @@ class Standing:
         seat = {"stage": self.table and self.table.stage, "table": self.table and self.table.id}
         facts = ("rank", "bonuses", "carried", "total", "wins", "average", "through", "decided_by", "place", "played")
         return self.player.model_dump() | seat | {"games": list(self.games)} | {f: getattr(self, f) for f in facts}
-
-
-@lru_cache(maxsize=8192)
-def _tie_lot(seed: str, player: str) -> int:
-    return lot(seed, "tie", player)
 
 
 def has_scored(match: Match, name: str) -> bool:
@@ -150,7 +144,7 @@ class Standings:
                 "place at the table": line.place,
                 "games won": -line.wins,
                 "best single game": -max((game or 0 for game in line.games), default=0),
-                "lot": _tie_lot(self.event.seeds[stage], line.player.id),
+                "lot": self.event.lot(stage, line.player.id),
             }
             finishing = {"status": not line.counts, "withdrawal": line.left}
             return finishing | {name: every[name] for name in ranking}

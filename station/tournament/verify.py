@@ -108,10 +108,19 @@ def _check(exported: Exported, fingerprint: str) -> Findings:
         found.standings = Report(state).lines if exported.version >= 3 else state.standings.overall
         found.faults += _misstated(exported, state, found.standings)
         if fingerprint and fingerprint.strip().lower() != state.fingerprint:
-            found.faults.append(f"The fingerprint is {state.fingerprint}, not the {fingerprint} that you gave")
+            found.faults.append(_other_fingerprint(state, fingerprint.strip().lower()))
     elif fingerprint and exported.format != FORMAT:
         raise StationError("only a whole event has a fingerprint")
     return found
+
+
+def _other_fingerprint(state: Tournament, given: str) -> str:
+    """A forger could claim an amendment too, so only the new fingerprint will do."""
+    fault = f"The fingerprint is {state.fingerprint}, not the {given} that you gave"
+    for amendment in state.event.amendments:
+        if amendment.was == given:
+            return f"{fault}. The file says that it was amended on {amendment.date}; ask the desk for the new one"
+    return fault
 
 
 def _event(log: Sequence[Link], faults: list[str]) -> Event | None:

@@ -13,7 +13,9 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from station.desk.access import Forbidden
 from station.desk.desk import News
+from station.desk.erasure import private_entrances
 from station.desk.web import views
 from station.desk.web.guard import address_of
 from station.desk.web.hub import JSON_STREAM, RETRY, Message
@@ -23,6 +25,8 @@ from station.exports.occasion import Occasion
 from station.insights.fairness import check_dice
 from station.journal import Link, Sheet
 from station.tournament import archive
+from station.tournament.amendment import Swap, swapped
+from station.tournament.club.members import Members
 from station.tournament.club.summary import tallies_of
 from station.tournament.event import Unknown
 from station.tournament.plan import POLICIES
@@ -59,7 +63,9 @@ def _sheet(sheet: Sheet, occasion: Occasion) -> Json:
 def _table(site: Site, state: Tournament, shown: Shown) -> Json:
     event, table = state.event, shown.table
     holder = site.desk.access.stations.get(event.holders.get(table.id, ""))
+    aliases = site.desk.club.members.aliases(event.id)
     return table.model_dump() | {
+        "seats": [aliases.get(seat, seat) for seat in table.seats],
         "label": event.label(table),
         "station": holder and holder.name,
         "quiet": site.desk.is_quiet(state, table.id),
@@ -78,7 +84,7 @@ def _download(state: Tournament, content: bytes, what: str, format: str) -> Resp
 def event(site: TheSite, state: TheEvent) -> Json:
     """The format, the roster, the seeds of the draws, and the champion once there is one."""
     event, champion = state.event, state.standings.champion
-    members = site.desk.club.members.of_event(event.id)
+    members, aliases = site.desk.club.members.of_event(event.id), site.desk.club.members.aliases(event.id)
     return {
         "id": event.id,
         "date": event.date,
@@ -86,20 +92,23 @@ def event(site: TheSite, state: TheEvent) -> Json:
         "ranking": event.plan.ranking,
         "policies": POLICIES,
         "players": [
-            player.model_dump() | {"reason": event.reasons.get(key, ""), "member": members.get(key)}
+            player.model_dump()
+            | {"id": aliases.get(key, key), "reason": event.reasons.get(key, ""), "member": members.get(key)}
             for key, player in event.players.items()
         ],
         "seeds": event.seeds,
         "closed": event.closed,
-        "champion": champion and champion.id,
+        "champion": champion and aliases.get(champion.id, champion.id),
+        "amended": [amendment.date for amendment in event.amendments],
         "fingerprint": state.fingerprint,
     }
 
 
 @of_an_event.get("/standings")
-def standings(state: TheEvent, stage: StageNumber = None) -> list[Json]:
+def standings(site: TheSite, state: TheEvent, stage: StageNumber = None) -> list[Json]:
     """Best first. `rank` is null for a no-show, a disqualified player and one who has no score yet."""
-    return [line.as_json() for line in Report(state, stage).lines]
+    aliases, lines = site.desk.club.members.aliases(state.event.id), Report(state, stage).lines
+    return [line.as_json() | {"id": aliases.get(line.player.id, line.player.id)} for line in lines]
 
 
 @of_an_event.get("/tables")
@@ -141,11 +150,14 @@ def dice(
 
 
 @of_an_event.get("/export/standings.{format}", dependencies=Costly, response_class=Response)
-def export_standings(state: TheEvent, format: Literal["csv", "pdf"], stage: StageNumber = None) -> Response:
+def export_standings(
+    site: TheSite, state: TheEvent, format: Literal["csv", "pdf"], stage: StageNumber = None
+) -> Response:
     """The table of the standings page."""
     write = archive.standings_csv if format == "csv" else archive.standings_pdf
     what = "standings" if stage is None else f"stage-{stage + 1}-standings"
-    return _download(state, write(Report(state, stage)), what, format)
+    report = Report(state, stage, site.desk.club.members.aliases(state.event.id))
+    return _download(state, write(report), what, format)
 
 
 @of_an_event.get("/export/rulings.csv", dependencies=Costly, response_class=Response)
@@ -156,6 +168,8 @@ def export_rulings(state: TheEvent) -> Response:
 @of_an_event.get("/export/event.json", dependencies=Costly, response_class=Response)
 def export_event(site: TheSite, state: TheEvent) -> Response:
     """Every log, for `dice-station verify`."""
+    if private_entrances(state.log, site.desk.club.members):
+        raise Forbidden("this event's log holds its roster's private details; ask the referee for the event's zip")
     logs = archive.as_json(state, site.desk.club.members.of_event(state.event.id))
     return _download(state, json.dumps(logs).encode(), "event", "json")
 
@@ -172,10 +186,16 @@ def export_sheet(
     return _download(state, archive.export_sheet(state, table, format), stem, format)
 
 
-def messages(state: Tournament, news: News) -> list[tuple[str, Message]]:
+def _hidden(state: Tournament, members: Members) -> list[Swap]:
+    aliases, private = members.aliases(state.event.id), private_entrances(state.log, members)
+    return [Swap(who, name or aliases.get(who.id, ""), name) for who, name in private.items()]
+
+
+def messages(state: Tournament, members: Members, news: News) -> list[tuple[str, Message]]:
     """Each new link as a stream's message, with the table or event that it belongs to."""
     tables = (shown(state, chain) for chain in {link.match for _, link in news} & state.sheets.keys())
     progress = {each.table.id: _progress(each.sheet, each.occasion) for each in tables}
+    hidden = _hidden(state, members) if any(link.match not in progress for _, link in news) else []
     found = []
     for cursor, link in news:
         about = {"seq": link.seq, "at": link.at, "data": link.data}
@@ -183,7 +203,8 @@ def messages(state: Tournament, news: News) -> list[tuple[str, Message]]:
             found.append(
                 (link.match, Message.of("entry", {"table": link.match} | about | progress[link.match], cursor))
             )
-        else:
+        elif link.match == state.event.id:
+            about["data"] = swapped(link, hidden)
             found.append((link.match, Message.of("act", {"event": link.match} | about, cursor)))
     return found
 
@@ -203,7 +224,7 @@ async def stream(
 
     def stored(cursor: int) -> list[tuple[str, Message]]:
         state, news = desk.since(cursor, REPLAYED_AT_ONCE)
-        return messages(state, news) if state else []
+        return messages(state, desk.club.members, news) if state else []
 
     async def content() -> AsyncIterator[bytes]:
         with site.hub.listen((JSON_STREAM, table), caller) as listener:

@@ -29,7 +29,7 @@ ABOUT = (
 
 def create_app(site: Site) -> FastAPI:
     def publish(state: Tournament | None, news: News) -> None:
-        for chain, message in api.messages(state, news) if state else ():
+        for chain, message in api.messages(state, site.desk.club.members, news) if state else ():
             site.hub.publish((JSON_STREAM, None), message)
             site.hub.publish((JSON_STREAM, chain), message)
         site.live.notice_change()

@@ -10,6 +10,7 @@ from station.desk.web.site import Costly, TheSite, download
 from station.exports import FORMATS
 from station.insights.history import careers
 from station.tournament import archive
+from station.tournament.acts import is_given
 from station.tournament.club.members import Member, Members
 
 router = APIRouter(prefix="/api", tags=["spectators"], dependencies=Costly)
@@ -17,7 +18,9 @@ Json = dict[str, Any]
 
 
 def _member(members: Members, member: Member) -> Json:
-    return member.model_dump(include={"id", "name", "club", "entries"}) | {"label": members.labels[member.id]}
+    entries = {event: member.id if is_given(player) else player for event, player in member.entries.items()}
+    about = member.model_dump(include={"id", "name", "club", "forgotten"})
+    return about | {"entries": entries, "label": members.labels[member.id]}
 
 
 @router.get("/players")
@@ -50,11 +53,12 @@ def member(site: TheSite, member: str) -> Json:
 @router.get("/events")
 def events(site: TheSite) -> list[Json]:
     """In the order in which they were opened. Each has the present event's routes under `/api/events/ID`."""
-    present = site.desk.state and site.desk.state.event.id
+    club, present = site.desk.history(), site.desk.state and site.desk.state.event.id
     return [
-        event.model_dump(include={"id", "name", "date", "game", "closed", "champion"})
+        event.model_dump(include={"id", "name", "date", "game", "closed"})
+        | {"champion": club.members.aliases(event.id).get(event.champion or "", event.champion)}
         | {"present": event.id == present}
-        for event in site.desk.history().events.values()
+        for event in club.events.values()
     ]
 
 

@@ -25,6 +25,7 @@ DONE = {  # what a page says after a form, by the `done` in its address
     "name": "The name has been corrected.",
     "merged": "The two records are now one.",
     "split": "This is the new record, with the events that you moved.",
+    "forgotten": "The player has been forgotten, and a placeholder has taken their name.",
     "waiting": "This player has no seat yet. Choose one here, or the draw will leave them out.",
 }
 TEMPLATES = Environment(

@@ -6,13 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from station.journal import Outcome, Tally
-from station.tournament import registration
-from station.tournament.acts import Act
-from station.tournament.club.members import Member, Members, is_given
+from station.tournament.club.members import Member, Members
 from station.tournament.club.season import MOST_EVENTS, Season, SeasonTable
 from station.tournament.club.summary import FinishedGame, Placing, Score, Summary
 from station.tournament.event import Refused, Unknown
-from station.tournament.roster import Entrant
 from station.tournament.state import Tournament
 
 MOST_SEASONS = 200
@@ -57,8 +54,8 @@ class Club:
     def with_event(self, state: Tournament) -> "Club":
         return replace(self, events={**self.events, state.event.id: Summary.of(state)})
 
-    def enrolled(self, state: Tournament, known: Mapping[str, str] | None = None) -> "Club":
-        return self.with_members(self.members.enrolled(state.event.id, state.event.players, known or {}))
+    def enrolled(self, state: Tournament) -> "Club":
+        return self.with_members(self.members.enrolled(state.event.id, state.event.players, {}))
 
     def with_members(self, members: Members) -> "Club":
         return self if members is self.members else replace(self, members=members)
@@ -118,25 +115,6 @@ class Club:
 
     def tallies(self) -> Iterator[Tally]:
         return chain.from_iterable(event.tallies for event in self.events.values())
-
-    def entering(self, state: Tournament, member_ids: Sequence[str]) -> tuple[list[Act], dict[str, str]]:
-        """The acts that enter players who are known already, and the lasting id for each ID that they get.
-
-        A player keeps the ID that a roster last gave them, if it is free.
-        """
-        event = state.event
-        members = {member.id: member for member in map(self.members.__getitem__, member_ids)}
-        taken, wanted = {key.casefold() for key in event.players}, {}
-        for member in members.values():
-            if event.id in member.entries:
-                raise Refused(f"{self.members.labels[member.id]} is on the roster already")
-            given = next(filter(is_given, reversed(member.entries.values())), "")
-            wanted[member.id] = "" if given.casefold() in taken else given
-            taken.add(given.casefold())
-        free = registration.free_ids(event)
-        ids = {given or next(free): member for member, given in wanted.items()}
-        entrants = [Entrant(members[member].name, key, members[member].club) for key, member in ids.items()]
-        return registration.enter(state, entrants) if entrants else [], ids
 
 
 def next_name(name: str) -> str:

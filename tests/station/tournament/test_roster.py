@@ -137,7 +137,7 @@ def test_a_roster_sent_again_adds_only_the_new_players_and_keeps_every_id():
     assert list(enter(state, Entrant("Blue"), *PLAYERS).event.players) == ["P1", "7", "12", "P2"]
     with pytest.raises(Refused, match="already"):
         enter(state, *PLAYERS)
-    with pytest.raises(Refused, match="'7' is Zoë Müller's"):
+    with pytest.raises(Refused, match="Blue's ID is Zoë Müller's"):
         enter(state, Entrant("Blue", "7"))
 
 

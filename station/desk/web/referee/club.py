@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import Response
 
+from station.desk.erasure import Erasure, private_entrances
 from station.desk.web.referee.forms import Ask, Me, Text, go
 from station.desk.web.site import TheSite
 from station.tournament import questions
@@ -28,7 +29,22 @@ def _name(typed: str) -> str:
 
 @router.get("/club", include_in_schema=False)
 def club_page(request: Request, site: TheSite) -> Response:
-    return site.page(request, "referee/club.html", club=site.desk.history())
+    club, store = site.desk.history(), site.desk.store
+    private = [event for event in club.events if private_entrances(store.log(event), club.members)]
+    return site.page(request, "referee/club.html", club=club, private=private)
+
+
+@router.post("/events/{event}/clear")
+def clear(site: TheSite, ask: Ask, event: str) -> Response:
+    """Takes a roster's own IDs, and those who were taken off it, out of a log that release 1.0.0 wrote."""
+
+    def cleared(erasure: Erasure) -> None:
+        summary = erasure.club.event(event)
+        erasure.clear(summary.id)
+        ask(questions.about_clearing(summary.name))
+
+    site.desk.erase(cleared)
+    return go("/club")
 
 
 @router.post("/next")
@@ -40,7 +56,8 @@ def open_next(site: TheSite, after: Annotated[str, Form(description="An event's 
         raise Refused(f"{present.plan.name} is open; close it first")
     plan = Plan.model_validate(event.plan.model_dump() | {"name": name or next_name(event.plan.name)})
     members = club.members.of_event(event.id)
-    desk.open(plan, [members[player] for player in event.players], [each.id for each in club.seasons_of(event.id)])
+    returning = [members[player] for player in event.players if not club.members[members[player]].forgotten]
+    desk.open(plan, returning, [each.id for each in club.seasons_of(event.id)])
     return go("/players")
 
 
@@ -79,6 +96,20 @@ def tell_apart(site: TheSite, referee: Me, member: str, other: Text) -> Response
     """Says that a namesake is somebody else."""
     site.desk.correct(lambda members: members.told_apart(member, other), referee.name)
     return go()
+
+
+@router.post("/members/{member}/forget")
+def forget(site: TheSite, ask: Ask, member: str) -> Response:
+    """Erases a person. A placeholder takes their name in each of their events, which must all be closed."""
+
+    def forgotten(erasure: Erasure) -> None:
+        members = erasure.club.members
+        erasure.forget(member)
+        events = (state.event.plan.name for state in erasure.events.values())
+        ask(questions.about_forgetting(members.labels[members[member].id], events))
+
+    site.desk.erase(forgotten)
+    return go("/club?done=forgotten")
 
 
 @router.get("/season", include_in_schema=False)

@@ -55,7 +55,7 @@ def test_every_route_that_changes_something_refuses_a_spectator_and_another_tabl
     hall, before = shared_hall, everything(shared_hall)
     routes = writing_routes(hall)
     delivery = {"links": [hall.north.sheet.after(Rolled(dice=(12,))).links[-1].as_json()]}
-    assert len(routes) == 33
+    assert len(routes) == 35
     for method, path in routes:
         for body in ({"json": delivery}, {"content": b"{"}):
             assert hall.spectator.request(method, path, **body).status_code == 401, path
