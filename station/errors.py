@@ -31,7 +31,16 @@ def is_expected(error: BaseException) -> bool:
 
 
 def explain(error: BaseException) -> str:
-    """An error in a line that names the file, if it has one, and the cause. A bug's traceback goes to the log."""
+    """An error in a line that names the file, if it has one, and the cause. A bug's traceback goes to the log.
+
+    Any address that was given in place of a file has stars for its secrets.
+    """
+    from hardware.camera.address import without_secrets
+
+    return without_secrets(_in_a_line(error))
+
+
+def _in_a_line(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     if is_expected(error):

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from hardware.camera.address import is_stream, without_secrets
+from hardware.camera.address import STARS, is_stream, without_secrets
 from hardware.camera.frame import Camera, CameraFault, CameraOptions
 from hardware.camera.live import Driver, LiveCamera
 from hardware.pins import pi_model
@@ -69,4 +69,7 @@ def _usb_camera(options: CameraOptions, number: int) -> Driver:
 def _stream(options: CameraOptions, url: str) -> Driver:
     from hardware.camera.stream import StreamDriver
 
+    if STARS in url and without_secrets(url) == url:
+        fix = "Enter the whole address again, as camera.source in the settings file."
+        raise CameraFault("The camera's password or token was left out of the backup.", fix)
     return StreamDriver(options, url)

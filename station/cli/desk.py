@@ -35,7 +35,9 @@ def desk(
     from station.desk.access import Access
     from station.desk.store import FOLDER, Store
     from station.link.address import EVERYWHERE
+    from station.maintenance.backup import settle_restore
 
+    settle_restore()
     chosen = os.environ.get(PASSWORD_VARIABLE) or None
     if new_password:
         with closing(Store(home() / FOLDER)) as store:

@@ -23,7 +23,10 @@ def doctor(
         print(json.dumps(finding.as_json()) if as_json else finding, flush=True)
     if report:
         write_report(report, findings)
-        typer.echo(f"The report is in {report}. It holds a picture from the camera, but no games.", err=True)
+        typer.echo(
+            f"The report is in {report}. It holds a picture from the camera, but no games, names or passwords.",
+            err=True,
+        )
     if not all(finding.ok for finding in findings):
         raise typer.Exit(1)
 
@@ -52,16 +55,19 @@ def wiring(
 
 def backup(
     file: Annotated[Path | None, typer.Argument(help="The zip file to write; without it, one on a USB stick.")] = None,
+    with_secrets: Annotated[
+        bool, typer.Option("--with-secrets", help="Include the camera's password and the event keys.")
+    ] = False,
 ) -> None:
     """Save games, pictures, rigs, taught dice and settings in one file."""
     from station.maintenance.backup import back_up, to_usb
 
     if file is None:
-        print(f"Saved {to_usb().name} on the USB stick, which can be pulled out now.")
+        print(f"Saved {to_usb(with_secrets).name} on the USB stick, which can be pulled out now.")
     elif file.exists():
         raise StationError(f"{file}: already exists; name a new file")
     else:
-        print(f"Saved {back_up(file):,} files in {file}.")
+        print(f"Saved {back_up(file, with_secrets):,} files in {file}.")
 
 
 def restore(
@@ -70,5 +76,7 @@ def restore(
     """Put a backup in place of what is stored now, which is kept beside it."""
     from station.maintenance import backup as backups
 
-    file, aside = (file, backups.restore(file)) if file else backups.from_usb()
+    file, (aside, to_enter_again) = (file, backups.restore(file)) if file else backups.from_usb()
     print(f"Restored {file}." + (f" What was stored before is now in {aside}." if aside else ""))
+    if to_enter_again:
+        print("A backup holds no secrets, so these must be entered again:", *to_enter_again, sep="\n- ")

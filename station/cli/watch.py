@@ -1,12 +1,14 @@
 """`dice-station watch`: the throws in a video."""
 
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from station.cli.read import DieOption, JsonOption, RigOption, TaughtOption, make_reader
+from station.errors import StationError
 
 if TYPE_CHECKING:
     from vision.follow import Sighting
@@ -28,6 +30,8 @@ def watch(
     from hardware.footage import Footage
     from vision.follow import Notice, Watcher
 
+    if re.match(r"\w{3,}:/", video.as_posix()) and not video.exists():
+        raise StationError("watch reads a video file; to follow a stream, use `dice-station play --camera ADDRESS`")
     footage, reader = Footage(video), make_reader(die, rig, taught)
     watcher = Watcher(die.kind, expect, reader.rig, lambda _: reader)
 

@@ -65,7 +65,11 @@ class Access:
         """At a start: takes the owner's chosen password, or makes one if there is none. Gives one that it made."""
         if chosen and not self._is_password(chosen):
             self.set_password(chosen)
-        return "" if self._store.fact("password") else self.set_password()
+        return "" if self.has_password else self.set_password()
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self._store.fact("password"))
 
     def set_password(self, password: str | None = None) -> str:
         """Sets the password, a random one unless given, and signs every referee out. Spaces in it do not count."""
@@ -119,7 +123,8 @@ class Access:
             return self._admit(joining)
 
     def _admit(self, joining: Joining) -> str:
-        known = self.station(joining.token)
+        restored = (each for each in self.stations.values() if not each.token_hash and each.name == joining.name)
+        known = self.station(joining.token) or next(restored, None)  # a backup has the stations, but not their tokens
         if not known and len(self.stations) >= MAX_STATIONS:
             raise Refused(f"a desk takes {MAX_STATIONS} stations at most")
         key, token = known.id if known else new_id(), secrets.token_urlsafe(32)

@@ -42,6 +42,11 @@ class HostedDesk:
     def event_is_open(self) -> bool:
         return bool(self.desk.state and not self.desk.state.event.closed)
 
+    @property
+    def guards_earlier_events(self) -> bool:
+        """Whether a new password would give the run of events that are over."""
+        return bool(self.desk.state) and not self.event_is_open
+
     def open_event(self, setup: Setup, players: Sequence[str]) -> None:
         """Heats for everyone, then a final for the best."""
         places = MAX_PLAYERS if len(players) >= 2 * MAX_PLAYERS else min(SMALL_FINAL, max(2, len(players) - 1))

@@ -26,6 +26,8 @@ from station.tournament.messages import MOST_LINKS, Assignment, ChainHead, Check
 
 REPORT_S, EAGER_S = 2.0, 0.5  # between reports: as a rule, and while the table waits for the referee
 OUT_OF_REACH = "The desk is out of reach. Play on: it will catch up."
+UNKNOWN = "The desk no longer knows this station. Join it again."
+RESTORED = "The backup held no key to the desk. Choose Join again, and enter its code."
 REFUSED = "The desk refused some of this station's entries"
 log = logging.getLogger(__name__)
 
@@ -113,9 +115,9 @@ class Uplink:
                     self._reconcile(table, just_reported=report)
             self._send_picture()
         except Forgotten:
-            self.trouble = "The desk no longer knows this station. Join it again."
+            self.trouble = UNKNOWN if self.membership.token else RESTORED
         except Unreachable:
-            self.trouble = OUT_OF_REACH
+            self.trouble = OUT_OF_REACH if self.membership.token else RESTORED
         except Declined as refusal:
             self.trouble = f"The desk refuses this station: {refusal}. Play on, and tell the referee."
         except Exception as error:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from hardware.camera.address import without_secrets
 from hardware.fault import DeviceFault
 from station.maintenance.doctor import attached, computer, reading, service
 from station.maintenance.doctor.finding import REINSTALL, Finding
@@ -48,5 +49,5 @@ def _run(name: str, check: Probe) -> Finding:
         return Finding(name, False, fault.problem, fault.fix)
     except Exception as error:  # one broken part must not hide the state of the rest
         log.exception("the %s check failed", name)
-        return Finding(name, False, f"{type(error).__name__}: {error}", REINSTALL)
+        return Finding(name, False, without_secrets(f"{type(error).__name__}: {error}"), REINSTALL)
     return found if isinstance(found, Finding) else Finding(name, True, found)

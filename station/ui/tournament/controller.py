@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from station.errors import explain
+from station.errors import StationError, explain
 from station.journal import Journal, Sheet
 from station.link import MEMBERSHIP_FILE
 from station.play.commands import Command
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from station.play.session import MatchSession
 
 TAKING_SEATS, MOVED = "The players are taking their seats", "This match is no longer played at this station"
+NEW_PASSWORD = "run dice-station desk --new-password on this computer"
+NO_PASSWORD = f"The backup held no referee's password: {NEW_PASSWORD}."
 SIGNED_IN_S = 300  # after the referee's last use of the buttons
 T = TypeVar("T")
 
@@ -84,8 +86,12 @@ class TournamentController:
     @property
     def banner(self) -> str:
         if self.uplink:
-            return self.uplink.trouble
+            return self.uplink.trouble or (NO_PASSWORD if self._lacks_password else "")
         return "One moment…" if self._working.locked() else ""
+
+    @property
+    def _lacks_password(self) -> bool:
+        return bool((host := self.own_desk) and not host.desk.access.has_password)
 
     @property
     def own_desk(self) -> "HostedDesk | None":
@@ -195,14 +201,26 @@ class TournamentController:
 
         self._link(client.join(self.journal.folder, code, self.name, desk, self.port))
 
-    def host_event(self) -> str:
-        """Makes this station its own desk. Gives the referee's new password, or "" if an open event has one."""
-        from station.link import client
+    def needs_old_password(self) -> bool:
+        return self._serve().guards_earlier_events
 
+    def host_event(self, old_password: str = "") -> str:
+        """Makes this station its own desk. Gives the referee's new password, or "" if an open event has one."""
         host, self.signed_in = self._serve(), False
+        if host.guards_earlier_events:
+            self.check_password(old_password)
         password = "" if host.event_is_open else host.desk.access.set_password()
-        self._link(client.join(self.journal.folder, host.desk.access.code, self.name, host.own_url, hosting=True))
+        self._join_own(host, self.name)
         return password
+
+    def check_password(self, password: str) -> None:
+        from station.desk.access import Forbidden
+
+        assert self.host
+        try:
+            self.host.desk.access.check_password(password, "buttons")
+        except Forbidden:
+            raise StationError(f"That is not the referee's password. For a new one, {NEW_PASSWORD}") from None
 
     def leave(self) -> None:
         self._stop_uplink()
@@ -220,7 +238,15 @@ class TournamentController:
         if not (self.share or hosting):
             self._stop_host()
         elif (host := self._serve()) and joined and hosting:
-            self._link(joined.model_copy(update={"desk": host.own_url}))
+            if host.desk.access.station(joined.token):
+                self._link(joined.model_copy(update={"desk": host.own_url}))
+            else:  # as after a restore
+                self._join_own(host, joined.station or self.name)
+
+    def _join_own(self, host: "HostedDesk", name: str) -> None:
+        from station.link import client
+
+        self._link(client.join(self.journal.folder, host.desk.access.code, name, host.own_url, hosting=True))
 
     def _serve(self) -> "HostedDesk":
         from station.desk.host import HostedDesk
@@ -301,7 +327,13 @@ class TournamentController:
             self._hide("referee")
         elif not self._open("referee"):
             rule = self.app.open_ruling if self.own_desk else None
-            called = RefereeCalled(session, self.journal, lambda: bool(self.banner), self.app.tournament_menu, rule)
+            called = RefereeCalled(
+                session,
+                self.journal,
+                lambda: bool(self.uplink.trouble if self.uplink else self.banner),
+                self.app.tournament_menu,
+                rule,
+            )
             self._show("referee", called)
 
     def _open(self, name: str) -> bool:

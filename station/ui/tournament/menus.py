@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from hardware.disk import write_durably
 from hardware.stick import new_file_on_stick
+from station.desk.access import PASSWORD_DIGITS
 from station.games import GAMES, MAX_PLAYERS, Setup
 from station.games.setup import offered_games
 from station.journal import Journal
@@ -19,6 +20,7 @@ from station.ui.toolkit.menu import Dialog, Menu, MenuItem, confirm
 from station.ui.toolkit.poster import Poster
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Speech, sentences
+from station.ui.tournament.controller import NEW_PASSWORD
 from station.ui.tournament.phones import SAME_NETWORK, phone_items, with_sharing
 from station.ui.tournament.progress import SETTING_UP, Progress, of_event, of_table
 from station.ui.tournament.referee import referee_items
@@ -127,6 +129,22 @@ def _to_stick(journal: Journal) -> str:
     return f"The results are in {path.name}. The stick can be pulled out now."
 
 
+def _host(controller: "TournamentController", then: Callable[[str], object]) -> None:
+    """A new password opens earlier events too, so it takes the old one."""
+
+    def begin(old_password: str = "") -> None:
+        controller.in_background(partial(controller.host_event, old_password), then)
+
+    def ask(needed: bool) -> None:
+        if needed:
+            about = f"Enter the last event's password. If it is lost, {NEW_PASSWORD}."
+            controller.stack.push(Digits("Referee", about, PASSWORD_DIGITS, begin, secret=True))
+        else:
+            begin()
+
+    controller.in_background(controller.needs_old_password, ask)
+
+
 def _new_event(controller: "TournamentController") -> Menu:
     def hosted(begin: Callable[["HostedDesk"], object], password: str) -> None:
         assert controller.host
@@ -143,12 +161,10 @@ def _new_event(controller: "TournamentController") -> Menu:
         controller.stack.push(Poster("For the referee", text, password, url, then))
 
     def start(setup: Setup, players: list[str]) -> None:
-        controller.in_background(controller.host_event, partial(hosted, lambda host: host.open_event(setup, players)))
+        _host(controller, partial(hosted, lambda host: host.open_event(setup, players)))
 
     def from_a_phone() -> None:
-        with_sharing(
-            controller, partial(controller.in_background, controller.host_event, partial(hosted, lambda _: None))
-        )
+        with_sharing(controller, partial(_host, controller, partial(hosted, lambda _: None)))
 
     def choose(game: str, games: int) -> MenuItem:
         card = GAMES[game]

@@ -33,18 +33,16 @@ PICTURE, AT_THE_TABLE, AGREED = "The picture shows it", "Seen at the table", "Th
 
 def as_referee(controller: "TournamentController", action: Action) -> None:
     """Asks for the password, unless the referee is still signed in."""
-    host = controller.own_desk
 
     def entered(password: str) -> None:
-        assert host
-        host.desk.access.check_password(password, "buttons")
+        controller.check_password(password)
         controller.signed_in = True
         action()
 
     if controller.signed_in:
         controller.signed_in = True
         action()
-    elif host:
+    elif controller.own_desk:
         about = "Enter the referee's password. You stay signed in until five minutes after you last need it."
         controller.stack.push(Digits("Referee", about, PASSWORD_DIGITS, entered, secret=True))
 

@@ -137,10 +137,47 @@ def test_a_wrong_address_is_told_without_its_password(phone, capfd, mistake):
         "me:Sesame@127.0.0.1:8080/video",
         "http://127.0.0.1/video?user=me&pwd=Sesame@Sesame",
         "rtsp://127.0.0.1/user=me_password=Sesame_channel=1",
+        "http://127.0.0.1:8080/v?access-token=Sesame",
+        "http://127.0.0.1/video?a.b[c]=Sesame&x=1",
+        "http://127.0.0.1/video?Sesame",
+        "http://127.0.0.1/video#Sesame",
+        "https://127.0.0.1/Sesame/video.mjpg",
+        "rtsps://127.0.0.1:7441/live/Sesame?enableSrtp",
+        "rtsp://127.0.0.1;Sesame",
+        "rtsp://me:open Sesame@127.0.0.1/live",
+        "rtsp://me:a@b Sesame@127.0.0.1/live",
+        "127.0.0.1:8080/Sesame",
+        "camera.invalid/video?key=Sesame",
     ],
 )
 def test_secrets_are_hidden_however_they_are_typed(typed):
     assert PASSWORD not in without_secrets(typed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'source = "http://127.0.0.1:8080/video"  # ask me@example.org',
+        "source = 'http://127.0.0.1/?action=stream'",
+        "ftp://***@127.0.0.1: a stream is like rtsp://USER:PASSWORD@HOST/live; write it so",
+        "12:30:05 C:/games/a.mp4: line 3: the ID 'a@example.org' is in use? No",
+    ],
+)
+def test_what_holds_no_secret_is_left_as_it_is(text):
+    assert without_secrets(text) == text
+
+
+@pytest.mark.parametrize("name", ["watch", "replay", "doctor"])
+def test_no_command_repeats_a_secret(command, home, name):
+    address = f"ftp://me:{PASSWORD}@127.0.0.1/{PASSWORD}?access-token={PASSWORD}"
+    arguments = {
+        "watch": (address, "--die", "d6", "--expect", 1),
+        "replay": (address, "--game", "pig", "--players", "Red,Blue"),
+        "doctor": ("--camera", address),
+    }
+    status, out, err = command(name, *arguments[name])
+    logged = "".join(path.read_text() for path in home.glob("logs/*"))
+    assert status and PASSWORD not in out + err + logged
 
 
 @pytest.mark.parametrize("typed", ["ftp://me:Sesame@127.0.0.1/", "rtsp://me:Sesame#@127.0.0.1", "me:Sesame@127.0.0.1"])

@@ -1,13 +1,21 @@
+import errno
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from support.event import hall_in, play_on, sync
 from support.programs import stand_in
 from support.stick import plug_in_stick
 
+from hardware.camera import CameraFault, open_camera
 from station.desk.desk import Desk
 from station.journal import AlreadyRunningError, Journal, Opened, Rolled
+from station.link import client
+from station.link.membership import Membership
+from station.link.uplink import RESTORED, Uplink
 from station.maintenance import backup
 from station.maintenance.backup import MANIFEST
 from station.storage.settings import load_settings
@@ -84,7 +92,7 @@ def test_a_backup_never_overwrites_nor_saves_nothing(command, tmp_path):
     [
         (None, "not a backup, or a damaged one"),
         ({"holiday.jpg": ""}, "not a Dice Station backup"),
-        ({MANIFEST: '{"version": 2}'}, "newer release"),
+        ({MANIFEST: '{"version": 3}'}, "newer release"),
         ({MANIFEST: '{"version": 1}', "home/../../stray": ""}, "does not belong"),
     ],
 )
@@ -111,7 +119,7 @@ def test_nothing_is_restored_under_a_desk_and_none_can_start_meanwhile(command, 
         for start in (Journal, lambda: Desk(home / "desk")):
             with pytest.raises(AlreadyRunningError):
                 start()
-        unpack(*arguments)
+        return unpack(*arguments)
 
     monkeypatch.setattr(backup, "_unpack", unpack)
     assert (command("restore", VERSION_1).status, latest_rolls(home)) == (0, [4, 11])
@@ -122,3 +130,101 @@ def test_a_damaged_journal_is_backed_up_as_it_is(command, home, tmp_path):
     (home / "journal.sqlite").write_bytes(b"junk" * 2000)
     assert command("backup", tmp_path / "b.zip").status == 0
     assert zipfile.ZipFile(tmp_path / "b.zip").read("home/journal.sqlite") == b"junk" * 2000
+
+
+def everything_in(path):
+    with zipfile.ZipFile(path) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
+def test_a_backup_holds_no_secret_and_a_restore_says_what_to_enter_again(command, home, tmp_path):
+    with hall_in(home) as hall:
+        hall.open(2)
+        table, chief = sync(play_on(hall.station("North"), 3)).sheet.id, hall.referee()
+        token, store = client.join(home, hall.desk.access.code, "South", hall.url).token, hall.desk.store
+        (home / "North/membership.json").unlink()  # that station's folder is only here for the test
+        (home / "desk/desk-version-2.sqlite").write_bytes(store._connection.serialize()[:-100])
+        for name in ("settings.toml", "settings.toml~"):
+            (home / name).write_text("[camera]\nfps = 12\nsource = 'rtsp://me:Sesame@127.0.0.1/live/Sesame'  # ours\n")
+        secrets = ["Sesame", token, store.fact("password")["scrypt"], f'"{hall.desk.access.code}"']
+        secrets += [chief.headers["X-CSRF-Token"], *(each["token_hash"] for each in store.facts("station").values())]
+        fingerprint = hall.state.fingerprint
+        command("backup", tmp_path / "b.zip")
+        command("backup", tmp_path / "all.zip", "--with-secrets")
+    assert [each for each in secrets if each.encode() in everything_in(tmp_path / "all.zip")] == secrets
+    assert [each for each in secrets if each.encode() in everything_in(tmp_path / "b.zip")] == []
+    assert "entered again" not in command("restore", tmp_path / "all.zip").out
+
+    told = command("restore", tmp_path / "b.zip").out
+    assert all(words in told for words in ("camera.source", "desk --new-password", "The desk's join code"))
+    camera = load_settings().camera
+    assert camera.fps == 12
+    with closing(open_camera(camera.source)) as live, pytest.raises(CameraFault, match="left out of the backup"):
+        live.read()
+    with hall_in(home) as hall, Journal() as journal:
+        assert hall.state.fingerprint == fingerprint and hall.station("North").sheet.id == table
+        uplink = Uplink(journal, Membership.load(home).model_copy(update={"desk": hall.url}))
+        uplink.sync()
+        uplink.close()
+        assert uplink.trouble == RESTORED
+
+
+def test_a_mount_point_is_restored_onto_and_keeps_what_is_replaced(command, home, tmp_path, monkeypatch):
+    def rename(path, target, rename=Path.rename):
+        if path == home or home not in target.parents:
+            raise OSError(errno.EBUSY if path == home else errno.EXDEV, "as at a mount point")
+        return rename(path, target)
+
+    with Journal() as journal:
+        play(journal, 7)
+    (home / "lost+found").mkdir()
+    monkeypatch.setattr(Path, "rename", rename)
+    status, out, _ = command("restore", VERSION_1)
+    aside = home / "before-restore-1"
+    assert status == 0 and str(aside) in out and (home / "lost+found").exists()
+    assert (latest_rolls(home), latest_rolls(aside)) == ([4, 11], [7])
+    command("backup", tmp_path / "b.zip")
+    assert not [name for name in zipfile.ZipFile(tmp_path / "b.zip").namelist() if "before-restore" in name]
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from station.maintenance import backup
+
+left = int(sys.argv[1])
+
+def dying(call):
+    def counted(*arguments):
+        global left
+        if (left := left - 1) < 0:
+            os._exit(9)
+        return call(*arguments)
+    return counted
+
+os.rename, os.fsync = dying(os.rename), dying(os.fsync)
+getattr(backup, sys.argv[2])(Path(sys.argv[3]))
+"""
+
+
+def killed(after_steps, job, path):
+    return subprocess.run([sys.executable, "-c", KILLED, str(after_steps), job, path]).returncode == 9
+
+
+@pytest.mark.parametrize(("steps", "rolls"), [(1, [7]), (5, [4, 11]), (8, [4, 11]), (10, [4, 11])])
+def test_a_killed_restore_is_dropped_or_finished_and_leaves_no_hidden_copy(home, tmp_path, steps, rolls):
+    with Journal() as journal:
+        play(journal, 7)
+    (tmp_path / ".home-k3_9zqx1/home").mkdir(parents=True)  # as release 1.0.0 left one
+    assert killed(steps, "restore", VERSION_1)
+    backup.settle_restore()
+    assert latest_rolls(home) == rolls and not [*tmp_path.glob(".*"), *home.glob(".*")]
+    assert [latest_rolls(aside) for aside in tmp_path.glob("home-before-*")] == ([] if rolls == [7] else [[7]])
+
+
+def test_what_a_killed_backup_left_goes_at_the_next(command, tmp_path):
+    command("settings")
+    (other := tmp_path / ".holiday.zip.1.part").write_text("somebody else's")
+    assert killed(0, "back_up", tmp_path / "a.zip") and len(list(tmp_path.glob(".*.part"))) == 2
+    command("backup", tmp_path / "b.zip")
+    assert list(tmp_path.glob(".*.part")) == [other]

@@ -102,6 +102,25 @@ def test_the_station_writes_a_report_to_a_usb_stick(doctor, tmp_path, monkeypatc
         assert b"ok   storage" in report.read("checks.txt")
 
 
+def test_a_report_holds_no_name_and_no_secret_from_the_logs(doctor, home, program, tmp_path):
+    with Journal() as journal:
+        journal.start(Opened(game="yardzee", players=("Red", "Denise")))
+    fault = "it is Denise's turn, not Red's; two players are called 'zoë quarrie'; http://127.0.0.1/video?my-key=live"
+    frame = '  File "/opt/station/loop.py", line 9, in step\n'
+    (home / "logs").mkdir()
+    (home / "logs/play.log").write_text(f"2026-03-14 20:01:02,003 WARNING MainThread {fault}\n{frame}", "utf-8")
+    program("systemctl", "echo LoadState=loaded; echo ActiveState=failed")
+    program("journalctl", "echo 'Larry must roll before holding'")
+    doctor("--camera", "none", "--report", tmp_path / "report.zip")
+    with zipfile.ZipFile(tmp_path / "report.zip") as report:
+        assert report.read("logs/play.log").decode() == (
+            "2026-03-14 20:01:02,003 WARNING MainThread it is ***'s turn, not ***'s; "
+            f"two players are called '*** ***'; http://127.0.0.1/video?***\n{frame}"
+        )
+        for name in ("log.txt", "checks.txt"):
+            assert "*** must roll before holding" in report.read(name).decode()
+
+
 def test_a_button_wired_shut_is_named(monkeypatch):
     with mock_pins() as pins:
         monkeypatch.setattr(type(pins.pin(16)), "_get_state", lambda pin: pin is not pins.pin(16))

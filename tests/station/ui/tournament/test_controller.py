@@ -173,6 +173,43 @@ def test_the_buttons_change_a_disputed_box():
         assert user.match.totals[player] == 40 and "Reason: A slip of the finger" in user.words
 
 
+def test_a_new_password_between_events_takes_the_old_one():
+    with running_app(settings=on_port(free_port())) as user:
+        password, desk = host_event(user, "YARDzee")
+        desk.decide(lambda state: seating.hand_over(state, state.tables[0].id, None))
+        desk.set_closed(True)
+        user.app.tournament.leave()
+    with running_app(settings=on_port(free_port())) as user:
+        user.choose("Tournament and phones", "Run an event here", "YARDzee", "Start with 2")
+        until(user, "desk --new-password")
+        user.type("0000 0000" if password != "0000 0000" else "1111 1111")
+        until(user, "not the referee's password")
+        desk = user.app.tournament.host.desk
+        desk.access.check_password(password, "test")
+        assert len(desk.club.events) == 1
+        user.press(CONFIRM)
+        user.choose("Start with 2")
+        until(user, "last event's password")
+        user.type(password)
+        until(user, "Write down")
+        desk.access.check_password(user.top.large, "test")
+
+
+def test_a_station_that_runs_an_event_carries_on_after_a_restore_and_asks_for_a_password(command, tmp_path):
+    settings = on_port(free_port())
+    with running_app(settings=settings) as user:
+        host_event(user, "YARDzee")
+        table = user.session.sheet.id
+        command("backup", tmp_path / "b.zip")
+    assert "desk --new-password" in command("restore", tmp_path / "b.zip").out
+    with running_app(settings=settings) as user:
+        until(user, "no referee's password")
+        eventually(lambda: user.step() or user.app.tournament.uplink.assignment)
+        assert user.app.tournament.uplink.assignment.table == table
+        command("desk", "--new-password")
+        assert not user.app.tournament.banner
+
+
 @pytest.fixture
 def seated(hall):
     with running_app(settings=on_port(hall.port)) as user:
