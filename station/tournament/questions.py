@@ -61,7 +61,7 @@ def about_entering(members: Members, entrants: Sequence[Entrant], garbled: Seque
         lines.append(f"Some letters may have been misread: {listed(read, '; ')}.")
         lines.append("If any is wrong, cancel, and save the file as CSV UTF-8 or xlsx.")
     if alike := lookalikes(members, entrants):
-        lines += (f"Is {entrant.name} the {members.labels[member.id]} who is known here?" for entrant, member in alike)
+        lines += (f"Is {entrant.name} the same player as {members.labels[member.id]}?" for entrant, member in alike)
         answers = [Reply("Yes, the same", {"same": "true"}), Reply("No: enter as new")]
     return Confirmation("Are these names right?", lines, answers) if lines else None
 

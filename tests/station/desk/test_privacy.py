@@ -115,7 +115,7 @@ def test_a_name_that_is_nearly_a_known_one_is_asked_about_once(hall, same, names
     (chief := hall.referee()).submit("/close")
     hall.desk.open(plan())
     typed = {"name": "Jose Munoz", "club": "North"}
-    assert "Is Jose Munoz the José Muñoz" in chief.question("/players", **typed)
+    assert "Is Jose Munoz the same player as José Muñoz" in chief.question("/players", **typed)
     chief.submit("/players", **typed, same=same)
     chief.submit("/close")
     hall.desk.open(plan())
@@ -250,7 +250,7 @@ forget_name(pathlib.Path(sys.argv[1]), "Zo\\xeb Quarry")
 """
 
 
-@pytest.mark.parametrize(("moment", "forgotten"), [("SET link", False), ("VACUUM", True)])
+@pytest.mark.parametrize(("moment", "forgotten"), [("SET link", False), ("VACUUM", True), ("checkpoint", True)])
 def test_forgetting_that_is_killed_is_undone_or_finished_at_the_next_start(hall, club, moment, forgotten):
     before = results(hall)
     hall.stop()
