@@ -232,12 +232,13 @@ def stored_chains(path):
 
 
 def after_restore(home, promises, backed_up):
-    """What was replaced must be whole beside the folder. A restore that was cut short is run again."""
-    asides = list(home.parent.glob("home-before-restore-*"))
+    """What was replaced must be kept whole. A restore that was cut short is finished, or else run again."""
+    backup.settle_restore()
+    asides = [*home.parent.glob("home-before-restore-*"), *home.glob("before-restore-*")]
     check(asides[0] if asides else home, promises)
-    if not asides or not home.exists():
+    if not asides:
         backup.restore(home.with_name("saved.zip"))
-    for path in home.parent.iterdir():
+    for path in {*home.parent.iterdir(), *asides}:
         if path.is_dir() and path != home:
             shutil.rmtree(path)
     return backed_up

@@ -53,6 +53,7 @@ def test_a_referee_on_a_phone_opens_an_event_and_settles_a_dispute_from_its_pict
     }
     page.get_by_label("CSV or xlsx").set_input_files(roster)
     page.get_by_role("button", name="Add these players").click()
+    page.get_by_role("button", name="They are right").click()
     page.get_by_role("link", name="On to the draw").click()
     page.get_by_label("Seed").fill("spring")
     north = hall.station("North", photographed)
