@@ -35,7 +35,9 @@ def desk(
     from station.desk.access import Access
     from station.desk.store import FOLDER, Store
     from station.link.address import EVERYWHERE
+    from station.maintenance.backup import settle_restore
 
+    settle_restore()
     chosen = os.environ.get(PASSWORD_VARIABLE) or None
     if new_password:
         with closing(Store(home() / FOLDER)) as store:
@@ -103,9 +105,10 @@ def verify(
     from station.tournament.verify import verify as check
 
     found = check(file, fingerprint)
-    state, lines = found.state, found.state.standings.overall if found.state else []
+    state, lines = found.state, found.standings
     if as_json:
         counts = {"entries": found.entries, "pictures": found.pictures, "fingerprint": state and state.fingerprint}
+        counts["amended"] = bool(state and state.event.amendments)
         standings = [line.as_json() for line in lines]
         print(json.dumps({"ok": not found.faults, "faults": found.faults, **counts, "standings": standings}))
     else:
@@ -116,6 +119,6 @@ def verify(
         sound = f"Sound: {found.entries:,} entries and {found.pictures:,} pictures are as they were sealed."
         print("\n".join(f"ALTERED  {fault}" for fault in found.faults) or sound)
         if state:
-            print(f"Fingerprint {state.fingerprint}")
+            print(f"Fingerprint {state.fingerprint}\n{state.event.amended}".strip())
     if found.faults:
         raise typer.Exit(1)

@@ -33,18 +33,16 @@ PICTURE, AT_THE_TABLE, AGREED = "The picture shows it", "Seen at the table", "Th
 
 def as_referee(controller: "TournamentController", action: Action) -> None:
     """Asks for the password, unless the referee is still signed in."""
-    host = controller.own_desk
 
     def entered(password: str) -> None:
-        assert host
-        host.desk.access.check_password(password, "buttons")
+        controller.check_password(password)
         controller.signed_in = True
         action()
 
     if controller.signed_in:
         controller.signed_in = True
         action()
-    elif host:
+    elif controller.own_desk:
         about = "Enter the referee's password. You stay signed in until five minutes after you last need it."
         controller.stack.push(Digits("Referee", about, PASSWORD_DIGITS, entered, secret=True))
 
@@ -78,7 +76,9 @@ def referee_items(controller: "TournamentController", host: "HostedDesk") -> lis
             draw._replace(why_not="" if state.all_done else "Every table must first be finished and attested.")
         )
     if not state.event.closed:
-        text = "Its results stay stored." + " It has not been played to its end." * bool(later or not state.all_done)
+        text = "Its results stay stored."
+        if later or not state.all_done:
+            text += " It has not been played to its end."
         close = partial(host.desk.set_closed, True)
         items.append(item("Close the event", text, "confirm", "Close the event?", text, close))
     if controller.signed_in:
@@ -138,7 +138,7 @@ class RulingScreen(Menu):
 
             def change(dice: Dice) -> None:
                 more = MenuItem("Another die is wrong too", partial(screen.start_from, dice), icon="pencil")
-                self._decide("change", dice, more=[more] * (len(dice) > 1))
+                self._decide("change", dice, more=[more] if len(dice) > 1 else [])
 
             screen = ChangeDice(f"Change {what}", card.FACES, roll.dice, shot, change)
             return screen
@@ -178,7 +178,7 @@ class RulingScreen(Menu):
         changes = (f"{name} goes from {old} to {new}." for name, (old, new) in effect.totals.items())
         text = " ".join((*changes, *effect.consequences)) or "No total changes."
         shot = Shot.stored(self.controller.journal, sheet, throw) if throw else Shot(None)
-        reasons = [*[PICTURE] * (shot.image is not None), AT_THE_TABLE, AGREED]
+        reasons = [AT_THE_TABLE, AGREED] if shot.image is None else [PICTURE, AT_THE_TABLE, AGREED]
         typed = partial(self.open, Keyboard("The reason", rule, most=60))
         items = [MenuItem(reason, partial(rule, reason), verb="Make the ruling", icon="confirm") for reason in reasons]
         other = MenuItem("Another reason", typed, icon="pencil")
