@@ -44,11 +44,13 @@ def play(
 ) -> None:
     """Open the display, and play. With no game named, an unfinished one is resumed."""
     from station.journal import Journal
+    from station.maintenance.backup import settle_restore
     from station.ui.launch import open_app, open_source, settings_or_defaults
     from station.ui.screens.players import Players
     from station.ui.screens.settings import set_up_camera
     from station.ui.toolkit.window import Window
 
+    settle_restore()
     settings, mistake = settings_or_defaults()
     opened = _opened(game or DEFAULT_GAME, players or "Red", games, rules, settings)
     camera = camera or settings.camera.source

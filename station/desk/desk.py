@@ -39,6 +39,7 @@ class Desk:
         self._guard = threading.RLock()
         self.state: Tournament | None = None
         self.journal: Journal | None = None  # of the station that this desk runs inside, if it does
+        self.odds = False  # whether that station shows the chances of its own game
         self.local: Sheet | None = None  # the match on that station's table
         self.watchers: list[Callable[[News], None]] = []
         with ExitStack() as parts:

@@ -18,6 +18,7 @@ class Occasion:
     reasons: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     revised: bool = False  # it was typed again after it had been attested
+    odds: bool = True  # whether pages show each player's chance while it is played
 
     def is_void(self, name: str | None) -> bool:
         """Whether this player's wins do not count."""

@@ -14,6 +14,7 @@ from station.errors import StationError
 from station.games import RuleError, check_players, name_key
 from station.journal import erasure
 from station.journal.anonymous import is_former, others_pictures, without_names
+from station.journal.chain import Link
 from station.journal.database import Database
 from station.journal.entries import Entry, Joined
 from station.journal.erasure import Erasure
@@ -243,20 +244,21 @@ class Journal(Matches):
                 raise OSError(self.warning)
             kept = [match for match in matches if match in self and match not in deleted]
             chains = self._read(lambda db: list(map(db.chain, kept)))
-            shared = [Sheet.fold(without_names(links, job.games[links[0].match], job.names)) for links in chains]
+            chains = [without_names(links, job.games[links[0].match], job.names) for links in chains]
+            shared = [(links, _folded(links)) for links in chains]
 
             def rewrite(database: Database) -> None:
                 for match in deleted:
                     database.delete(match)
-                for sheet in shared:
-                    database.put(sheet.links, sheet=sheet)
+                for links, sheet in shared:
+                    database.put(links, sheet=sheet)
 
             if matches:
                 self._erase(rewrite)
             for match in deleted:
                 self.evidence.forget(match)
-            for sheet in shared:
-                self.evidence.forget(sheet.id, but=others_pictures(sheet))
+            for links, sheet in shared:
+                self.evidence.forget(links[0].match, but=others_pictures(sheet) if sheet else set())
 
     def _load(self, name: str, kind: type[documents.D]) -> documents.D:
         with suppress(OSError):
@@ -264,3 +266,10 @@ class Journal(Matches):
                 self.folder / name, kind, self._storage.notices, write=self._storage.write and not self.warning
             )
         return kind()
+
+
+def _folded(links: list[Link]) -> Sheet | None:
+    """None for a game that this release cannot score, which loses the name all the same."""
+    with suppress(ValueError):
+        return Sheet.fold(links)
+    return None

@@ -109,13 +109,12 @@ def status_note(name: str, status: str) -> Noted:
     return Noted(kind=STATUS, data={"player": name, "status": status})
 
 
-def at_a_station(sheet: Sheet) -> Occasion:
-    """What a sheet's own journal tells of those who are out."""
+def at_a_station(sheet: Sheet, odds: bool = True) -> Occasion:
+    """What a sheet's own journal tells of those who are out. `odds` is the station's setting."""
     notes = (link.entry.data for link in sheet.links if isinstance(link.entry, Noted) and link.entry.kind == STATUS)
     told = {str(note.get("player")): str(note.get("status")) for note in notes}
-    return Occasion(
-        statuses={name: why for name, why in told.items() if name in sheet.match.withdrawn and why in WORDS}
-    )
+    statuses = {name: why for name, why in told.items() if name in sheet.match.withdrawn and why in WORDS}
+    return Occasion(statuses=statuses, odds=odds)
 
 
 def _status(player: Player | None, table: Table, left: bool) -> str:

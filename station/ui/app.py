@@ -208,7 +208,7 @@ class App:
         open_ruling(self.tournament)
 
     def forget_player(self, name: str) -> None:
-        self.journal.begin_forgetting(name)
+        self.journal.begin_forgetting(name, elsewhere=(self.journal.folder / "desk").is_dir())
         self.finish_deleting()
 
     def finish_deleting(self) -> None:
@@ -224,7 +224,7 @@ class App:
 
         if self.journal.erasure.games or self.journal.erasure.player:
             self.deleting = "Deleting a player"
-            self.jobs.run(partial(self.journal.finish, progress), over)
+            self.jobs.run(partial(self.journal.finish, progress, self.tournament.forget_name), over)
 
     def in_background(self, job: Callable[[], str]) -> None:
         """Do something slow, then show what it says, or why it failed."""

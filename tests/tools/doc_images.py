@@ -104,10 +104,9 @@ with (
     save("yardzee")
     user.press(MENU, CONFIRM, CONFIRM)
     save("correct")
-    user.press(UNDO, UNDO)
+    user.app.stack.clear()
     url = scan(user)
     in_chromium(user, on_a_phone)
-    user.press(UNDO)
     watch(user, lambda: hands.roll("d6", 5, keep=[5, 5, 5], values=[2, 2]))
     watch(user, lambda: hands.roll("d6", 5, values=[6, 6, 6, 1, 3]))
     watch(user, lambda: hands.roll("d6", 5, keep=[6, 6, 6], values=[6, 2]))
@@ -123,7 +122,15 @@ with (
         watch(user, lambda value=value: hands.roll("d6", 1, values=[value]))
     save("pig")
 
+    user.start("farkle", FAMILY[:3])
+    play_until(user, chance, at(user, 5))
+    watch(user, lambda: hands.roll("d6", 6, values=[4, 4, 4, 2, 3, 6]))
+    watch(user, lambda: hands.roll("d6", 6, keep=[4, 4, 4], values=[1, 5, 3], keeping="aside"))
+    save("farkle")
+
     user.app.roll_freely()
+    for _ in range(40):
+        user.app.just_roll.count((chance.randint(1, 6), chance.randint(1, 6)))
     watch(user, lambda: hands.roll("d6", 2, values=[3, 4]))
     watch(user, lambda: hands.roll("d6", 2, values=[5, 6]))
     save("just-roll")

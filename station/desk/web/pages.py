@@ -42,7 +42,9 @@ def home(request: Request, site: TheSite) -> Response:
 @router.get("/sheet")
 def station_sheet(request: Request, site: TheSite) -> Response:
     desk = site.desk
-    return site.live_page(request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: _head(desk.local))
+    return site.live_page(
+        request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: (_head(desk.local), desk.odds)
+    )
 
 
 @of_an_event.get("/tables/{table}")

@@ -81,7 +81,7 @@ def needed_form(game: str) -> PaperForm[Any]:
 def read_numbers(text: str, about: str) -> tuple[int, ...]:
     words = re.findall(r"[^\s,;/|+]+", text)
     for word in words:
-        if not re.fullmatch(r"[0-9]{1,4}", word):
+        if not re.fullmatch(r"[0-9]{1,5}", word):
             raise Refused(f"{about}: {word[:20]!r} is not a whole number")
     return tuple(map(int, words))
 

@@ -149,13 +149,25 @@ class TournamentController:
             self._sheet = sheet
             if self.uplink:
                 self.uplink.nudge()
-        if self.host and self.host.desk.local is not sheet:
+        odds = self.app.settings.play.odds
+        if self.host and (self.host.desk.local is not sheet or self.host.desk.odds != odds):
+            self.host.desk.odds = odds
             self.host.desk.show(sheet)
         shown, self._shown = (
             self._shown,
             (self.stack.top, self.uplink and self.uplink.membership, self.host, self.next_step),
         )
         return shown != self._shown
+
+    def forget_name(self, name: str) -> None:
+        """At this station's own desk, running or not."""
+        from station.desk.forgetting import forget_name
+
+        with self._working:
+            if self.host:
+                self.host.desk.forget_name(name)
+            else:
+                forget_name(self.journal.folder, name)
 
     def call_referee(self, session: "MatchSession") -> None:
         from station.tournament import disputes

@@ -197,6 +197,18 @@ def test_pig_is_typed_in_as_each_turns_banked_points(hall):
     assert hall.spectator.get(f"/api/export/sheets/{table}.pdf").content.startswith(b"%PDF")
 
 
+def test_farkle_is_typed_in_likewise(hall):
+    hall.open(["Ann", "Bo"], game="farkle", final=2)
+    chief, table = hall.referee(), hall.state.tables[0].id
+    first, second = hall.state.sheet(table).match.seating
+    assert (
+        "cannot bank 450" in chief.post(f"/referee/tables/{table}/paper", data=hall.paper(table, {first: [450]})).text
+    )
+    typed_in(hall, chief, {first: [550, 0, 9650], second: [0, 1750, 50]})
+    assert hall.spectator.get(f"/api/tables/{table}").json()["totals"] == {first: 10_200, second: 1800}
+    assert hall.state.sheet(table).match.winner == first and hall.spectator.get("/api/dice").json() == []
+
+
 def test_only_a_game_that_has_matches_is_given_one(hall):
     stage = {"stage_name": "All", "stage_games": 3, "stage_places": " ", "stage_table_size": 8, "stage_carry": "false"}
     answer = hall.referee().post("/referee/format", data={"name": "Cup", "game": "pig"} | stage)

@@ -6,14 +6,20 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 from support.app import CONFIRM, MENU
 
+from station.desk.desk import Desk
 from station.errors import StationError
-from station.games import RuleError
+from station.games import GAMES, RuleError
 from station.journal import Closed, Joined, Journal, Opened, Rejected, Rolled, Seen
 from station.journal.journal import BATCH
+from station.tournament import registration
+from station.tournament.acts import EventClosed
+from station.tournament.plan import Plan, Stage
+from station.tournament.roster import Entrant
 from station.ui.screens.game_menu import _save_sheet
 
 NAME = "Zébédée"
@@ -221,3 +227,25 @@ def test_the_first_releases_simulated_games_stay_out_of_the_history(home):
             False,
             True,
         ]
+
+
+def test_a_name_goes_from_a_game_that_this_release_cannot_score(home):
+    with Journal() as journal:
+        match = journal.start(Opened(game="pig", players=("Zebedee", "Bo"))).id
+        journal.begin_forgetting("Zebedee")
+    with patch.dict(GAMES):
+        del GAMES["pig"]
+        Journal().close()
+    with Journal() as journal:
+        assert journal.sheet(match).match.seating == ("Former player 1", "Bo")
+
+
+def test_the_stations_own_desk_forgets_a_deleted_player(user, home):
+    with closing(Desk(home / "desk")) as desk:
+        desk.open(Plan(name="Cup", game="pig", stages=(Stage(name="All"),)))
+        desk.decide(lambda state: registration.enter(state, [Entrant("Zebedee"), Entrant("Bo")]))
+        desk.decide(lambda state: [EventClosed(closed=True)])
+    user.app.journal.save_player("Zebedee")
+    user.app.forget_player("Zebedee")
+    user.settle()
+    assert not [path for path in home.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]

@@ -2,6 +2,7 @@
 
 import pytest
 from support.app import CONFIRM, DOWN, MENU, seen
+from support.event import Browser
 from support.gallery import LONG_NAMES
 from support.phones import in_chromium, scan, sharing_app, tap
 
@@ -243,3 +244,11 @@ def test_players_come_and_go_and_any_roll_is_put_right(user):
     on_phone(user, play)
     assert (user.match.players, user.match.waiting.card.rolls) == (["Larry", "Green"], ((5, 5, 5, 2, 3),))
     assert user.session.sheet.moves[1].item.move.dice == (3,)
+
+
+@pytest.mark.parametrize("odds", [False, True])
+def test_spectators_see_the_chances_only_if_the_table_does(user, odds):
+    user.app.change_settings({"play.odds": odds})
+    user.start()
+    user.roll(8, 3)
+    assert [("<meter" in Browser(user.url).get(page).text) for page in ("/sheet", "/overlay")] == [odds, odds]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support.event import by_number, draw_next, drawn, key, play, play_stage
 
 from station.games import BOXES
+from station.games.yatzy import YatzyCard
 from station.tournament import archive, dice, disputes, late, paper, registration, rulings, seating
 from station.tournament.event import Refused
 from station.tournament.paper_entry import NUMBERS, PaperScores, needed_form, read_numbers
@@ -210,3 +211,12 @@ def test_striking_a_typed_roll_moves_only_that_players_rolls():
     items = state.sheet(table_of(state)).timeline.items
     thrown = {name: [item.move.dice[0] for item in items[1:] if item.player == name] for name in ("Ann", "Bo")}
     assert thrown == {"Ann": [1, 2, 3], "Bo": [4, 5, 6, 5]}
+
+
+def test_yatzy_is_typed_in_box_by_box():
+    card = dict.fromkeys(YatzyCard.CHOICES, 0) | {"sixes": 24, "fives": 25, "fours": 16, "two_pairs": 18, "yatzy": 50}
+    state = drawn(["Ann", "Bo"], game="yatzy")
+    with pytest.raises(Refused, match="One Pair cannot score 7"):
+        typed(state, Ann=PaperScores(fields=card | {"one_pair": 7, "chance": 5}))
+    state = typed(state, Ann=PaperScores(fields=card | {"chance": 5}), Bo=PaperScores(fields=card | {"chance": 30}))
+    assert match_of(state).totals == {"Ann": 188, "Bo": 213}
