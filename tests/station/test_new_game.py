@@ -99,7 +99,7 @@ def test_every_screen_draws_it_cleanly(title, names):
         for screen in walk_any_game(user, title, names):
             assert (screen, list(flaws(user.loop.canvas))) == (screen, [])
             shown[screen] = user.words
-    assert "Odd faces | +30" in shown["turn"] and "Turn 2 of 3" in shown["turn"]
+    assert "Odd faces | +17" in shown["turn"] and "Turn 2 of 3" in shown["turn"]
     assert "All six" in shown["full-sheet"] and "Half Dozen" in shown["careers"]
 
 
@@ -112,8 +112,8 @@ def test_it_is_played_by_camera_and_buttons_under_its_own_house_rule(home):
         user.throw(6, 6, 6, 4, 5, 6, kept=(3, 4, 5))
         user.throw(1, 1, 1, 4, 5, 6, kept=(3, 4, 5))
         assert "No third roll" in user.words and "The second stands: choose a line" in user.words
-        user.press(DOWN, DOWN, CONFIRM)  # from All six, round to Even faces
-        user.choose("4 5 6 6 6 6, as counted")
+        user.press(DOWN, DOWN, DOWN, CONFIRM)  # to All six, and round to Even faces
+        user.choose("As counted 4 5 6 6 6 6")
         assert user.match.game.card("Red").lines == (("evens", 52),)
         assert user.session.sheet.would_undo == "Red's Even faces"
     assert load_settings().play.house_rules == ("double-six",)

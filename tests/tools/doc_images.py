@@ -46,6 +46,7 @@ def watch(user, act=lambda: None):
 def on_a_phone(new_page):
     def shoot(selector):
         page.locator(selector).first.wait_for()
+        page.evaluate("scrollTo(0, 0)")
         page.wait_for_timeout(500)
         strip.paste(Image.open(io.BytesIO(page.screenshot())), (370 * len(taken), 0))
         taken.append(selector)

@@ -20,9 +20,9 @@ export function lobby() {
     offer("carry-on", ["Carry on", el("small", {}, table.unfinished)], "wide.two-lines"),
     card("Seated, clockwise", el("div.people", {}, table.seated.map(person("unseat", "Unseat"))), newName),
     card("Game", el("div.choices", {}, games), row(offer("start", `Start ${title}`, "main", { number: table.game }))),
+    card("Tap to seat", el("div.people", {}, table.others.map(person("seat", "Seat")))),
     can("use-rules") && card("House rules", row(table.rule_sets.map(ruleChoice)), el("div.choices", {}, table.house_rules.map(ruleChoice))),
     can("starts") && card("Who starts", el("div.choices", {}, starters)),
-    card("Tap to seat", el("div.people", {}, table.others.map(person("seat", "Seat")))),
     offer("just-roll", "Just roll, with no sheet", "wide"),
     el("details.card", {}, el("summary", {}, `How to play ${title}`), rules(table.rules)),
   ];

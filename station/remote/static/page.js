@@ -27,7 +27,10 @@ function settle() {
 
 function show(fresh) {
   if (fresh && table && fresh.version <= table.version) return;
-  if (fresh?.screen !== table?.screen) Object.assign(place, { tab: "Play", across: 0 });
+  if (fresh?.screen !== table?.screen) {
+    Object.assign(place, { tab: "Play", across: 0 });
+    scrollTo(0, 0);
+  }
   if (fresh?.sheets?.length !== table?.sheets?.length) place.sheet = null;
   [table, pending] = [fresh, stillOpen(fresh)];
   document.getElementById("spoken").textContent = table?.call ? `${table.call.headline}. ${table.call.detail}` : "";
@@ -53,7 +56,7 @@ export function draw() {
 
 export const hold = (more) => () => (Object.assign(pending, more), draw());
 export const close = () => ((pending = {}), draw());
-export const goTo = (tab) => ((place.tab = tab), close());
+export const goTo = (tab) => ((place.tab = tab), close(), scrollTo(0, 0));
 
 export function tell(words) {
   const told = document.getElementById("told");

@@ -41,10 +41,9 @@ export function tableDice(faces, { thrown, aside, aside_label = "KEPT", scoring 
     return click ? button(die(faces, value), click, kind, { "aria-label": `Fix the ${value}` }) : el(`span.${kind}`, {}, die(faces, value));
   };
   const dice = (values, isAside) => el("div.dice", {}, [...values].sort((a, b) => a - b).map(slot(isAside)));
-  return [
-    aside.length > 0 && el("section.tray", {}, dice(aside, true), el("b", {}, aside_label)),
-    earlier ? el("section.earlier", {}, el("small", {}, "Last roll: ", el("bdi", {}, earlier)), dice(thrown, false)) : dice(thrown, false),
-  ];
+  if (earlier) return el("section.earlier", {}, el("small", {}, "Last roll: ", el("bdi", {}, earlier)), dice(thrown, false));
+  const tray = aside.length > 0 && el("div.tray", {}, dice(aside, true), el("b", {}, aside_label));
+  return el("section.lying", {}, tray, dice(thrown, false));
 }
 
 export function throwAndTotal({ die: kind, dice, kept, total }) {

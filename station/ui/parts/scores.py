@@ -20,7 +20,8 @@ def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat:
     canvas.icon(seat.symbol, mark.middle(mark.w * 0.58), seat.colour)
     place = describe_place(waiting, match.setup.games, heading=True)
     side, name = rect.cut_right(max(canvas.measure(place, 16, True), 104), theme.GAP)
-    _, rest = name.cut_left(canvas.name(waiting.player, name, 42, theme.NIGHT).w, 9)
+    size = 42 if canvas.measure(waiting.player, 36, True) <= name.w else 28
+    _, rest = name.cut_left(canvas.name(waiting.player, name, size, theme.NIGHT).w, 9)
     task = "is next" if held_up else "to roll"
     if not waiting.choices and canvas.measure(task, 22) <= rest.w:
         canvas.text(task, rest._replace(y=rest.y + 7), 22, theme.NIGHT)
@@ -117,7 +118,7 @@ def score_strip(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
         total += f" ({match.totals[card.name]})" if aim else ""
         figure, name = words.cut_right(min(words.w, canvas.measure(total, 23, True)), 6)
         canvas.text(total, figure, 23, ink, True, "right")
-        if len(cards) <= 3:
+        if len(cards) <= 3 and name.w > 130:
             canvas.name(card.name, name, 18, ink)
 
 

@@ -222,7 +222,7 @@ def seated(hall):
 
 
 def offered(user):
-    return [item.label for item in user.top.items()]
+    return [item.words for item in user.top.items()]
 
 
 def test_in_an_event_only_the_referee_sets_aside_a_die_that_the_player_has_seen(seated, hall):
@@ -247,7 +247,7 @@ def test_in_an_event_no_question_is_a_way_out_of_a_roll(seated):
     seated.ask("handled", 1)
     assert offered(seated) == ["Count 1", "Enter the dice", "Call the referee"]
     seated.press(MENU)
-    assert {"Home", "Players"} <= {item.label for item in seated.top.items() if item.why_not}
+    assert {"Home", "Players"} <= {item.words for item in seated.top.items() if item.why_not}
     seated.press(UNDO, CONFIRM)
     seated.ask("missing", options=())
     assert offered(seated) == ["It went out", "Enter the dice", "Call the referee"]
