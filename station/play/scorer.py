@@ -224,7 +224,7 @@ class Scorer:
         `told` is of a move that has just been made, and `releasing` says that the throws were waiting for it.
         """
         calls = [told] if told else []
-        while isinstance(state := state_of(self.sheet), Ready) and state.waiting and not self.stopped:
+        while isinstance(state := state_of(self.sheet), Ready) and state.waiting and not (self.stopped or self.check):
             roll = entries.roll_for(self.sheet, state.waiting, state.dice)
             calls.append(self._count(roll.model_copy(update={"released": releasing}), state.waiting))
         if self.in_event and (refusal := self._refuse_in_event(state)):

@@ -66,10 +66,8 @@ class MatchSession(Scorer):
         self._throws.remember(self.sheet.seq + 1, seen)
         self.offer = ()
         state = state_of(ahead := self.sheet.after(entry))
-        if isinstance(state, Ready) and state.waiting and state.waiting.throws[-1].seq == ahead.seq:
-            roll = entries.roll_for(
-                ahead, state.waiting, state.dice
-            )  # one write serves for a throw that counts at once
+        if isinstance(state, Ready) and state.waiting and state.waiting.throws[-1].seq == ahead.seq and not self.check:
+            roll = entries.roll_for(ahead, state.waiting, state.dice)  # it counts at once, so one write serves
             self._catch_up(told=self._count(roll.model_copy(update={"throw": replacing}), state.waiting))
         else:
             self._add(entry)
@@ -116,6 +114,7 @@ class MatchSession(Scorer):
             return
         waiting = self.sheet.seq if isinstance(self.sheet.links[-1].entry, Seen) else None
         if not waiting:
+            self.check = None
             self._unlearn_since(self._add(Undone()))
         self._store(entries.with_die_too_many(roll, question), replacing=waiting)
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import get_args
 
 from support.app import CONFIRM, DOWN, MENU, UNDO, seen
-from support.gallery import LONG_NAMES
+from support.gallery import LONG_NAMES, play_until
 
 from hardware.buttons import Button, Press
 from station.errors import is_expected
@@ -101,6 +101,8 @@ def _act(user, chance):
     elif draw < (0.03 if over else 0.002 if app.session else 0.01):
         game, names = chance.choice(list(GAMES)), tuple(chance.sample(LONG_NAMES, chance.choice((1, 1, 2, 2, 3, 8))))
         user.start(game, names, roll_off=True, games=chance.choice((1, 3)) if game == "twelvz-up" else 1)
+        if len(names) <= 3 and chance.random() < 0.6:  # on to near the end, which random presses would seldom reach
+            play_until(user, chance, lambda: user.match.waiting and user.match.waiting.card.progress > 0.85)
     elif (app.session or app.just_roll) and draw < 0.35:
         user.see(_sighting(user.expected, chance))
     elif draw < 0.36:

@@ -48,7 +48,7 @@ def enter_roll(app: App, session: MatchSession) -> Screen:
     assert waiting
 
     def stale() -> bool:
-        return session.match is not match
+        return session.match is not match or not session.ready
 
     def entry(count: int) -> Screen:
         return DiceEntry(f"{waiting.player}'s roll", roll_picker(app, session, count), stale=stale)
@@ -73,11 +73,14 @@ def answer_by_hand(app: App, session: MatchSession) -> Screen:
 
 
 def _from_picture(
-    title: str, session: MatchSession, seen: ObservedThrow, done: Callable[[Dice], object], stale: Stale
+    title: str, session: MatchSession, seen: ObservedThrow, done: Callable[[Dice], object], settled: Stale
 ) -> Screen:
-    card, waiting = session.match.setup.card, session.match.waiting
+    match, card, waiting = session.match, session.match.setup.card, session.match.waiting
     assert waiting
     values = seen.thrown if card.SETS_ASIDE else seen.values
+
+    def stale() -> bool:
+        return settled() or session.match is not match
 
     def entry(count: int) -> Screen:
         return DiceEntry(title, Picker(card.FACES, _padded(values, count), done), Shot.of(seen), stale)

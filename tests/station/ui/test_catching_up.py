@@ -380,6 +380,16 @@ def test_a_last_roll_that_was_not_seen_is_counted_before_its_box(user):
 # The check at the box.
 
 
+def test_a_throw_made_during_the_check_waits_for_it_and_goes_to_the_next_player(user):
+    begin(user)
+    user.throw(6, 6, 1, 2, 3)
+    user.see(Remark("I did not see a throw.", (6, 6, 6, 6, 3)))
+    box(user, "sixes")
+    user.throw(1, 2, 3, 4, 5)
+    user.choose("As they lay")
+    assert (user.match.totals["Ann"], rolls(user, "Bo")) == (24, [(1, 2, 3, 4, 5)])
+
+
 def test_the_box_asks_if_the_dice_lie_otherwise_than_they_were_counted(user):
     begin(user)
     user.throw(6, 6, 1, 2, 3)
