@@ -217,7 +217,7 @@ def _catching_up(user):
     yield "uncounted-throw"
     user.press(CONFIRM)
     yield "count-for-whom"
-    user.press(CONFIRM)
+    user.press(DOWN, CONFIRM)
     yield "count-preview"
     user.app.stack.clear()
     user.see(Remark("A die was turned over.", (1, 2, 3, 4, 6), turned=True))
