@@ -1,4 +1,4 @@
-"""The two offline speech engines: espeak-ng, and Piper where the owner has set a voice for it."""
+"""The offline voices: that of Windows or macOS, espeak-ng, and Piper where the owner has set a voice for it."""
 
 import io
 import json
@@ -7,6 +7,7 @@ import re
 import select
 import shutil
 import subprocess
+import sys
 import wave
 from pathlib import Path
 from typing import IO, Protocol
@@ -22,6 +23,16 @@ NO_PIPER = (
     "Piper cannot speak.",
     "Check that sound.piper_model is a voice's .onnx file, with its .onnx.json beside it.",
 )
+# The words come on standard input, so that no name is ever taken for a command.
+ON_WINDOWS = (
+    "$ErrorActionPreference = 'Stop'; Add-Type -AssemblyName System.Speech; "
+    "$words = (New-Object IO.StreamReader([Console]::OpenStandardInput(), [Text.Encoding]::UTF8)).ReadToEnd(); "
+    "(New-Object System.Speech.Synthesis.SpeechSynthesizer).Speak($words)"
+)
+SYSTEM_VOICES = {
+    "darwin": ["say", "-f", "-"],
+    "win32": ["powershell", "-NoProfile", "-NonInteractive", "-Command", ON_WINDOWS],
+}
 
 
 class Voice(Protocol):
@@ -41,7 +52,10 @@ def find_voice(accent: str = "en", piper_model: Path | None = None) -> Voice | N
     speaker = Speaker() if (kiosk() or pi_model()) and shutil.which("aplay") else None
     if piper_model and piper_model.is_file() and shutil.which("piper") and shutil.which("aplay"):
         return Piper(piper_model, speaker)
-    return Espeak(accent, speaker) if shutil.which("espeak-ng") else None
+    if shutil.which("espeak-ng"):
+        return Espeak(accent, speaker)
+    command = SYSTEM_VOICES.get(sys.platform)
+    return SystemVoice(command) if command and shutil.which(command[0]) else None
 
 
 class _Sounding:
@@ -73,7 +87,22 @@ class _Sounding:
                 output, errors = (b"", b"") if self._hushed else process.communicate(feed, MAX_SECONDS)
             finally:
                 process.kill()
-        return process.returncode > 0, output, errors.decode(errors="replace").strip().rpartition("\n")[2]
+        failed = process.returncode > 0 and not self._hushed  # on Windows a killed program ends with 1
+        return failed, output, errors.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+class SystemVoice(_Sounding):
+    name = "The system's voice"
+
+    def __init__(self, command: list[str]) -> None:
+        super().__init__(None)
+        self._command = command
+
+    def speak(self, text: str) -> None:
+        self._hushed = False
+        failed, _, complaint = self._sound(self._command, text.encode())
+        if failed:
+            raise DeviceFault(f"{self.name} cannot speak. {complaint}", "Check its speech settings and sound output.")
 
 
 class Espeak(_Sounding):

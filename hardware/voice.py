@@ -22,6 +22,10 @@ class Caller:
         self._hushes = 0
 
     @property
+    def has_voice(self) -> bool:
+        return self._voice is not None
+
+    @property
     def muted(self) -> bool:
         return self._muted
 

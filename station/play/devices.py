@@ -7,9 +7,10 @@ from pathlib import Path
 from hardware.buttons import Button, Buttons, Press
 from hardware.camera import CameraOptions
 from hardware.fault import DeviceFault
-from hardware.pins import pin_factory
-from hardware.signals import FANFARE, Cue, Signals
+from hardware.pins import pi_model, pin_factory
+from hardware.signals import FANFARE, TUNES, Cue, Signals, Tune
 from hardware.speech import Voice, find_voice
+from hardware.tones import Tones
 from hardware.voice import Caller
 from station.storage.settings import Settings
 
@@ -38,6 +39,7 @@ class Devices:
         self.faults: list[DeviceFault] = []
         self.buttons: Buttons | None = None
         self.signals: Signals | None = None
+        self._tones, self._tones_wanted = Tones(), False
         self.caller = Caller(voice_for(settings))
         self.apply(settings)
 
@@ -51,6 +53,11 @@ class Devices:
         self.caller.muted = not (settings.sound.voice or settings.sound.by_ear)
         if self.signals:
             self.signals.muted = not settings.sound.beeps
+        buzzing = self.signals and settings.buzzer.pin
+        taken = pi_model() and self.caller.has_voice and not self.caller.muted  # a Pi's output serves one program
+        self._tones_wanted = settings.sound.beeps and not (buzzing or taken)
+        if not self._tones_wanted:
+            self._tones.close()
 
     def poll(self) -> list[Press]:
         return self.buttons.poll() if self.buttons else []
@@ -58,10 +65,13 @@ class Devices:
     def show(self, cue: Cue | None, sound: bool = True) -> None:
         if self.signals:
             self.signals.show(cue, sound)
+        if cue and sound:
+            self._without_buzzer(TUNES[cue])
 
     def fanfare(self) -> None:
         if self.signals:
             self.signals.play(FANFARE)
+        self._without_buzzer(FANFARE)
 
     def say(self, text: str) -> None:
         self.caller.say(text)
@@ -71,7 +81,12 @@ class Devices:
 
     def close(self) -> None:
         self.caller.close()
+        self._tones.close()
         self._release_pins()
+
+    def _without_buzzer(self, tune: Tune) -> None:
+        if self._tones_wanted:
+            self._tones.play(tune)
 
     def _claim_pins(self, settings: Settings) -> None:
         buttons = {Button(name): pin for name, pin in vars(settings.buttons).items() if pin}
