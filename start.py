@@ -7,6 +7,7 @@
   sudo python3 start.py install     make this Raspberry Pi a station, or upgrade it
   sudo python3 start.py uninstall   undo that, keeping games and rigs
 
+On Windows, write `py` for `python3`.
 Only the last two touch anything outside the .venv folder beside this file.
 """
 
@@ -21,7 +22,8 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent
 VENV = PROJECT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+# Without --prefer-binary, pip compiles the newest OpenCV on a Mac that only an older one has a wheel for.
+PIP_INSTALL = ("-m", "pip", "install", "--prefer-binary", "--quiet", "--disable-pip-version-check")
 # The tests run the real picamera2 over a stand-in for libcamera. Its other dependencies need a compiler, and go unused.
 CAMERA_TEST_PACKAGES = ("picamera2==0.3.38", "videodev2")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 from hardware.pins import pi_model
@@ -9,8 +10,12 @@ from hardware.pins import pi_model
 DRM = Path("/sys/class/drm")
 
 
+def has_desktop() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
 def on_pi_console() -> bool:
-    return bool(pi_model()) and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return bool(pi_model()) and not has_desktop()
 
 
 def kmsdrm_hints() -> dict[str, str]:

@@ -41,6 +41,13 @@ def test_the_tests_get_their_own_packages_and_arguments(start):
     assert ".[test]" in start.ran and start.ran[-1] == "pytest -k pins"
 
 
+def test_pip_takes_an_older_wheel_rather_than_compile(start, monkeypatch):
+    commands = []
+    monkeypatch.setattr(start.subprocess, "call", lambda command, **_: commands.append(command))
+    start.pip(".")
+    assert "--prefer-binary" in commands[0]
+
+
 def test_a_failed_install_is_tried_again(start):
     start.pip_status = 1
     with pytest.raises(SystemExit, match="Check the internet connection"):

@@ -51,6 +51,7 @@ class CameraInfo:
     fov_deg: float | None = None
     warnings: tuple[str, ...] = ()
     compressed: bool = False  # from frame to frame, so that a still scene may give the very same picture again
+    identity: str = ""  # tells it from every other camera, from one day to the next
 
 
 @runtime_checkable

@@ -48,7 +48,8 @@ class LiveCamera:
         self._open_driver, self._patience = open_driver, patience or Patience()
         self._news = threading.Condition()
         self._frame: Frame | None = None
-        self._fault: CameraFault | None = None
+        self.latest: Frame | None = None  # for a look that takes nothing from the reader; None after a fault
+        self.fault: CameraFault | None = None
         self._info: CameraInfo | None = None
         self._heard_at: float | None = None
         self._streamed = False  # since the device was last opened
@@ -65,9 +66,9 @@ class LiveCamera:
 
     def read(self) -> Frame | None:
         with self._news:
-            known = self._fault
+            known = self.fault
             patience = self._patience.frame if self._info or known else self._patience.start
-            self._news.wait_for(lambda: self._frame or self._fault is not known or self._closing.is_set(), patience)
+            self._news.wait_for(lambda: self._frame or self.fault is not known or self._closing.is_set(), patience)
             frame, self._frame = self._frame, None
             if frame or self._closing.is_set():
                 return frame
@@ -75,8 +76,8 @@ class LiveCamera:
                 raise CameraFault("The camera is slow to start.", "If this lasts, switch off and check its cable.")
             if time.monotonic() - self._heard_at > self._patience.hung:
                 raise CameraFault("The camera's driver has hung.", "Switch off, check the cable, and switch on again.")
-            if self._fault:
-                raise CameraFault(self._fault.problem, self._fault.fix)
+            if self.fault:
+                raise CameraFault(self.fault.problem, self.fault.fix)
             raise CameraFault(STOPPED, "Check its cable.")
 
     def close(self) -> None:
@@ -115,6 +116,6 @@ class LiveCamera:
 
     def _publish(self, frame: Frame | None, fault: CameraFault | None) -> None:
         with self._news:
-            self._frame = None if self._closing.is_set() else frame
-            self._fault, self._heard_at = fault, time.monotonic()
+            self._frame = self.latest = None if self._closing.is_set() else frame
+            self.fault, self._heard_at = fault, time.monotonic()
             self._news.notify_all()

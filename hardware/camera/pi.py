@@ -55,8 +55,8 @@ class PiDriver:
         sensor = self._camera.camera_properties["Model"].removesuffix("_noir")
         name, fov_deg = MODULES.get(sensor, (sensor, None))
         if self._cropped:
-            return CameraInfo(name, self._size, None, (*self._lock.warnings, CROPPED))
-        return CameraInfo(name, self._size, fov_deg, self._lock.warnings)
+            return CameraInfo(name, self._size, None, (*self._lock.warnings, CROPPED), identity="pi")
+        return CameraInfo(name, self._size, fov_deg, self._lock.warnings, identity="pi")
 
     def capture(self) -> Frame:
         try:

@@ -1,6 +1,8 @@
 """An MJPEG or RTSP stream, such as a phone's camera app serves, through OpenCV's FFmpeg."""
 
+import sys
 import time
+import zlib
 from typing import Any
 
 import cv2
@@ -16,6 +18,8 @@ WAITED_S = 0.004  # a frame that comes sooner than this was already queued, so t
 CATCH_UP_S = 0.5  # to decode what queued up while an RTSP stream was opened
 DECODERS = 2  # each thread holds a frame back
 UNDECODED = -1
+NO_VIDEO = "Start its app; check the address and password."
+ON_A_MAC = f"{NO_VIDEO} In Privacy & Security, allow this terminal the Local Network."
 SCAN_START, JPEG_END = b"\xff\xda", b"\xff\xd9"
 
 
@@ -33,7 +37,7 @@ class StreamDriver:
         scheme, rest = url.split(":", 1)
         self._capture = open_capture(f"{scheme.lower()}:{rest}", cv2.CAP_FFMPEG, settings)
         if not self._capture.isOpened():
-            raise CameraFault(f"No video comes from {self._name}.", "Start its app; check the address and password.")
+            raise CameraFault(f"No video comes from {self._name}.", ON_A_MAC if sys.platform == "darwin" else NO_VIDEO)
         self._size = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         # JPEGs stand alone, so those that are skipped need not be decoded.
         self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
@@ -44,7 +48,8 @@ class StreamDriver:
 
     @property
     def info(self) -> CameraInfo:
-        return CameraInfo(self._name, self._size, compressed=not self._jpegs)
+        identity = f"stream:{zlib.crc32(self._name.encode()):08x}"
+        return CameraInfo(self._name, self._size, compressed=not self._jpegs, identity=identity)
 
     def capture(self) -> Frame:
         if self._size[0] * self._size[1] > MAX_PIXELS:

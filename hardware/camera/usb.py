@@ -13,14 +13,14 @@ from hardware.camera.capture import open_capture
 from hardware.camera.exposure import LightDrift, brightness, flicker_period
 from hardware.camera.frame import CameraFault, CameraInfo, CameraOptions, Frame
 from hardware.camera.live import BUSY, FORBIDDEN, STOPPED
+from hardware.camera.webcams import Webcam
 
-VIDEO_CLASS = Path("/sys/class/video4linux")
-DEVICES = Path("/dev")
 WANTED_SIZE = (1920, 1080)  # the driver gives its nearest
+WINDOWS_FPS = 30
 SETTLE_FRAMES = 45
 PROOF_FRAMES = 10
 UNLOCKED = "This camera's exposure cannot be locked, so the picture may brighten and dim as hands come and go."
-PERMISSION = "Plug it in, close other programs that use it, and give camera permission in the privacy settings."
+PERMISSION = "Close other programs that use it, and give camera permission in the privacy settings."
 
 # From Video4Linux.
 MANUAL_EXPOSURE, AUTO_EXPOSURE = 1, 3
@@ -29,46 +29,35 @@ SET_CONTROL = 0xC008561C
 POWER_LINE_FREQUENCY = 0x00980918
 
 
-class NoUsbCamera(CameraFault):
-    """There is no such USB camera."""
-
-
-def usb_cameras() -> list[tuple[Path, str]]:
-    """Each USB camera's device and name. On a Pi, /dev/video0 is often a ribbon camera or a codec."""
-    nodes = sorted(VIDEO_CLASS.glob("video[0-9]*"), key=lambda node: int(node.name.removeprefix("video")))
-    return [
-        (DEVICES / node.name, (node / "name").read_text(errors="replace").strip())
-        for node in nodes
-        if "/usb" in str(node.resolve()) and (node / "index").read_text().strip() == "0"  # index 1 is its metadata
-    ]
-
-
 class UsbDriver:
-    """The camera with this number among the USB cameras, counting from 0."""
-
-    def __init__(self, options: CameraOptions, number: int) -> None:
-        self._options = options
-        self._capture, self._name = _open(number, options.mains_hz)
+    def __init__(self, options: CameraOptions, webcam: Webcam) -> None:
+        self._options, self._webcam = options, webcam
+        self._capture = _open(webcam, options.mains_hz)
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw frames this large come at 5 fps
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
-        self._capture.set(cv2.CAP_PROP_FPS, options.fps)
+        # Windows takes the mode of the nearest rate, which for a low one is a raw and slow mode. So frames are dropped.
+        self._dropping = sys.platform == "win32"
+        self._capture.set(cv2.CAP_PROP_FPS, max(options.fps, WINDOWS_FPS) if self._dropping else options.fps)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
-        self._size = (0, 0)
+        self._size, self._due = (0, 0), 0.0
         self._lockable = sys.platform == "linux"  # elsewhere the same numbers mean other things, or nothing
         self._warnings: tuple[str, ...] = ()
         self.adjust()
 
     @property
     def info(self) -> CameraInfo:
-        return CameraInfo(self._name, self._size, None, self._warnings)
+        return CameraInfo(self._webcam.name, self._size, None, self._warnings, identity=self._webcam.identity)
 
     def capture(self) -> Frame:
         captured, image = self._capture.read()
+        while captured and self._dropping and time.monotonic() < self._due:
+            captured, image = self._capture.read()
         if not captured:
             raise CameraFault(STOPPED, "Plug it in again.")
         frame = Frame(image, time.monotonic())
         self._size = (image.shape[1], image.shape[0])
+        self._due = max(self._due + 1 / self._options.fps, frame.t)
         if self._lockable:
             self._follow(brightness(image), frame.t)
         return frame
@@ -113,23 +102,15 @@ class UsbDriver:
         self._capture.set(cv2.CAP_PROP_EXPOSURE, round(max(1, round(chosen / period)) * period))
 
 
-def _open(number: int, mains_hz: int) -> tuple[cv2.VideoCapture, str]:
-    if sys.platform != "linux":
-        capture = open_capture(number, cv2.CAP_ANY)
-        if not capture.isOpened():
-            raise CameraFault(f"Camera {number} was not found, or may not be used.", PERMISSION)
-        return capture, f"Camera {number}"
-    cameras = usb_cameras()
-    if number >= len(cameras):
-        raise NoUsbCamera(f"USB camera {number} was not found.", "Plug it in. The first one is usb:0.")
-    device, name = cameras[number]
-    if not os.access(device, os.R_OK | os.W_OK):
-        raise CameraFault(*FORBIDDEN)
-    _tell_mains(device, mains_hz)
-    capture = open_capture(str(device), cv2.CAP_V4L2)
-    if not capture.isOpened():
-        raise CameraFault(*BUSY)
-    return capture, name
+def _open(webcam: Webcam, mains_hz: int) -> cv2.VideoCapture:
+    if isinstance(webcam.source, str):
+        if not os.access(webcam.source, os.R_OK | os.W_OK):
+            raise CameraFault(*FORBIDDEN)
+        _tell_mains(Path(webcam.source), mains_hz)
+    capture = open_capture(webcam.source, webcam.backend)
+    if capture.isOpened():
+        return capture
+    raise CameraFault(*BUSY) if sys.platform == "linux" else CameraFault(f"{webcam.name} cannot be used.", PERMISSION)
 
 
 def _tell_mains(device: Path, mains_hz: int) -> None:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from station.ui.app import App
     from station.ui.toolkit.window import Window
 
+CAMERA_HELP = "auto, pi, usb:N, phone, sim, none, a stream's URL or a video."
 DEMO_PLAYERS = "Red,Blue"
 DEMO_LINGER_S = 30  # a demo that nobody has touched closes this long after its end
 DEMO_MOST_S = 4 * 3600  # of simulated time
@@ -36,7 +37,7 @@ log = logging.getLogger(__name__)
 def play(
     game: GameOption = None,
     players: PlayersOption = None,
-    camera: Annotated[str | None, typer.Option(metavar="auto|pi|usb:N|URL|sim|none|VIDEO", help="The camera.")] = None,
+    camera: Annotated[str | None, typer.Option(metavar="NAME", help=CAMERA_HELP)] = None,
     rig: RigOption = None,
     games: GamesOption = 1,
     rules: RulesOption = None,

@@ -1,4 +1,4 @@
-"""The system's fonts, for the letters that our own typeface lacks. fontconfig chooses them."""
+"""The system's fonts, for the letters that our own typeface lacks. fontconfig chooses them, where there is one."""
 
 import logging
 import shutil
@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from station.fonts import BOLD, REGULAR
+from station.fonts.folders import font_with
 
 ALWAYS_OURS = frozenset(map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x100), 0x2013, 0x2019, 0x2022, 0x2026, 0x2212)))
 UNKNOWN = "?"  # stands for a letter that no font has
@@ -75,4 +76,6 @@ def _face_with(letter: str, bold: bool) -> FontFile | None:
                 ends = (span.split("-") for span in charset.split())
                 spans = [range(int(pair[0], 16), int(pair[-1], 16) + 1) for pair in ends]
                 _found[bold] = _found[bold] | {FontFile(path, int(number) & 0xFFFF): spans}
+    elif not among_those_found() and (font := font_with(letter)):
+        _found[bold] = _found[bold] | {FontFile(font[0]): font[1]}
     return among_those_found()

@@ -1,5 +1,6 @@
 """The dates on entries. Nothing is ordered by them, since a Pi with no network often has the wrong time."""
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +13,8 @@ HARMLESS = "Scores and their order are safe; only dates may be wrong."
 
 def _uptime() -> float:
     """Seconds that never jump. Where the system allows, they go on while a laptop sleeps."""
+    if sys.platform == "darwin":
+        return time.clock_gettime(time.CLOCK_MONOTONIC)  # unlike `time.monotonic` there
     return time.clock_gettime(time.CLOCK_BOOTTIME) if hasattr(time, "CLOCK_BOOTTIME") else time.monotonic()
 
 

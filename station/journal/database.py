@@ -59,6 +59,7 @@ class Database:
             if write:
                 self.connection.executescript(
                     f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;"
+                    "PRAGMA fullfsync = ON;"  # a Mac's plain sync stops at the drive's cache
                 )
                 if not self.version:
                     self.connection.executescript(SCHEMA)

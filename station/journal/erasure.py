@@ -41,16 +41,20 @@ def remove_copies(folder: Path, erasure: Erasure) -> None:
         return
     for path in folder.glob(f"{SHEETS}/*"):
         if any(path.stem.endswith(f"-{match}") for match in erasure.games):
-            path.unlink()
+            _remove(path)
     mention = mention_of(words)
     for path in _set_aside(folder):
         files = path.glob("*") if path.is_dir() else [path]
         if any(
             mention.search(file.read_bytes().decode(errors="replace")) or _holds(file, erasure.games) for file in files
         ):
-            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+            _remove(path)
     if erasure.names:
         logs.strike_out(folder, mention_of([*erasure.names, *(repr(name)[1:-1] for name in erasure.names)]))
+
+
+def _remove(path: Path) -> None:
+    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def _holds(file: Path, matches: Iterable[str]) -> bool:
@@ -66,7 +70,7 @@ def _set_aside(folder: Path) -> Iterator[Path]:
 
 def remove_drafts(folder: Path) -> None:
     """Files that were being written when the station stopped."""
-    for pattern in (".*.json.*.part", "*.sqlite.part*", f"{SHEETS}/.*.part", f"{SUPERSEDED}/.*.part"):
+    for pattern in (".*.json.*.part", "*.sqlite.part*", f"{SHEETS}/**/.*.part", f"{SUPERSEDED}/.*.part"):
         for path in folder.glob(pattern):
             with suppress(OSError):
                 path.unlink()

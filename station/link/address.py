@@ -12,6 +12,7 @@ ADDRESS_DIGITS = 5
 LENGTH = ADDRESS_DIGITS + CODE_DIGITS
 SAME_MACHINE = 99999
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+UNREACHED = "If no page opens, turn the phone's mobile data off, and allow Python through this computer's firewall."
 CARRIER_RANGE = IPv4Network("100.64.0.0/10")  # which Tailscale uses
 VIRTUAL = re.compile(
     r"^(?:u?tun|tap|wg|zt|ppp|ipsec|docker|br-|veth|virbr|vbox|vmnet|lx[cd]br)"

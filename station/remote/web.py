@@ -11,11 +11,11 @@ from fastapi import APIRouter, Header, HTTPException, Query
 from fastapi import Request as WebRequest
 from fastapi.responses import HTMLResponse, Response
 from fastapi.routing import APIRoute
-from fastapi.staticfiles import StaticFiles
 
 from station.desk.web.guard import REMOTE, address_of
 from station.desk.web.hub import JSON_STREAM, Message
 from station.desk.web.server import Server
+from station.desk.web.static_files import static_files
 from station.journal import Journal
 from station.remote import sheets
 from station.remote.remote import IN_QUESTION, Json, NoCode, NotOffered, Remote, Request, TooLate
@@ -116,7 +116,7 @@ def add_routes(remote: Remote, journal: Journal, server: Server) -> None:
         anyone.add_api_route(f"/{page}", _page(page), include_in_schema=False)
     server.app.include_router(phones)
     server.app.include_router(anyone)
-    server.app.mount("/phone", StaticFiles(packages=[("station.remote", "static")]))
+    server.app.mount("/phone", static_files("station.remote"))
 
 
 def _page(name: str) -> Callable[[], Response]:

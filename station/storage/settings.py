@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic.fields import FieldInfo
 
 from hardware.camera.address import is_stream, without_secrets
+from hardware.camera.choice import is_live
 from hardware.disk import write_durably
 from station.errors import NewerFormatError, StationError
 from station.games import GAMES
@@ -57,7 +58,7 @@ def _playable(rules: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _a_camera(name: str) -> str:
-    if not (re.fullmatch(r"auto|pi|usb(:[0-9]{1,3})?|sim|none", name) or is_stream(name)):
+    if not (name in ("phone", "sim", "none") or is_live(name)):
         raise ValueError
     return name
 
@@ -81,7 +82,9 @@ Mains = Annotated[Literal[50, 60], Takes("50 or 60")]
 CameraName = Annotated[
     str,
     AfterValidator(_a_camera),
-    Takes('"auto", "pi", "usb:0" and up, "sim", "none", or a stream\'s "http://..." or "rtsp://..."'),
+    Takes(
+        '"auto", "pi", "usb:0" and up, "usb:NAME", "phone", "sim", "none", or a stream\'s "http://..." or "rtsp://..."'
+    ),
 ]
 
 
@@ -128,7 +131,7 @@ class DisplaySettings(Section):
 class SoundSettings(Section):
     """What the station says and beeps."""
 
-    beeps: Switch = setting(True, "The buzzer's cues")
+    beeps: Switch = setting(True, "The cues' tunes, on the buzzer or else the speaker")
     voice: Switch = setting(True, "The spoken caller")
     by_ear: Switch = setting(False, "Read every screen aloud, for playing without sight")
     accent: Text = setting("en", "An espeak-ng voice, such as en or en-us")
@@ -138,7 +141,8 @@ class SoundSettings(Section):
 class CameraSettings(Section):
     """The camera over the box."""
 
-    source: CameraName = setting("auto", "Which one; `play --camera` overrides it")
+    source: CameraName = setting("auto", "Which one, as chosen on the screen; `play --camera` overrides it")
+    port: Annotated[int, *whole(1024, 65535)] = setting(8013, "Where a phone that is the camera sends its pictures")
     fps: Annotated[int, *whole(8, 40)] = setting(20, "Frames a second")
     mains_hz: Mains = setting(50, "For lamps that flicker: 60 in North America, 50 in Europe")
     focus_mm: Annotated[int, *whole(0, 5000)] = setting(

@@ -20,6 +20,7 @@ from station.play.recording import PressRecorder
 from station.play.session import MatchSession
 from station.remote.remote import Remote
 from station.storage.settings import Settings, save_settings
+from station.ui.cameras import Cameras
 from station.ui.jobs import Jobs
 from station.ui.notices import Notices
 from station.ui.toolkit import theme
@@ -58,6 +59,8 @@ class App:
         self.lineup = Lineup(journal)
         self.learner = Learner(None if simulated_player else journal.folder / "learned")
         self.remote = Remote()
+        self.cameras: Cameras | None = None  # if the camera is a live one, which can be changed for another
+        self.rig_file = journal.folder / "rig.json"  # the camera's own
         self.stack = Stack(Screen())  # the loop keeps the bottom screen in step with the table
         self.notices = Notices()
         self.jobs = Jobs()
@@ -170,15 +173,19 @@ class App:
         others = set(self.settings.play.house_rules) - set(card.HOUSE_RULES)
         self.change_settings({"play.house_rules": sorted(others | set(rules))})
 
-    def use_rig(self, rig: "Rig") -> None:
+    def take_rig(self, rig: "Rig | None") -> None:
         self.rig = rig
         self._look_afresh()
         self.notices.report("rig", "")
+
+    def use_rig(self, rig: "Rig") -> None:
+        self.take_rig(rig)
         self._store_rig(rig)
 
     def _store_rig(self, rig: "Rig") -> None:
         if isinstance(self.camera, Adjustable) and not self.simulated_player:  # only a real camera's rig is stored
-            rig.save(self.journal.folder / "rig.json")
+            self.rig_file.parent.mkdir(exist_ok=True)
+            rig.save(self.rig_file)
 
     def checkup(self) -> dict[str, str]:
         """What a referee wants to know before play: "" for each part that is in order."""

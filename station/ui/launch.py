@@ -7,7 +7,8 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardware.camera import Adjustable, Camera, open_camera
+from hardware.camera import Camera, open_camera
+from hardware.camera.choice import is_live
 from station.errors import explain
 from station.journal import Journal
 from station.play.devices import Devices, camera_options
@@ -16,6 +17,7 @@ from station.play.recording import NOTES, rig_beside
 from station.play.simulated_player import SimulatedPlayer
 from station.storage.settings import PIN, Settings, read_settings
 from station.ui.app import App
+from station.ui.cameras import PHONE, Cameras
 
 if TYPE_CHECKING:
     from calibration import Rig
@@ -27,6 +29,7 @@ class CameraSource(NamedTuple):
     camera: Camera | None = None
     rig: "Rig | None" = None
     simulated_player: SimulatedPlayer | None = None
+    cameras: Cameras | None = None
     fault: str = ""
 
 
@@ -42,9 +45,8 @@ def settings_or_defaults() -> tuple[Settings, str]:
 def unwired(settings: Settings) -> Settings:
     """The settings for a run that nobody sits at: no pins, no sound, nothing served."""
     pins = {key: False for key, takes, _ in settings.items() if takes is PIN}
-    return settings.changed(
-        pins | dict.fromkeys(("sound.voice", "sound.by_ear", "desk.share"), False) | {"play.advance": "auto"}
-    )
+    switches = ("sound.voice", "sound.by_ear", "sound.beeps", "desk.share")
+    return settings.changed(pins | dict.fromkeys(switches, False) | {"play.advance": "auto"})
 
 
 def load_rig(path: Path) -> "Rig":
@@ -74,8 +76,14 @@ def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Pa
             return CameraSource()
         case "sim":
             return simulator()
-    camera = open_camera(name, camera_options(settings))
-    stored = folder / "rig.json" if isinstance(camera, Adjustable) else rig_beside(Path(name))
+        case plain if plain == PHONE or is_live(name):
+            name = name.strip() if "://" in name else plain
+            cameras = Cameras(name, camera_options(settings), settings.camera.port, rig_given=bool(rig))
+            return _with_rig(cameras.switch, rig, folder / "rig.json")._replace(cameras=cameras)
+    return _with_rig(open_camera(name), rig, rig_beside(Path(name)))
+
+
+def _with_rig(camera: Camera, rig: "Rig | None", stored: Path) -> CameraSource:
     try:
         return CameraSource(camera, rig or (load_rig(stored) if stored.exists() else None))
     except (OSError, ValueError) as error:
@@ -108,5 +116,7 @@ def open_app(
         app = App(journal, settings, devices, feed, source.rig, source.simulated_player)
         parts.callback(app.tournament.close)
         last.callback(app.learner.close)
+        if source.cameras:
+            app.cameras = parts.enter_context(closing(source.cameras))
         app.notices.report("rig", source.fault)
         yield app

@@ -10,7 +10,7 @@ from functools import partial
 
 from hardware.buttons import Button, Press
 from hardware.camera import Adjustable, Frame
-from hardware.system import Watchdog, health
+from hardware.system import Watchdog, health, kiosk
 from station.errors import explain
 from station.fonts.fallback import runs
 from station.games import GAMES, Match, Setup
@@ -21,6 +21,7 @@ from station.play.just_roll import JustRoll
 from station.play.observations import BoxInView, CameraNews, LiveView, ObservedThrow, OpenQuestion, Remark
 from station.play.session import MatchSession
 from station.ui.app import App
+from station.ui.camera_watch import CameraWatch
 from station.ui.narrator import Narrator
 from station.ui.parts.celebration import Celebration
 from station.ui.phones import Phones
@@ -47,6 +48,7 @@ class Loop:
         self.drawings = 0
         self._repeats, self._announcer, self._watchdog = RepeatFilter(), Announcer(app.devices), Watchdog()
         self._narrator, self._phones = Narrator(app.devices), Phones(app)
+        self._camera_watch = CameraWatch(app)
         self._bottom: BottomScreen | None = None
         self._call: Announcement | None = None
         self._celebration: Celebration | None = None
@@ -80,6 +82,7 @@ class Loop:
         for event in (*inputs, *app.devices.poll(), *(self.window.poll() if self.window else ())):
             self._attempt(partial(self._handle, event))
         before = self._bottom
+        self._dirty |= self._camera_watch.tick()
         self._take_frame()
         self._dirty |= self._phones.serve()
         while app.jobs.finished:
@@ -163,6 +166,7 @@ class Loop:
             return
         self._frame = frame
         if app.stack.top.wants_frames:
+            self._set_up_offered = True
             self._attempt(partial(app.stack.top.frame, frame.image))
         elif not (self._set_up_offered or app.rig or app.simulated_player) and isinstance(feed.camera, Adjustable):
             self._set_up_offered = True
@@ -182,7 +186,7 @@ class Loop:
     def _check_up(self) -> None:
         app, notices = self.app, self.app.notices
         trouble = app.feed.trouble
-        notices.report("camera", trouble and f"{trouble} Enter the dice by button.")
+        notices.report("camera", self._camera_watch.fault)
         notices.report("frozen", FROZEN if app.feed.frozen and not trouble else "")
         notices.report("journal", app.journal.warning)
         notices.report("pictures", app.journal.evidence.warning)
@@ -235,7 +239,7 @@ class Loop:
         view, self._view = self._view, app.feed.view
         if self._dirty or showing != self._shown or not self.canvas:
             self.canvas, self._shown = window.canvas(), showing
-            draw_screen(self.canvas, top, banner, self._press)
+            draw_screen(self.canvas, top, banner, self._press, keyboard=not (app.devices.buttons or kiosk()))
             if self._celebration and confetti is not None:
                 self._celebration.draw(self.canvas, self._now)
         elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live()):

@@ -1,4 +1,4 @@
-"""`dice-station`, but `watch --json` takes ten times as long over its work, and misses frames as it would live.
+"""`dice-station`, but `watch --json` takes 15 times as long over its work, and misses frames as it would live.
 
 python tests/benchmarks/following_slowly.py watch VIDEO --die d6 --expect 5 [--rig RIG] --json
 
@@ -19,7 +19,7 @@ from hardware.camera.video import VideoCamera
 from station.cli import main
 from vision.follow import Notice, Watcher
 
-SLOWER = 10
+SLOWER = 15
 
 
 def watch(video, watcher):

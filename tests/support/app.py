@@ -1,6 +1,7 @@
 """A station to sit at: the real loop, screens and journal, with the clock and the throws in the test's hands."""
 
 import threading
+import webbrowser
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -20,6 +21,7 @@ from station.ui.toolkit.inputs import Tap, Typed
 from station.ui.toolkit.window import Window
 from vision.reading import FOULS, Reading, SeenDie
 
+webbrowser.open = lambda url: False  # no PDF is to open on the desktop of whoever runs this
 UP, DOWN, CONFIRM, UNDO, MENU = Button
 SILENT = Settings().changed({"sound.voice": False, "sound.beeps": False})
 SPOTS = ((150, 120), (330, 150), (240, 230), (120, 270), (380, 280), (270, 80))

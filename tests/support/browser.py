@@ -61,7 +61,7 @@ def launched():
 
     path = need("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, "--use-fake-device-for-media-stream"])
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A station that shares itself on this machine alone, and phones that have scanned its screen."""
 
-import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from unittest import mock
@@ -9,16 +8,12 @@ import pygame
 import zxingcpp
 from support.app import SILENT, running_app
 from support.event import Browser, eventually
+from support.ports import free_port
 from support.programs import need
 
 from station.link import address
 
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager
@@ -41,6 +36,10 @@ def scan(user):
     if "Let phones connect" in user.words:
         user.choose("Yes")
     eventually(lambda: user.step() or "Scan the code" in user.words)
+    return read_code()
+
+
+def read_code():
     picture = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
     (code,) = zxingcpp.read_barcodes(picture.copy(), zxingcpp.BarcodeFormat.QRCode)  # Debian's OpenCV decodes none
     return code.text.replace("localhost", "127.0.0.1")

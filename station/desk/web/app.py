@@ -10,7 +10,6 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse, Response
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from station.desk.desk import News
@@ -20,6 +19,7 @@ from station.desk.web.hub import JSON_STREAM
 from station.desk.web.referee.forms import Unanswered
 from station.desk.web.refusals import status_and_cause
 from station.desk.web.site import IN_AN_EVENT, Site
+from station.desk.web.static_files import static_files
 from station.tournament.state import Tournament
 
 ABOUT = (
@@ -71,7 +71,7 @@ def create_app(site: Site) -> FastAPI:
     for prefix, router in (("/api", api.of_an_event), ("", pages.of_an_event)):
         app.include_router(router, prefix=prefix)
         app.include_router(router, prefix=prefix + "/events/{event}", dependencies=IN_AN_EVENT)
-    app.mount("/static", StaticFiles(packages=[("station.desk.web", "static")]))
+    app.mount("/static", static_files("station.desk.web"))
     for kind in (ValueError, OSError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, refuse)
     app.add_middleware(GZipMiddleware, compresslevel=1, minimum_size=4000)

@@ -30,6 +30,8 @@ def check_camera(settings: Settings, source: str) -> str | Finding:
 
     if source.strip().lower() in ("none", "sim"):
         return f'No real camera is used: it is set to "{source}".'
+    if source.strip().lower() == "phone":
+        return "A phone is the camera. `play` shows the code for it to scan."
     try:
         with closing(open_camera(source, camera_options(settings))) as camera:
             first = last = camera.read()

@@ -1,6 +1,7 @@
 """Checks of what reading dice rests on: the nets and the rig."""
 
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hardware.fault import DeviceFault
@@ -8,6 +9,7 @@ from station.errors import explain
 from station.maintenance.doctor.finding import REINSTALL
 from station.play.sureness import describe
 from station.storage.home import home
+from station.storage.rigs import stored_rigs
 
 if TYPE_CHECKING:
     from vision.reading import DieKind
@@ -37,11 +39,14 @@ def check_models() -> str:
 
 
 def check_rig() -> str:
+    paths = stored_rigs(home())
+    described = (f"{path.stem}: {_rig_in(path)}" if paths[1:] else _rig_in(path) for path in paths)
+    return " ".join(described) or "There is none yet; `play` opens the guided set-up."
+
+
+def _rig_in(path: Path) -> str:
     from calibration import Rig
 
-    path = home() / "rig.json"
-    if not path.exists():
-        return "There is none yet; `play` opens the guided set-up."
     try:
         rig = Rig.load(path)
     except (ValueError, OSError) as error:

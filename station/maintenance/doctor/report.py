@@ -17,6 +17,7 @@ from station.maintenance.doctor.checks import examine
 from station.maintenance.doctor.finding import Finding
 from station.storage.home import home
 from station.storage.logs import log_files
+from station.storage.rigs import stored_rigs
 from station.storage.settings import settings_path
 from station.storage.text import decode
 
@@ -33,7 +34,7 @@ def write_report(target: Path, findings: Iterable[Finding]) -> None:
                 report.writestr(f"{finding.check}.jpg", finding.jpeg)
         texts: list[tuple[Path, Callable[[str], str]]] = [
             (settings_path(), without_secrets),
-            (home() / "rig.json", str),
+            *((rig, str) for rig in stored_rigs(home())),
             *((log, censor) for log in log_files()),
         ]
         for path, clean in texts:

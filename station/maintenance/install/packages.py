@@ -14,6 +14,7 @@ APT = (
 )
 # Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen, and OpenCV runs the nets.
 LEFT_TO_APT = frozenset({"numpy", "onnxruntime", "opencv-python-headless", "pygame", "pygame-ce"})
+NOT_FOR_LINUX = frozenset({"cv2-enumerate-cameras"})
 
 # Programs for the new environment's Python.
 PRINT_CONSTRAINTS = """
@@ -39,4 +40,4 @@ def pip_requirements(project: Path, *extras: str) -> list[str]:
     dependencies = declared["dependencies"] + [
         line for name in extras for line in declared["optional-dependencies"][name]
     ]
-    return [line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT]
+    return [line for line in dependencies if re.split(r"[^\w.-]", line)[0].lower() not in LEFT_TO_APT | NOT_FOR_LINUX]

@@ -1,12 +1,10 @@
 """Everything that can be done in the middle of a match. A row keeps its place, and is dimmed when it does not apply."""
 
 from functools import partial
-from pathlib import Path
 
 from hardware.buttons import Button
 from station.insights.parts import COACHES
 from station.journal import Redone, Sheet
-from station.journal.erasure import SHEETS
 from station.play.announcements import standings
 from station.play.offers import (
     earlier_stops,
@@ -27,6 +25,7 @@ from station.ui.screens.rules import Rules
 from station.ui.screens.settings import settings_menu
 from station.ui.screens.sheet import Attest, GameSheet, MatchSheet
 from station.ui.screens.throws import Throws
+from station.ui.sheet_file import offer_pdf
 from station.ui.toolkit.canvas import Action
 from station.ui.toolkit.menu import Menu, MenuItem, confirm
 from station.ui.toolkit.screen import Bind, Keys, Screen
@@ -57,7 +56,10 @@ ROWS = {
     "How to play": ("question", "The rules of this game."),
     "Match sheet": ("sheet", "All the games, and their bonuses."),
     "Attest": ("pencil", "A player checks the sheet."),
-    "Save as PDF": ("sheet", "To a USB stick if there is one. A part-filled sheet can be finished in pencil."),
+    "Save as PDF": (
+        "sheet",
+        "To print or send; on a Pi, to a USB stick. A part-filled sheet can be finished in pencil.",
+    ),
     "Mute": ("sound", "Silence the caller and the buzzer."),
     "Sound on": ("sound", "Let the caller and the buzzer be heard again."),
     "Let the simulator play": ("play", "It throws and chooses until you throw again."),
@@ -185,7 +187,7 @@ class _More(_MatchMenu):
         switch = partial(app.change_settings, {"sound.voice": silent, "sound.beeps": silent})
         items += [
             row("Attest", partial(Attest, app), may_attest(session), "No finished game is waiting for that."),
-            row("Save as PDF", partial(app.in_background, partial(_save_sheet, session.sheet, app.journal.folder))),
+            row("Save as PDF", partial(offer_pdf, app, session.sheet)),
             row("Sound on" if silent else "Mute", switch),
             row("Settings", partial(settings_menu, app)),
         ]
@@ -201,19 +203,3 @@ class _More(_MatchMenu):
     def _delete(self) -> None:
         self.app.journal.delete(self.session.sheet.id)
         self.app.put_away()
-
-
-def _save_sheet(sheet: Sheet, folder: Path) -> str:
-    from hardware.disk import write_durably
-    from hardware.stick import new_file_on_stick
-    from station.exports import export
-
-    pdf = export(sheet, "pdf")
-    try:
-        with new_file_on_stick(sheet.opened.game, ".pdf") as target:
-            write_durably(target, pdf)
-    except OSError as error:
-        target = folder / SHEETS / f"{sheet.opened.game}-{sheet.id}.pdf"
-        write_durably(target, pdf)
-        return f"{getattr(error, 'problem', error)} Saved as {target}"
-    return f"Saved on the USB stick as {target.name}"

@@ -12,6 +12,7 @@ from station.ui.screens.loading import open_when_ready
 from station.ui.screens.match_keys import match_keys
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.sheet import Attest, GameSheet, MatchSheet
+from station.ui.sheet_file import offer_pdf
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.menu import Menu, MenuItem
@@ -60,6 +61,8 @@ class ResultScreen(MatchScreen, Menu):
             items.append(MenuItem("The swings", swings, icon="chart"))
         if game in COACHES and wishes.hints and not session.in_event:
             items.append(MenuItem("Luck or skill?", partial(open_review, app), icon="chart"))
+        if match.finished:
+            items.append(MenuItem("Save as PDF", partial(offer_pdf, app, session.sheet), icon="sheet"))
         return [*items, MenuItem("Home", app.put_away, icon="home")] if match.finished else items
 
     def draw(self, canvas: Canvas, area: Rect) -> None:

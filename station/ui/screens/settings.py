@@ -8,10 +8,12 @@ from typing import Any
 from station.games.catalogue import title_of
 from station.insights.parts import COACHES, ODDS
 from station.play.sureness import describe, give_or_take
+from station.storage.rigs import rig_file
 from station.ui.app import MEGABYTE, App
 from station.ui.screens.learned import LearnedDice
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 
+NO_VOICE = "This computer has no voice to speak with. Install espeak-ng, and start again."
 SWITCH = {True: "on", False: "off"}
 ADVANCE = {"auto": "by itself", "confirm": "on a press"}
 ROTATION = {"auto": "automatic", 0: "0°", 90: "90°", 180: "180°", 270: "270°"}
@@ -29,17 +31,22 @@ def settings_menu(app: App) -> Menu:
         )
         return MenuItem(label, change, words.get(value, str(value)), about, verb="Change")
 
+    def spoken(label: str, key: str, about: str) -> MenuItem:
+        item = choice(label, key, SWITCH, about)
+        return item if app.devices.caller.has_voice else item._replace(value="no voice", about=NO_VOICE)
+
     def items() -> list[MenuItem]:
         pictures = (
             "Each throw's picture is kept, cropped to the play area. Past this limit the oldest go; scores never do."
         )
         return [
-            choice("Play by ear", "sound.by_ear", SWITCH, "Every row, question and score is read aloud."),
+            spoken("Play by ear", "sound.by_ear", "Every row, question and score is read aloud."),
+            *_camera_items(app),
             choice(
                 "A turn passes", "play.advance", ADVANCE, "After a player's last roll, the turn can wait for a press."
             ),
-            choice("Spoken caller", "sound.voice", SWITCH, "Calls the rolls, the bonuses and whose turn it is."),
-            choice("Buzzer", "sound.beeps", SWITCH, "A different sound for ready, counted, roll again and check."),
+            spoken("Spoken caller", "sound.voice", "Calls the rolls, the bonuses and whose turn it is."),
+            choice("Tunes", "sound.beeps", SWITCH, "A different sound for ready, counted, roll again and check."),
             choice(
                 f"{_titles(COACHES)} coach",
                 "play.hints",
@@ -50,7 +57,6 @@ def settings_menu(app: App) -> Menu:
             choice("Celebrations", "play.celebrate", SWITCH, "Confetti and a fanfare for the best throws, and a win."),
             choice("Pictures kept", "play.evidence_mb", EVIDENCE, pictures),
             choice("Turn the screen", "display.rotation", ROTATION, "Automatic lays an upright display on its side."),
-            *_camera_items(app),
             choice("Learn the dice", "play.learn", SWITCH, "It learns each face from play, and so asks less often."),
             MenuItem(
                 "What it has learned",
@@ -100,6 +106,24 @@ def set_up_camera(app: App) -> None:
     app.stack.push(set_up(app))
 
 
+def choose_camera(app: App, scan: bool = False) -> None:
+    """A camera that has no rig yet goes on to be set up. With `scan`, the phone's code is shown at once."""
+    from station.ui.wizard import set_up
+    from station.ui.wizard.choosing import CameraChoice
+
+    def chosen() -> None:
+        assert app.cameras
+        choice.close()
+        if not rig_file(app.journal.folder, app.cameras.identity or app.cameras.name).exists():
+            app.stack.push(guide := set_up(app))
+            guide.start_aiming()
+
+    assert app.cameras
+    app.stack.push(choice := CameraChoice(app, app.cameras, chosen))
+    if scan:
+        choice.show_code()
+
+
 def another_box(app: App) -> Dialog:
     """It closes by itself once the box is back."""
     wait = MenuItem("No, it is coming back", lambda: None, icon="undo")
@@ -124,6 +148,10 @@ def _camera_items(app: App) -> list[MenuItem]:
         MenuItem("Set up the camera", partial(set_up_camera, app), give_or_take(app.rig) if app.rig else "", aim),
         MenuItem("Teach a die", partial(_teach, app), about=teach),
     ]
+    if app.cameras:
+        name = info.name if (info := app.cameras.switch.info) else "no picture"
+        about = "Choose from what each camera sees, or use a phone. Each keeps its own set-up."
+        items.insert(0, MenuItem("Camera", partial(choose_camera, app), name, about))
     return items if app.camera else []
 
 

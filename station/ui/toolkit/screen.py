@@ -50,6 +50,7 @@ class Screen:
     title = ""  # with none, the screen gets the heading's space too
     subtitle = ""
     wants_frames = False  # whether `frame` is given the camera's pictures
+    seeks_camera = False  # whether it is where a missing camera is put right, so that no banner need say so
     quick = False  # whether fast repeats of any button or tap all count, as in typing
     stack: "Stack"
 

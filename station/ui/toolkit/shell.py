@@ -9,8 +9,10 @@ from station.ui.toolkit import theme
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Keys, Screen
+from station.ui.toolkit.theme import Colour
 
 IDLE_LABELS = {Button.UP: "Up", Button.DOWN: "Down", Button.CONFIRM: "OK", Button.UNDO: "Back", Button.MENU: "Menu"}
+KEY_NAMES = {Button.CONFIRM: "Enter", Button.UNDO: "Backspace", Button.MENU: "Esc"}  # the others are arrows
 
 
 class Banner(NamedTuple):
@@ -19,12 +21,16 @@ class Banner(NamedTuple):
 
 
 def draw_screen(
-    canvas: Canvas, screen: Screen, banner: Banner | None = None, press: Callable[[Button], object] | None = None
+    canvas: Canvas,
+    screen: Screen,
+    banner: Banner | None = None,
+    press: Callable[[Button], object] | None = None,
+    keyboard: bool = False,
 ) -> None:
     """Draw a whole display. A tap on a button's label goes to `press`, or else straight to the screen."""
     bar, area = canvas.area.cut_bottom(50)
     canvas.fill(area, theme.FELT)
-    _draw_buttons(canvas, bar, screen.keys(), press or screen.stack.press)
+    _draw_buttons(canvas, bar, screen.keys(), press or screen.stack.press, keyboard)
     if banner:
         strip, area = area.cut_top(28)
         canvas.fill(strip, theme.WARN if banner.fault else theme.ASK)
@@ -41,7 +47,7 @@ def draw_screen(
     screen.draw(canvas, area)
 
 
-def _draw_buttons(canvas: Canvas, bar: Rect, keys: Keys, press: Callable[[Button], object]) -> None:
+def _draw_buttons(canvas: Canvas, bar: Rect, keys: Keys, press: Callable[[Button], object], keyboard: bool) -> None:
     canvas.fill(bar, theme.NIGHT)
     rest = bar.inset(8, 0)
     unit = rest.w / 5.2
@@ -54,10 +60,28 @@ def _draw_buttons(canvas: Canvas, bar: Rect, keys: Keys, press: Callable[[Button
             ink, ground = theme.NIGHT, theme.GOLD
         else:
             ink, ground = theme.TEXT, theme.PANEL
-        face = cell.inset(4, 7)
-        canvas.panel(face, ground, 18)
-        label = key.label if key else idle
-        mark, words = face.middle(min(face.w - 16, canvas.measure(label, 17, True) + 25), face.h).cut_left(18, 7)
-        canvas.icon(button.name.lower(), mark, ink)
-        canvas.text(label, words, 17, ink, bold=True)
+        (_draw_key if keyboard else _draw_button)(canvas, cell, button, key.label if key else idle, ink, ground)
         canvas.touch(cell, partial(press, button))
+
+
+def _draw_button(canvas: Canvas, cell: Rect, button: Button, label: str, ink: Colour, ground: Colour) -> None:
+    face = cell.inset(4, 7)
+    canvas.panel(face, ground, 18)
+    mark, words = face.middle(min(face.w - 16, canvas.measure(label, 17, True) + 25), face.h).cut_left(18, 7)
+    canvas.icon(button.name.lower(), mark, ink)
+    canvas.text(label, words, 17, ink, bold=True)
+
+
+def _draw_key(canvas: Canvas, cell: Rect, button: Button, label: str, ink: Colour, ground: Colour) -> None:
+    """The key's cap, over what it does."""
+    face = cell.inset(4, 3)
+    canvas.panel(face, ground, 10)
+    top, words = face.inset(8, 3).cut_top(17)
+    name = KEY_NAMES.get(button, "")
+    cap = top.middle(max(22, canvas.measure(name, 12, True) + 12), top.h)
+    canvas.panel(cap, ground, 4, edge=theme.blend(ground, ink, 0.6), width=1)
+    if name:
+        canvas.text(name, cap, 12, ink, True, "centre")
+    else:
+        canvas.icon(button.name.lower(), cap.middle(11), ink)
+    canvas.text(label, words, 17, ink, True, "centre")

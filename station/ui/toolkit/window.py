@@ -22,7 +22,8 @@ KEYS = {
     pygame.K_ESCAPE: Button.MENU,
 }
 UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
-DESKTOP_WINDOW = (1280, 720)
+LEAST_WIDTH, MOST_SHARE = 1280, 0.85  # of a window, and of the desktop, which also has a task bar and a title bar
+SMALL_DISPLAY = 1024  # one no wider has no room to spare
 MOST_PIXELS = 1920 * 1200
 
 
@@ -37,22 +38,22 @@ class Window:
         fullscreen = kiosk() or options.fullscreen
         if os.environ.get("SDL_VIDEODRIVER", "kmsdrm" if on_pi_console() else "").lower() == "kmsdrm":
             os.environ.update(kmsdrm_hints() | os.environ)
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows enlarges it, blurred
         try:
             pygame.display.init()
             _check_driver(pygame.display.get_driver(), for_eyes or kiosk())
             if pygame.display.get_driver() == "x11":  # which needs no OpenGL, whose drivers can take 100 MB
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             desktop = pygame.display.get_desktop_sizes()[0]
-            if pygame.display.get_driver().lower() == "kmsdrm":
+            if console := pygame.display.get_driver().lower() == "kmsdrm":
                 desktop = modest_mode(desktop, pygame.display.list_modes())
-            roomy = desktop[0] > DESKTOP_WINDOW[0] and desktop[1] > DESKTOP_WINDOW[1]
-            size = size or (DESKTOP_WINDOW if roomy and not fullscreen else desktop)
-            pygame.display.set_mode(size, pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
+            self._sizes = {True: size or desktop, False: size or (desktop if console else window_on(desktop))}
+            self._switchable = not (console or kiosk())
+            self._fill_screen(fullscreen)
         except pygame.error as error:
             raise NoDisplay(f"The display cannot be opened ({error}).", "Run: dice-station doctor") from error
         pygame.display.set_caption("Dice Station")
         pygame.mouse.set_visible(not kiosk())
-        self._portrait = size[1] > size[0]
         self._upright: pygame.Surface | None = None
 
     @property
@@ -84,6 +85,9 @@ class Window:
                     yield Quit()
                 case pygame.KEYDOWN if event.key in KEYS:
                     yield Press(KEYS[event.key])
+                case pygame.KEYDOWN if event.key == pygame.K_F11 and self._switchable:
+                    self._fill_screen(not self.fullscreen)
+                    yield Redraw()
                 case pygame.KEYDOWN if event.key in (pygame.K_LEFT, pygame.K_RIGHT):
                     yield Sideways(right=event.key == pygame.K_RIGHT)
                 case pygame.TEXTINPUT:
@@ -104,10 +108,27 @@ class Window:
     def close(self) -> None:
         pygame.display.quit()
 
+    def _fill_screen(self, fullscreen: bool) -> None:
+        self.fullscreen, size = fullscreen, self._sizes[fullscreen]
+        self._portrait = size[1] > size[0]
+        pygame.display.set_mode(size, pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
+
     def _tap(self, across: float, down: float) -> Tap:
         for _ in range(self.rotation // 90):
             across, down = down, 1 - across
         return Tap(across, down)
+
+
+def window_on(desktop: tuple[int, int]) -> tuple[int, int]:
+    """
+    >>> [window_on(desktop) for desktop in ((1280, 720), (1920, 1080), (3840, 2160), (800, 480))]
+    [(1088, 612), (1280, 720), (2560, 1440), (800, 480)]
+    """
+    w, h = desktop
+    if w <= SMALL_DISPLAY:
+        return desktop
+    width = min(max(LEAST_WIDTH, w * 2 / 3), w * MOST_SHARE, h * MOST_SHARE * 16 / 9)
+    return round(width), round(width * 9 / 16)
 
 
 def modest_mode(own: tuple[int, int], modes: list[tuple[int, int]]) -> tuple[int, int]:

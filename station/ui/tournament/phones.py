@@ -47,7 +47,8 @@ class Invitation(Poster):
     def __init__(self, controller: "TournamentController", url: str) -> None:
         self._controller, self._remote = controller, controller.app.remote
         self._code, self._deeds, self._scans = self._remote.code, self._remote.deeds, self._remote.scans
-        text = f"Scan the code to type names and keep the score. {SAME_NETWORK}\n\nTo watch only, type this address:"
+        text = f"Scan the code to type names and keep the score. {SAME_NETWORK} {address.UNREACHED}"
+        text += "\n\nTo watch only, type this address:"
         super().__init__(
             "A phone as the remote", text, url.removeprefix("http://").rstrip("/"), f"{url}remote#{self._code}"
         )

@@ -1,6 +1,6 @@
 """The guided set-up and the teaching of a die, as screens worked by the five buttons.
 
-buttons, if there are any -> aim -> throws -> outline (corrected by hand, if need be)
+buttons, if there are any -> camera -> aim -> throws -> outline (corrected by hand, if need be)
 """
 
 from station.ui.wizard.guide import set_up

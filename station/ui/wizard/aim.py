@@ -15,13 +15,15 @@ from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
+from station.ui.wizard.holding import draw_holding
 from station.ui.wizard.host import WizardHost, camera_info, known_fov, refocus, simulated_hand
 from station.ui.wizard.live import Live, sentence
+from station.ui.wizard.sighting import shows_dice
 from vision.levelling import NoDiceError
 from vision.survey import NoTrayError, survey
 
 REFOCUS_AFTER = 0.15  # a change of height, as a share
-NO_DICE = "Drop the dice in view. If they are there, bring the camera nearer, or refocus."
+NO_DICE = "No dice are in view. Drop some in; if they are there, bring the camera nearer, or refocus."
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,9 @@ class AimScreen(Live[Sight]):
 
     def study(self, image: Array) -> Sight:
         recent = list(self.recent.copy())
+        no_dice = Sight([judge_light(image, recent), Check("View", Grade.POOR, "no dice", NO_DICE)])
+        if not shows_dice(image):
+            return no_dice
         try:
             rig = survey([image], tray=self.tray, fov_deg=known_fov(self.host))
         except NoTrayError as error:
@@ -75,7 +80,7 @@ class AimScreen(Live[Sight]):
             others = [check for check in judge(image, error.rig, recent) if check.name not in ("View", "Glare")]
             return Sight([Check("View", Grade.POOR, "no tray", advice), *others], error.rig)
         except NoDiceError:
-            return Sight([judge_light(image, recent), Check("View", Grade.POOR, "no dice", NO_DICE)])
+            return no_dice
         except RigError as error:
             return Sight([judge_light(image, recent), Check("View", Grade.POOR, "unusable", sentence(error))])
         return Sight(judge(image, rig, recent), rig)
@@ -95,9 +100,11 @@ class AimScreen(Live[Sight]):
         choice, side = side.cut_top(24, 6)
         chosen = "Dice in a tray" if self.tray else "A bare table or a lawn"
         canvas.text(chosen, choice, 19, theme.GOLD, True, "centre")
-        if placed := self.draw_picture(canvas, picture):
+        if (placed := self.draw_picture(canvas, picture)) and self.sight.rig:
             parts.trace_floor(canvas, placed, self.sight.rig)
             parts.list_checks(canvas, side, self.sight.checks)
+        else:
+            draw_holding(canvas, side)
         parts.advise(canvas, below, *self._advice())
 
     def _advice(self) -> tuple[Grade | None, str]:

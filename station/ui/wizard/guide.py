@@ -15,6 +15,7 @@ from station.ui.toolkit.screen import Bind, Keys, Screen
 from station.ui.wizard import parts
 from station.ui.wizard.aim import AimScreen
 from station.ui.wizard.buttons import ButtonCheck
+from station.ui.wizard.choosing import CameraChoice
 from station.ui.wizard.corners import OutlineMenu
 from station.ui.wizard.host import WizardHost, known_fov
 from station.ui.wizard.live import sentence
@@ -23,7 +24,7 @@ from station.ui.wizard.throws import FirstThrows
 from vision.survey import NoTrayError, survey
 
 
-def set_up(host: WizardHost) -> Screen:
+def set_up(host: WizardHost) -> "Guide":
     """The guided set-up. It closes itself, and changes the station's rig only at its very end."""
     return Guide(host)
 
@@ -37,7 +38,7 @@ class Guide(Menu):
         self._buttons_known = bool(host.rig) or not wired
         if host.rig:
             title, text = "Set-up", f"{describe(host.rig)} This stays until you accept a new set-up."
-            items = [MenuItem("Camera and tray", self._aim, verb="Start")]
+            items = [MenuItem("Camera and tray", self._choose_camera, verb="Start")]
             items.append(
                 MenuItem("Buttons, lights and sound", self._buttons) if wired else MenuItem("Not now", self.close)
             )
@@ -45,7 +46,7 @@ class Guide(Menu):
             title = "Welcome to Dice Station"
             text = "Fetch the dice, and a tray if you have one. There is nothing to measure."
             items = [
-                MenuItem("Set up", self._buttons if wired else self._aim, verb="Start"),
+                MenuItem("Set up", self._buttons if wired else self._choose_camera, verb="Start"),
                 MenuItem("Not now", self.close),
             ]
         super().__init__(title, items, text)
@@ -58,23 +59,27 @@ class Guide(Menu):
         canvas.panel(side, theme.PANEL)
         steps = parts.steps(self.host).values()
         for number, (row, name) in enumerate(zip(side.inset(18, 12).rows(len(steps), most=70), steps, strict=True), 1):
-            disc, row = row.cut_left(34, theme.GAP)
-            canvas.circle(disc.centre, 17, theme.RAISED)
-            canvas.text(str(number), disc, 19, theme.GOLD, True, "centre")
-            canvas.text(name, row, 21)
+            canvas.text(name, parts.numbered(canvas, row, number), 21)
         choices, area = area.cut_top(114, 20)
         self.draw_list(canvas, choices)
         canvas.paragraph(self.text, area.inset(theme.GAP, 0), 22, theme.MUTED)
 
     def _buttons(self) -> None:
         self._buttons_known = True
-        self.open(ButtonCheck(self.host, partial(self._back_to, self) if self.host.rig else self._aim))
+        self.open(ButtonCheck(self.host, partial(self._back_to, self) if self.host.rig else self._choose_camera))
 
     def _back_to(self, screen: Screen) -> None:
         while self.stack.top is not screen:
             self.stack.top.close()
 
-    def _aim(self) -> None:
+    def _choose_camera(self) -> None:
+        if not self.host.cameras:
+            self.start_aiming()
+            return
+        self.open(choice := CameraChoice(self.host, self.host.cameras, self.start_aiming))
+        choice.subtitle = parts.step(self.host, "Camera")
+
+    def start_aiming(self) -> None:
         self.aim = AimScreen(self.host, lambda: self.open(FirstThrows(self.host, self._measure)))
         self.open(self.aim)
 

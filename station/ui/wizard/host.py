@@ -8,6 +8,7 @@ from hardware.simulator import SimulatedCamera
 from hardware.simulator.player import Roller
 from station.play.devices import Devices
 from station.storage.settings import Settings
+from station.ui.cameras import Cameras
 from station.ui.jobs import Jobs
 from vision.reading import DieKind
 
@@ -18,6 +19,9 @@ class WizardHost(Protocol):
 
     @property
     def camera(self) -> Camera | None: ...
+
+    @property
+    def cameras(self) -> Cameras | None: ...
 
     @property
     def devices(self) -> Devices: ...

@@ -22,6 +22,7 @@ LOOKS: dict[Grade | None, tuple[str, Colour]] = {
 }
 STEPS = {
     "Buttons": "Try the buttons",
+    "Camera": "Choose the camera",
     "Aim": "Aim the camera",
     "Throws": "Throw a few times",
     "Outline": "Check the outline",
@@ -29,7 +30,8 @@ STEPS = {
 
 
 def steps(host: WizardHost) -> dict[str, str]:
-    return {name: words for name, words in STEPS.items() if name != "Buttons" or host.devices.buttons}
+    needed = {"Buttons": host.devices.buttons, "Camera": host.cameras}
+    return {name: words for name, words in STEPS.items() if needed.get(name, True)}
 
 
 def step(host: WizardHost, name: str) -> str:
@@ -49,6 +51,14 @@ def mark(canvas: Canvas, rect: Rect, grade: Grade | None) -> None:
     rect = rect.fit(1, 1)
     canvas.circle(rect.centre, rect.w / 2, colour)
     canvas.icon(icon, rect.middle(rect.w * 0.56), theme.NIGHT)
+
+
+def numbered(canvas: Canvas, row: Rect, number: int) -> Rect:
+    """Begins a row with its number, and gives the rest."""
+    disc, rest = row.cut_left(34, theme.GAP)
+    canvas.circle(disc.centre, 17, theme.RAISED)
+    canvas.text(str(number), disc, 19, theme.GOLD, True, "centre")
+    return rest
 
 
 def advise(canvas: Canvas, rect: Rect, grade: Grade | None, text: str) -> None:

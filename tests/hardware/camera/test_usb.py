@@ -1,6 +1,7 @@
 """A USB camera, over a made-up /sys and a stand-in for OpenCV's capture."""
 
 import os
+import struct
 import sys
 from contextlib import closing
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.camera import CameraFault, CameraOptions, usb
+from hardware.camera import CameraFault, CameraOptions, choice, usb, webcams
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -64,14 +65,18 @@ def webcam(tmp_path, monkeypatch):
         webcam.opened = source
         return webcam
 
-    monkeypatch.setattr(usb, "VIDEO_CLASS", tmp_path / "class")
-    monkeypatch.setattr(usb, "DEVICES", tmp_path)
+    monkeypatch.setattr(webcams, "VIDEO_CLASS", tmp_path / "class")
+    monkeypatch.setattr(webcams, "DEVICES", tmp_path)
     monkeypatch.setattr(usb, "open_capture", open_capture)
     return webcam
 
 
+def opened(name="usb", **options):
+    return choice._SameCamera(name, CameraOptions(**options)).open()
+
+
 def settled(**options):
-    driver = usb.UsbDriver(CameraOptions(**options), 0)
+    driver = opened(**options)
     for _ in range(usb.SETTLE_FRAMES + usb.PROOF_FRAMES):
         driver.capture()
     return closing(driver)
@@ -79,7 +84,7 @@ def settled(**options):
 
 @pytest.mark.parametrize(("number", "node", "name"), [(0, "video2", "Webcam"), (1, "video10", "Other webcam")])
 def test_only_usb_cameras_are_counted(webcam, number, node, name):
-    assert usb.UsbDriver(CameraOptions(), number).info.name == name
+    assert opened(f"usb:{number}").info.name == name
     assert webcam.opened.endswith(node)
 
 
@@ -100,25 +105,68 @@ def test_a_lock_that_spoils_the_picture_is_undone(webcam):
 
 def test_missing_busy_and_unplugged_are_told_apart(webcam):
     with pytest.raises(CameraFault, match="USB camera 2 was not found"):
-        usb.UsbDriver(CameraOptions(), 2)
+        opened("usb:2")
     with settled() as driver, pytest.raises(CameraFault, match="Plug it in again"):
         webcam.plugged = False
         driver.capture()
     webcam.free = False
     with pytest.raises(CameraFault, match="Another program"):
-        usb.UsbDriver(CameraOptions(), 0)
+        opened()
 
 
 @pytest.mark.parametrize("platform", ["win32", "darwin"])
 def test_off_linux_the_automatics_are_left_alone_and_the_permission_is_named(webcam, monkeypatch, platform):
     monkeypatch.setattr(usb, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(Webcam, "locked", False)
-    with settled() as driver:
+    with settled(fps=1000) as driver:
         assert driver.info.warnings == ()
     assert not {cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_EXPOSURE} & set(webcam.set_to)
     webcam.free = False
     with pytest.raises(CameraFault, match="camera permission"):
-        usb.UsbDriver(CameraOptions(), 0)
+        opened()
+
+
+def test_an_infrared_camera_is_passed_over(webcam, monkeypatch):
+    def ioctl(node, _, asked):
+        number, *rest, _ = struct.unpack(webcams.FORMAT_FIELDS, asked)
+        if number:
+            raise OSError
+        return struct.pack(webcams.FORMAT_FIELDS, number, *rest, b"GREY" if node.name.endswith("2") else b"MJPG")
+
+    monkeypatch.setattr("fcntl.ioctl", ioctl)
+    assert [each.name for each in webcams.webcams()] == ["Other webcam"]
+
+
+def test_two_cameras_of_one_model_are_told_apart_by_their_sockets(webcam, tmp_path):
+    (tmp_path / "class/video10/name").write_text("Webcam")
+    second = webcams.webcams()[1].identity
+    with pytest.raises(CameraFault, match="not found"):
+        opened("usb:webcam")
+    (tmp_path / "class/video2").unlink()
+    opened(second)
+    assert webcam.opened.endswith("video10")
+
+
+def test_windows_is_asked_for_30_frames_a_second_and_the_spare_ones_are_dropped(webcam, monkeypatch):
+    read, now = webcam.read, [0.0]
+    monkeypatch.setattr(usb, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(usb, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(Webcam, "locked", False)
+    webcam.read = lambda: now.insert(0, now[0] + 1 / 30) or read()
+    driver = opened(fps=12)
+    assert [driver.capture().t for _ in range(25)][-1] == pytest.approx(2, abs=0.1)
+    assert webcam.set_to[cv2.CAP_PROP_FPS] == 30
+
+
+def test_windows_lists_each_camera_once_with_a_back_end_of_its_own(monkeypatch):
+    def listed(backend):
+        names = ["Lid"] if backend == cv2.CAP_MSMF else ["Virtual", "Lid"]
+        return [SimpleNamespace(index=index, name=name, path=None) for index, name in enumerate(names)]
+
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=listed))
+    monkeypatch.setattr(webcams, "sys", SimpleNamespace(platform="win32"))
+    found = [(each.identity, each.source, each.backend) for each in webcams.webcams()]
+    assert found == [("usb:lid", 0, cv2.CAP_MSMF), ("usb:virtual", 0, cv2.CAP_DSHOW)]
 
 
 def test_a_command_spares_a_windows_webcam_its_slow_hardware_transforms(command, monkeypatch):

@@ -20,7 +20,7 @@ from station.tournament import registration
 from station.tournament.acts import EventClosed
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
-from station.ui.screens.game_menu import _save_sheet
+from station.ui.sheet_file import save_sheet
 
 NAME = "Zébédée"
 
@@ -53,7 +53,7 @@ def everywhere(home, monkeypatch):
         waiting = journal.evidence.add(unfinished, f"picture of a throw by {NAME}".encode())
         asked = Rejected(reason=f"Not counted: Was this {NAME}'s roll?")
         journal.extend(unfinished.id, [Seen(options=((3,),), picture=waiting), asked])
-        _save_sheet(shared, home)
+        save_sheet(shared, home)
         journal.adopt(shared.links[:-1], replace=True)
         rival = play(journal, NAME, "Bob", rolls=2)
         journal.adopt([*rival.links[:1], *type(rival).fold(rival.links[:1]).after(Closed()).links[1:]], replace=True)
@@ -164,7 +164,7 @@ def test_a_deleted_game_takes_its_pdf_and_former_names_with_it(home, monkeypatch
     monkeypatch.setattr("hardware.stick._run", lambda *_: '{"blockdevices": []}')
     with Journal() as journal:
         journal.keep_people(journal.people.with_looks_for([NAME, "Bob"]))
-        _save_sheet(sheet := play(journal, NAME, "Bob"), home)
+        save_sheet(sheet := play(journal, NAME, "Bob"), home)
         journal.rename_player(NAME, "Quentin")
         journal.delete(sheet.id)
         assert holders(home) == holders(home, "Bob") == [] and not list(home.glob("sheets/*"))

@@ -93,7 +93,7 @@ def test_a_fault_in_the_reader_leaves_the_buttons_working(monkeypatch):
 def test_a_damaged_stored_rig_does_not_stop_the_station(home, monkeypatch):
     home.mkdir()
     (home / "rig.json").write_text("{")
-    monkeypatch.setattr("station.ui.launch.open_camera", lambda *_: LiveCamera(lambda: 1 / 0, QUICK))
+    monkeypatch.setattr("station.ui.cameras.live_camera", lambda *_: LiveCamera(lambda: 1 / 0, QUICK))
     with running_app(source=open_source("auto", None, Settings(), home)) as user:
         assert "calibrate again" in user.words
 
@@ -163,11 +163,12 @@ def test_settings_that_cannot_be_saved_still_apply(user, home):
 
 def test_without_a_stick_the_pdf_is_saved_at_home(user, home, monkeypatch):
     monkeypatch.setattr("hardware.stick._run", lambda *_: '{"blockdevices": []}')
+    monkeypatch.setenv("DICE_STATION_KIOSK", "1")
     user.start()
     user.press(MENU)
     user.choose("More", "Save as PDF")
-    wait_for(user, lambda: "Saved as" in user.words.replace(" | ", " "))
-    assert next(Path(home, "sheets").glob("*.pdf")).read_bytes().startswith(b"%PDF")
+    wait_for(user, lambda: "No USB stick was found. Saved as" in user.words.replace(" | ", " "))
+    assert next(Path(home, "sheets").glob("*/*.pdf")).read_bytes().startswith(b"%PDF")
 
 
 def test_holding_menu_offers_to_switch_the_kiosk_off(user, monkeypatch):

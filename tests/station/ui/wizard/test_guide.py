@@ -147,7 +147,7 @@ def test_pictures_with_no_dice_are_refused_for_that(home):
         builder.press(CONFIRM)
         builder.player.collect()
         builder.look()
-        assert "Drop the dice in view" in builder.text
+        assert "No dice are in view" in builder.text
         builder.press(CONFIRM)
         for _ in range(3):
             builder.look()
