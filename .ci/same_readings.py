@@ -14,9 +14,9 @@ THROWS = 12
 DICE = {"d6": 5, "d12": 1}
 
 
-def render(scene, die):
+def render(scene, die, throws):
     rng = np.random.default_rng(0)
-    for number in range(THROWS):
+    for number in range(throws):
         dice = []
         for _ in range(DICE[die]):
             dice.append(land(rng, plain_style(die), scene.box, dice))
@@ -30,22 +30,22 @@ def read(command, die, names):
     return [(line["verdict"], sorted(seen["value"] for seen in line["dice"])) for line in map(json.loads, lines)]
 
 
-def main(one, other):
+def main(one, other, throws=THROWS):
     scene = Scene.overhead(height_mm=340)
     cv2.imwrite("empty.png", scene.picture())
     subprocess.run(
         [one, "calibrate", "--from", "empty.png", "--fov", str(scene.fov_deg), "--out", "rig.json"], check=True
     )
     for die in DICE:
-        names, truths = zip(*render(scene, die), strict=True)
+        names, truths = zip(*render(scene, die, throws), strict=True)
         ours, theirs = read(one, die, names), read(other, die, names)
         right = sum(reading == ("ok", truth) for reading, truth in zip(ours, truths, strict=True))
-        print(f"{die}: {right} of {THROWS} throws read rightly")
+        print(f"{die}: {right} of {throws} throws read rightly")
         if ours != theirs:
             sys.exit(f"The readings differ:\n{ours}\n{theirs}")
-        if right < 0.75 * THROWS:
+        if right < 0.75 * throws:
             sys.exit("Too few are right for their agreement to mean anything.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*sys.argv[1:3], *map(int, sys.argv[3:]))
