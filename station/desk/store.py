@@ -71,6 +71,7 @@ class Store:
         return OSError(f"{self.folder / FILE} is damaged: {cause}; restore a backup")
 
     def _prepare(self) -> None:
+        self._rows("PRAGMA fullfsync = ON")  # a Mac's plain sync stops at the drive's cache
         ((version,),) = self._rows("PRAGMA user_version")
         refuse_newer(self.folder / FILE, version, VERSION)
         if version:

@@ -2,6 +2,7 @@
 
 import threading
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakSet
 
 from hardware.camera import CameraOptions
 from hardware.camera.address import is_stream
@@ -32,6 +33,7 @@ class Cameras:
         self.phone = Phone()
         self.server: CameraServer | None = None
         self._streams = [Offer(name, "Video stream")] if is_stream(name) else []
+        self._opened: WeakSet[LiveCamera] = WeakSet()
         self.switch = Switch(self.open(name))
 
     @property
@@ -50,7 +52,8 @@ class Cameras:
 
     def open(self, name: str) -> LiveCamera:
         if name != PHONE:
-            return live_camera(name, self._options)
+            self._opened.add(camera := live_camera(name, self._options))
+            return camera
         from station.remote.camera.server import CameraServer  # which loads the web server
 
         self.phone = phone = Phone()
@@ -68,6 +71,9 @@ class Cameras:
         self.name = name
 
     def close(self) -> None:
+        """The feed closes the camera that is in use. Others may be open for a look."""
+        for camera in set(self._opened) - {self.switch.camera}:
+            camera.close()
         if self.server:
             self.server.close()
 

@@ -25,7 +25,7 @@ from support.phones import read_code
 from support.programs import need
 
 from hardware.simulator import Scene, SimulatedCamera
-from station.ui.wizard.sighting import shows_dice
+from station.ui.wizard.in_view import shows_dice
 
 FPS, PLAYED_FPS = 15, 30  # Chromium plays a file of JPEGs at 30
 THROWS, UNSEEN = 16, 6  # of a game of Twelvz Up for one, and how many come before the cut

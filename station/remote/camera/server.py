@@ -10,7 +10,6 @@ import uvicorn
 
 from hardware.camera.phone import Phone
 from station.desk.web.connections import MAX_CONNECTIONS, Connection
-from station.errors import StationError
 from station.link import address
 from station.remote.camera.web import Door
 
@@ -21,7 +20,7 @@ class CameraServer:
     """It listens from the moment that it is made. Its code and its key are new each time, and are never stored."""
 
     def __init__(self, phone: Phone, port: int, fps: float) -> None:
-        self.door, self._port = Door(phone, fps), port
+        self.door = Door(phone, fps)
         config = uvicorn.Config(
             self.door.app(),
             log_config=None,
@@ -38,8 +37,9 @@ class CameraServer:
         config.ssl = own_certificate(self.host)
         try:
             listener = socket.create_server((address.EVERYWHERE, port))
-        except OSError as error:
-            raise StationError(f"port {port} cannot be used ({error.strerror}); change camera.port") from None
+        except OSError:  # the code gives the port, so any will do
+            listener = socket.create_server((address.EVERYWHERE, 0))
+        self._port = listener.getsockname()[1]
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), name="phone", daemon=True)

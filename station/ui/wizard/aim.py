@@ -17,8 +17,8 @@ from station.ui.toolkit.screen import Bind, Keys
 from station.ui.wizard import parts
 from station.ui.wizard.holding import draw_holding
 from station.ui.wizard.host import WizardHost, camera_info, known_fov, refocus, simulated_hand
+from station.ui.wizard.in_view import shows_dice
 from station.ui.wizard.live import Live, sentence
-from station.ui.wizard.sighting import shows_dice
 from vision.levelling import NoDiceError
 from vision.survey import NoTrayError, survey
 

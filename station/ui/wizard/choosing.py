@@ -16,8 +16,8 @@ from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, sentences
 from station.ui.wizard import parts
 from station.ui.wizard.host import WizardHost
+from station.ui.wizard.in_view import shows_dice
 from station.ui.wizard.scanning import ScanScreen
-from station.ui.wizard.sighting import shows_dice
 
 LOOK_S, DRAW_S = 1.0, 0.1
 CONSENT = (

@@ -7,10 +7,12 @@ import zipfile
 from contextlib import closing, suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
+from support.ports import free_port
 
 from hardware.camera import CameraFault, CameraOptions, open_camera, stream
 from hardware.camera.address import without_secrets
@@ -213,3 +215,9 @@ def test_a_still_pictures_address_is_named_so(phone):
         pytest.raises(CameraFault, match="one picture"),
     ):
         camera.read()
+
+
+def test_on_a_mac_the_local_network_setting_is_named(monkeypatch):
+    monkeypatch.setattr(stream, "sys", SimpleNamespace(platform="darwin"))
+    with pytest.raises(CameraFault, match="Local Network"):
+        stream.StreamDriver(CameraOptions(), f"http://127.0.0.1:{free_port()}/video")

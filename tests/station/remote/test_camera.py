@@ -1,7 +1,6 @@
 """The camera's server, over real HTTPS on loopback."""
 
 import mimetypes
-import socket
 import ssl
 from contextlib import closing
 
@@ -12,7 +11,6 @@ from support.ports import free_port
 
 from hardware.camera.phone import MAX_BYTES, Phone
 from station.desk.rate_limit import RateLimiter
-from station.errors import StationError
 from station.remote.camera import web
 from station.remote.camera.server import CameraServer
 
@@ -81,10 +79,6 @@ def test_a_script_is_served_as_one_whatever_the_registry_says():
         assert page.get("/camera.js").headers["content-type"].startswith("text/javascript")
 
 
-def test_a_port_that_is_in_use_is_named():
-    with (
-        on_loopback(),
-        socket.create_server(("127.0.0.1", 0)) as other,
-        pytest.raises(StationError, match="change camera"),
-    ):
-        CameraServer(Phone(), other.getsockname()[1], 20)
+def test_another_port_is_taken_if_its_own_is_in_use(server):
+    with closing(CameraServer(Phone(), server.port, 20)) as second, Sender(second.url) as page:
+        assert page.send_picture(jpeg()).is_success and f":{server.port}/" not in second.url

@@ -13,7 +13,7 @@ from support.gallery import flaws
 from calibration import calibrate
 from hardware.simulator import Scene, SimulatedCamera
 from station.storage.settings import load_settings
-from station.ui.wizard.sighting import shows_dice
+from station.ui.wizard.in_view import shows_dice
 from station.ui.wizard.spotter import Spotter
 
 SCENE = Scene.overhead(size=(960, 720))
