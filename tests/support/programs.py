@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from station.fonts.folders import font_with
+
 
 def absent(what):
     """Skips the test, except in CI, where everything must run."""
@@ -18,7 +20,8 @@ def need(program):
 
 
 def need_font(letter):
-    if not subprocess.check_output([need("fc-list"), f":charset={ord(letter):x}"]):
+    listing = ["fc-list", f":charset={ord(letter):x}"]
+    if not (subprocess.check_output(listing) if shutil.which("fc-list") else font_with(letter)):
         absent(f"a font with {letter}, such as Noto's")
 
 
