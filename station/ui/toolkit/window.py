@@ -52,7 +52,6 @@ class Window:
             self._fill_screen(fullscreen)
         except pygame.error as error:
             raise NoDisplay(f"The display cannot be opened ({error}).", "Run: dice-station doctor") from error
-        pygame.display.set_caption("Dice Station")
         pygame.mouse.set_visible(not kiosk())
         self._upright: pygame.Surface | None = None
 
@@ -86,8 +85,11 @@ class Window:
                 case pygame.KEYDOWN if event.key in KEYS:
                     yield Press(KEYS[event.key])
                 case pygame.KEYDOWN if event.key == pygame.K_F11 and self._switchable:
+                    pygame.display.quit()  # a window that merely leaves the full screen keeps that size
+                    pygame.display.init()
                     self._fill_screen(not self.fullscreen)
                     yield Redraw()
+                    return  # the other events were the old window's
                 case pygame.KEYDOWN if event.key in (pygame.K_LEFT, pygame.K_RIGHT):
                     yield Sideways(right=event.key == pygame.K_RIGHT)
                 case pygame.TEXTINPUT:
@@ -112,6 +114,7 @@ class Window:
         self.fullscreen, size = fullscreen, self._sizes[fullscreen]
         self._portrait = size[1] > size[0]
         pygame.display.set_mode(size, pygame.FULLSCREEN if fullscreen else pygame.RESIZABLE)
+        pygame.display.set_caption("Dice Station")
 
     def _tap(self, across: float, down: float) -> Tap:
         for _ in range(self.rotation // 90):
