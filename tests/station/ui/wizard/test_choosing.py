@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
-from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO
+from support.app import CONFIRM, DOWN, SILENT, UNDO
 from support.cameras import DESK, LID, Sender, laptop, text, until
 from support.gallery import flaws
 
@@ -45,7 +45,7 @@ def shows(user, words):
     assert not list(flaws(user.loop.canvas))
 
 
-def test_from_the_wrong_camera_to_the_first_roll_within_ten_presses(home):
+def test_from_the_wrong_camera_to_the_first_roll_in_six_presses(home):
     table = SimulatedCamera(SCENE, seed=1, fps=12)
 
     def throw():
@@ -71,13 +71,12 @@ def test_from_the_wrong_camera_to_the_first_roll_within_ten_presses(home):
         table.player.collect()
         until(user, lambda: not table.busy)
         user.press(CONFIRM)
-        user.choose("Twelvz Up", "Red")
-        user.press(MENU)
+        user.choose("Twelvz Up", "Start")
         table.player.wait(1)
         thrown = throw()
         until(user, lambda: user.session.sheet.moves)
         assert user.session.sheet.moves[0].item.move.dice == thrown.values
-        assert user.pressed <= 10
+        assert user.pressed == 6
     assert load_settings().camera.source == DESK.identity and (home / "rig.json").exists()
 
 
