@@ -49,9 +49,9 @@ def games(as_json: JsonOption = False) -> None:
 
 
 def _listed(listing: Listing) -> Row:
-    game = title_of(listing.game) + " match" * (listing.games > 1)
+    game = title_of(listing.game) + (" match" if listing.games > 1 else "")
     scores = ", ".join(
-        f"{name} {listing.totals[name]}{' (won)' * (name == listing.winner)}" for name in listing.players
+        f"{name} {listing.totals[name]}{' (won)' if name == listing.winner else ''}" for name in listing.players
     )
     return [listing.id, local_date(listing.started), game, state_of(listing), scores]
 
@@ -106,7 +106,7 @@ def _careers(game: str, players: list[Career]) -> Grid:
         for each in players
         if each.game == game
     ]
-    header = ["Player", "Games", "Wins", "Average", "Best", "Best match" * any(row[-1] for row in rows)]
+    header = ["Player", "Games", "Wins", "Average", "Best", "Best match" if any(row[-1] for row in rows) else ""]
     return Grid(GAMES[game].TITLE, header, [rows])
 
 
@@ -118,4 +118,4 @@ def _rivals(career: Career) -> Grid:
 def _faces(die: DieCheck) -> Grid:
     scale = min(1.0, BAR_WIDTH / max(1, *die.counts))
     rows: list[Row] = [[face, count, "#" * round(count * scale)] for face, count in enumerate(die.counts, 1)]
-    return Grid(die.die + ", entered by hand" * die.by_hand, ["Face", "Rolls", ""], [rows], [die.text])
+    return Grid(die.die + (", entered by hand" if die.by_hand else ""), ["Face", "Rolls", ""], [rows], [die.text])

@@ -71,7 +71,7 @@ def play(
                 app.start(opened)
             elif game:
                 app.stack.push(Players(app, opened.game, games, opened.rules))
-            elif unfinished := journal.unfinished():
+            elif unfinished := journal.unfinished(begun=True):
                 app.take_up(unfinished, resumed=True)
             elif source.simulated_player and not len(journal):  # it brings its rig, so nothing else would offer this
                 set_up_camera(app)

@@ -13,8 +13,8 @@ from station.journal.clock import local_date
 def sheet_pdf(sheet: Sheet, occasion: Occasion = AT_HOME) -> bytes:
     """A page for each game that has begun, and one for the match."""
     match, date = sheet.match, f"Date: {local_date(sheet.links[0].at)}"
-    date = "Simulated dice. " * sheet.simulated + date
-    revised = ["Revised after it was first attested."] * (sheet.revised or occasion.revised)
+    date = ("Simulated dice. " if sheet.simulated else "") + date
+    revised = ["Revised after it was first attested."] if sheet.revised or occasion.revised else []
     paper = PdfPages(f"{match.setup.card.TITLE}: {', '.join(match.seating)}")
     for number, game in enumerate(match.games_begun, 1):
         grid = game_grid(match, number, occasion)
@@ -22,7 +22,7 @@ def sheet_pdf(sheet: Sheet, occasion: Occasion = AT_HOME) -> bytes:
         paper.begin(grid.title, date, wide=layout.wide, under=occasion.title)
         layout.print(paper, game)
         _foot(paper, sheet, sheet.attested.get(number))
-        paper.notes([*grid.notes, *sheet.corrections(number), *revised * (match.setup.games == 1)])
+        paper.notes([*grid.notes, *sheet.corrections(number), *(revised if match.setup.games == 1 else [])])
     if match.setup.games > 1:
         grid = match_grid(match, occasion)
         paper.begin(grid.title, date, wide=True, under=occasion.title)

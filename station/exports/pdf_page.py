@@ -73,7 +73,7 @@ class PdfPages(FPDF):
         """Text made to fit: on two lines where there is the height, then smaller, and at last cut short."""
         if not (text := self._printable("" if cell is None else str(cell))):
             return
-        self.set_font("text", "B" * bold, points)
+        self.set_font("text", "B" if bold else "", points)
         room = area.w - 2 * self.c_margin
         breaks = [found.end() for found in re.finditer("[ -](?=.)", text)]
         if breaks and area.h >= points and self.get_string_width(text) > 1.25 * room:

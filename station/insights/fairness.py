@@ -47,11 +47,11 @@ class DieCheck:
 
     @property
     def text(self) -> str:
-        rolls, even = f"{self.rolls} roll{'s' * (self.rolls != 1)}", self.rolls / len(self.counts)
+        rolls, even = f"{self.rolls} roll{'s' if self.rolls != 1 else ''}", self.rolls / len(self.counts)
         match self.verdict:
             case "suspect":
                 face, count = max(enumerate(self.counts, 1), key=lambda each: abs(each[1] - even))
-                caveat = " These were entered by hand, so the die may not be to blame." * self.by_hand
+                caveat = " These were entered by hand, so the die may not be to blame." if self.by_hand else ""
                 return f"Suspect: {face} came up {count} times in {rolls}, where {even:.0f} would be usual.{caveat}"
             case "looks fair":
                 return f"Looks fair after {rolls}."

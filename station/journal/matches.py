@@ -153,14 +153,17 @@ class Matches:
             raise StationError(f"{len(found)} games have an id that starts with {wanted!r}; give more of it")
         return self.sheet(found[0] if len(found) == 1 else wanted)
 
-    def unfinished(self) -> Sheet | None:
-        """The most recently played match that has had a throw, is neither finished nor given up, and can be opened."""
+    def unfinished(self, begun: bool = False) -> Sheet | None:
+        """The most recently played match that is neither finished nor given up, and that can be opened.
+
+        With `begun`, only one that has had a throw or is part of an event.
+        """
         query = "SELECT id FROM matches WHERE resumable ORDER BY touched DESC"
         with self._guard:
             for match_id in [*reversed(self._unsaved), *self._read(lambda db: db.column(query))]:
                 sheet = self._scorable(match_id)
-                begun = sheet and (sheet.moves or sheet.backlog.throws or sheet.opened.event)
-                if sheet and begun and not (sheet.match.finished or sheet.closed):
+                wanted = sheet and (not begun or sheet.moves or sheet.backlog.throws or sheet.opened.event)
+                if sheet and wanted and not (sheet.match.finished or sheet.closed):
                     return sheet
             return None
 

@@ -50,7 +50,7 @@ class Tally:
 
 def state_of(match: Listing) -> str:
     unfinished = "given up" if match.closed else "unfinished"
-    return ("finished" if match.finished else unfinished) + ", simulated" * match.simulated
+    return ("finished" if match.finished else unfinished) + (", simulated" if match.simulated else "")
 
 
 def listing(sheet: Sheet) -> Listing:

@@ -15,7 +15,7 @@ def describe(rig: "Rig") -> str:
     if rig.shape == "none":
         floor = "No tray."
     else:
-        floor = f"A {rig.box_mm[0]:.0f}x{rig.box_mm[1]:.0f} mm {rig.shape}{' that must stay put' * rig.fixed}."
+        floor = f"A {rig.box_mm[0]:.0f}x{rig.box_mm[1]:.0f} mm {rig.shape}{' that must stay put' if rig.fixed else ''}."
     if rig.shape == "box":
         return floor if rig.lean_doubt_deg < 0.05 else f"{floor} A die's lean is known to {give_or_take(rig)}."
     return f"{floor} The floor's tilt is known to {give_or_take(rig)}, from {len(rig.flat_dice)} dice."

@@ -39,7 +39,7 @@ def _shot(seen: ObservedThrow | None) -> Json | None:
 
 
 def lobby(journal: Journal, lineup: Lineup, house_rules: Sequence[str]) -> Json:
-    unfinished, offered, card = journal.unfinished(), list(offered_games()), GAMES[lineup.game[0]]
+    unfinished, offered, card = journal.unfinished(begun=True), list(offered_games()), GAMES[lineup.game[0]]
     free, rules = (name for name in lineup.candidates() if name not in lineup.seated), card.own_rules(house_rules)
     always: dict[Deed, object] = {"seat": True, "unseat": True, "use-game": True, "just-roll": True}
     can: dict[Deed, object] = {"use-rules": card.RULE_OPTIONS, "starts": lineup.seated[1:], "start": lineup.seated}

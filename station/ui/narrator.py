@@ -20,7 +20,7 @@ class Narrator:
     def follow(self, screen: Screen, notice: str, after_a_call: bool) -> None:
         """Say what is new on the screen, after whatever the caller has just said."""
         speech, old = screen.speech(), self._speech if screen is self._screen else Speech()
-        heading, focus = (part * (part != was) for part, was in zip(speech[:2], old[:2], strict=True))
+        heading, focus = ("" if part == was else part for part, was in zip(speech[:2], old[:2], strict=True))
         arrived = screen is not self._screen and not after_a_call
         parts = [heading, speech.place * arrived, focus, speech.buttons * arrived]
         if notice != self._notice and not after_a_call:

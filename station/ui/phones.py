@@ -138,7 +138,7 @@ class Phones:
                 game, games = _numbered(list(offered_games()), request)
                 own = tuple(sorted(GAMES[game].own_rules(app.settings.play.house_rules)))
                 app.start(Opened(game=game, players=lineup.seated, rules=own, games=games), lineup.starter)
-            case "carry-on" if sheet := app.journal.unfinished():
+            case "carry-on" if sheet := app.journal.unfinished(begun=True):
                 app.take_up_stored(sheet.id)
                 app.do("resume")
             case "just-roll":

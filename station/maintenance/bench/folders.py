@@ -102,4 +102,4 @@ def _parse(model: type[_Model], text: str, where: str) -> _Model:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        raise StationError(f"{where}: {key}{': ' * bool(key)}{first['msg'].removeprefix('Value error, ')}") from None
+        raise StationError(f"{where}: {key}{': ' if key else ''}{first['msg'].removeprefix('Value error, ')}") from None

@@ -114,7 +114,7 @@ class Games(Browser):
 
     def _row(self, listing: Listing) -> MenuItem:
         label, verb = (
-            title_of(listing.game) + " match" * (listing.games > 1),
+            title_of(listing.game) + (" match" if listing.games > 1 else ""),
             "Open" if listing.finished else "Carry on",
         )
         return MenuItem(label, partial(self._take_up, listing), local_date(listing.started), verb=verb)
@@ -198,7 +198,7 @@ class Fairness(Browser):
 
     def __init__(self, app: App) -> None:
         self.checks = check_dice(app.journal.tallies())
-        rows = [MenuItem(check.die + " by hand" * check.by_hand, lambda: None) for check in self.checks]
+        rows = [MenuItem(check.die + (" by hand" if check.by_hand else ""), lambda: None) for check in self.checks]
         super().__init__("Are the dice fair?", rows)
 
     def keys(self) -> Keys:

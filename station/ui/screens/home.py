@@ -62,7 +62,7 @@ class Home(Menu):
                 _leaving(), lambda: self.open(leave_dialog(app)), about="Every roll is already saved.", icon="power"
             ),
         ]
-        if sheet := app.journal.unfinished():
+        if sheet := app.journal.unfinished(begun=True):
             about = describe_unfinished(sheet.match)
             carry_on = partial(app.take_up_stored, sheet.id)
             items.insert(0, MenuItem("Carry on", carry_on, about=about, icon="play", verb="Carry on"))

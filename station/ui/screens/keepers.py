@@ -41,7 +41,7 @@ class Keepers(MatchScreen):
     def speech(self) -> Speech:
         if self.at == len(self.dice):
             return Speech(self.title, f"Throw {len(self.dice) - len(self.kept)}.")
-        return Speech(self.title, f"Die {self.at + 1}: {self.dice[self.at]}{', kept' * (self.at in self.kept)}.")
+        return Speech(self.title, f"Die {self.at + 1}: {self.dice[self.at]}{', kept' if self.at in self.kept else ''}.")
 
     def typed(self, character: str) -> None:
         if character == " ":

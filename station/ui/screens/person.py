@@ -33,7 +33,7 @@ class Person(Menu):
     def items(self) -> list[MenuItem]:
         look, fixed = (
             self._look,
-            "A colour's name keeps its look. Rename it first." * (name_key(self.name) in BY_COLOUR),
+            "A colour's name keeps its look. Rename it first." if name_key(self.name) in BY_COLOUR else "",
         )
         borrowing = "If two at a table have the same, one borrows another."
         colour, symbol = _after(look.colour, COLOURS), _after(look.symbol, SYMBOLS)

@@ -53,10 +53,10 @@ class SheetScreen(MatchScreen):
         order, setup, sheet = self.game.order, self.match.setup, self.session.sheet
         first = order.index(cursor.player) // PAGE * PAGE if cursor.player in order else 0
         shown = order[first : first + PAGE]
-        about = [setup.card.TITLE, f"game {self.number}" * (setup.games > 1), *sorted(setup.rules)]
-        about.append(f"players {first + 1}\N{EN DASH}{first + len(shown)} of {len(order)}" * (len(order) > PAGE))
+        about = [setup.card.TITLE, f"game {self.number}" if setup.games > 1 else "", *sorted(setup.rules)]
+        about.append(f"players {first + 1}\N{EN DASH}{first + len(shown)} of {len(order)}" if len(order) > PAGE else "")
         if count := len(sheet.corrections(self.number)):
-            about.append(f"{count} correction{'s' * (count > 1)}")
+            about.append(f"{count} correction{'s' if count > 1 else ''}")
         area = _signed(canvas, area, " · ".join(filter(None, about)), sheet, self.number)
         line, area = area.cut_bottom(30, 5)
         cells = {_cell(move) for move in sheet.moves if move.item.corrected and move.place.game == self.number}
@@ -119,8 +119,8 @@ class GameSheet(SheetScreen):
 
     def _describe(self, move: Counted) -> str:
         place = move.place
-        roll = f", roll {place.roll}" * (place.card.ROLLS != 1)
-        return f"{place.player}, {describe_place(place)}{roll}{' (corrected)' * move.item.corrected}"
+        roll = f", roll {place.roll}" if place.card.ROLLS != 1 else ""
+        return f"{place.player}, {describe_place(place)}{roll}{' (corrected)' if move.item.corrected else ''}"
 
     def _move(self, step: int) -> None:
         throws, selected = self.throws, self.selected

@@ -94,7 +94,7 @@ class Throws(MatchScreen, Menu):
         counted, move = line.counted, line.counted.item.move
         label = describe_played(self.match.setup.card, move) if isinstance(move, Roll | Fill) else ""
         return MenuItem(
-            label + " *" * counted.item.corrected,
+            label + (" *" if counted.item.corrected else ""),
             lambda: self.open(corrections(self.app, counted)) if may_correct(self.session) else None,
             describe_place(counted.place),
             seat=seat,
@@ -114,7 +114,7 @@ class Throws(MatchScreen, Menu):
         if isinstance(entry, Rolled):
             sure = f"Read by the camera, {min(entry.confidence or 0, 0.999):.1%} sure."
             told.append(SOURCES.get(entry.source, sure))
-            told.append("A re-roll call was overruled." * bool(entry.overrules))
+            told.append("A re-roll call was overruled." if entry.overrules else "")
         if line.counted and line.counted.item.corrected:
             if isinstance(entry, Rolled | Filled):
                 told.append(f"* Corrected; first entered as {describe_throw(self.session.sheet, line.seq)}.")

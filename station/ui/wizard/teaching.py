@@ -67,7 +67,7 @@ class Teach(Menu):
         self.open(Faces(self.host, Lesson(die, self.host.rig), self._name))
 
     def _name(self, profile: Profile) -> None:
-        names = (f"my {profile.die}" + f" {number}" * (number > 1) for number in count(1))
+        names = (f"my {profile.die}" + (f" {number}" if number > 1 else "") for number in count(1))
         free = next(name for name in names if name not in taught_names())
         typed = Keyboard("A name for the die", partial(self._save, profile))
         choices = [
