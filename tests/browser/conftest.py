@@ -1,4 +1,4 @@
-"""The desk's pages in real Chromium. These take minutes, so they run only when named: pytest tests/browser"""
+"""The pages in real Chromium. These take minutes, so they run only when named: pytest tests/browser"""
 
 import pytest
 from support.browser import launched, watched_page
