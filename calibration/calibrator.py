@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.edges import FLOOR, INNER, OUTER, OUTWARD, EdgePoints, floor_colour, grain_mm, half_widths, snap
-from calibration.finder import find_box
 from calibration.fit import Fit, Parameter, fit, rectangle
 from calibration.lens import Array, Lens
 from calibration.limits import BOX_RANGE_MM, DIE_RANGE_MM, FOV_RANGE_DEG, LEAST_PICTURE_PX, RigError, check_range
 from calibration.regions import FeltPatch, plain_patches
 from calibration.rig import Rig
+from calibration.tray.rigs import followed, vouched_for
 from calibration.walls import explain, lines_around, with_floor_at
 
 STANDARD_BOX_MM = (305.0, 229.0)
@@ -77,10 +77,7 @@ def calibrate(
         raise BoxShapeError(box, rig.box_mm)
     blue, green, red = floor_colour(image, rig, rig.pose).tolist()
     rig = replace(rig, felt=(blue, green, red), pose=rig.pose.moved(turn_deg=180 * (abs(rig.pose.heading_deg) > 90)))
-    if corners is None:
-        return rig
-    again = find_box(image, rig)
-    return replace(rig, fixed=again is None or again.motion_from(rig.pose)[0] > 5 * grain_mm(rig, rig.pose))
+    return vouched_for(followed(rig, image))
 
 
 def height_range_mm(box_mm: Sequence[float]) -> tuple[int, int]:

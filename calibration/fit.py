@@ -14,10 +14,8 @@ from calibration.pose import BoxPose
 from calibration.rig import CORNERS, Rig
 
 # How far each part of a pose is expected to be from where a fit starts: the camera's turn about the box's axes in
-# radians, then its place in mm. A box that is followed slides and turns freely, but stays on its table.
-ANYWHERE = np.array([1.0, 1.0, 1.0, 1e3, 1e3, 1e3])
-ON_THE_TABLE = np.array([0.03, 0.03, 1.0, 1e3, 1e3, 5.0])
-SLIDING = np.array([0.001, 0.001, 1.0, 1e3, 1e3, 0.3])
+# radians, then its place in mm.
+FREEDOM = np.array([1.0, 1.0, 1.0, 1e3, 1e3, 1e3])
 MARK_ERROR = 0.4  # in grains; generous, since the marks on one edge share their errors
 
 
@@ -33,8 +31,7 @@ class Parameter(Enum):
     def changed(self, rig: Rig, by: float) -> Rig:
         match self:
             case Parameter.FOCAL:
-                grown = math.exp(by)
-                return replace(rig, lens=Lens(rig.lens.size, rig.lens.focal * grown, rig.lens.distortion * grown**2))
+                return replace(rig, lens=rig.lens.refocused(rig.lens.focal * math.exp(by)))
             case Parameter.DISTORTION:
                 return replace(rig, lens=replace(rig.lens, distortion=rig.lens.distortion + by))
             case Parameter.SHAPE:
@@ -61,15 +58,6 @@ class Fit:
         felt_ends = np.where(np.isnan(self.seen[FLOOR]), found[INNER], found[FLOOR])
         return np.asarray(felt_ends | (found[INNER] & found[OUTER]))
 
-    @property
-    def score(self) -> float:
-        return float(np.nansum(self.seen))
-
-    @property
-    def share(self) -> float:
-        """How much was found of all the edges that are in sight."""
-        return self.score / max(1, int(np.isfinite(self.seen).sum()))
-
     def doubt(self, index: int) -> float:
         """The standard error of one of the unknowns."""
         return math.sqrt(np.linalg.inv(self.information)[6 + index, 6 + index])
@@ -80,13 +68,12 @@ def fit(
     pose: BoxPose,
     marks: EdgePoints,
     tolerances: Sequence[float],
-    freedom: Array = ANYWHERE,
     unknowns: Sequence[Parameter] = (),
 ) -> Fit:
     """Takes one step for each tolerance, in which marks more than that many grains from their edge are ignored."""
     grain, outward = grain_mm(rig, pose), OUTWARD[marks.side]
     rotation, camera, rays = pose.rotation, pose.camera_mm, rig.lens.rays(marks.pixels)
-    prior = 1 / np.concatenate([freedom, [unknown.value for unknown in unknowns]]) ** 2
+    prior = 1 / np.concatenate([FREEDOM, [unknown.value for unknown in unknowns]]) ** 2
     travelled, slopes = np.zeros(len(prior)), np.empty((len(prior), len(rays)))
 
     def misses(rig: Rig, rays: Array) -> tuple[Array, Array, Array, Array]:

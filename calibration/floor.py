@@ -43,6 +43,13 @@ class SeenFace(NamedTuple):
         return cls(x, y, width, across, down)
 
 
+class FlatDie(NamedTuple):
+    """A die that lay flat: its top face, and where it lay in the tray, in mm."""
+
+    top: SeenFace
+    place: tuple[float, float]
+
+
 @dataclass(frozen=True, eq=False)
 class Floor:
     """`focal` is in picture widths, and `height` is the camera's over the dice's centres, in die widths.
@@ -56,12 +63,12 @@ class Floor:
     doubt: float = math.inf
     focal_doubt: float = FOCAL_SPREAD
 
-    def lens(self, size: tuple[int, int]) -> Lens:
-        return Lens(size, self.focal * size[0])
+    def lens(self, size: tuple[int, int], aspect: float = 1.0) -> Lens:
+        return Lens(size, self.focal * size[0], aspect=aspect)
 
     def leans(self, faces: Sequence[SeenFace]) -> Array:
         """Each face's normal less the floor's."""
-        return np.asarray(_normals(np.array(faces), self.focal) - self.up)
+        return np.asarray(_normals(np.reshape(faces, (-1, 5)), self.focal) - self.up)
 
 
 def top_faces(dice: Sequence[Sequence[SeenFace]], focals: Sequence[float] | Array) -> tuple[list[SeenFace], Floor]:

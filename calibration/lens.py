@@ -1,7 +1,7 @@
 """The camera's lens: from pixels to rays and back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,13 @@ class Lens:
 
     `size` is (width, height) and `focal` is in pixels; whole pixel numbers are pixel centres. `distortion` is k of the
     division model, straight = bent / (1 + k |bent|^2), which inverts exactly. A barrel lens has k below 0.
+    `aspect` is a pixel's width over its height, and is above 1 in a squeezed picture; `focal` is in pixel widths.
     """
 
     size: tuple[int, int]
     focal: float
     distortion: float = 0.0
+    aspect: float = 1.0
 
     @classmethod
     def from_fov(cls, size: tuple[int, int], fov_deg: float, distortion: float = 0.0) -> "Lens":
@@ -37,7 +39,7 @@ class Lens:
 
     def straighten(self, pixels: ArrayLike) -> Array:
         """Where the rays through pixels (..., 2) cross the plane z = 1."""
-        bent = (np.asarray(pixels, float) - self.centre) / self.focal
+        bent = (np.asarray(pixels, float) - self.centre) / (self.focal, self.focal * self.aspect)
         shrink = 1 + self.distortion * (bent[..., :1] ** 2 + bent[..., 1:] ** 2)
         return np.asarray(bent / np.maximum(shrink, 0.05))
 
@@ -45,7 +47,7 @@ class Lens:
         """The pixels that show points (..., 2) of the plane z = 1."""
         square = straight[..., :1] ** 2 + straight[..., 1:] ** 2
         stretch = 2 * self.focal / (1 + np.sqrt(np.maximum(1 - 4 * self.distortion * square, 0)))
-        return np.asarray(straight * stretch + self.centre)
+        return np.asarray(straight * stretch * (1, self.aspect) + self.centre)
 
     def rays(self, pixels: ArrayLike) -> Array:
         """Unit rays (..., 3) through pixels (..., 2)."""
@@ -65,4 +67,8 @@ class Lens:
 
     def resized(self, size: tuple[int, int]) -> "Lens":
         """The same view in a picture that was scaled to `size`."""
-        return Lens(size, self.focal * size[0] / self.size[0], self.distortion)
+        return replace(self, size=size, focal=self.focal * size[0] / self.size[0])
+
+    def refocused(self, focal: float) -> "Lens":
+        """With another focal length, and the same bend in the picture."""
+        return replace(self, focal=focal, distortion=self.distortion * (focal / self.focal) ** 2)

@@ -36,6 +36,22 @@ def grown(corners: Array, by: float) -> Array:
     return np.asarray(corners + by * (before + after) / (1 + (before * after).sum(axis=1, keepdims=True)))
 
 
+def dual(points: Array) -> Array:
+    """The poles of a hull's sides, each a vector a with a . p = 1 along it. Corners give poles, and poles corners."""
+    normals, distances = sides(hull(points))
+    return np.asarray(normals / distances[:, None])
+
+
+def holding(corners: Array, points: Array, margin: float) -> Array:
+    """With each side that a point is beyond moved outward, until the point is this far inside it."""
+    normals, distances = sides(corners)
+    over = points @ normals.T - distances
+    furthest = np.where(over == over.max(1, keepdims=True), over, 0).max(0, initial=0)
+    if not furthest.any():
+        return corners
+    return dual(normals / np.where(furthest > 0, distances + furthest + margin, distances)[:, None])
+
+
 def radii(corners: Array, centre: Array, directions: Array) -> Array:
     """How far the outline is from a point inside it, along unit directions (n, 2)."""
     normals, distances = sides(corners - centre)

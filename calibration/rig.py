@@ -1,16 +1,18 @@
 """A rig: one camera over one box, tray or bare floor."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration import polygon
-from calibration.floor import SeenFace
+from calibration.flatness import ANY_FLOOR, MEASURED_BOX, Flatness
+from calibration.floor import FlatDie, Floor, SeenFace
 from calibration.lens import Array, Lens
 from calibration.limits import RigError
 from calibration.pose import BoxPose
@@ -19,6 +21,7 @@ from calibration.pose import BoxPose
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 SAME_SHAPE = 0.01  # how far two pictures' proportions may differ
 LEAN_PER_FOV = 0.2  # a field of view that is a degree out makes a die by the wall seem to lean by this much
+USUAL_CLARITY = 0.9
 
 Shape = Literal["box", "tray", "none"]
 
@@ -33,6 +36,7 @@ class Rig:
 
     A "box" is a measured rectangle. A "tray" has any convex outline, and a `shape` of "none" has the picture's; for
     these, `box_mm` is the rectangle that holds `outline_mm`, and the lens and floor were fitted to `flat_dice`.
+    For all three, `flat_dice` correct what is flat in each place, and how far the floor reaches.
     """
 
     lens: Lens
@@ -47,14 +51,51 @@ class Rig:
     shape: Shape = "box"
     outline_mm: Array | None = None
     flare_mm: float = 0.0  # how far the walls lean outward
-    clarity: float = 1.0  # how much of the tray's edges showed when it was traced
+    clarity: float = USUAL_CLARITY  # how much of the tray's edges showed when it was traced
     tilt_doubt_deg: float = 0.0
-    flat_dice: tuple[SeenFace, ...] = ()
+    flat_dice: tuple[FlatDie, ...] = ()
+    sides_seen: tuple[float, ...] = ()  # how much of each side's foot and rim showed; if empty, each is as the whole
+    mirrored: float = 0.0  # the logit that the dice have given so far, for a camera that mirrors its picture
 
     @cached_property
     def corners(self) -> Array:
         """The floor's corners in box axes, anticlockwise."""
         return CORNERS * self.box_mm if self.outline_mm is None else self.outline_mm
+
+    @cached_property
+    def bounds(self) -> Array:
+        """The corners, with any side moved outward that a flat die has lain beyond."""
+        return polygon.holding(self.corners, self.flat_places, self.die_mm / 2)
+
+    @cached_property
+    def flat_places(self) -> Array:
+        return np.reshape([die.place for die in self.flat_dice], (-1, 2))
+
+    @property
+    def walls_seen(self) -> tuple[float, ...]:
+        return self.sides_seen or (self.clarity,) * len(self.corners)
+
+    @property
+    def floor(self) -> Floor:
+        """The plane, as it is fitted to dice."""
+        known = math.radians(self.fov_doubt_deg) / math.sin(math.radians(self.lens.fov_deg))
+        return Floor(self.lens.focal / self.lens.size[0], self.pose.up, focal_doubt=known)
+
+    @cached_property
+    def flatness(self) -> Flatness:
+        leans = self.floor.leans([die.top for die in self.flat_dice])
+        return Flatness(self.spots(self.flat_dice), leans, MEASURED_BOX if self.shape == "box" else ANY_FLOOR)
+
+    def spots(self, dice: Sequence[FlatDie]) -> Array:
+        """Where dice lie, as `Flatness` measures it."""
+        picture_mm = self.pose.translation[2] * self.lens.size[0] / self.lens.focal
+        rows = [(die.top.x * picture_mm, -die.top.y * picture_mm, *die.place) for die in dice]
+        return np.asarray(np.reshape(rows, (-1, 4)) * 2 / min(self.box_mm[0], picture_mm))
+
+    def flat_at(self, dice: Sequence[FlatDie]) -> tuple[Array, Array]:
+        """How a flat die leans from the plane where each of these lies, and the standard error of that, in radians."""
+        leans, doubts = self.flatness.at(self.spots(dice))
+        return leans, np.hypot(doubts, math.radians(self.lean_doubt_deg))
 
     @property
     def lean_doubt_deg(self) -> float:
@@ -73,9 +114,14 @@ class Rig:
         rays, camera = self.lens.rays(pixels) @ pose.rotation, pose.camera_mm
         return np.asarray(camera[:2] + rays[..., :2] * (height_mm - camera[2]) / np.minimum(rays[..., 2:], -1e-6))
 
+    def places(self, tops: Sequence[SeenFace], pose: BoxPose) -> Array:
+        """The box x and y (n, 2) of the dice with these top faces."""
+        straight = np.reshape([(top.x, top.y) for top in tops], (-1, 2)) * self.lens.size[0] / self.lens.focal
+        return self.to_box(self.lens.bend(straight), pose, self.die_mm / 2)
+
     def inside_mm(self, points: ArrayLike) -> Array:
         """How far box points (..., 2) are inside the nearest wall; below 0 when outside."""
-        return polygon.inside(self.corners, np.asarray(points, float)[..., :2])
+        return polygon.inside(self.bounds, np.asarray(points, float)[..., :2])
 
     def outline(self, pose: BoxPose, height_mm: float = 0.0, grow_mm: float = 0.0, steps: int = 1) -> Array:
         """The floor's outline in pixels, raised and grown if wanted. More `steps` a side follow the lens's bend."""
@@ -114,61 +160,15 @@ class Rig:
 
     def save(self, path: Path | str) -> None:
         """Writes the rig. Even across a power cut the file holds the old rig or the new one, whole."""
-        from calibration.rig_file import BoxFile, TrayFile  # which loads pydantic
+        from calibration.rig_file import write  # which loads pydantic
 
-        (BoxFile if self.shape == "box" else TrayFile).model_construct(
-            picture_px=self.lens.size,
-            focal_px=self.lens.focal,
-            distortion=self.lens.distortion,
-            box_mm=self.box_mm,
-            die_mm=self.die_mm,
-            wall_mm=self.wall_mm,
-            rim_mm=self.rim_mm,
-            felt_bgr=self.felt,
-            fov_doubt_deg=self.fov_doubt_deg,
-            fixed=self.fixed,
-            rotation=cv2.Rodrigues(self.pose.rotation)[0].ravel().tolist(),
-            translation_mm=self.pose.translation.tolist(),
-            shape=self.shape,
-            outline_mm=self.corners.round(2).tolist(),
-            flare_mm=self.flare_mm,
-            clarity=self.clarity,
-            tilt_doubt_deg=self.tilt_doubt_deg,
-            flat_dice=np.round(self.flat_dice, 5).tolist(),
-        ).write(Path(path))
+        write(self, Path(path))
 
     @classmethod
     def load(cls, path: Path | str) -> "Rig":
-        from calibration.rig_file import TrayFile, read
+        from calibration.rig_file import read
 
-        stored = read(Path(path))
-        pose = BoxPose(cv2.Rodrigues(np.array(stored.rotation))[0], np.array(stored.translation_mm))
-        if pose.translation[2] <= stored.die_mm or pose.camera_mm[2] <= max(stored.die_mm, stored.wall_mm):
-            raise RigError(f'{path}: "rotation" and "translation_mm" do not put the camera over the box')
-        width, height = stored.picture_px
-        blue, green, red = stored.felt_bgr
-        rig = cls(
-            Lens((round(width), round(height)), stored.focal_px, stored.distortion),
-            (max(stored.box_mm), min(stored.box_mm)),
-            stored.die_mm,
-            pose,
-            stored.wall_mm,
-            stored.rim_mm,
-            (blue, green, red),
-            stored.fov_doubt_deg,
-            stored.fixed,
-        )
-        if not isinstance(stored, TrayFile):
-            return rig
-        return replace(
-            rig,
-            shape=stored.shape,
-            outline_mm=np.array(stored.outline_mm),
-            flare_mm=stored.flare_mm,
-            clarity=stored.clarity,
-            tilt_doubt_deg=stored.tilt_doubt_deg,
-            flat_dice=tuple(SeenFace(*face) for face in stored.flat_dice),
-        )
+        return read(Path(path))
 
 
 _resized = lru_cache(maxsize=4)(Rig.resized)

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from calibration import BoxPose
-    from calibration.floor import SeenFace
+    from calibration.floor import FlatDie
 
 Array = NDArray[Any]
 DieKind = Literal["d6", "d12"]
 Verdict = Literal["ok", "reroll", "unsure"]
 Status = Literal["ok", "cocked", "stacked", "outside", "unsure"]
+Doubt = Literal["lean", "place"]  # whether it lies flat; whether it is in the box
 Absence = Literal["lost", "unthrown", "hidden"]  # went out of the box; was not thrown; is kept out of sight
 Spot = tuple[float, float, float]  # where a die may be: x, y and its width, in pixels
 
@@ -33,7 +34,9 @@ class SeenDie:
     odds: tuple[float, ...] = ()  # the chance of each value from 1 up; what is left over is "not such a die"
     tilt_deg: float | None = None  # the lean from flat; needs a rig
     kept: bool = False  # set by whoever follows the play: the die was not part of this throw
-    top: "SeenFace | None" = field(default=None, repr=False, compare=False)  # for the rig to learn from, if it is plain
+    doubt: Doubt | None = None  # why it is unsure, if not for its face
+    flat: "FlatDie | None" = field(default=None, repr=False, compare=False)  # for the rig to learn from, if it counts
+    mirrored: float = field(default=0.0, repr=False, compare=False)  # its face's evidence for a mirrored picture
     face: Array | None = field(default=None, repr=False, compare=False)  # flattened, for the reader to learn from
 
     def as_json(self) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from calibration import BoxPose, Rig
-from vision.faces import Face
-from vision.profile import MOST_SHOTS, Profile, likeness, pattern
+from vision.profile import MOST_SHOTS, Profile, pinned
 from vision.reader import Reader
 from vision.reading import FACES, FOULS, Array, DieKind
+from vision.value.faces import Face
+from vision.value.memory import Example, resemblance
 
 SHOTS = 3
 
@@ -21,13 +22,12 @@ class Lesson:
     def __init__(self, die: DieKind, rig: Rig | None = None, shots: int = SHOTS) -> None:
         self.die, self.shots = die, shots
         self._reader = Reader(die, rig)
-        self._taken: list[tuple[int, Face, Array]] = []
-        self._agreements: list[float] = []  # of each picture with the earlier ones of its face
+        self._taken: dict[Example, Face] = {}
 
     @property
     def counts(self) -> dict[int, int]:
         """How many pictures there are of each value."""
-        values = [value for value, _, _ in self._taken]
+        values = [example.value for example in self._taken]
         return {value: values.count(value) for value in range(1, FACES[self.die] + 1)}
 
     @property
@@ -48,34 +48,31 @@ class Lesson:
         face, lie = seen[0]
         if lie.status in FOULS:
             raise LessonError("The die is not flat. Move it away from the wall.")
-        self._check(face, value)
-        self._taken.append((value, face, pattern(face)))
+        example = pinned(face, value, list(self._taken))
+        self._check(example)
+        self._taken[example] = face
         return face.crop()
 
     def undo(self) -> None:
         """Forgets the last picture."""
-        del self._taken[-1:]
+        self._taken = dict(list(self._taken.items())[:-1])
 
     def forget(self, value: int) -> None:
         """Forgets every picture of a value, so that it is wanted again."""
-        self._taken = [shot for shot in self._taken if shot[0] != value]
+        self._taken = {example: face for example, face in self._taken.items() if example.value != value}
 
     def profile(self) -> Profile:
         if untaught := [str(value) for value, count in self.counts.items() if not count]:
             raise LessonError(f"These faces have not been taught: {', '.join(untaught)}.")
-        values, faces, _ = zip(*self._taken, strict=True)
-        return Profile(self.die, faces, values)
+        return Profile(self.die, tuple(self._taken.values()), tuple(example.value for example in self._taken))
 
-    def _check(self, face: Face, value: int) -> None:
-        if not self._taken:
+    def _check(self, new: Example) -> None:
+        if not (earlier := list(self._taken)):
             return
-        values = np.array([shot[0] for shot in self._taken])
-        alike = likeness(face, np.array([shot[2] for shot in self._taken]))
-        usual = float(np.median(self._agreements)) if self._agreements else None
-        likest = int(values[alike.argmax()])
-        if likest != value and alike.max() > np.clip((usual or 1) - 0.05, 0.75, 0.92):
-            raise LessonError(f"That face was already taught as the {likest}. Turn the {value} up.")
-        if value in values:
-            if (agreement := float(alike[values == value].max())) < (usual or 0.5) * 0.7:
-                raise LessonError(f"That is not the face that was shown as the {value} before.")
-            self._agreements.append(agreement)
+        alike = resemblance(new.picture, earlier)
+        agreements = [example.agreement for example in earlier if example.agreement > -1]
+        usual, likest = float(np.median(agreements)) if agreements else None, earlier[alike.argmax()].value
+        if likest != new.value and alike.max() > np.clip((usual or 1) - 0.05, 0.75, 0.92):
+            raise LessonError(f"That face was already taught as the {likest}. Turn the {new.value} up.")
+        if new.agreement < (usual or 0.5) * 0.7:
+            raise LessonError(f"That is not the face that was shown as the {new.value} before.")

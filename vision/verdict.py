@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from calibration import BoxPose
 
 LEAST_CONFIDENCE = 0.975
+_DOUBTS = {
+    None: "a face is hard to read",
+    "lean": "a die may not be lying flat",
+    "place": "a die may be outside the box",
+}
 
 
 def decide(dice: Sequence[SeenDie], expect: int | None, pose: "BoxPose | None" = None, note: str = "") -> Reading:
@@ -25,8 +30,12 @@ def decide(dice: Sequence[SeenDie], expect: int | None, pose: "BoxPose | None" =
     if missing or statuses & FOULS:
         return Reading("reroll", tuple(dice), missing, pose)
     if "unsure" in statuses:
-        return Reading("unsure", tuple(dice), 0, pose, note or "a face is hard to read")
+        return Reading("unsure", tuple(dice), 0, pose, note or cause_of_doubt(dice))
     return Reading("ok", tuple(dice), 0, pose)
+
+
+def cause_of_doubt(dice: Sequence[SeenDie]) -> str:
+    return "; ".join(dict.fromkeys(_DOUBTS[die.doubt] for die in dice if die.status == "unsure"))
 
 
 def doubt_surplus(reading: Reading, expect: int | None) -> Reading:
@@ -48,8 +57,9 @@ def joined(seen: Sequence[SeenDie]) -> SeenDie:
     if fouls:
         share = sum(statuses[foul] for foul in fouls) / len(seen)
         status = fouls[0] if share > 0.5 else "unsure" if share > 0.3 else status
+    doubt = next((die.doubt for die in seen if die.doubt), "lean" if fouls else None) if status == "unsure" else None
     tilts = [die.tilt_deg for die in seen if die.tilt_deg is not None]
     return replace(
         seen[-1], value=int(odds.argmax()) + 1, status=status, confidence=float(odds.max()), odds=tuple(odds.tolist()),
-        tilt_deg=statistics.fmean(tilts) if tilts else None,
+        tilt_deg=statistics.fmean(tilts) if tilts else None, doubt=doubt,
     )  # fmt: skip

@@ -1,4 +1,4 @@
-"""A rig that was made from dice goes on learning its lens and floor from the dice of each throw."""
+"""A rig goes on learning from the dice that count: its lens, its floor, and how far the floor reaches."""
 
 import math
 from collections.abc import Sequence
@@ -6,48 +6,66 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.floor import FOCAL_SPREAD, Floor, SeenFace, fit_floor
+from calibration.floor import FOCAL_SPREAD, FlatDie, Floor, fit_floor
+from calibration.lens import Array
 from calibration.limits import MOST_FLAT_DICE
 from calibration.pose import BoxPose
 from calibration.rig import Rig
-from calibration.tray.rigs import footprint, with_doubts
+from calibration.tray.rigs import footprint, redrawn, with_doubts
 
 RECENT = 5  # dice that must agree that the camera has moved
 MOVED_DEG = 4.0
+NEVER_FLAT_DEG = 22.0  # players may count a die that leans more, but no floor does
 
 
-def camera_moved(rig: Rig, tops: Sequence[SeenFace]) -> bool:
-    """Whether the latest dice all lean the same way. A cocked die or two cannot make it so."""
-    recent = (*rig.flat_dice, *tops)[-RECENT:]
-    leans = _floor(rig).leans(recent)
+def camera_moved(rig: Rig, recent: Sequence[FlatDie]) -> bool:
+    """Whether the latest dice, flat or not, all lean the same way. A cocked die or two cannot make it so."""
+    if len(recent) < RECENT:
+        return False
+    leans, doubts = _leans(rig, recent[-RECENT:])
     shared = np.median(leans, axis=0)
     agreeing = (leans @ shared > shared @ shared / 2).sum()
-    return bool(agreeing >= RECENT - 1 and math.degrees(np.linalg.norm(shared)) > MOVED_DEG + 2 * rig.tilt_doubt_deg)
+    return bool(agreeing >= RECENT - 1 and np.linalg.norm(shared) > math.radians(MOVED_DEG) + 2 * np.median(doubts))
 
 
-def learned(rig: Rig, pose: BoxPose, tops: Sequence[SeenFace]) -> Rig:
-    """The rig, standing at `pose`, after dice with these top faces."""
-    moved, start = camera_moved(rig, tops), _floor(rig)
-    faces = (*rig.flat_dice, *tops)[-(RECENT if moved else MOST_FLAT_DICE) :]
-    if moved:
-        start = replace(start, up=start.up + np.median(start.leans(faces), axis=0))
-    known = math.radians(rig.fov_doubt_deg) / math.sin(math.radians(rig.lens.fov_deg))
-    floor = fit_floor(faces, start, start.focal, np.clip(known * (1 if moved else 3), 0.01, FOCAL_SPREAD))
-    new = replace(with_doubts(_levelled(rig, pose, floor), floor), flat_dice=faces)
+def levelled_afresh(rig: Rig, pose: BoxPose, recent: Sequence[FlatDie]) -> Rig:
+    """The same tray under a camera that has moved, going by the latest dice alone."""
+    dice = tuple(recent[-RECENT:])
+    start = replace(rig.floor, up=rig.pose.up + np.median(_leans(rig, dice)[0], axis=0))
+    return _refitted(replace(rig, flat_dice=dice, pose=pose), replace(start, focal_doubt=start.focal_doubt / 3))
+
+
+def learned(rig: Rig, pose: BoxPose, dice: Sequence[FlatDie]) -> Rig:
+    """The rig, standing at `pose`, after these dice have counted."""
+    leans_deg = np.degrees(np.linalg.norm(_leans(rig, dice)[0], axis=1))
+    flat = [die for die, lean_deg in zip(dice, leans_deg, strict=True) if lean_deg < NEVER_FLAT_DEG]
+    rig = replace(rig, pose=pose, flat_dice=(*rig.flat_dice, *flat))
+    while len(rig.flat_dice) > MOST_FLAT_DICE:
+        spare = rig.flatness.spare()
+        rig = replace(rig, flat_dice=rig.flat_dice[:spare] + rig.flat_dice[spare + 1 :])
+    if rig.shape == "box" or not flat:  # its edges gave its lens and its plane
+        return rig
+    new = _refitted(rig, rig.floor)
     if rig.shape == "none":
-        return replace(new, outline_mm=footprint(new))
-    # A moved camera sees the same tray anew. Otherwise the tray's outline was right in the picture, and stays there.
-    return new if moved else replace(new, outline_mm=new.to_box(rig.outline(pose), new.pose))
+        return new
+    # The outline and the dice were right in the picture, and stay there.
+    return redrawn(new, rig.corners, lambda points: new.to_box(rig.to_pixels(points, pose), new.pose))
 
 
-def _floor(rig: Rig) -> Floor:
-    return Floor(rig.lens.focal / rig.lens.size[0], rig.pose.up)
+def _leans(rig: Rig, dice: Sequence[FlatDie]) -> tuple[Array, Array]:
+    """How each differs from a flat die in its place, and the doubt of that."""
+    flat, doubts = rig.flat_at(dice)
+    return rig.floor.leans([die.top for die in dice]) - flat, doubts
 
 
-def _levelled(rig: Rig, pose: BoxPose, floor: Floor) -> Rig:
-    """On another floor, with the tray's middle and its scale there as they were in the picture."""
-    lens = floor.lens(rig.lens.size)
+def _refitted(rig: Rig, start: Floor) -> Rig:
+    """On the floor that its dice give, with the tray's middle and its scale there as they were in the picture."""
+    spread = np.clip(3 * start.focal_doubt, 0.01, FOCAL_SPREAD)
+    floor, pose = fit_floor([die.top for die in rig.flat_dice], start, start.focal, spread), rig.pose
+    lens = rig.lens.refocused(floor.focal * rig.lens.size[0])
     along = pose.rotation[:, 0] - floor.up * (pose.rotation[:, 0] @ floor.up)
     along /= np.linalg.norm(along)
     rotation = np.column_stack([along, np.cross(floor.up, along), floor.up])
-    return replace(rig, lens=lens, pose=BoxPose(rotation, pose.translation * (1, 1, lens.focal / rig.lens.focal)))
+    pose = BoxPose(rotation, pose.translation * (1, 1, lens.focal / rig.lens.focal))
+    new = with_doubts(replace(rig, lens=lens, pose=pose), floor)
+    return replace(new, outline_mm=footprint(new)) if rig.shape == "none" else new

@@ -28,7 +28,7 @@ def fit_sides(points: Array, weights: Array) -> Array:
     """The corners. The weights are from 0 to 1, and should be over a half for a quarter of the way round."""
     shapes = [*_usual_shapes(points, weights), *_polygons(points, weights), *_curves(points, weights)]
     _, poles = min(shapes, key=lambda shape: COST * shape[0] + _misfit(shape[1], points, weights))
-    return _dual(np.vstack([poles, _bounds(poles[0], points[weights > 0.5])]))
+    return polygon.dual(np.vstack([poles, _bounds(poles[0], points[weights > 0.5])]))
 
 
 def _usual_shapes(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
@@ -44,11 +44,11 @@ def _usual_shapes(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
 
 def _rounded(poles: Array, share: float) -> Array:
     """A rectangle whose corners have a radius of this share of its half width."""
-    corners = polygon.hull(_dual(poles))
+    corners = polygon.hull(polygon.dual(poles))
     radius = share * float(polygon.inside(corners, corners.mean(0)))
     angles = np.arctan2(poles[0, 1], poles[0, 0]) + np.arange(20) * np.pi / 10
     arcs = polygon.grown(corners, -radius)[:, None] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
-    return _dual(arcs.reshape(-1, 2))
+    return polygon.dual(arcs.reshape(-1, 2))
 
 
 def _regular(sides: int, turn: float, points: Array, weights: Array) -> Array:
@@ -89,7 +89,7 @@ def _curves(points: Array, weights: Array) -> Iterator[tuple[int, Array]]:
             series = np.linalg.solve(terms.T * trust @ terms + 0.02 * np.eye(terms.shape[1]), terms.T @ (trust * logs))
             trust = weights * _trust((terms @ series - logs) / leeway)
         outward = _size(points) * np.exp(_waves(turns, harmonics) @ series) / np.cos(np.pi / CURVE_CORNERS) ** 0.5
-        yield terms.shape[1], _dual(outward[:, None] * np.column_stack([np.cos(turns), np.sin(turns)]))
+        yield terms.shape[1], polygon.dual(outward[:, None] * np.column_stack([np.cos(turns), np.sin(turns)]))
 
 
 def _waves(angles: Array, harmonics: int) -> Array:
@@ -126,9 +126,3 @@ def _bounds(square_to: Array, points: Array) -> Array:
     angles = np.arctan2(square_to[1], square_to[0]) + np.arange(8) * np.pi / 4
     normals = np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray(normals / (UNSEEN_REACH * np.maximum((points @ normals.T).max(0), 0.8 * _size(points)))[:, None])
-
-
-def _dual(points: Array) -> Array:
-    """The poles of a hull's sides: corners give poles, and poles give corners."""
-    normals, distances = polygon.sides(polygon.hull(points))
-    return np.asarray(normals / distances[:, None])

@@ -18,6 +18,14 @@ class Atom(NamedTuple):
     end: int
 
 
+class Orientation(NamedTuple):
+    """What makes a stored picture the one to show: its rows and columns are swapped, and then it is flipped."""
+
+    swapped: bool = False
+    across: bool = False
+    down: bool = False
+
+
 def is_cut_off(path: Path) -> bool:
     """Whether an MP4, MOV, AVI, MKV or WebM file is shorter than its own sizes say."""
     size = path.stat().st_size
@@ -30,20 +38,18 @@ def is_cut_off(path: Path) -> bool:
         return head.startswith(MATROSKA) and _matroska_end(file) > size
 
 
-def quarter_turns(path: Path) -> int:
-    """How far clockwise a phone says that its MP4 or MOV is to be turned."""
+def orientation(path: Path) -> Orientation:
+    """How a phone says that its MP4 or MOV is to be turned or mirrored."""
     with path.open("rb") as file:
         boxes = [Atom(b"", 0, path.stat().st_size)] if file.read(8)[4:] in MP4_FIRST_BOXES else []
         for kind in (b"moov", b"trak", b"tkhd"):
             boxes = [box for outer in boxes for box in _boxes(file, outer.start, outer.end) if box.kind == kind]
         for header in boxes:
             file.seek(max(header.end - 44, 0))  # a track's header ends in a 3x3 matrix, a width and a height
-            cos, sin, *_, width, _ = struct.unpack(">11i", file.read(44).ljust(44, b"\0"))
+            xx, xy, _, yx, yy, *_, width, _ = struct.unpack(">11i", file.read(44).ljust(44, b"\0"))
             if width:  # sound has none
-                if sin:
-                    return 1 if sin > 0 else 3
-                return 2 if cos < 0 else 0
-    return 0
+                return Orientation(True, yx < 0, xy < 0) if abs(xy) > abs(xx) else Orientation(False, xx < 0, yy < 0)
+    return Orientation()
 
 
 def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[Atom]:

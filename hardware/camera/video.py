@@ -5,15 +5,17 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
+from numpy.typing import NDArray
 
 from hardware.camera.capture import MAX_PIXELS, open_capture
-from hardware.camera.container import is_cut_off, quarter_turns
+from hardware.camera.container import is_cut_off, orientation
 from hardware.camera.frame import Frame
 
 FALLBACK_FPS = 30.0
-TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+MOST_PIXEL_ASPECT = 4
 SHORT_BUT_WHOLE = "so it was trimmed, or its sound is longer, or it is damaged from there on"
 TEXT_CODECS = {b"ansi", b"bint", b"xbin"}  # FFmpeg will film a text file scrolling by
 log = logging.getLogger(__name__)
@@ -39,8 +41,9 @@ class VideoCamera:
         self.path = path
         self._real_time, self._clock, self._sleep = real_time, clock, sleep
         self._capture = _open(path)
-        self._turns = quarter_turns(path)  # some releases of OpenCV turn it the wrong way, and some not at all
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0 if self._turns else 1)
+        self._orientation = orientation(path)  # OpenCV takes a mirror for a turn, and some releases turn the wrong way
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0 if any(self._orientation) else 1)
+        self._aspect = _pixel_aspect(self._capture)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = fps if 0 < fps <= 1000 else FALLBACK_FPS
         self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # 0 if the file does not say
@@ -54,7 +57,7 @@ class VideoCamera:
                 continue
             decoded, image = self._capture.retrieve()
             if decoded:
-                return Frame(cv2.rotate(image, TURNS[self._turns]) if self._turns else image, self._t)
+                return Frame(self._as_shown(image), self._t)
         self._check_whole()
         return None
 
@@ -68,6 +71,14 @@ class VideoCamera:
                 yield frame
         finally:
             self.close()
+
+    def _as_shown(self, image: NDArray[Any]) -> NDArray[Any]:
+        if self._aspect != 1:
+            image = cv2.resize(image, None, fx=self._aspect, fy=1, interpolation=cv2.INTER_CUBIC)
+        swapped, across, down = self._orientation
+        image = cv2.transpose(image) if swapped else image
+        image = cv2.flip(image, 1) if across else image
+        return cv2.flip(image, 0) if down else image
 
     def _grab(self) -> bool:
         if not self._capture.grab():
@@ -98,6 +109,12 @@ class VideoCamera:
         if is_cut_off(self.path):
             raise VideoError(f"{self.path}: the video is cut off or damaged after {seconds:.1f} of {promised:.1f} s")
         log.warning(f"{self.path}: the pictures end after {seconds:.1f} of {promised:.1f} s, {SHORT_BUT_WHOLE}")
+
+
+def _pixel_aspect(capture: cv2.VideoCapture) -> float:
+    """A stored pixel's width over its height. A file that does not say has 0 for either."""
+    width, height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    return width / height if height / MOST_PIXEL_ASPECT < width < height * MOST_PIXEL_ASPECT else 1
 
 
 def _open(path: Path) -> cv2.VideoCapture:

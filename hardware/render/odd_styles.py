@@ -17,9 +17,9 @@ from hardware.render.textures import any_colour, colour, pattern
 ODDITIES = {"d6": ("numerals", "numerals", "casino", "two-tone", "two-tone"), "d12": ("glitter", "two-tone", "ornate")}
 
 
-def odd_style(rng: Rng, kind: str, fonts: Sequence[Path] = ()) -> DieStyle:
+def odd_style(rng: Rng, kind: str, fonts: Sequence[Path] = (), oddity: str = "") -> DieStyle:
     """A d6 or d12. A numeral d6 is often odd in its plastic too."""
-    style, oddity = random_style(rng, kind, fonts=fonts), pick(rng, ODDITIES[kind])
+    style, oddity = random_style(rng, kind, fonts=fonts), oddity or pick(rng, ODDITIES[kind])
     if oddity == "numerals":
         style, oddity = _numeral_cube(rng, style, fonts), pick(rng, ["", "two-tone", "two-tone", "glitter", "ornate"])
     changes = {"casino": _casino, "glitter": _glitter, "two-tone": _two_tone, "ornate": _ornate}

@@ -33,6 +33,14 @@ def random_tray(rng: Rng, shape: str, length_mm: float) -> Box:
     )  # fmt: skip
 
 
+def cardboard_box(rng: Rng, length_mm: float) -> Box:
+    """With tall, thin walls of the floor's own card."""
+    card = colour(rng.uniform(0.04, 0.11), rng.uniform(0.15, 0.55), rng.uniform(0.3, 0.85))
+    floor = surface(rng, pick(rng, ["felt", "cloud", "wood"]), card, log_uniform(rng, 0.005, 0.04))
+    size_mm, wall_mm = (length_mm, length_mm * rng.uniform(0.55, 0.9)), length_mm * rng.uniform(0.1, 0.35)
+    return Box(floor, card * rng.uniform(0.75, 1.1), size_mm, wall_mm, rng.uniform(1.5, 4), angle_deg=rng.normal(0, 8))
+
+
 def _corners(rng: Rng, shape: str) -> Array:
     if shape != "other":
         return RECTANGLE if shape == "rectangle" else regular({"hexagon": 6, "octagon": 8, "round": 40}[shape])

@@ -6,9 +6,11 @@ import numpy as np
 
 from hardware import render
 from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
+from hardware.render.bow import Bow, random_bow
+from hardware.render.creases import crease
 from hardware.render.sensor import compress
 from hardware.render.textures import any_surface, lawn
-from hardware.render.trays import SHAPES, random_tray, wear
+from hardware.render.trays import SHAPES, cardboard_box, random_tray, wear
 from hardware.simulator.scene import Scene
 
 KINDS = (*SHAPES, "table", "lawn")
@@ -24,17 +26,27 @@ class SimulatedRig:
     style: render.DieStyle
     die_mm: float
     bare: Array
+    bow: Bow | None = None
 
-    def throw(self, rng: Rng, count: int = 5) -> list[render.Die]:
-        """Dice that land fairly and in sight."""
+    def throw(
+        self, rng: Rng, count: int = 5, foul: render.Landing | None = None, tilt_deg: float = 22
+    ) -> list[render.Die]:
+        """Dice that land on a plane, fairly and in sight, unless the last is a foul."""
         box, dice = self.scene.box, list[render.Die]()
         while len(dice) < count:
             ways: list[render.Landing] = ["open"] * 9
             in_the_open = pick(rng, [*ways, "touching"] if dice else ways)
             landing = None if box.wall_mm else in_the_open
-            die = render.land(rng, self.style, box, dice, landing, size_mm=self.die_mm)
-            dice += [die] * self.scene.shows(die.position, self.die_mm)
+            landing = foul if foul and len(dice) == count - 1 else landing
+            die = render.land(rng, self.style, box, dice, landing, tilt_deg=tilt_deg, size_mm=self.die_mm)
+            if landing == "outside" or self.scene.shows(die.position, self.die_mm):
+                dice.append(die)
         return dice
+
+    def on_floor(self, dice: list[render.Die]) -> list[render.Die]:
+        """The same dice on this floor, if it is bowed."""
+        box = self.scene.box
+        return [self.bow.settled(die, box) if self.bow and box.holds(die.position) else die for die in dice]
 
     def moved(self, rng: Rng) -> "SimulatedRig":
         """With the tray turned any way, and slid by about a tenth of its length."""
@@ -56,14 +68,33 @@ def random_setup(rng: Rng, kind: str, die: str = "d6", unseen: bool = False) -> 
     tabletop = render.Tabletop(table, box if walled else replace(box, wall_mm=0), log_uniform(rng, 0.5, 1.5))
     if kind == "lawn":
         tabletop = replace(tabletop, grain_mm=rng.uniform(1.5, 3))
-    light, sensor = render.random_light(rng), replace(render.random_sensor(rng), blur_px=rng.uniform(0.5, 0.9))
-    view = _view(rng, box.size_mm[0], die_mm, 35 if walled else 45)
-    scene = Scene(view, tabletop, replace(light, ambient=max(light.ambient, 0.3)), sensor)
+    scene = _scene(rng, tabletop, die_mm, 35 if walled else 45)
     bare = _bare(rng, scene)
-    ground = (box.felt if walled else table).mean(axis=(0, 1)) / 255
-    while abs((style := render.random_style(rng, die, unseen=unseen)).body - ground).max() < 0.25:
+    return SimulatedRig(scene, _style(rng, die, box.felt if walled else table, unseen), die_mm, bare)
+
+
+def rough_setup(rng: Rng, die: str = "d6") -> SimulatedRig:
+    """A tray or a cardboard box with a creased floor that slopes by up to 10 degrees, under a lens that bends."""
+    length_mm = rng.uniform(160, 320)
+    box = cardboard_box(rng, length_mm) if rng.random() < 0.35 else random_tray(rng, pick(rng, SHAPES), length_mm)
+    scene = _scene(rng, render.Tabletop(any_surface(rng), box, log_uniform(rng, 0.5, 1.5)), 16, 20)
+    scene = replace(scene, view=replace(scene.view, distortion=rng.uniform(-0.15, 0.03)))
+    crease(rng, bare := _bare(rng, scene), scene.view, box)
+    return SimulatedRig(scene, _style(rng, die, box.felt, True), 16, bare, random_bow(rng, box, rng.uniform(2, 10)))
+
+
+def _scene(rng: Rng, tabletop: render.Tabletop, die_mm: float, most_tilt_deg: float) -> Scene:
+    assert tabletop.box
+    light, sensor = render.random_light(rng), replace(render.random_sensor(rng), blur_px=rng.uniform(0.5, 0.9))
+    view = _view(rng, tabletop.box.size_mm[0], die_mm, most_tilt_deg)
+    return Scene(view, tabletop, replace(light, ambient=max(light.ambient, 0.3)), sensor)
+
+
+def _style(rng: Rng, die: str, ground: Array, unseen: bool) -> render.DieStyle:
+    """Of dice that stand out from the ground."""
+    while abs((style := render.random_style(rng, die, unseen=unseen)).body - ground.mean((0, 1)) / 255).max() < 0.25:
         pass
-    return SimulatedRig(scene, style, die_mm, bare)
+    return style
 
 
 def _bare(rng: Rng, scene: Scene) -> Array:

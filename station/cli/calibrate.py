@@ -33,8 +33,8 @@ def calibrate(
     """Make a rig from pictures of a few throws, or from one of an empty, measured box."""
     import calibration
     from calibration.advice import doubts, judge
-    from vision.levelling import NoDiceError
     from vision.pictures import load_picture
+    from vision.table.levelling import NoDiceError
 
     measured, by_hand = box is not None or height is not None, None if corners is None else parse_corners(corners)
     box_mm = parse_box("305x229" if box is None else box)
@@ -67,7 +67,7 @@ def _from_throws(
 ) -> "Rig":
     from calibration import RigError
     from calibration.tray.rigs import outlined
-    from vision.survey import NoTrayError, survey
+    from vision.table.survey import NoTrayError, survey
 
     try:
         rig = survey(pictures, die_mm, tray and not by_hand, fov)

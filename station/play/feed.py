@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
 from station.errors import explain
-from station.play.observations import BoxInView, ExpectedRoll, Gap, LiveView, Look, News
+from station.play.observations import BoxInView, ExpectedRoll, Gap, LiveView, Look, News, Vouched
 
 if TYPE_CHECKING:
     from hardware.footage import Recorder
@@ -31,7 +31,7 @@ class CameraFeed:
         self.frozen = False  # a live picture has not changed at all for a while
         self._wake: Callable[[], object] | None = None
         self._expected: ExpectedRoll | None = None
-        self._orders: deque[ExpectedRoll | Gap | None] = deque(maxlen=64)
+        self._orders: deque[ExpectedRoll | Gap | Vouched | None] = deque(maxlen=64)
         self._make_detector: Callable[[], ThrowDetector] | None = None
         self._detector: tuple[object, ThrowDetector] | None = None  # and what made it
         self._lost_sight = False  # the last detector failed
@@ -57,6 +57,9 @@ class CameraFeed:
 
     def glance(self, gap: Gap) -> None:
         self._orders.append(gap)
+
+    def vouch(self, vouched: Vouched) -> None:
+        self._orders.append(vouched)
 
     def take(self, frame: Frame) -> None:
         try:
@@ -108,6 +111,8 @@ class CameraFeed:
             order = self._orders.popleft()
             if isinstance(order, str):
                 detector.glance(Look(order))
+            elif isinstance(order, Vouched):
+                detector.vouch(order)
             else:
                 detector.expect(order)
         return detector

@@ -141,9 +141,10 @@ class JustRoll:
             self._add(seen.values, seen)
 
     def count(self, dice: Dice) -> None:
-        """The answer to the question, or else a throw that the camera did not see."""
+        """The answer to the question, a re-roll call overruled, or else a throw that the camera did not see."""
         check_dice(dice, self.handful.count, self.faces)
-        self.seen = self.question.seen if self.question else None
+        called = self.in_question
+        self.seen = called if called and (self.question or sorted(called.values) == sorted(dice)) else None
         self._add(dice, self.seen)
 
     def dismiss(self) -> None:

@@ -11,7 +11,7 @@ from station.games import Dice
 from vision.reading import DieKind, Reading
 
 if TYPE_CHECKING:
-    from vision.memory import Memory
+    from vision.value.memory import Memory
 
 SAVE_EVERY = 10  # throws that were read surely; anything that a person said is saved at once
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Learner:
 
     def _memory(self, die: DieKind) -> "Memory":
         from station.storage.learned import load_memory  # which loads OpenCV
-        from vision.memory import Memory
+        from vision.value.memory import Memory
 
         if die not in self._memories:
             try:

@@ -132,6 +132,13 @@ class CameraNews(NamedTuple):
     text: str
 
 
+class Vouched(NamedTuple):
+    """The table has `counted` the dice of a reading, or has taken that back."""
+
+    dice: tuple[SeenDie, ...]
+    counted: bool
+
+
 class BoxInView(NamedTuple):
     seen: bool
     text: str

@@ -21,14 +21,15 @@ from station.play.observations import (
     ObservedThrow,
     OpenQuestion,
     Remark,
+    Vouched,
 )
 from station.play.pictures import Crop, Preview, cropped, encode
 from station.storage.taught import load_taught
 from vision.follow import Notice, Question, Sighting, Throw, Watcher
 from vision.follow.events import Rest
-from vision.memory import Memory
 from vision.reader import Reader
 from vision.reading import Array, DieKind, Reading
+from vision.value.memory import Memory
 
 MOMENT_PX = 320
 
@@ -76,6 +77,10 @@ class ThrowDetector:
             self._watcher.glance()
             self._look = look
 
+    def vouch(self, vouched: Vouched) -> None:
+        if self._watcher:
+            self._watcher.vouch(*vouched)
+
     def after_repeats(self, frame: Frame, frozen: bool) -> None:
         """The picture has stood still, and goes on with this frame. The table may have been as still."""
         if not still_lying(self._rest, frame.image):
@@ -102,8 +107,7 @@ class ThrowDetector:
         was, now = self._rig, self._watcher and self._watcher.rig
         if was and now and now is not was:
             self._rig = now
-            if now.shape != "box":
-                self._keep_rig(was, now)
+            self._keep_rig(was, now)
 
     def _reader(self, die: DieKind) -> Reader:
         reader = Reader(die, self._rig, load_taught(self._taught[die], die) if self._taught.get(die) else None)

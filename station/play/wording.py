@@ -59,6 +59,8 @@ def doubt(reading: Reading) -> str:
 def _doubt_about(die: SeenDie) -> str:
     if die.confidence < LEAST_CONFIDENCE:
         return "A face is hard to read."
+    if die.doubt == "place":
+        return "A die may be outside the box."
     return "A kept die may have changed." if die.kept else "A die may not be lying flat."
 
 

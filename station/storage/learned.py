@@ -8,9 +8,9 @@ import numpy as np
 
 from hardware.disk import write_durably
 from station.errors import StationError, refuse_newer
-from vision.likeness import SIDE
-from vision.memory import Example, Memory
 from vision.reading import FACES, DieKind
+from vision.value.likeness import SIDE
+from vision.value.memory import Example, Memory
 
 VERSION = 1
 MAX_BYTES = 4_000_000

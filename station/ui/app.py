@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hardware.camera import Adjustable, Camera
@@ -15,6 +16,7 @@ from station.play.feed import CameraFeed
 from station.play.just_roll import JustRoll
 from station.play.learner import Learner
 from station.play.lineup import Lineup
+from station.play.observations import Vouched
 from station.play.offers import Answer
 from station.play.recording import PressRecorder
 from station.play.session import MatchSession
@@ -52,6 +54,7 @@ class App:
         """With a `simulated_player`, the camera is the simulator."""
         self.journal, self.settings, self.devices, self.feed = journal, settings, devices, feed
         self.rig, self.simulated_player = rig, simulated_player
+        self.given_rig: Path | None = None  # the file that `--rig` named, while its rig is in use
         if simulated_player:
             self.settings = settings.changed(dict.fromkeys(TAUGHT, ""))
         self.session: MatchSession | None = None
@@ -174,7 +177,7 @@ class App:
         self.change_settings({"play.house_rules": sorted(others | set(rules))})
 
     def take_rig(self, rig: "Rig | None") -> None:
-        self.rig = rig
+        self.rig, self.given_rig = rig, None
         self._look_afresh()
         self.notices.report("rig", "")
 
@@ -183,7 +186,9 @@ class App:
         self._store_rig(rig)
 
     def _store_rig(self, rig: "Rig") -> None:
-        if isinstance(self.camera, Adjustable) and not self.simulated_player:  # only a real camera's rig is stored
+        """Only a real camera's own rig is stored."""
+        own = self.given_rig is None or self.given_rig.resolve() == self.rig_file.resolve()
+        if own and isinstance(self.camera, Adjustable) and not self.simulated_player:
             self.rig_file.parent.mkdir(exist_ok=True)
             rig.save(self.rig_file)
 
@@ -258,7 +263,7 @@ class App:
 
     def _make_detector(self) -> "ThrowDetector":
         from station.play.throw_detector import ThrowDetector  # OpenCV loads here, on the camera's thread
-        from vision.memory import Memory
+        from vision.value.memory import Memory
 
         play = self.settings.play
         taught: dict[DieKind, str] = {"d6": play.taught_d6, "d12": play.taught_d12}
@@ -266,7 +271,9 @@ class App:
         return ThrowDetector(self.rig, taught, self._keep_picture, bool(self.simulated_player), self._keep_rig, memory)
 
     def _teach(self, die: "DieKind", throw: str, reading: "Reading | None", values: Dice) -> None:
-        """With learning off, a throw can still be unlearned."""
+        """With learning off, a throw can still be unlearned. The rig always learns where dice count."""
+        if reading and len(values) in (0, len(reading.dice)):
+            self.feed.vouch(Vouched(reading.dice, bool(values)))
         if self.settings.play.learn or not values:
             self.learner.teach(die, throw, reading, values)
 

@@ -24,13 +24,17 @@ if TYPE_CHECKING:
 
 
 class CameraSource(NamedTuple):
-    """Where the pictures come from. `fault` says why a stored rig could not be used."""
+    """Where the pictures come from. `fault` says why a stored rig could not be used.
+
+    `given_rig` is the file that the rig came from, if the owner named one.
+    """
 
     camera: Camera | None = None
     rig: "Rig | None" = None
     simulated_player: SimulatedPlayer | None = None
     cameras: Cameras | None = None
     fault: str = ""
+    given_rig: Path | None = None
 
 
 def settings_or_defaults() -> tuple[Settings, str]:
@@ -79,7 +83,7 @@ def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Pa
         case plain if plain == PHONE or is_live(name):
             name = name.strip() if "://" in name else plain
             cameras = Cameras(name, camera_options(settings), settings.camera.port, rig_given=bool(rig))
-            return _with_rig(cameras.switch, rig, folder / "rig.json")._replace(cameras=cameras)
+            return _with_rig(cameras.switch, rig, folder / "rig.json")._replace(cameras=cameras, given_rig=rig_file)
     return _with_rig(open_camera(name), rig, rig_beside(Path(name)))
 
 
@@ -114,6 +118,7 @@ def open_app(
             feed.recorder = Recorder(record, NOTES)
         devices = parts.enter_context(closing(make_devices(settings)))
         app = App(journal, settings, devices, feed, source.rig, source.simulated_player)
+        app.given_rig = source.given_rig
         parts.callback(app.tournament.close)
         last.callback(app.learner.close)
         if source.cameras:

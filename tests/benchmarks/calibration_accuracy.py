@@ -19,6 +19,7 @@ from calibration import RigError, calibrate, find_box
 from calibration.advice import SURE_FOV_DEG
 
 GOOD_DEG, GOOD_MM = 1, 2
+FOLLOWED_MM = 8  # half a die, as for any tray. A nudged camera's tilt is left for the dice to tell
 
 
 def grade(error):
@@ -60,7 +61,7 @@ def trial(seed, times, errors):
         if pose:
             errors["find_box"].append(error := moved.error(rig, pose))
             timed(times["find_box, box still"], find_box, image, rig, pose)
-        yield task, grade(error) if pose else "refused"
+        yield task, "refused" if not pose else "good" if error[1] <= FOLLOWED_MM else "WRONG"
     bare = replace(scene, tabletop=replace(scene.tabletop, box=None)).photo(seed)
     yield "box gone", "WRONG" if timed(times["find_box, box gone"], find_box, bare, rig) else "good"
 

@@ -36,7 +36,7 @@ from station.play.attempts import possible_starts, rolls_of_turn
 from station.play.observations import ObservedThrow, OpenQuestion
 from station.play.simulated_player import left_lying
 from station.ui.launch import CameraSource
-from vision.survey import NoTrayError, survey
+from vision.table.survey import NoTrayError, survey
 from vision.training.tables import random_table
 
 FIRST_UNFITTED_SEED = 100_000

@@ -16,7 +16,7 @@ import numpy as np
 from calibration import RigError, find_box, polygon
 from calibration.advice import doubts
 from hardware.simulator.setups import KINDS, random_setup
-from vision.survey import survey
+from vision.table.survey import survey
 from vision.training.tables import true_pose, true_rig
 
 GOOD_DEG, GOOD_MM = 1.5, 4

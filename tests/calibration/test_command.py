@@ -46,7 +46,7 @@ def test_it_writes_a_rig_and_says_what_it_found(run, tmp_path):
     assert status == 0
     assert (rig.lens.fov_deg, rig.die_mm) == pytest.approx((62.2, 19))
     assert "305 x 229 mm" in out
-    assert json.loads((tmp_path / "rig.json").read_text())["version"] == 1
+    assert json.loads((tmp_path / "rig.json").read_text())["version"] == 3
     assert "Advice  The dice look small" in out
 
 

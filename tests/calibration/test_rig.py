@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,20 @@ from calibration import Lens, Rig, RigError
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "rig-1.json"
 VERSION_2 = VERSION_1.with_name("rig-2.json")
+VERSION_3 = VERSION_1.with_name("rig-3.json")
 
 
-@given(st.floats(30, 110), st.floats(-0.2, 0.1), st.floats(0, 1639), st.floats(0, 1231))
-def test_a_pixels_ray_leads_back_to_it(fov_deg, distortion, x, y):
-    lens = Lens.from_fov((1640, 1232), fov_deg, distortion)
+def saved_again(path, folder):
+    """What a rig's file holds before and after it is opened and saved."""
+    Rig.load(path).save(folder / "saved.json")
+    stored, saved = (json.loads(each.read_text()) for each in (path, folder / "saved.json"))
+    assert saved.pop("rotation") == pytest.approx(stored.pop("rotation"))
+    return stored, saved
+
+
+@given(st.floats(30, 110), st.floats(-0.2, 0.1), st.floats(0, 1639), st.floats(0, 1231), st.floats(0.9, 1.5))
+def test_a_pixels_ray_leads_back_to_it(fov_deg, distortion, x, y, aspect):
+    lens = replace(Lens.from_fov((1640, 1232), fov_deg, distortion), aspect=aspect)
     assert lens.project(lens.rays((x, y))) == pytest.approx((x, y), abs=1e-4)
 
 
@@ -30,31 +40,52 @@ def test_motion_between_poses(rig):
     assert rig.pose.moved(30, 40, -70).motion_from(rig.pose) == pytest.approx((50, -70))
 
 
-def test_a_version_1_rig_opens_whole_and_is_saved_the_same(tmp_path):
+def test_a_version_1_rig_opens_whole_and_is_saved_as_version_3(tmp_path):
     rig = Rig.load(VERSION_1)
     assert rig.lens == Lens((1640, 1232), 1359.3, -0.02)
     assert (rig.box_mm, rig.die_mm, rig.wall_mm, rig.rim_mm) == ((305, 229), 16, 35, 6)
     assert (rig.felt, rig.fov_doubt_deg, rig.fixed) == ((70, 120, 40), 0.5, False)
     assert rig.pose.to_camera((0, 0, 0)) == pytest.approx((4, -6, 480))
     assert rig.pose.tilt_deg == pytest.approx(2.4, abs=0.1)
-    rig.save(tmp_path / "rig.json")
-    saved, stored = (json.loads(path.read_text()) for path in (tmp_path / "rig.json", VERSION_1))
-    assert saved.pop("rotation") == pytest.approx(stored.pop("rotation"))
-    assert saved == stored
+    stored, saved = saved_again(VERSION_1, tmp_path)
+    assert saved.items() >= (stored | {"version": 3, "shape": "box"}).items()
+    assert Rig.load(tmp_path / "saved.json").corners == pytest.approx(rig.corners)
 
 
 @pytest.mark.parametrize("shape", ["tray", "none"])
-def test_a_version_2_rig_opens_whole_and_is_saved_the_same(tmp_path, shape):
+def test_a_version_2_rig_opens_whole_and_is_saved_as_version_3(tmp_path, shape):
     stored = json.loads(VERSION_2.read_text()) | {"shape": shape}
     (path := tmp_path / "rig.json").write_text(json.dumps(stored))
     rig = Rig.load(path)
     assert (rig.shape, rig.flare_mm, rig.clarity, rig.tilt_doubt_deg) == (shape, 3, 0.9, 0.8)
     assert rig.inside_mm([(0, 70), (0, 80)]) == pytest.approx((8, -2))
-    assert [face.width for face in rig.flat_dice] == [0.049, 0.051]
-    rig.save(path)
-    saved = json.loads(path.read_text())
-    assert saved.pop("rotation") == pytest.approx(stored.pop("rotation"))
+    stored, saved = saved_again(path, tmp_path)
+    assert [die[:5] for die in saved.pop("flat_dice")] == stored.pop("flat_dice")
+    assert saved.items() >= (stored | {"version": 3}).items()
+
+
+def test_the_cocked_dice_of_a_version_2_rig_are_not_taken_as_flat(tmp_path):
+    stored = json.loads(VERSION_2.read_text())
+    stored["flat_dice"][0][3] += 0.4
+    (tmp_path / "rig.json").write_text(json.dumps(stored))
+    assert [die.top.width for die in Rig.load(tmp_path / "rig.json").flat_dice] == [0.051]
+
+
+def test_a_version_3_rig_opens_whole_and_is_saved_the_same(tmp_path):
+    rig = Rig.load(VERSION_3)
+    assert (rig.lens.aspect, rig.mirrored, rig.walls_seen[:2]) == (1.33, 4.5, (0.9, 0.2))
+    assert rig.inside_mm((0, 90)) == pytest.approx(3)  # a die has counted at 85, beyond the outline
+    stored, saved = saved_again(VERSION_3, tmp_path)
     assert saved == stored
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("sides_seen", [1, 1]), ("aspect", 0), ("mirrored", "yes"), ("flat_dice", [[0, 0, 0.05, 0, 0]])]
+)
+def test_a_damaged_version_3_rig_is_refused_by_its_key(tmp_path, key, value):
+    (tmp_path / "rig.json").write_text(json.dumps(json.loads(VERSION_3.read_text()) | {key: value}))
+    with pytest.raises(RigError, match=f'rig.json: the rig is damaged: "{key}" must be'):
+        Rig.load(tmp_path / "rig.json")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +120,7 @@ def test_a_rig_saved_by_a_windows_editor(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3', "newer Dice Station"),
+        ('"version": 1', '"version": 4', "newer Dice Station"),
         ('"dice-station rig"', '"other"', "not a rig file"),
         ("1359.3", "NaN", '"focal_px" must be a number'),
         ("1359.3,", "1359.3", r"line \d+: damaged"),

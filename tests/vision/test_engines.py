@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from vision import crops, engines
+from vision.nets import crops, engines
 
 pytestmark = pytest.mark.skipif(engines.fastest is engines.in_opencv, reason="ONNX Runtime is not installed")
 
@@ -17,6 +17,7 @@ INPUTS = {
     "glance": (3, 3, crops.FACE["d6"], crops.FACE["d6"]),
     "d6": (3, 3, crops.WIDE, crops.WIDE),
     "d12": (3, 3, crops.WIDE, crops.WIDE),
+    "mirror": (3, 3, crops.WIDE, crops.WIDE),
 }
 
 

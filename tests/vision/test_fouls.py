@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-from support.stills import RIG
+from support.stills import RIG, photo
 
-from vision.bodies import Body
-from vision.crops import SPAN_PER_SIZE
-from vision.fouls import lies_in_box
+from vision.find.bodies import Body
+from vision.find.rectify import VirtualCamera
+from vision.lie.fouls import lies_in_box
+from vision.lie.ground import grounds
 from vision.nets import BODY_OUTPUTS
-from vision.rectify import VirtualCamera
+from vision.nets.crops import SPAN_PER_SIZE
 
 
 def flat_body(x_mm):
@@ -18,4 +19,8 @@ def flat_body(x_mm):
 @pytest.mark.parametrize(("sizes_apart", "status"), [(0.95, "ok"), (0.7, "unsure")])
 def test_flat_dice_may_touch_but_not_overlap(sizes_apart, status):
     bodies = [flat_body(x_mm) for x_mm in (0, sizes_apart * RIG.die_mm, -40)]
-    assert [each.status for each in lies_in_box(bodies, {}, RIG, RIG.pose, short=False)] == [status, status, "ok"]
+    assert [each.status for each in lies_in_box(grounds(photo(), bodies, RIG, RIG.pose), {}, 3)] == [
+        status,
+        status,
+        "ok",
+    ]

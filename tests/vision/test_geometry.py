@@ -3,9 +3,9 @@ import pytest
 
 from calibration import Lens
 from hardware import render
-from vision import orientation
-from vision.rectify import VirtualCamera, rectify
-from vision.upright import likeliest_tops
+from vision.find.rectify import VirtualCamera, rectify
+from vision.lie.upright import likeliest_tops
+from vision.nets import orientation
 
 
 def frames(count, seed=0):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from support.stills import RIG, STYLES, photo, throw
 
-from vision.memory import MOST_ALIKE, MOST_OF_A_VALUE, Memory
 from vision.reader import Reader
 from vision.reading import SeenDie
+from vision.value.memory import MOST_ALIKE, MOST_OF_A_VALUE, Memory
 from vision.verdict import LEAST_CONFIDENCE
 
 DOUBTFUL = 0.6

@@ -12,7 +12,7 @@ from hardware import render
 from hardware.simulator import Scene
 from hardware.simulator.setups import random_setup
 from vision.reader import Reader
-from vision.survey import survey
+from vision.table.survey import survey
 from vision.training.tables import true_rig
 
 

@@ -8,8 +8,7 @@ import pytest
 
 from hardware.render import Light, View, draw_dice, plain_style, resting
 from hardware.render.odd_styles import rearranged
-from vision import crops
-from vision.nets import KIND, KINDS, Net
+from vision.nets import KIND, KINDS, Net, crops
 from vision.reader import Reader
 from vision.training import batches, shots
 from vision.training.examples import Studio

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from vision.nets import sigmoid
-from vision.odds import Clues, value_odds
 from vision.training import weighing
+from vision.value.odds import Clues, value_odds
 from vision.verdict import LEAST_CONFIDENCE
 
 

@@ -1,27 +1,36 @@
 """Where the floor is. Without a rig it is the whole picture."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from calibration import BoxPose, Rig, find_box
-from calibration.tray.learning import camera_moved, learned
 from vision.follow.events import Notice, Throw
 from vision.follow.observation import Detection, Observation
 from vision.follow.thresholds import BOX_LOST_S, LEAST_SHOWN, SAME_VIEW
-from vision.reading import Array
+from vision.reading import Array, SeenDie
+from vision.table.learning import Learning
 
 
 class BoxFollower:
     def __init__(self, rig: Rig | None) -> None:
-        self.rig, self.pose = rig, rig.pose if rig else None
+        self.learning, self.pose = Learning(rig), rig.pose if rig else None
         self.found, self.lost = True, False  # at the last look; and for a while
         self.lost_at = -math.inf  # the last time that it was
         self._missing_since = math.inf
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
+
+    @property
+    def rig(self) -> Rig | None:
+        return self.learning.rig
+
+    @rig.setter
+    def rig(self, rig: Rig | None) -> None:
+        self.learning.rig = rig
 
     @property
     def missing(self) -> bool:
@@ -40,14 +49,15 @@ class BoxFollower:
         return self.found
 
     def learn(self, throw: Throw) -> list[Notice]:
-        """Betters a rig that was made from dice."""
-        tops = [die.top for die in throw.reading.dice if die.top and not die.kept]
-        if not (tops and self.rig and self.pose) or self.rig.shape == "box":
-            return []
-        moved = camera_moved(self.rig, tops)
-        self.rig = learned(self.rig, self.pose, tops)
-        self.pose = self.rig.pose
-        return [Notice(throw.t, "camera-moved", "The camera has moved. I have allowed for it.")] * moved
+        """Betters the rig."""
+        moved = self.learning.thrown(throw.reading.dice, self.pose)
+        self.pose = self.rig.pose if self.rig else None
+        return [Notice(throw.t, "camera-moved", "The camera has moved. I have allowed for it.")] if moved else []
+
+    def vouch(self, dice: Sequence[SeenDie], counted: bool) -> None:
+        before = self.rig
+        self.learning.vouch(dice, self.pose, counted)
+        self.pose = self.rig.pose if self.rig and before and self.rig.pose is not before.pose else self.pose
 
     def check(self, image: Array, observation: Observation, changed_at: float) -> list[Notice]:
         """Call this while hands are away. Says when the box has been out of sight for a while, and when it is back."""
@@ -81,7 +91,7 @@ class BoxFollower:
 def _floor(rig: Rig | None, pose: BoxPose | None, shape: tuple[int, int], cell: tuple[float, float]) -> Array:
     if not (rig and pose):
         return np.ones(shape, bool)
-    outline = (rig.outline(pose) / cell - 0.5).round().astype(np.int32)
+    outline = (rig.to_pixels(rig.bounds, pose) / cell - 0.5).round().astype(np.int32)
     return np.asarray(cv2.fillConvexPoly(np.zeros(shape, np.uint8), outline, (1,)) > 0)
 
 

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from calibration.shrink import shrunken
-from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.follow.motion import ChangeGate, aligned, camera_shift
 from vision.follow.observation import Detection, Observation
 from vision.follow.thresholds import CHANGED_LOG, FEWEST_PIXELS, KNOWN_DIE, UNRIGGED_PIXELS
 from vision.nets import Net, sigmoid
+from vision.nets.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.reading import Array
 
 MOST_DETECTIONS = 24

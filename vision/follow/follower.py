@@ -28,7 +28,8 @@ from vision.follow.thresholds import (
     STRAGGLER_S,
 )
 from vision.follow.tracker import Track, Tracker
-from vision.reading import Reading
+from vision.reading import Reading, SeenDie
+from vision.table.furniture import Furniture
 
 MOMENTS = 4
 MOST_DICE = 12  # of a tipped-out bag, only so many are accounted for
@@ -38,6 +39,7 @@ class Follower:
     def __init__(self, count: int, read: Read, box: BoxFollower, judge: Judge) -> None:
         self.count, self.ledger, self.glancing = count, Ledger(), False
         self.rest: Rest | None = None
+        self._furniture, self._has_called = Furniture(), False
         self._read, self._box, self._judge = read, box, judge
         self.restart(1.0)
 
@@ -104,7 +106,22 @@ class Follower:
         for track in tracks:
             track.arrivals = track.arrivals if track.born > self._started else []
         newest = max((track.born for track in tracks), default=0)
-        return [track for track in tracks if track.seen >= newest and not track.refuted][:MOST_DICE]
+        tracks = [track for track in tracks if track.seen >= newest and not self._is_no_die(track)]
+        # A game board has dozens of things that the detector marks, which must not crowd out the dice.
+        likeliest = sorted(tracks, key=lambda track: (not any(track.readings), bool(track.readings), -track.born))
+        return [track for track in tracks if track in likeliest[:MOST_DICE]]
+
+    def _is_no_die(self, track: Track) -> bool:
+        return track.refuted or any(seen in self._furniture for seen in track.readings[-1:] if seen)
+
+    def _everything(self) -> list[SeenDie]:
+        """All that lies in view and has been read as a die, furniture too."""
+        tracks = [track for track in self._tracker.tracks if track.at_rest and track.bare_since == math.inf]
+        return [die.seen for die in resting_dice([track for track in tracks if not (track.hidden or track.refuted)])]
+
+    def _keepers(self) -> list[SeenDie]:
+        """What may be kept for the next throw. With no game to say, that is any die, once there has been a throw."""
+        return [die.seen for die in self.ledger.dice if die.stands] if self.ledger.in_game or self._has_called else []
 
     def _look(self, tracks: list[Track]) -> list[RestingDie]:
         """Read what is new, then what is in doubt. If dice are missing, search for more."""
@@ -122,6 +139,7 @@ class Follower:
         elif activity.quiet and self._may_have_missed(tracks):
             self._searched_at = activity.t
             search(self._read, image, self._tracker, self.count)
+        self._furniture.look(self._everything(), self._keepers(), self.count)
         dice = resting_dice(self._at_rest())
         self._die_px = float(np.median([die.seen.size for die in dice])) if wanted and dice else self._die_px
         return dice
@@ -171,7 +189,7 @@ class Follower:
         t, shown = self._activity.t, [die.track.image for die in roll.account.thrown]
         picture = np.asarray(next((image for image in shown if image is not None), self._now[1]))
         evidence = picture, self._moments()
-        self.ledger = roll.ledger
+        self.ledger, self._has_called = roll.ledger, True
         in_view = tuple(die.seen for die in roll.account.thrown + roll.account.kept)
         self.rest = Rest(t, Reading("ok", in_view, 0, self._box.pose), picture)
         self._close()
@@ -202,6 +220,7 @@ class Follower:
         for track in self._tracker.tracks:
             unread = not any(track.readings) and self._activity.t - track.arrived < PARKED_S
             track.arrivals, track.covered_s = track.arrivals if unread else [], 0.0
+        self._furniture.settle(self._everything())
         self._activity.flight.clear()
         self.glancing = False
         self.reconsider()

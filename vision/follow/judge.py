@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from vision import perceptron
 from vision.follow import features
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
 from vision.follow.ledger import KnownDie
 from vision.follow.rest import RestingDie
 from vision.follow.tracker import Track
+from vision.nets import perceptron
 
 JudgeModel = Literal["thrown", "same", "knocked", "flight"]
 

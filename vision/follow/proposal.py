@@ -15,6 +15,7 @@ from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Pairing
 from vision.follow.thresholds import COUNT
 from vision.reading import FOULS, Absence, Reading, Verdict
+from vision.verdict import cause_of_doubt
 
 Values = tuple[int, ...]
 MOST_OPTIONS = 10
@@ -50,7 +51,7 @@ def make_roll(
     question, options = _question(account, tuple(die.value for die in dice), count, ledger, doubts)
     doubt = any(die.status == "unsure" for die in dice)
     verdict: Verdict = "unsure" if question else "reroll" if account.fouls else "unsure" if doubt else "ok"
-    note = QUESTIONS[question] if question else _remarks(account) or "a face is hard to read" * doubt
+    note = QUESTIONS[question] if question else _remarks(account) or cause_of_doubt(dice)
     # While a foul is thrown again, dice that may be in a hand are not yet asked about.
     missing = account.lost + account.unthrown + (0 if account.away and account.fouls else account.unexplained)
     owed = sum(die.status in FOULS for die in dice) + missing if verdict == "reroll" else 0

@@ -17,7 +17,7 @@ from vision.follow.follower import Follower
 from vision.follow.judge import Judge
 from vision.follow.observation import Detection
 from vision.follow.thresholds import FRAME_GAP_S
-from vision.fouls import with_box_lost
+from vision.lie.fouls import with_box_lost
 from vision.reader import Reader
 from vision.reading import DieKind, SeenDie, Spot
 
@@ -25,9 +25,10 @@ USUAL_DIE = 1 / 25  # of the picture's width, for want of a rig
 
 
 class DiceReader(Protocol):
-    """What the watcher needs of a reader. The watcher keeps its `rig` up to date."""
+    """What the watcher needs of a reader. The watcher keeps its `rig` and `mirrored` up to date."""
 
     rig: Rig | None
+    mirrored: float
 
     def read_at(
         self, image: Image, spots: Sequence[Spot], expect: int, pose: BoxPose | None, search: bool
@@ -53,7 +54,7 @@ class Watcher:
 
     @property
     def rig(self) -> Rig | None:
-        """As it is now. One that was made from dice is bettered by each throw."""
+        """As it is now. It is bettered by each throw."""
         return self._box.rig
 
     @property
@@ -82,6 +83,10 @@ class Watcher:
     def throw_again(self, dice: Sequence[int] = ()) -> None:
         """The table says that these dice of the last reading are to be thrown again, with any that were missing."""
         self._orders.append(partial(self._follower.throw_again, dice))
+
+    def vouch(self, dice: Sequence[SeenDie], counted: bool = True) -> None:
+        """The table has counted the dice of a reading, even those in doubt or called foul; or has taken that back."""
+        self._orders.append(partial(self._box.vouch, dice, counted))
 
     def glance(self) -> None:
         """Ask, with a question of the kind "lying", about any whole roll that lies in the box now."""
@@ -142,6 +147,6 @@ class Watcher:
 
     def _read(self, image: Image, dice: Sequence[Detection], expect: int, search: bool) -> Sequence[SeenDie]:
         reader, rig, pose = self._readers[self._die], self.rig, self._box.pose
-        reader.rig = rig
+        reader.rig, reader.mirrored = rig, self._box.learning.mirrored
         seen = reader.read_at(np.asarray(image), [die[:3] for die in dice], expect, pose, search)
         return [with_box_lost(die, rig, pose) for die in seen] if rig and pose and not self._box.found else seen

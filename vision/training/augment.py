@@ -1,13 +1,13 @@
 """Cuts a batch of close-ups and spoils each a little, in PyTorch so that a GPU can do it.
 
-Pictures are planes (n, 3, side, side) of grey levels. `cut` and the inputs match those of `vision.crops`.
+Pictures are planes (n, 3, side, side) of grey levels. `cut` and the inputs match those of `vision.nets.crops`.
 """
 
 import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample, interpolate, pad
 
-from vision.crops import BODY_MASK, LEAST_CONTRAST, MIDDLE, RECTIFIED
+from vision.nets.crops import BODY_MASK, LEAST_CONTRAST, MIDDLE, RECTIFIED
 
 
 def cut(rectified: Tensor, placings: Tensor, side: int, bend: float = 0) -> Tensor:

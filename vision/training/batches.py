@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from hardware.render.arrays import Rng
-from vision import crops
-from vision.crops import FINDER_SPAN, FINDER_STRIDE
+from vision.nets import crops
+from vision.nets.crops import FINDER_SPAN, FINDER_STRIDE
 from vision.reading import Array
 
 Batch = tuple[Array, ...]

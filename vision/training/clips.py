@@ -15,8 +15,8 @@ from hardware.render.tabletop import random_box
 from hardware.render.textures import any_surface, pattern
 from hardware.simulator import Roller, Scene, SimulatedCamera
 from hardware.simulator.player import Foul, Twist
-from vision.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.nets import DETECTOR_MAPS
+from vision.nets.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.reading import Array
 from vision.training.batches import Batch
 from vision.training.snapshots import Snapshot, TableCamera, in_view, snapshot

@@ -10,6 +10,7 @@ from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
+from hardware.render.lookalikes import draw_lookalike
 from hardware.render.odd_styles import ODDITIES, odd_style, rearranged, worn
 from hardware.render.poses import Die, resting
 from hardware.render.sensor import Sensor, compress
@@ -19,8 +20,8 @@ from hardware.render.textures import any_surface, pattern, surface
 from hardware.render.throws import Landing, land
 from hardware.render.trays import SHAPES, random_tray
 from hardware.render.view import View
-from vision.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
 from vision.nets import KINDS
+from vision.nets.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
 from vision.training.fonts import fonts
 
 SCENE = 128
@@ -95,7 +96,10 @@ class Studio:
         grain_mm = log_uniform(rng, 0.5, 4 if dice else 12) * float(view.position[2]) / view.focal
         image = draw_tabletop(view, Tabletop(table, box, grain_mm), light)
         for at in clutter:
-            draw_clutter(rng, image, at, span * log_uniform(rng, 0.35, 1.2))
+            if rng.random() < 0.35:
+                draw_clutter(rng, image, at, span * log_uniform(rng, 0.35, 1.2))
+            else:
+                draw_lookalike(rng, image, at, span * log_uniform(rng, 0.45, 2.5 if dice else 0.95))
         draw_dice(image, view, dice, light, box)
         if rng.random() < 0.25:
             shade_unevenly(rng, image)
@@ -141,7 +145,7 @@ class Studio:
         die = dice[-1] if landings[-1] in ("cocked on die", "stacked") and rng.random() < 0.6 else pick(rng, dice)
         span = example["span"] = pick(rng, [RECTIFIED_SPAN, *rng.uniform(36, 50, 2)])
         view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE[kind], box if boxed else None)
-        clutter = [rng.uniform(0, RECTIFIED, 2)] * (rng.random() < 0.1)
+        clutter = [rng.uniform(0, RECTIFIED, 2)] if rng.random() < 0.14 else []
         image = self._shoot(view, box if boxed else None, dice, span, clutter)
         coarsest = (17 if kind == "d6" else 27) / span
         example["image"] = self._develop(image, pick(rng, [1, round(log_uniform(rng, coarsest, 1) * 16) / 16]))
@@ -150,9 +154,21 @@ class Studio:
 
     def fine_print(self) -> Array:
         """A rectified crop of a lone die, often one that is hard to read."""
-        rng, example, kind = self.rng, np.zeros((), CROPS), pick(self.rng, ["d6", "d12", "d12"])
-        style = self._style(kind, hard=True)
-        die = resting(style, pick(rng, style.values), (0, 0), rng.uniform(0, 360))
+        style = self._style(pick(self.rng, ["d6", "d12", "d12"]), hard=True)
+        return self._lone(style, pick(self.rng, style.values))
+
+    def numerals(self) -> Array:
+        """The same of a die that mostly has numerals, and often shows one that a mirror turns into another."""
+        rng = self.rng
+        if rng.random() < 0.55:
+            style = self._style("d12")
+        else:
+            style = rearranged(rng, odd_style(rng, "d6", fonts(False), "numerals" if rng.random() < 0.93 else ""))
+        return self._lone(style, pick(rng, [2, 5] if rng.random() < 0.3 else style.values))
+
+    def _lone(self, style: DieStyle, value: int) -> Array:
+        rng, example, kind = self.rng, np.zeros((), CROPS), style.kind
+        die = resting(style, value, (0, 0), rng.uniform(0, 360))
         span = example["span"] = rng.uniform(30, RECTIFIED_SPAN)
         view = self._aim(die.position, RECTIFIED, span / die.size_mm / SPAN_PER_SIZE[kind], None)
         example["image"] = self._develop(self._shoot(view, None, [die], span, []), 1)
@@ -162,12 +178,12 @@ class Studio:
     def decoy(self) -> Array:
         """What is not one die: several from afar, part of one, the gap beside one, or something else."""
         rng, example = self.rng, np.zeros((), CROPS)
-        shot = pick(rng, ["afar"] * 4 + ["part", "beside"] + ["no die"] * 5)
+        shot = pick(rng, ["afar"] * 4 + ["part", "beside"] + ["no die"] * 9)
         kind, boxed = pick(rng, ["d6", "d6", "d6", "d12"]), rng.random() < 0.25
         beside: list[Landing] = [pick(rng, ["touching", "packed"]) for _ in range(rng.integers(4) * (kind == "d6"))]
         box, dice = self._arrange(kind, [pick(rng, ["wall", "corner"]) if boxed else "open", *beside])
         span, target = RECTIFIED_SPAN, np.mean([die.position for die in dice], 0)
-        clutter = [rng.normal(RECTIFIED / 2, 5, 2)] * (rng.random() < 0.5)
+        clutter = [rng.normal(RECTIFIED / 2, 5, 2)] if rng.random() < (0.8 if shot == "no die" else 0.4) else []
         if shot == "afar":
             span = pick(rng, [log_uniform(rng, 4, 12), rng.uniform(12, 27)])
             if rng.random() < 0.6 and span < 16:

@@ -4,7 +4,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad, pixel_shuffle, smooth_l1_loss
 
 from calibration.tray.strip import STRIDE, WRAP
-from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
+from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, STRETCH
 
 
 def finder_loss(output: Tensor, heat: Tensor, weight: Tensor, places: Tensor, placed: Tensor) -> dict[str, Tensor]:
@@ -32,11 +32,12 @@ def tray_loss(output: Tensor, shares: Tensor) -> dict[str, Tensor]:
 
 
 def body_loss(output: Tensor, kinds: Tensor, targets: Tensor) -> dict[str, Tensor]:
-    place = smooth_l1_loss(output, targets, reduction="none", beta=0.03)[:, OFFSET.start : LOG_SPAN + 1]
+    misses = smooth_l1_loss(output, targets, reduction="none", beta=0.03)
     flags = binary_cross_entropy_with_logits(output, targets, reduction="none")[:, STACKED : COVERED + 1]
     parts = {
         "kind": cross_entropy(output[:, KIND], kinds.long()),
-        "place": _mean_where(place.mean(1), kinds > 0) * 2,
+        "place": _mean_where(misses[:, OFFSET.start : LOG_SPAN + 1].mean(1), kinds > 0) * 2,
+        "stretch": _mean_where(misses[:, STRETCH].mean(1), (kinds == 1) | (kinds == 2)),
         "flags": _mean_where(flags.mean(1), kinds > 0) * 4,
     }
     for kind, columns in ORIENTATION.items():
@@ -56,3 +57,7 @@ def lean_loss(output: Tensor, targets: Tensor) -> dict[str, Tensor]:
 
 def face_loss(output: Tensor, values: Tensor) -> dict[str, Tensor]:
     return {"value": cross_entropy(output, values.long())}
+
+
+def mirror_loss(output: Tensor, mirrored: Tensor) -> dict[str, Tensor]:
+    return {"mirrored": binary_cross_entropy_with_logits(output[:, 0], mirrored)}

@@ -20,11 +20,11 @@ from hardware.render.odd_styles import odd_style
 from hardware.render.poses import resting
 from hardware.render.sensor import compress
 from hardware.render.tabletop import random_box
-from vision.memory import Memory
 from vision.reader import Reader
 from vision.reading import FACES, Array, DieKind
 from vision.training.fonts import fonts
 from vision.training.perceptron import fit_perceptron
+from vision.value.memory import Memory
 from vision.verdict import LEAST_CONFIDENCE
 
 SIGHTS: dict[DieKind, int] = {"d6": 50, "d12": 110}

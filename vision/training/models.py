@@ -60,6 +60,8 @@ def build(name: Model) -> nn.Module:
             return _face_reader(24, 48, 64, 80, 7)
         case "d12":
             return _face_reader(32, 64, 80, 96, 13)
+        case "mirror":
+            return _face_reader(32, 64, 80, 96, 1)
 
 
 def _face_reader(first: int, second: int, third: int, last: int, outputs: int) -> nn.Module:

@@ -1,10 +1,10 @@
-"""Fits the models that `vision.perceptron` runs."""
+"""Fits the models that `vision.nets.perceptron` runs."""
 
 import numpy as np
 import torch
 from torch import nn
 
-from vision.perceptron import LAYERS
+from vision.nets.perceptron import LAYERS
 from vision.reading import Array
 
 MEMBERS, UNITS, STEPS = 3, 48, 6000  # the members' logits are averaged

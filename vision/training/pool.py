@@ -24,6 +24,7 @@ class Mix(NamedTuple):
     portrait: int
     fine_print: int
     decoy: int
+    numerals: int = 0
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Recipe:
 RECIPES: dict[Model, Recipe] = {
     "finder": Recipe("scene", 56, 42_000, finder_batch, finder_loss, batch_size=24, pace=1),
     "detector": Recipe("clip", 26, 42_000, detector_batch, detector_loss, batch_size=20, pace=0.7),
-    "tray": Recipe("tray", 4, 8_000, tray_batch, tray_loss, batch_size=12, pace=0.7),
+    "tray": Recipe("tray", 10, 8_000, tray_batch, tray_loss, batch_size=12, pace=0.7),
 }
 
 

@@ -36,7 +36,8 @@ def load(model: nn.Module, name: Model, inputs: Tensor) -> None:
     with torch.no_grad():
         for at, (weight, bias) in zip(layers, _folded(name), strict=True):
             if modules[at].bias is not None:
-                modules[at].load_state_dict({"weight": weight, "bias": bias})
+                if len(bias) <= len(modules[at].bias):  # a model with other outputs than the file keeps its own
+                    modules[at].weight[: len(bias)], modules[at].bias[: len(bias)] = weight, bias
                 continue
             gain = weight.flatten(1).norm(dim=1).clamp(min=1e-9) / ROW_NORM
             modules[at].weight.copy_((weight.transpose(0, -1) / gain).transpose(0, -1))

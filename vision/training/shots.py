@@ -8,11 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 from hardware.render.arrays import Rng
-from vision import crops, orientation
-from vision.crops import RECTIFIED, RECTIFIED_CENTRE
-from vision.faces import CORNERS
-from vision.nets import BODY_OUTPUTS, COVERED, FINE, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED
+from vision.nets import (
+    BODY_OUTPUTS,
+    COVERED,
+    FINE,
+    KINDS,
+    LOG_SPAN,
+    OFFSET,
+    ORIENTATION,
+    STACKED,
+    STRETCH,
+    crops,
+    orientation,
+)
+from vision.nets.crops import RECTIFIED, RECTIFIED_CENTRE, WIDE_REACH
 from vision.reading import Array, DieKind
+from vision.value.faces import CORNERS
+
+STRETCHED = 0.2  # the share of the body net's crops that are from a picture of the wrong proportions
 
 
 class Shots(NamedTuple):
@@ -33,7 +46,10 @@ def body_shots(rng: Rng, labels: Array) -> Shots:
     log_spans = np.where(kinds > 0, log_spans, log_spans.clip(-0.1, 0.1))
     turnings = _spins(rng.uniform(0, 7, count))
     turnings[:, :, 0] *= rng.choice([-1, 1], (count, 1))
-    spans, flat = labels["span"] * np.exp(-log_spans), turnings[:, :2, :2]
+    stretches, angles = rng.uniform(0.06, 0.45, count) * (rng.random(count) < STRETCHED), rng.uniform(0, 7, count)
+    along = _spins(angles)[:, :2, :2]
+    undone = along * np.exp(np.outer(stretches, [-0.5, 0.5]))[:, None] @ along.swapaxes(1, 2)
+    spans, flat = labels["span"] * np.exp(-log_spans), turnings[:, :2, :2] @ undone
     centres = RECTIFIED_CENTRE - np.einsum("nij,nj,n->ni", flat, offsets, spans)
     targets = np.zeros((count, BODY_OUTPUTS))
     targets[:, OFFSET], targets[:, LOG_SPAN] = offsets * FINE, log_spans * FINE
@@ -41,8 +57,8 @@ def body_shots(rng: Rng, labels: Array) -> Shots:
     frames = turnings.swapaxes(1, 2) @ labels["frames"][:, 0]
     for kind, columns in ORIENTATION.items():
         targets[:, columns] = orientation.encode(kind, frames)
-    placings = crops.body_placing(centres, spans, _stretches(rng, count, 0.025)[:, :2] * flat)
-    return Shots(placings, np.empty((count, 0)), (kinds, targets))
+    targets[:, STRETCH] = np.column_stack([np.cos(2 * angles), np.sin(2 * angles)]) * stretches[:, None] * FINE
+    return Shots(crops.body_placing(centres, spans, flat), np.empty((count, 0)), (kinds, targets))
 
 
 def lean_shots(rng: Rng, labels: Array) -> Shots:
@@ -72,6 +88,17 @@ def face_shots(rng: Rng, labels: Array, kind: DieKind, reach: float) -> Shots:
     frames = _stretches(rng, count, 0.05) * errors @ frames @ _spins(turns * 2 * np.pi)
     values = labels["values"][rows, faces] * (labels["kind"] == KINDS.index(kind)) * ~missed
     return Shots(crops.face_placing(kind, centres, spans, frames, reach), np.empty((count, 0)), (values,))
+
+
+def mirror_shots(rng: Rng, labels: Array) -> Shots:
+    """Wide crops of either kind of die. The target is whether each is mirrored."""
+    d6s, d12s = (face_shots(rng, labels, kind, reach).placings for kind, reach in WIDE_REACH.items())
+    placings, mirrored = (
+        np.where(labels["kind"][:, None, None] == KINDS.index("d6"), d6s, d12s),
+        rng.random(len(labels)) < 0.5,
+    )
+    placings[mirrored, :, 1] *= -1
+    return Shots(placings, np.empty((len(labels), 0)), (mirrored,))
 
 
 def _misjudged(rng: Rng, labels: Array, roughness: Array) -> tuple[Array, Array]:

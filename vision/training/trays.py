@@ -11,6 +11,7 @@ from calibration.tray.strip import COLUMNS, DIRECTIONS, RADIUS_PX, STEPS, STRIDE
 from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
 from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
+from hardware.render.creases import crease
 from hardware.render.dice import draw_dice
 from hardware.render.light import random_light
 from hardware.render.poses import Die
@@ -19,7 +20,7 @@ from hardware.render.styles import DieStyle, random_style
 from hardware.render.tabletop import Tabletop, draw_tabletop
 from hardware.render.textures import any_colour, any_surface, colour, surface
 from hardware.render.throws import land
-from hardware.render.trays import SHAPES, random_tray, wear
+from hardware.render.trays import SHAPES, cardboard_box, random_tray, wear
 from hardware.render.view import View
 from vision.training.batches import Batch, recoloured
 
@@ -41,10 +42,12 @@ def trays(rng: Rng) -> Iterator[Array]:
 def _example(rng: Rng, styles: Sequence[DieStyle]) -> Array:
     length = log_uniform(rng, 110, 450)
     box, walled = random_tray(rng, pick(rng, [*SHAPES, "rectangle"]), length), rng.random() < 0.95
+    box = cardboard_box(rng, length) if rng.random() < 0.15 else box
     eye = heading(rng.uniform(0, 360), pick(rng, [8, 20, 40]) * rng.random()) * length * log_uniform(rng, 0.85, 3.5)
     px_per_mm = 2 * RADIUS_PX / np.mean(box.size_mm) * rng.uniform(0.8, 1.1)
     fov_deg = np.degrees(2 * np.arctan(SIDE / 2 / px_per_mm / np.linalg.norm(eye)))
-    view = View.looking_at((0, 0, 0), eye, (SIDE, SIDE), fov_deg, rng.uniform(0, 360))
+    roll_deg = pick(rng, [rng.uniform(0, 360), box.angle_deg + rng.normal(0, 4)])
+    view = View.looking_at((0, 0, 0), eye, (SIDE, SIDE), fov_deg, roll_deg)
     example, lip = np.zeros((), TRAYS), box.outline(box.wall_mm)
     example["image"] = _picture(rng, view, box if walled else replace(box, wall_mm=0), pick(rng, styles))
     optics = np.array([[view.focal, 0, view.centre[0]], [0, view.focal, view.centre[1]], [0, 0, 1]])
@@ -63,6 +66,8 @@ def _picture(rng: Rng, view: View, box: Box, style: DieStyle) -> Array:
     image, dice, size_mm = draw_tabletop(view, tabletop, light), list[Die](), rng.uniform(13, 20)
     if box.wall_mm and rng.random() < 0.8:
         wear(rng, image, view, box)
+    if box.wall_mm and rng.random() < 0.5:
+        crease(rng, image, view, box)
     for _ in range(rng.integers(min(7, int(min(box.size_mm) / 25)))):
         dice.append(land(rng, style, box, dice, pick(rng, ["open", "open", "wall"]), size_mm=size_mm))
     draw_dice(image, view, dice, light, box if box.wall_mm else None)
@@ -85,7 +90,7 @@ def tray_batch(rng: Rng, examples: Sequence[Array]) -> Batch:
 def _sample(rng: Rng, example: Array) -> tuple[Array, Array]:
     foot, rim = example["edges"][:, : example["corners"]].astype(float)
     centre, radii = _guess(rng, foot)
-    cuts = (rng.uniform(0, 0.3 * SIDE, 4) * (rng.random(4) < pick(rng, [0, 0.4]))).astype(int)
+    cuts = (rng.uniform(0, 0.3 * SIDE, 4) * (rng.random(4) < pick(rng, [0, 0, 0.4, 0.4, 0.9]))).astype(int)
     image = recoloured(rng, [example["image"]])[0, cuts[1] : SIDE - cuts[3], cuts[0] : SIDE - cuts[2]]
     homography = np.array([[1, 0, -cuts[0]], [0, 1, -cuts[1]], [0, 0, 1]]) @ example["homography"]
 

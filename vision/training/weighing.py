@@ -18,21 +18,22 @@ import typer
 from calibration import Lens
 from hardware import render
 from hardware.render.arrays import pick
-from vision.bodies import Body, BodyNet
-from vision.crops import RECTIFIED, RECTIFIED_CENTRE
-from vision.faces import Face, FaceNet
-from vision.fouls import Placement
+from vision.find.bodies import Body, BodyNet
+from vision.find.rectify import VirtualCamera
+from vision.find.search import Search
+from vision.lie.fouls import Placement
+from vision.lie.upright import lights
 from vision.nets import KINDS, softmax
-from vision.odds import clues
+from vision.nets.crops import RECTIFIED, RECTIFIED_CENTRE
+from vision.nets.weighing import Evidence
 from vision.reader import Reader
 from vision.reading import FACES, Array, SeenDie
-from vision.rectify import VirtualCamera
-from vision.search import Search
 from vision.stopwatch import Stopwatch
 from vision.training.examples import Studio
 from vision.training.tables import random_table, true_pose, true_rig
-from vision.upright import lights
-from vision.weighing import Evidence
+from vision.value.faces import Face, FaceNet
+from vision.value.odds import clues
+from vision.value.values import Value
 
 SEED = 900  # of examples that no net was trained on
 STRANGER = 0.2  # the weight of what is not the game's die: examples have far more of those than a table has
@@ -96,8 +97,8 @@ class Witness(Reader):
 
     placements: dict[tuple[float, float], Placement]
 
-    def _seen(self, lens: Lens, body: Body, placement: Placement, face: Face, logits: Array) -> SeenDie:
-        seen = super()._seen(lens, body, placement, face, logits)
+    def _seen(self, lens: Lens, body: Body, placement: Placement, value: Value) -> SeenDie:
+        seen = super()._seen(lens, body, placement, value)
         self.placements[seen.x, seen.y] = placement
         return seen
 

@@ -13,7 +13,7 @@ from station.maintenance.bench.trial import LabelledDie, Trial
 from station.storage.text import decode
 from vision.pictures import load_picture
 from vision.reading import FACES, DieKind
-from vision.survey import survey
+from vision.table.survey import survey
 
 MAX_BYTES = 50_000_000
 _Model = TypeVar("_Model", bound=BaseModel)

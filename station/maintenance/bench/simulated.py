@@ -18,7 +18,7 @@ THROWS_A_SET = 10  # then the dice and the light are changed, and the box is mov
 PRACTICE, THROWS_A_TABLE = 50, 450  # for learning, each rig keeps its dice and its lamp
 FOUL_SHARE = 0.1
 _CAMERAS = (((1640, 1232), 62.2), ((1920, 1080), 70.0), ((2304, 1296), 66.0))
-_FOULS: dict[DieKind, list[render.Landing]] = {
+FOULS: dict[DieKind, list[render.Landing]] = {
     "d6": ["cocked on wall", "cocked on wall", "cocked on die", "stacked", "outside"],
     "d12": ["cocked on wall", "cocked on wall", "cocked on wall", "outside"],
 }
@@ -59,7 +59,7 @@ def _set(
     light, sensor, expect = render.random_light(rng), render.random_sensor(rng), 5 if die == "d6" else 1
     empty = render.draw_tabletop(view, replace(tabletop, box=box), light)
     for number in count():
-        foul = pick(rng, _FOULS[die]) if rng.random() < FOUL_SHARE else None
+        foul = pick(rng, FOULS[die]) if rng.random() < FOUL_SHARE else None
         dice: list[render.Die] = []
         for landing in [*[None] * (expect - 1), foul]:
             dice.append(

@@ -19,8 +19,8 @@ from station.ui.wizard.holding import draw_holding
 from station.ui.wizard.host import WizardHost, camera_info, known_fov, refocus, simulated_hand
 from station.ui.wizard.in_view import shows_dice
 from station.ui.wizard.live import Live, sentence
-from vision.levelling import NoDiceError
-from vision.survey import NoTrayError, survey
+from vision.table.levelling import NoDiceError
+from vision.table.survey import NoTrayError, survey
 
 REFOCUS_AFTER = 0.15  # a change of height, as a share
 NO_DICE = "No dice are in view. Drop some in; if they are there, bring the camera nearer, or refocus."

@@ -4,7 +4,7 @@ from functools import partial
 
 from calibration import Rig
 from calibration.lens import Array
-from calibration.tray.follow import agreement
+from calibration.tray.follow import traced
 from hardware.buttons import Button
 from station.play.sureness import describe
 from station.ui.toolkit import theme
@@ -21,7 +21,7 @@ from station.ui.wizard.host import WizardHost, known_fov
 from station.ui.wizard.live import sentence
 from station.ui.wizard.outline import Measuring, Outline, Refusal
 from station.ui.wizard.throws import FirstThrows
-from vision.survey import NoTrayError, survey
+from vision.table.survey import NoTrayError, survey
 
 
 def set_up(host: WizardHost) -> "Guide":
@@ -91,7 +91,7 @@ class Guide(Menu):
         def job() -> Outline:
             rig = survey(pictures, tray=tray, fov_deg=known_fov(self.host))
             # The tray may have been slid between throws: show the picture that it was traced in.
-            return self._outline(max(pictures, key=lambda each: agreement(each, rig)) if tray else last, rig)
+            return self._outline(max(pictures, key=lambda each: traced(each, rig).clarity) if tray else last, rig)
 
         def done(result: Outline | Exception) -> None:
             if waiting in self.stack.screens:

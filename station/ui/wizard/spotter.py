@@ -9,9 +9,9 @@ from calibration import Lens
 from calibration.floor import USUAL_FOCAL
 from calibration.lens import Array
 from calibration.quality import thumbnail
-from vision.bodies import BodyNet
+from vision.find.bodies import BodyNet
+from vision.find.search import Search
 from vision.nets import KINDS
-from vision.search import Search
 from vision.stopwatch import Stopwatch
 
 SURE = 0.9

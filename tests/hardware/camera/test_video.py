@@ -63,6 +63,26 @@ def test_a_phones_video_is_turned_as_it_says(tmp_path, cos, sin, turns):
     assert np.array_equal(VideoCamera(path).read().image, np.rot90(level, -turns))
 
 
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [((-1, 0, 0, 0, 1), np.fliplr), ((1, 0, 0, 0, -1), np.flipud), ((0, 1, 0, 1, 0), cv2.transpose)],
+    ids=["mirrored", "upside down", "mirrored and upright"],
+)
+def test_a_videos_mirror_flag_is_honoured(tmp_path, matrix, shown):
+    path = film(tmp_path / "a.mp4", "mp4v")
+    stored = VideoCamera(path).read().image
+    edited(path, b"tkhd", 40, *(number << 16 for number in matrix))
+    assert np.array_equal(VideoCamera(path).read().image, shown(stored))
+
+
+@pytest.mark.parametrize(("shown_width", "turned", "shape"), [(96, False, (48, 96)), (96, True, (96, 48))])
+def test_a_video_whose_pixels_are_not_square_has_the_shape_that_it_is_shown_at(tmp_path, shown_width, turned, shape):
+    path = edited(film(tmp_path / "a.mp4", "mp4v"), b"tkhd", 76, shown_width << 16)
+    if turned:
+        edited(path, b"tkhd", 40, 0, 1 << 16, 0, -1 << 16, 0)
+    assert VideoCamera(path).read().image.shape[:2] == shape
+
+
 def test_an_mp4_with_its_index_in_front_is_known_to_be_cut_off(tmp_path):
     whole = b"\0\0\0\x0cftypisom" + b"\0\0\0\x08moov" + b"\0\0\0\x01mdat" + (116).to_bytes(8) + bytes(100)
     for content in (whole, whole + b"a phone's trailer", whole[:-1]):

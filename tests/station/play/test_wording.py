@@ -27,6 +27,7 @@ def test_a_doubted_lean_is_not_blamed_on_the_face():
     leaning, blurred = replace(PLAIN, status="unsure"), replace(PLAIN, status="unsure", confidence=0.6)
     assert wording.doubt(Reading("unsure", (PLAIN, leaning))) == "A die may not be lying flat."
     assert wording.doubt(Reading("unsure", (PLAIN, blurred))) == "A face is hard to read."
+    assert wording.doubt(Reading("unsure", (replace(leaning, doubt="place"),))) == "A die may be outside the box."
 
 
 def test_keepers_out_of_sight_are_named():

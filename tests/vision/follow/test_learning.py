@@ -8,7 +8,7 @@ from support.trays import HEXAGON, outline_error_mm, thrown, tilt_error_deg
 
 from hardware.simulator import Scene
 from vision.follow import Watcher
-from vision.survey import survey
+from vision.table.survey import survey
 
 
 @pytest.fixture(scope="module")

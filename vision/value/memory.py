@@ -3,6 +3,8 @@
 A face is compared only with those of dice of its own colour, so a change of dice needs no telling. One example never
 speaks for its value, only against the others, so one wrong answer cannot make a wrong score. If an 11 was taken for a
 1, the die's examples of 1 may be 11s too, so its 1s are asked about for as long as that 11 is remembered.
+
+A taught die is a set of pinned examples. They are never dropped, and their owner's word outweighs the nets.
 """
 
 from collections import Counter
@@ -12,14 +14,18 @@ from functools import cached_property
 
 import numpy as np
 
-from vision import likeness, perceptron
+from vision.nets import perceptron, softmax
 from vision.reading import FACES, Array, DieKind, SeenDie
+from vision.value import likeness
 
 MOST_ALIKE, MOST_OF_A_VALUE = 8, 24  # examples of one value: on dice of one colour, and in all
 SAME_COLOUR = 0.4  # the distance between two colours, under which they may be one die's
 RECENT = 7  # examples, which tell how alike two sights of one face usually are
 MERE_GUESS = 0.5  # a reading that was less sure than this is no mistake
 SUSPECT = 0.9  # scales the confidence in a value that another face of the die was mistaken for
+STRANGER = 0.14  # a face this much less alike than is usual for a taught die belongs to another die
+SHARPNESS = 60.0  # turns likeness to a taught face into logits
+ONE_SHOT = 0.92  # how alike two sights of a face are taken to be, if each was taught once
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +57,12 @@ class Memory:
 
     die: DieKind
     examples: tuple[Example, ...] = ()
+    pinned: tuple[Example, ...] = ()
 
     def odds(self, picture: Array, untaught: Array) -> Array:
         """The chance of each value, given what the nets alone made of the face."""
-        odds, known = untaught, self._of_its_colour(picture)
-        if (evidence := self._evidence(picture, untaught, known)) is not None:
+        odds, known = self._as_taught(picture, untaught), self._of_its_colour(picture)
+        if (evidence := self._evidence(picture, odds, known)) is not None:
             chances = perceptron.chances("memory", "face", evidence)[:, 0]
             odds = chances / max(1, chances.sum())
         mistakes = {each.taken_for for each in known if each.taken_for != each.value}
@@ -82,6 +89,18 @@ class Memory:
         Changing any of them calls for a new fit.
         """
         return self._evidence(picture, untaught, self._of_its_colour(picture))
+
+    def _as_taught(self, picture: Array, untaught: Array) -> Array:
+        """A face that is like none of the pinned ones is left to the nets."""
+        if not self.pinned:
+            return untaught
+        alike, values = resemblance(picture, self.pinned), np.array([each.value for each in self.pinned])
+        best = [alike[values == value].max() for value in range(1, FACES[self.die] + 1)]
+        agreements = [each.agreement for each in self.pinned if each.agreement > -1]
+        usual = max(float(np.median(agreements)), 0.65) if agreements else ONE_SHOT
+        hearsay = np.log((untaught + 0.01) / (untaught.max() + 0.01))
+        shares = softmax(np.r_[usual - STRANGER, best] * SHARPNESS + np.r_[0, hearsay])
+        return np.asarray(shares[1:] + shares[0] * untaught)
 
     def _evidence(self, picture: Array, untaught: Array, known: Sequence[Example]) -> Array | None:
         agreements = [example.agreement for example in known if example.agreement > -1][-RECENT:]
@@ -119,6 +138,13 @@ class Memory:
         of_value = [example for example in self.examples if example.value == new.value]
         gone = alike[:1] if len(alike) >= MOST_ALIKE else of_value[:1] if len(of_value) >= MOST_OF_A_VALUE else []
         return replace(self, examples=(*(example for example in self.examples if example not in gone), new))
+
+
+def resemblance(picture: Array, known: Sequence[Example]) -> Array:
+    """How like a face is to each example, at the best turning and shift, less any flaw: 1 for the very same."""
+    tried = likeness.patterns(known[0].die, picture)
+    correlations, patterns = _correlations(tried, known), np.array([example.pattern for example in known])
+    return np.asarray(correlations.max(1) - 0.3 * likeness.flaws(tried[correlations.argmax(1)], patterns))
 
 
 def _taken_for(die: SeenDie) -> int:

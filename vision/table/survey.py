@@ -5,17 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration import Rig, RigError
+from calibration import Rig, RigError, find_box
+from calibration.floor import FlatDie, SeenFace
 from calibration.limits import DIE_RANGE_MM, FOV_RANGE_DEG, LEAST_PICTURE_PX, MOST_FLAT_DICE, check_range
+from calibration.tray.bounds import whereabouts
 from calibration.tray.rigs import open_rig, tray_rig
 from calibration.tray.trace import trace_round
 from calibration.tray.walls import find_walls
-from vision.levelling import level
 from vision.reading import Array
+from vision.table.levelling import level
 
 MOST_PICTURES = 40
 MOST_TILT_DEG = 52
-LEAST_CLARITY = 0.3
+LEAST_CLARITY = 0.15  # a faint side calls no die outside, so a faint tray does no harm
+COCKED_DEG = 13  # from what the other dice foretell
 
 
 class NoTrayError(RigError):
@@ -29,12 +32,12 @@ class NoTrayError(RigError):
 def survey(pictures: Sequence[Array], die_mm: float = 16.0, tray: bool = True, fov_deg: float | None = None) -> Rig:
     """The rig that BGR pictures of d6 or d12 throws show. Some may be empty, and the tray may move between them."""
     _check(pictures, die_mm, fov_deg)
-    floor, tops, pixels = level(pictures, fov_deg)
-    size = pictures[0].shape[1], pictures[0].shape[0]
-    rig = replace(open_rig(floor, size, die_mm), flat_dice=tuple(tops[-MOST_FLAT_DICE:]))
+    floor, lens, tops, mirrored = level(pictures, fov_deg)
+    rig = replace(open_rig(floor, lens, die_mm), mirrored=mirrored)
     if rig.pose.tilt_deg > MOST_TILT_DEG:
         raise RigError(f"the camera is {rig.pose.tilt_deg:.0f} degrees off vertical; point it more nearly down")
-    return _with_tray(rig, pictures, pixels) if tray else rig
+    rig = _with_dice(rig, pictures, tops)
+    return _with_dice(_with_tray(rig, pictures, tops), pictures, tops) if tray else rig
 
 
 def _check(pictures: Sequence[Array], die_mm: float, fov_deg: float | None) -> None:
@@ -48,11 +51,27 @@ def _check(pictures: Sequence[Array], die_mm: float, fov_deg: float | None) -> N
         raise RigError(f"a picture of {sizes[0]} is too small to calibrate from")
 
 
-def _with_tray(rig: Rig, pictures: Sequence[Array], pixels: Sequence[Array]) -> Rig:
+def _with_dice(rig: Rig, pictures: Sequence[Array], tops: Sequence[Sequence[SeenFace]]) -> Rig:
+    """The rig that knows these dice as flat, but for any that left the tray or lean unlike those near them."""
+    rig, dice = replace(rig, flat_dice=()), list[FlatDie]()
+    for picture, faces in zip(pictures, tops, strict=True):
+        if faces and (pose := find_box(picture, rig)):
+            for top, place in zip(faces, rig.places(faces, pose), strict=True):
+                if whereabouts(picture, rig, pose, place) == "inside":
+                    dice.append(FlatDie(top, (float(place[0]), float(place[1]))))
+    while True:
+        rig = replace(rig, flat_dice=tuple(dice[-MOST_FLAT_DICE:]))
+        surprises = np.degrees(rig.flatness.surprises())
+        if len(surprises) < 2 or surprises.max() < COCKED_DEG:
+            return rig
+        dice.remove(rig.flat_dice[surprises.argmax()])
+
+
+def _with_tray(rig: Rig, pictures: Sequence[Array], tops: Sequence[Sequence[SeenFace]]) -> Rig:
     """From the picture that shows it best. An empty tray is looked for where the dice of the other pictures lay."""
     traced = []
-    for picture, dice in zip(pictures, pixels, strict=True):
-        places = rig.to_box(dice if len(dice) else np.vstack(pixels), rig.pose, rig.die_mm / 2)
+    for picture, faces in zip(pictures, tops, strict=True):
+        places = rig.places(faces or [top for others in tops for top in others], rig.pose)
         if found := trace_round(picture, rig, places):
             traced.append((found, picture))
     if not traced:

@@ -1,4 +1,4 @@
-"""The second stage: whether a candidate is a die, of which kind, and exactly where and how it lies."""
+"""Whether a candidate is a die, of which kind, and exactly where and how it lies."""
 
 import math
 from collections.abc import Sequence
@@ -7,12 +7,26 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calibration import Lens
-from vision import orientation
-from vision.crops import BODY, RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_input, body_placing, cut
-from vision.nets import COVERED, FINE, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, Net, sigmoid, softmax
+from vision.find.rectify import VirtualCamera, rectify
+from vision.nets import (
+    COVERED,
+    FINE,
+    KIND,
+    KINDS,
+    LOG_SPAN,
+    OFFSET,
+    ORIENTATION,
+    STACKED,
+    STRETCH,
+    Net,
+    orientation,
+    sigmoid,
+    softmax,
+)
+from vision.nets.crops import BODY, RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_input, body_placing, cut
 from vision.reading import Array, DieKind
-from vision.rectify import VirtualCamera, rectify
 
+PLAIN_FIT = 0.85  # a body that fits worse gets more views
 _CENTRED = 0.1  # in spans, and in log span: a view that was aimed worse than this serves only to aim the next
 _MOST_VIEWS = 12
 
@@ -38,6 +52,7 @@ class Body:
     outputs: list[Array] = field(default_factory=list)  # of the well-aimed views, or else of the last
     codes: list[Array] = field(default_factory=list)
     fits: list[float] = field(default_factory=list)
+    stretches: list[float] = field(default_factory=list)  # across the picture, as logarithms
     centred: bool = False
     kinds: Array = field(default_factory=lambda: np.empty(0))  # the chance of each of KINDS
     right_kind: float = 0.0
@@ -58,6 +73,11 @@ class Body:
     def size(self) -> float:
         """The width from face to face, as a share of the distance."""
         return self.aim.span / SPAN_PER_SIZE[self.die]
+
+    @property
+    def stretch(self) -> float:
+        """The log of how much too wide it looks for its height."""
+        return sum(self.stretches) / len(self.stretches)
 
     def face_toward(self, up: Array) -> Array:
         normal: Array = self.normals[(self.normals @ up).argmax()]
@@ -87,7 +107,7 @@ class BodyNet:
         frames = np.array([body.aim.axes @ turn for body, turn in views]) @ frames
         codes = orientation.encode(self._die, frames) * fits[:, None]
         for (body, turn), output, code in zip(views, outputs, codes, strict=True):
-            _learn(body, turn[:2, :2] @ output[OFFSET] / FINE, output, code)
+            _learn(body, turn[:2, :2], output, code)
 
     def settle(self, bodies: Sequence[Body]) -> None:
         """Works out each body's frame from its views so far."""
@@ -99,15 +119,17 @@ class BodyNet:
                 body.frame, body.normals, body.fit = frame, orientation.normals(self._die, frame), float(fit)
 
 
-def _learn(body: Body, offset: Array, output: Array, code: Array) -> None:
-    log_span = output[LOG_SPAN] / FINE
+def _learn(body: Body, turn: Array, output: Array, code: Array) -> None:
+    offset, log_span = turn @ output[OFFSET] / FINE, output[LOG_SPAN] / FINE
     if not body.centred:
-        body.outputs, body.codes, body.fits = [], [], []
+        body.outputs, body.codes, body.fits, body.stretches = [], [], [], []
         body.centred = max(*abs(offset), abs(log_span)) < _CENTRED
     body.views += 1
     body.outputs.append(output)
     body.codes.append(code)
     body.fits.append(float(np.sqrt(code @ code)))
+    x, y = turn[0]
+    body.stretches.append(float(output[STRETCH] @ (x * x - y * y, 2 * x * y)) / FINE)
     body.kinds = softmax(np.add.reduce(body.outputs)[KIND] / len(body.outputs))
     body.right_kind = float(body.kinds[KINDS.index(body.die)])
     # What has no clear orientation is not the die that it resembles.

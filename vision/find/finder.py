@@ -1,11 +1,11 @@
-"""The first stage: where in a shrunken picture there may be dice."""
+"""Where in a shrunken picture there may be dice."""
 
 import cv2
 import numpy as np
 
 from calibration.shrink import shrunken
-from vision.crops import FINDER_SPAN, FINDER_STRIDE, finder_input
 from vision.nets import Net, sigmoid
+from vision.nets.crops import FINDER_SPAN, FINDER_STRIDE, finder_input
 from vision.reading import Array
 
 MOST_CANDIDATES = 64
@@ -20,10 +20,10 @@ class Finder:
     def __init__(self) -> None:
         self._net = Net("finder")
 
-    def find(self, image: Array, span: float, keen: bool = False) -> Array:
+    def find(self, image: Array, span: float, keen: bool = False, aspect: float = 1.0) -> Array:
         """Rows of x, y, span and score for what looks like a die of about this span, likeliest first."""
         size = np.array(image.shape[1::-1])
-        width, height = np.maximum(np.round(size * FINDER_SPAN / span / _BLOCK), 2).astype(int) * _BLOCK
+        width, height = np.maximum(np.round(size / (1, aspect) * FINDER_SPAN / span / _BLOCK), 2).astype(int) * _BLOCK
         heat, *maps = self._maps(finder_input(shrunken(image, (width, height))))
         least = _KEEN_LOGIT if keen else _LEAST_LOGIT
         rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
@@ -33,7 +33,7 @@ class Finder:
         zoom = size / (width, height)
         centres = (np.column_stack([columns + across, rows + down]) + 0.5) * FINDER_STRIDE * zoom - 0.5
         return np.column_stack(
-            [centres, FINDER_SPAN * zoom.mean() * np.exp(log_span / 3), sigmoid(heat[rows, columns])]
+            [centres, FINDER_SPAN * (zoom / (1, aspect)).mean() * np.exp(log_span / 3), sigmoid(heat[rows, columns])]
         )
 
     def _maps(self, planes: Array) -> Array:

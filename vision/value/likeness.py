@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision import crops
-from vision.faces import CORNERS
+from vision.nets import crops
 from vision.reading import Array, DieKind
+from vision.value.faces import CORNERS
 
 SIDE = 40  # of a face's picture
 _GRID = 24  # of a pattern

@@ -1,24 +1,30 @@
 """Finds the lens and the floor from the dice in a few pictures, with no rig to go by."""
 
+import math
+import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from calibration import Lens, RigError
 from calibration.floor import FOCAL_SPREAD, FOCALS, USUAL_FOCAL, Floor, SeenFace, fit_floor, top_faces
-from vision.bodies import Body, BodyNet
-from vision.faces import Face, FaceNet
+from vision.find.bodies import Body, BodyNet
+from vision.find.rectify import VirtualCamera
+from vision.find.search import Search, unsqueezed
 from vision.nets import KINDS, softmax
 from vision.reading import Array, DieKind
-from vision.rectify import VirtualCamera
-from vision.search import Search
 from vision.stopwatch import Stopwatch
+from vision.value import mirror
+from vision.value.faces import Face, FaceNet
 
 MOST_DICE = 12  # in a picture
 VIEWS = 8
 LEAST_FIT = 0.7
 LEGIBLE = 0.8
+SAME_SPOT, UNMOVED = 0.15, 3  # what lies within so many spans of one spot in so many pictures is furniture
+PROBE = 0.25  # a stretch that the body net measures well, as a logarithm
 GIVEN_SPREAD = 0.01  # of a field of view that the owner gives
 
 
@@ -29,15 +35,16 @@ class NoDiceError(RigError):
 
 class Level(NamedTuple):
     floor: Floor
-    tops: list[SeenFace]
-    pixels: list[Array]  # the dice's centres (n, 2) in each picture
+    lens: Lens
+    tops: list[list[SeenFace]]  # in each picture
+    mirrored: float
 
 
 def level(pictures: Sequence[Array], fov_deg: float | None) -> Level:
     size = pictures[0].shape[1], pictures[0].shape[0]
     lens = Lens.from_fov(size, fov_deg) if fov_deg else Lens(size, USUAL_FOCAL * max(size))
     focal, spread = lens.focal / size[0], GIVEN_SPREAD if fov_deg else FOCAL_SPREAD
-    die, spots = _find_dice(pictures, lens)
+    die, lens, spots = _find_dice(pictures, lens)
     net, face_net = BodyNet(die), FaceNet(die)
     for _ in range(2):  # a view through the wrong lens is a little stretched
         found = [_plain_dice(net, die, picture, lens, each) for picture, each in zip(pictures, spots, strict=True)]
@@ -47,21 +54,61 @@ def level(pictures: Sequence[Array], fov_deg: float | None) -> Level:
             raise NoDiceError
         tops, rough = top_faces(faces, [focal] if fov_deg else FOCALS)
         floor, spots = fit_floor(tops, rough, focal, spread), [_spots(lens, bodies) for bodies in found]
-        lens = floor.lens(size)
-    return Level(floor, tops, [each[:, :2] for each in spots])
+        lens = floor.lens(size, lens.aspect)
+    each_top = iter(tops)
+    return Level(floor, lens, [[next(each_top) for _ in bodies] for bodies in found], _mirrored(found, floor.up))
 
 
-def _find_dice(pictures: Sequence[Array], lens: Lens) -> tuple[DieKind, list[Array]]:
-    """The kind that there are most of, and where they are. The first search finds their size, and the second all."""
+def _mirrored(found: Sequence[Sequence[Body]], up: Array) -> float:
+    net, known = mirror.MirrorNet(), 0.0
+    for bodies in found:
+        known = mirror.learned(known, [net.evidence(Face.of(body, body.face_toward(up)), known) for body in bodies])
+    return known
+
+
+def _find_dice(pictures: Sequence[Array], lens: Lens) -> tuple[DieKind, Lens, list[Array]]:
+    """The kind that there are most of, the lens that gives them their shape, and where they are.
+
+    The first search finds their size, and the second all of them.
+    """
     search = Search("d6", BodyNet("d6"), Stopwatch())
-    sure = [body for picture in pictures for body in search.find(picture, lens, None, None) if body.presence > 0.9]
+    found = _thrown([search.find(picture, lens, None, None) for picture in pictures])
+    sure = [body for bodies in found for body in bodies if body.presence > 0.9]
     if not any(body.kinds[1:3].sum() > 0.9 for body in sure):
         raise NoDiceError
     d6s, d12s = (sum(body.kinds[KINDS.index(kind)] for body in sure) for kind in ("d6", "d12"))
     die: DieKind = "d12" if d12s > d6s else "d6"
     span = float(np.median([body.aim.span_px(lens) for body in sure]))
     search = Search(die, BodyNet(die), Stopwatch())
-    return die, [_spots(lens, search.find(picture, lens, MOST_DICE, span)) for picture in pictures]
+    found = _thrown([search.find(picture, lens, MOST_DICE, span) for picture in pictures])
+    if (rough := unsqueezed(lens, [body for bodies in found for body in bodies])) is not lens:
+        lens = _true_aspect(BodyNet(die), die, pictures, rough, [_spots(lens, bodies) for bodies in found])
+        found = _thrown([search.find(picture, lens, MOST_DICE, span) for picture in pictures])
+    return die, lens, [_spots(lens, bodies) for bodies in found]
+
+
+def _true_aspect(net: BodyNet, die: DieKind, pictures: Sequence[Array], lens: Lens, spots: Sequence[Array]) -> Lens:
+    """The net cannot see a slight stretch. So the dice are stretched each way on purpose, until both look as large."""
+
+    def stretch(probe: float) -> float:
+        tried = replace(lens, aspect=lens.aspect * math.exp(probe))
+        views = zip(pictures, spots, strict=True)
+        seen = [body.stretch for picture, each in views for body in _plain_dice(net, die, picture, tried, each)]
+        return statistics.median(seen or [probe])
+
+    for _ in range(3):
+        lens = replace(lens, aspect=lens.aspect * math.exp(-(stretch(PROBE) + stretch(-PROBE)) / 2))
+    return lens
+
+
+def _thrown(found: list[list[Body]]) -> list[list[Body]]:
+    """Without the furniture, unless that is all there is."""
+
+    def stays(body: Body) -> bool:
+        return sum(any(body.aim.spans_from(other.aim) < SAME_SPOT for other in others) for others in found) >= UNMOVED
+
+    thrown = [[body for body in bodies if not stays(body)] for bodies in found]
+    return thrown if any(thrown) else found
 
 
 def _spots(lens: Lens, bodies: Sequence[Body]) -> Array:

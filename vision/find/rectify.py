@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration import Lens
 from calibration.shrink import shrunken
-from vision.crops import RECTIFIED, RECTIFIED_CENTRE, RECTIFIED_SPAN
+from vision.nets.crops import RECTIFIED, RECTIFIED_CENTRE, RECTIFIED_SPAN
 from vision.reading import Array
 
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * (RECTIFIED - 1)

@@ -1,14 +1,13 @@
-"""The third stage: the value on one face of a die."""
+"""One face of a die, flattened, and what the nets read on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision import crops, orientation
-from vision.bodies import Body
-from vision.crops import RECTIFIED_CENTRE, RECTIFIED_SPAN
-from vision.nets import Net, softmax
+from vision.find.bodies import Body
+from vision.nets import Net, crops, orientation, softmax
+from vision.nets.crops import RECTIFIED_CENTRE, RECTIFIED_SPAN
 from vision.reading import Array, DieKind
 
 CORNERS: dict[DieKind, int] = {"d6": 4, "d12": 5}
@@ -37,6 +36,11 @@ class Face:
             RECTIFIED_CENTRE + body.aim.ray @ axes[:, :2] * zoom,
             body.aim.span * zoom,
         )
+
+    @property
+    def flipped(self) -> "Face":
+        """As a mirror shows it."""
+        return replace(self, frame=self.frame * (1, -1, 1))
 
     def crop(self, corners: int = 0, side: int = 0) -> Array:
         """The face flattened, and turned by so many of its corners."""

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.bodies import Body
-from vision.faces import Face
+from vision.find.bodies import Body
+from vision.nets.weighing import logit
 from vision.reading import Array
-from vision.weighing import logit
+from vision.value.faces import Face
 
 _AGREEMENT_DEG = 10  # between two dice's top faces, given errors in the frames and in the guessed lens
 _STRAY = 0.1  # the chance that a die is not flat, or was misjudged

@@ -4,13 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from vision import engines
+from vision.nets import engines
 from vision.reading import Array, DieKind
 
-NetName = Literal["finder", "body", "lean", "glance", "d6", "d12", "detector"]
+NetName = Literal["finder", "body", "lean", "glance", "d6", "d12", "mirror", "detector"]
 
 # The finder gives four maps: a logit that a die is centred in the cell, its offset in cells, and its log span.
 # A face net (glance, d6 or d12) gives a logit for "no such face", then one for each value.
+# The mirror net gives a logit that a face's wide crop is from a mirrored picture.
 # The lean net gives a logit that a d6 is cocked, one that it is stacked, and its top face's slope times FINE.
 # The body net gives the columns below.
 KINDS = ("nothing", "d6", "d12", "other die")
@@ -20,7 +21,8 @@ LOG_SPAN = 6  # times FINE
 STACKED = 7
 COVERED = 8
 ORIENTATION: dict[DieKind, slice] = {"d6": slice(9, 18), "d12": slice(18, 31)}
-BODY_OUTPUTS = 31
+STRETCH = slice(31, 33)  # the log of the picture's stretch, at twice the angle of its direction, times FINE
+BODY_OUTPUTS = 33
 FINE = 5.0
 # The detector gives these maps, each as four planes that interleave. All but a die's offset and size are logits.
 DETECTOR_MAPS = ("die", "across", "down", "log_size", "rolling", "held", "hand", "cup")

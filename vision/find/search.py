@@ -1,17 +1,18 @@
 """Finds every die in a picture: candidates from the finder, each checked by the body net."""
 
+import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from calibration import Lens
-from vision.bodies import Body, BodyNet
-from vision.crops import FINDER_SPAN, spin
-from vision.finder import Finder
-from vision.fouls import PLAIN_FIT
+from vision.find.bodies import PLAIN_FIT, Body, BodyNet
+from vision.find.finder import Finder
+from vision.find.rectify import VirtualCamera
+from vision.nets.crops import FINDER_SPAN, spin
 from vision.reading import Array, DieKind
-from vision.rectify import VirtualCamera
 from vision.stopwatch import Stopwatch
 
 Window = tuple[slice, slice]  # a picture's rows and columns
@@ -21,6 +22,7 @@ _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
 _UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
 _PART_DOUBT = 4  # a die's corners can pass for dice, but at more than this many times the doubt of the whole
+_SQUEEZED = 0.1  # as a logarithm; the nets read a die that is less out of shape as it is
 _RING = [spin(turn * np.pi / 3)[0] for turn in range(6)]  # the ways in which a touching die is looked for
 
 
@@ -89,7 +91,7 @@ class Search:
         self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool, window: Window = WHOLE
     ) -> list[Body]:
         with self._stopwatch("find dice"):
-            corner, rows = (window[1].start, window[0].start), self._finder.find(image[window], span, keen)
+            corner, rows = (window[1].start, window[0].start), self._finder.find(image[window], span, keen, lens.aspect)
             aims = [VirtualCamera.at(lens, row[:2] + corner, row[2]) for row in rows]
         known = [body.aim for body in found if body.presence > 0.99]
         return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
@@ -104,6 +106,13 @@ class Search:
                 bodies = [body for body in bodies if not any(_is_twin(body.aim, die) for die in known)]
                 unsettled = [body for body in unsettled if body in bodies and _wants_another_view(body)]
             return [body for body in bodies if body.presence > _LIKELY]
+
+
+def unsqueezed(lens: Lens, bodies: Sequence[Body]) -> Lens:
+    """The lens through which these dice have their true proportions: this very one, if they have them now."""
+    stretches = [body.stretch for body in bodies if body.right_kind > 0.5]
+    stretch = statistics.median(stretches) if stretches else 0
+    return replace(lens, aspect=lens.aspect * math.exp(-stretch)) if abs(stretch) > _SQUEEZED else lens
 
 
 def _spans_near(span: float) -> list[float]:
@@ -149,4 +158,6 @@ def _distinct(bodies: Sequence[Body]) -> list[Body]:
         if not huddle and not any(_is_twin(aim, k.aim) or _is_part(aim, k.aim) or _is_part(k.aim, aim) for k in kept):
             kept.append(body)
     spans = [body.aim.span for body in kept if body in dice]
-    return [body for body in kept if not spans or _alike(body.aim.span, statistics.median_high(spans))]
+    unlike = [body for body in kept if spans and not _alike(body.aim.span, statistics.median_high(spans))]
+    # What is of another size than the dice may have hidden one, as a die's own pips can.
+    return _distinct([body for body in bodies if body not in unlike]) if unlike else kept

@@ -1,0 +1,1 @@
+"""The first stage: where the dice are, and how each is turned."""

@@ -1,0 +1,1 @@
+"""What is learned of one table under a fixed camera: at its set-up, and then in play."""
