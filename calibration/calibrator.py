@@ -93,7 +93,7 @@ class _Calibrator:
     ) -> None:
         self.image, self.box_mm, self.die_mm, self.fov_deg, self.height_mm = image, box_mm, die_mm, fov_deg, height_mm
         self.size, self.area = (image.shape[1], image.shape[0]), box_mm[0] * box_mm[1]
-        self.unknowns = [Parameter.DISTORTION, Parameter.SHAPE] + [Parameter.FOCAL] * (fov_deg is None)
+        self.unknowns = [Parameter.DISTORTION, Parameter.SHAPE, *([Parameter.FOCAL] if fov_deg is None else [])]
 
     def unaided(self) -> Rig:
         patches = plain_patches(self.image)

@@ -59,8 +59,8 @@ class Reading:
     @property
     def summary(self) -> str:
         """One line for people, such as "reroll: 2, 5 (cocked); 1 missing"."""
-        dice = ", ".join(f"{die.value}" + f" ({die.status})" * (die.status != "ok") for die in self.dice)
-        parts = [dice, f"{self.missing} missing" * bool(self.missing), self.note]
+        dice = ", ".join(f"{die.value}" + (f" ({die.status})" if die.status != "ok" else "") for die in self.dice)
+        parts = [dice, f"{self.missing} missing" if self.missing else "", self.note]
         return f"{self.verdict}: {'; '.join(filter(None, parts))}"
 
     def as_json(self) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def numerals(rng: Rng, typeface: Typeface, kind: str, small: bool = False) -> En
     height = FACE_RADIUS * rng.uniform(*(0.68, 1.1) if small else (0.85, 1.45)) * (1 if kind == "d12" else 1.05)
     stretch, spacing, weight = rng.uniform(0.8, 1.12), int(rng.integers(2, 8 if small else 12)), rng.uniform(-0.1, 0.25)
     pointing = 45 if kind == "d6" else 180 * (kind == "d12" and rng.random() < 0.15)
-    mark = pick(rng, ["dot", "dot", "dot", "line", "line", "dot below", *["none"] * 8 * (kind == "d6")])
+    mark = pick(rng, ["dot", "dot", "dot", "line", "line", "dot below", *(["none"] * 8 if kind == "d6" else [])])
     dot, gap, line, drop = (int(size) for size in rng.integers([4, 2, 3, -4], [7, 7, 8, 3]))
     shift, centred_with_mark = rng.uniform(-2.5, 1.5), rng.random()
     narrow_pairs, widest = rng.uniform(0.8, 1), FACE_RADIUS * rng.uniform(1.4, 1.75)

@@ -1,22 +1,16 @@
-"""The words in which players are told what the camera saw. `vision` gives only the codes."""
+"""The words in which players are told what the camera saw."""
 
 from station.games.moves import spell
+from vision import questions
 from vision.reading import Reading, SeenDie
 from vision.verdict import LEAST_CONFIDENCE
 
-QUESTIONS = {
-    "missing": "I cannot see all the dice. Did one go out?",
-    "snatched": "A die was picked up before I read it. What did it show?",
-    "extra": "There are too many dice. Which ones count?",
-    "keepers": "Some dice are out of sight. Which were kept?",
-    "knocked": "A kept die was knocked over, and keeps its value. Which is the roll?",
-    "handled": "Was that a throw?",
-    "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
-    "lying": "These dice were lying in the box. Do they count?",
+QUESTIONS: dict[str, str] = {
+    **{str(kind): text for kind, text in questions.QUESTIONS.items()},
     "paused": "The dice changed during the pause. Do they count?",
     "unseen": "The dice changed while I could not see. Was that a throw?",
     "blind": "I could not see for a while. Did I miss a throw?",
-    "late-extra": "There are too many dice. Which ones count?",
+    "late-extra": questions.QUESTIONS["extra"],
     "number": "The rules do not let {player} throw that many dice now.",
     "started": "That was all the dice. Has somebody started, with no roll-off?",
     "unsure": "A face is hard to read.",

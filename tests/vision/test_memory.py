@@ -44,8 +44,8 @@ def test_a_face_that_the_nets_doubt_is_sure_once_it_has_been_seen(chances):
     assert a_game().odds(sight(7, 99).face, by_nets(**chances))[6] > LEAST_CONFIDENCE
 
 
-def test_a_known_face_is_nearly_sure_when_the_nets_half_take_it_for_another_die():
-    assert a_game().odds(sight(7, 99).face, by_nets(_7=DOUBTFUL))[6] > 0.96
+def test_a_known_face_that_the_nets_half_take_for_another_die_is_the_best_guess_but_still_asked_about():
+    assert 0.5 < a_game().odds(sight(7, 99).face, by_nets(_7=DOUBTFUL))[6] < LEAST_CONFIDENCE
 
 
 def test_a_face_unlike_every_earlier_sight_of_its_value_is_doubted():

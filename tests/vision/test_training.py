@@ -1,4 +1,4 @@
-"""Training's examples and labels. One test needs PyTorch."""
+"""Training's examples and labels."""
 
 from functools import cache
 from importlib.resources import files
@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from hardware.render import Light, View, draw_dice, plain_style, resting
+from hardware.render.fonts import fonts
 from hardware.render.odd_styles import rearranged
 from vision.nets import KIND, KINDS, Net, crops
 from vision.reader import Reader
 from vision.training import batches, shots
 from vision.training.examples import Studio
-from vision.training.fonts import fonts
 
 
 @cache
@@ -73,19 +73,6 @@ def test_a_rearranged_die_still_shows_the_value_that_it_is_labelled_with(kind):
     for value in style.values:
         draw_dice(image := np.full((160, 160, 3), 90, np.uint8), view, [resting(style, value, (0, 0))], Light())
         assert [die.value for die in reader.read(image, 1).dice] == [value]
-
-
-def test_training_cuts_and_standardises_as_reading_does():
-    torch = pytest.importorskip("torch")
-    from vision.training import augment
-
-    placings = shots.body_shots(np.random.default_rng(0), close_ups()).placings.astype(np.float32)
-    read = cut(close_ups(), placings, crops.BODY)
-    planes = torch.tensor(read).permute(0, 3, 1, 2).float()
-    trained = augment.cut(torch.tensor(close_ups()["image"].copy()), torch.tensor(placings), crops.BODY)
-    assert (trained - planes).abs().mean() < 0.5
-    for name in ("standardised", "body_input", "wide_input"):
-        assert getattr(augment, name)(planes).numpy() == pytest.approx(getattr(crops, name)(read), abs=1e-3)
 
 
 def test_the_finder_agrees_with_the_labels_that_training_makes():

@@ -29,19 +29,23 @@ def test_the_least_likely_of_too_many_dice_is_doubted():
     assert [one.status for one in reading.dice] == ["ok", "unsure", "ok"]
 
 
+# Play joins two frames at most.
+
+
 def test_frames_that_disagree_about_a_value_ask():
-    joint = joined([die(3), die(3), die(5)])
+    joint = joined([die(3), die(5, confidence=0.98)])
     assert (joint.status, joint.value) == ("unsure", 3)
 
 
 def test_frames_that_share_a_doubt_do_not_talk_each_other_out_of_it():
-    assert joined([die(status="unsure", confidence=0.8)] * 5).status == "unsure"
+    assert joined([die(status="unsure", confidence=0.8)] * 2).status == "unsure"
 
 
-def test_one_doubtful_frame_is_outvoted():
-    assert joined([die(), die(), die(status="unsure", confidence=LEAST_CONFIDENCE - 0.04)]).status == "ok"
+@pytest.mark.parametrize(("short_by", "status"), [(0.005, "ok"), (0.04, "unsure")])
+def test_a_sure_frame_outweighs_only_a_slight_doubt(short_by, status):
+    assert joined([die(confidence=0.99), die(status="unsure", confidence=LEAST_CONFIDENCE - short_by)]).status == status
 
 
-@pytest.mark.parametrize(("cocked", "status"), [(1, "ok"), (2, "unsure"), (3, "cocked")])
-def test_a_foul_needs_most_frames(cocked, status):
-    assert joined([die(status="cocked")] * cocked + [die()] * (4 - cocked)).status == status
+@pytest.mark.parametrize(("cocked", "status"), [(0, "ok"), (1, "unsure"), (2, "cocked")])
+def test_a_foul_needs_both_frames(cocked, status):
+    assert joined([die(status="cocked")] * cocked + [die()] * (2 - cocked)).status == status

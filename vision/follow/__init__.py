@@ -1,7 +1,8 @@
 """Timed frames in; throws, questions and notices out.
 
 frame -> motion, detector (what is where?) -> tracker (which dice are at rest?) -> rest (what do they show?)
-      -> features, judge, matching (how did each get there?) -> ledger, roll (what counts?) -> Throw or Question
+      -> features, judge, matching (how did each get there?) -> account, proposal, ledger (what counts?)
+      -> Throw or Question
 """
 
 from vision.follow.events import Notice, Question, Sighting, Throw

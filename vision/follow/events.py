@@ -6,22 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.questions import QuestionKind
 from vision.reading import Reading
 
 Image = NDArray[np.uint8]
-QuestionKind = Literal["missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying"]
 NoticeKind = Literal["box-lost", "box-found", "camera-moved", "placed", "turned"]
 
-QUESTIONS: dict[QuestionKind, str] = {
-    "missing": "I cannot see all the dice. Did one go out?",
-    "snatched": "A die was picked up before I read it. What did it show?",
-    "extra": "There are too many dice. Which ones count?",
-    "keepers": "Some dice are out of sight. Which were kept?",
-    "knocked": "A kept die was knocked over, and keeps its value. Which is the roll?",
-    "handled": "Was that a throw?",
-    "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
-    "lying": "These dice were lying in the box. Do they count?",
-}
 ABOUT_A_THROW = ("missing", "extra", "keepers", "knocked", "rethrown")  # it came to rest, so JSON gives its verdict
 
 

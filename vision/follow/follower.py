@@ -9,7 +9,7 @@ from vision.follow import handling
 from vision.follow.account import account_for
 from vision.follow.activity import Activity
 from vision.follow.box import BoxFollower
-from vision.follow.events import QUESTIONS, Image, Question, Rest, Sighting, Throw
+from vision.follow.events import Image, Question, Rest, Sighting, Throw
 from vision.follow.judge import Flight, Judge
 from vision.follow.ledger import Ledger
 from vision.follow.matching import Pairing, knocked_keepers, match
@@ -28,6 +28,7 @@ from vision.follow.thresholds import (
     STRAGGLER_S,
 )
 from vision.follow.tracker import Track, Tracker
+from vision.questions import QUESTIONS
 from vision.reading import Reading, SeenDie
 from vision.table.furniture import Furniture
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from calibration import BoxPose
 from vision.follow.account import Account
-from vision.follow.events import QUESTIONS, QuestionKind
 from vision.follow.handling import carried_over
 from vision.follow.keepers import MOST_CANDIDATES, guesses
 from vision.follow.ledger import UNREAD, KnownDie, Ledger
 from vision.follow.matching import Pairing
 from vision.follow.thresholds import COUNT
+from vision.questions import QUESTIONS, QuestionKind
 from vision.reading import FOULS, Absence, Reading, Verdict
 from vision.verdict import cause_of_doubt
 
@@ -114,7 +114,10 @@ def _absences(account: Account) -> tuple[Absence, ...]:
 
 def _remarks(account: Account) -> str:
     remarks = [f"A die {FOUL_WORDS[die.seen.status]}." for die in account.thrown if die.seen.status in FOULS]
-    remarks += ["A die went out of the box."] * account.lost + ["Not all the dice were thrown."] * account.unthrown
+    if account.lost:
+        remarks.append("A die went out of the box.")
+    if account.unthrown:
+        remarks.append("Not all the dice were thrown.")
     if account.hidden and not account.fouls:
         remarks.append(f"Kept out of sight: {' '.join(str(die.value) for die in account.hidden)}.")
     return " ".join(dict.fromkeys(remarks))

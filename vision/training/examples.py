@@ -9,6 +9,7 @@ from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
 from hardware.render.box import Box
 from hardware.render.clutter import draw_clutter, shade_unevenly
 from hardware.render.dice import draw_dice
+from hardware.render.fonts import fonts
 from hardware.render.light import random_light
 from hardware.render.lookalikes import draw_lookalike
 from hardware.render.odd_styles import ODDITIES, odd_style, rearranged, worn
@@ -22,7 +23,6 @@ from hardware.render.trays import SHAPES, random_tray
 from hardware.render.view import View
 from vision.nets import KINDS
 from vision.nets.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
-from vision.training.fonts import fonts
 
 SCENE = 128
 MOST_DICE = 9
@@ -221,7 +221,8 @@ class Studio:
         walls: list[Landing] = ["wall", "corner", "cocked on wall", "outside"] if boxed else []
         choices: list[Landing] = ["open", "open", "open", *crowding, *walls]
         landings = [pick(rng, choices) for _ in range(rng.integers(2 if scale == "near" else 7))]
-        extra: list[Landing] = [pick(rng, ["stacked", "cocked on die"])] * (kind == "d6" and rng.random() < 0.2)
+        piled: Landing = pick(rng, ["stacked", "cocked on die"])
+        extra = [piled] if kind == "d6" and rng.random() < 0.2 else []
         box, dice = self._arrange(kind, [pick(rng, ["open", *walls[:2]]), *landings, *extra])
         span = FINDER_SPAN * log_uniform(rng, *{"near": (2.8, 8), "far": (0.17, 0.38), "right": (0.68, 1.6)}[scale])
         pixels_per_mm = span / 16 / SPAN_PER_SIZE[kind]

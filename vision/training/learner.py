@@ -48,7 +48,7 @@ class Learner:
         hidden = [weight for weight in weights if weight.ndim > 1][1:-1]
         others = [weight for weight in weights if weight not in set(hidden)]
         self._muon, self._adam, self._totals = Muon(hidden), torch.optim.AdamW(others, fused=True), Counter[str]()
-        self._checkpoint = run.work / f"{name}{'-tune' * run.tune}-{run.seed}-{run.effort:g}.pt"
+        self._checkpoint = run.work / f"{name}{'-tune' if run.tune else ''}-{run.seed}-{run.effort:g}.pt"
         if self._checkpoint.exists():
             saved = torch.load(self._checkpoint, run.device)
             for key, part in self._parts.items():

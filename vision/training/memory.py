@@ -16,13 +16,13 @@ import typer
 
 from hardware import render
 from hardware.render.arrays import Rng, log_uniform, pick
+from hardware.render.fonts import fonts
 from hardware.render.odd_styles import odd_style
 from hardware.render.poses import resting
 from hardware.render.sensor import compress
 from hardware.render.tabletop import random_box
 from vision.reader import Reader
 from vision.reading import FACES, Array, DieKind
-from vision.training.fonts import fonts
 from vision.training.perceptron import fit_perceptron
 from vision.value.memory import Memory
 from vision.verdict import LEAST_CONFIDENCE

@@ -9,9 +9,9 @@ import numpy as np
 from calibration import Rig, RigError, calibrate
 from hardware import render
 from hardware.render.arrays import Array, Rng, pick
+from hardware.render.fonts import fonts
 from station.maintenance.bench.trial import LabelledDie, Trial
 from vision.reading import DieKind
-from vision.training.fonts import fonts
 
 THROWS_A_RIG = 100
 THROWS_A_SET = 10  # then the dice and the light are changed, and the box is moved

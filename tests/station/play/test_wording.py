@@ -3,7 +3,8 @@ from typing import get_args
 
 from station.play import wording
 from station.play.observations import GAPS
-from vision.follow.events import NoticeKind, QuestionKind
+from vision.follow.events import NoticeKind
+from vision.questions import QuestionKind
 from vision.reading import FOULS, Reading, SeenDie
 
 PLAIN = SeenDie(4, "ok", 10, 10, 1.0, 24)

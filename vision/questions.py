@@ -1,0 +1,16 @@
+"""What the watcher may ask. It loads no OpenCV, so that the station can show the same words."""
+
+from typing import Literal
+
+QuestionKind = Literal["missing", "snatched", "extra", "keepers", "knocked", "handled", "rethrown", "lying"]
+
+QUESTIONS: dict[QuestionKind, str] = {
+    "missing": "I cannot see all the dice. Did one go out?",
+    "snatched": "A die was picked up before I read it. What did it show?",
+    "extra": "There are too many dice. Which ones count?",
+    "keepers": "Some dice are out of sight. Which were kept?",
+    "knocked": "A kept die was knocked over, and keeps its value. Which is the roll?",
+    "handled": "Was that a throw?",
+    "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
+    "lying": "These dice were lying in the box. Do they count?",
+}
