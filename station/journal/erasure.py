@@ -16,7 +16,7 @@ from station.storage import logs
 from station.storage.documents import Document
 
 FILE = "unfinished.json"
-SHEETS, SUPERSEDED = "sheets", "superseded"
+SHEETS, SUPERSEDED, REPLACED = "sheets", "superseded", "before-restore"
 
 
 class Erasure(Document):

@@ -198,6 +198,8 @@ class Journal(Matches):
                 erasure.remove_copies(self.folder, job)
                 known = [*self.players(), *(name for match in self.listings() for name in match.players)]
                 self.keep_people(self.people.without_matches(job.deleted).with_looks_of(known))
+        if not job.becomes:
+            self._erase_from_replaced(job)
         if job.elsewhere and not elsewhere:
             return
         if job.elsewhere and elsewhere:
@@ -206,6 +208,21 @@ class Journal(Matches):
         (self.folder / erasure.FILE).unlink(missing_ok=True)
         sync_folder(self.folder)
         self.erasure = Erasure()
+
+    def _erase_from_replaced(self, job: Erasure) -> None:
+        """A restore onto a mount point leaves the data that it replaced inside the folder."""
+        for folder in self.folder.glob(f"{erasure.REPLACED}-*"):
+            whole = not (job.player and (folder / "desk").exists())
+            try:
+                with Journal(folder) as replaced:
+                    if job.player:
+                        replaced.forget_player(job.player)
+                    for match in filter(replaced.__contains__, job.deleted):
+                        replaced.delete(match)
+            except ValueError:
+                whole = False
+            if not whole:
+                self._storage.notices.append(f"What was deleted may still be in {folder}, which a restore set aside.")
 
     def _begin(self, job: Erasure) -> None:
         self._check_writer()

@@ -12,10 +12,11 @@ from itertools import count
 from pathlib import Path
 
 from hardware.disk import sync_folder
+from station.journal.erasure import REPLACED
 from station.journal.locking import LOCK
 
-SCRATCH, ASIDE = ".restoring", "before-restore"
-STAYING = re.compile(rf"{re.escape(SCRATCH)}|{ASIDE}-\d+|lost\+found|{re.escape(LOCK)}")
+SCRATCH = ".restoring"
+STAYING = re.compile(rf"{re.escape(SCRATCH)}|{REPLACED}-\d+|lost\+found|{re.escape(LOCK)}")
 
 
 def unpacking_place(folder: Path) -> Path:
@@ -57,9 +58,9 @@ def _is_worth_keeping(path: Path) -> bool:
 def _keep(old: Path, folder: Path) -> Path:
     """Beside the folder or, where that is another disk or not ours to write, inside it."""
     try:
-        aside = old.rename(next(_numbered(folder.with_name(f"{folder.name}-{ASIDE}"))))
+        aside = old.rename(next(_numbered(folder.with_name(f"{folder.name}-{REPLACED}"))))
     except (OSError, ValueError):
-        aside = old.rename(next(_numbered(folder / ASIDE)))
+        aside = old.rename(next(_numbered(folder / REPLACED)))
     sync_folder(aside.parent)
     return aside
 

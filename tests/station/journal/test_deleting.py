@@ -249,3 +249,14 @@ def test_the_stations_own_desk_forgets_a_deleted_player(user, home):
     user.app.forget_player("Zebedee")
     user.settle()
     assert not [path for path in home.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]
+
+
+def test_the_data_that_a_restore_left_inside_the_folder_loses_the_player_and_nothing_else(home):
+    with Journal(home / "before-restore-1") as replaced:
+        replaced.start(Opened(game="pig", players=("Zebedee", "Bo")), "shared")
+    with Journal() as journal:
+        journal.save_player("Zebedee")
+        journal.forget_player("Zebedee")
+    assert not [path for path in home.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]
+    with Journal(home / "before-restore-1") as replaced:
+        assert replaced.sheet("shared").match.seating == ("Former player 1", "Bo")
