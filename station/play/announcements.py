@@ -120,7 +120,8 @@ def _re_roll(call: Rejected | None, news: str = "") -> Announcement:
     if reading.verdict == "reroll":
         told = roll_again(reading)
     else:
-        told = Announcement(Cue.ROLL_AGAIN, "Roll again", "That does not use up a roll", "Roll again.")
+        headline = _so_many_again(call.owed) if call and call.standing else "Roll again"
+        told = Announcement(Cue.ROLL_AGAIN, headline, "That does not use up a roll", f"{headline}.")
     return replace(told, detail=news or told.detail)
 
 
@@ -175,11 +176,12 @@ def standings(match: Match, number: int | None = None) -> str:
 def roll_again(reading: Reading) -> Announcement:
     reason = wording.foul(reading)
     fouled = reading.missing + sum(die.status in FOULS for die in reading.dice)
-    if len(reading.dice) + reading.missing <= 1:
-        headline = "Roll again"
-    else:
-        headline = "Roll that die again" if fouled == 1 else f"Roll {fouled} dice again"
+    headline = "Roll again" if len(reading.dice) + reading.missing <= 1 else _so_many_again(fouled)
     return Announcement(Cue.ROLL_AGAIN, headline, reason, f"{reason}. {headline}.")
+
+
+def _so_many_again(dice: int) -> str:
+    return "Roll that die again" if dice == 1 else f"Roll {dice} dice again"
 
 
 def out_of_turn(sheet: Sheet) -> Announcement:

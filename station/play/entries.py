@@ -69,8 +69,10 @@ def to_throw_again(sheet: Sheet, asked: Attempt | None) -> Rejected:
     if not (asked and (throw := asked.throw)):
         return Rejected(reason="The die went out", owed=1)
     dice, count = throw.reading.dice[:MOST_DICE], next_throw(sheet).count
-    others_stand = throw.kind in ONLY_THE_MISSING or any(die.status in FOULS for die in dice)
-    fair = [at for at, die in enumerate(dice) if die.status not in FOULS and (others_stand or die.kept)]
+    doubted = [die for die in dice if throw.kind == "unsure" and die.status == "unsure" and not die.kept]
+    blamed = [die for die in dice if die.status in FOULS or die in doubted]
+    others_stand = throw.kind in ONLY_THE_MISSING or bool(blamed)
+    fair = [at for at, die in enumerate(dice) if die not in blamed and (others_stand or die.kept)]
     standing = tuple(sorted(sorted(fair, key=lambda at: dice[at].status != "ok")[: count - 1]))
     call = not_counted(throw.entry, f"Thrown again: {throw.text}", throw.seq)
     return call.model_copy(update={"owed": count - len(standing), "standing": standing})

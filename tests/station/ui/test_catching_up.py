@@ -377,6 +377,14 @@ def test_a_last_roll_that_was_not_seen_is_counted_before_its_box(user):
     assert user.match.game.card("Ann").boxes == {"sixes": 24}
 
 
+def test_only_a_doubted_die_is_thrown_again(user):
+    begin(user)
+    user.throw(2, 5, 5, 5, 6, status="unsure")
+    user.press(UNDO)
+    user.choose("Roll again")
+    assert (user.expected.held, user.expected.owed) == ((2, 5, 5, 5), 1) and "Roll that die again" in user.words
+
+
 # The check at the box.
 
 
