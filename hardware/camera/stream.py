@@ -18,6 +18,7 @@ WAITED_S = 0.004  # a frame that comes sooner than this was already queued, so t
 CATCH_UP_S = 0.5  # to decode what queued up while an RTSP stream was opened
 DECODERS = 2  # each thread holds a frame back
 UNDECODED = -1
+MOTION_JPEG = [cv2.VideoWriter.fourcc(*code) for code in ("MJPG", "mjpe")]  # OpenCV 4.6 gives the second
 NO_VIDEO = "Start its app; check the address and password."
 ON_A_MAC = f"{NO_VIDEO} In Privacy & Security, allow this terminal the Local Network."
 SCAN_START, JPEG_END = b"\xff\xda", b"\xff\xd9"
@@ -40,7 +41,7 @@ class StreamDriver:
             raise CameraFault(f"No video comes from {self._name}.", ON_A_MAC if sys.platform == "darwin" else NO_VIDEO)
         self._size = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         # JPEGs stand alone, so those that are skipped need not be decoded.
-        self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+        self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) in MOTION_JPEG
         if self._jpegs:
             self._capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
         self._grabbed = self._damaged = 0  # frames: in all, and since the last sound one
