@@ -24,11 +24,6 @@ def mention_of(names: Collection[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
 
 
-def without_player(sheet: Sheet, name: str) -> Sheet:
-    """The same match, chained afresh, with a stand-in wherever the name stood for a person."""
-    return Sheet.fold(without_names(sheet.links, [name]))
-
-
 def without_names(links: Sequence[Link], names: Collection[str], mentions: Collection[str] = ()) -> list[Link]:
     """The chain with a stand-in for each of these players. `mentions` are other names to take out of free text."""
     seated = (name for link in links for name in (link.data.get("player"), *link.data.get("players", ())) if name)

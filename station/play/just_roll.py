@@ -88,8 +88,9 @@ class JustRoll:
     def chart(self) -> list[Bar]:
         """Of the throws in which all the dice in use were thrown."""
         dice = self.faces, self.handful.count
-        counts = {total: self._totals[*dice, total] for total in chances(*dice)}
-        return [Bar(total, counts[total], chance * sum(counts.values())) for total, chance in chances(*dice).items()]
+        fair = chances(*dice)
+        throws = sum(self._totals[*dice, total] for total in fair)
+        return [Bar(total, self._totals[*dice, total], chance * throws) for total, chance in fair.items()]
 
     @property
     def in_question(self) -> ObservedThrow | None:

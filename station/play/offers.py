@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from station.games import Dice, Fill, Roll
-from station.games.moves import spell
 from station.journal import Counted, Sheet, Started, Stopped
 from station.journal.entries import Edit
 from station.play import entries
@@ -30,10 +29,6 @@ class Answer(NamedTuple):
     roll: int = 0  # the entry, for `stop`
     player: str = ""  # for `start`
     shown: Dice = ()  # the dice that tell it from the other answers; they follow the `label`
-
-    @property
-    def in_words(self) -> str:
-        return f"{self.label} {spell(self.shown)}".strip()
 
     @property
     def command(self) -> Command:

@@ -143,8 +143,8 @@ class Loop:
         stack = self.app.stack
         key = stack.top.keys().get(button)
         undoes = bool(key and not stack.covered and key.label != "Back")
-        if button is not Button.UNDO or self._repeats.allows_undo(undoes, self._now):
-            stack.press(button)
+        if (button is not Button.UNDO or self._repeats.allows_undo(undoes, self._now)) and key:
+            key.action()
 
     def _take_frame(self) -> None:
         app, feed = self.app, self.app.feed

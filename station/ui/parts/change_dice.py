@@ -18,6 +18,11 @@ def name_faces(faces: list[int]) -> str:
     return f"It is {faces[0]}" if len(faces) == 1 else spell(tuple(faces))
 
 
+def typed_face(character: str, faces: int) -> int | None:
+    """Where one key is enough to name a face. On a d12, a 1 may begin a larger number."""
+    return int(character) if character in map(str, range(1 + (faces > 9), min(faces, 9) + 1)) else None
+
+
 def draw_share(canvas: Canvas, faces: int, rect: Rect, values: list[int]) -> list[Rect]:
     """Up to four dice, two to a row."""
     rows = zip(rect.rows(1 + (len(values) > 2), 2), (values[:2], values[2:]), strict=False)
@@ -54,15 +59,15 @@ class ChangeDice(Screen):
         return Speech(sentences(self.title, self.asks), in_words(self.keys(), *CHOOSERS))
 
     def typed(self, character: str) -> None:
-        """A number key names a die or a face, where one key is enough for that."""
-        if character not in map(str, range(1 + (self.faces > 9), min(self.faces, 9) + 1)):
+        """A number key names a die, or its true face."""
+        if not (face := typed_face(character, self.faces)):
             return
         if self.at is not None:
-            self._take_face(int(character))
-        elif int(character) in self.dice:
-            self.take_die(self.dice.index(int(character)))
+            self._take_face(face)
+        elif face in self.dice:
+            self.take_die(self.dice.index(face))
         else:
-            self.face = int(character)
+            self.face = face
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         offers, area = area.cut_bottom(112, 4)

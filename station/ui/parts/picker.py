@@ -12,6 +12,11 @@ from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Screen, Speech, in_words, sentences
 
 
+def padded(dice: Dice, count: int) -> Dice:
+    """So many dice to start a picker from, with a 0 for each that is lacking."""
+    return (*dice, *[0] * count)[:count]
+
+
 class Picker:
     """Sets each die in turn, starting from `values`, and hands them to `done` after the last.
 

@@ -9,7 +9,7 @@ from station.play.observations import ObservedThrow
 from station.play.session import MatchSession
 from station.ui.app import App
 from station.ui.parts.evidence import Shot
-from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.parts.picker import DiceEntry, Picker, padded
 from station.ui.toolkit.menu import Menu, MenuItem
 from station.ui.toolkit.screen import Screen
 
@@ -39,7 +39,7 @@ def roll_picker(app: App, session: MatchSession, count: int) -> Picker:
     """For the roll that is due, starting from the dice as they last stood."""
     waiting = session.match.waiting
     assert waiting
-    start = _padded(session.offer or tuple(sorted(waiting.card.standing)), count)
+    start = padded(session.offer or tuple(sorted(waiting.card.standing)), count)
     return Picker(session.match.setup.card.FACES, start, lambda dice: app.write(Rolled(dice=dice)))
 
 
@@ -83,10 +83,6 @@ def _from_picture(
         return settled() or session.match is not match
 
     def entry(count: int) -> Screen:
-        return DiceEntry(title, Picker(card.FACES, _padded(values, count), done), Shot.of(seen), stale)
+        return DiceEntry(title, Picker(card.FACES, padded(values, count), done), Shot.of(seen), stale)
 
     return of_any_number(waiting.card, entry, stale)
-
-
-def _padded(dice: Dice, count: int) -> Dice:
-    return (*dice, *[0] * count)[:count]

@@ -12,7 +12,7 @@ from station.play.offers import choice_of, describe_stop, earlier_stops, effect_
 from station.ui.app import App
 from station.ui.parts.change_dice import ChangeDice
 from station.ui.parts.evidence import Shot
-from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.parts.picker import DiceEntry, Picker, padded
 from station.ui.screens.by_hand import of_any_number
 from station.ui.toolkit.menu import Dialog, Menu, MenuItem
 from station.ui.toolkit.screen import Screen
@@ -130,7 +130,7 @@ def count_throw(app: App, seq: int, dice: Dice) -> Screen:
         if len(dice) == count and all(dice):
             propose(player, dice)
         else:
-            picker = Picker(card.FACES, (*dice, *[0] * count)[:count], partial(propose, player), "Take")
+            picker = Picker(card.FACES, padded(dice, count), partial(propose, player), "Take")
             menu.open(DiceEntry("What was rolled?", picker, _shot(app, seq)))
 
     menu.index = match.players.index(due.player) if due and due.player in match.players else 0

@@ -5,7 +5,7 @@ from functools import partial
 from hardware.buttons import Button
 from station.play.offers import about_question
 from station.ui.app import App
-from station.ui.parts.change_dice import draw_share, name_faces
+from station.ui.parts.change_dice import draw_share, name_faces, typed_face
 from station.ui.parts.evidence import Shot
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.question import QuestionScreen
@@ -39,10 +39,8 @@ class Doubt(MatchScreen):
         return Speech(asks, in_words(self.keys()))
 
     def typed(self, character: str) -> None:
-        """Where one key is enough to name a face."""
-        faces = self.match.setup.card.FACES
-        if character in map(str, range(1 + (faces > 9), min(faces, 9) + 1)):
-            self._choose(int(character))
+        if face := typed_face(character, self.match.setup.card.FACES):
+            self._choose(face)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         offers, area = area.cut_bottom(112, 8)

@@ -194,11 +194,13 @@ class _More(_MatchMenu):
         if app.simulated_player:
             items.append(row("Let the simulator play", partial(setattr, app.simulated_player, "automatic", True)))
         if not session.in_event:
-            ends = {"Give up this game": app.give_up, "Delete this game": self._delete}
-            for label, end in ends.items():
-                if end == self._delete or not self.match.finished:
-                    items.append(row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", end)))
+            if not self.match.finished:
+                items.append(self._asking_first("Give up this game", app.give_up))
+            items.append(self._asking_first("Delete this game", self._delete))
         return items
+
+    def _asking_first(self, label: str, action: Action) -> MenuItem:
+        return self.row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", action))
 
     def _delete(self) -> None:
         self.app.journal.delete(self.session.sheet.id)

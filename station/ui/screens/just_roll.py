@@ -9,7 +9,7 @@ from station.play.lying import Lying
 from station.ui.app import App
 from station.ui.parts import charts
 from station.ui.parts.evidence import Shot
-from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.parts.picker import DiceEntry, Picker, padded
 from station.ui.parts.table_dice import table_dice
 from station.ui.screens.rolling import CUES
 from station.ui.toolkit import theme, widgets
@@ -94,7 +94,7 @@ class JustRolling(Screen):
 
     def _enter(self) -> None:
         table, question, handful = self.table, self.table.question, self.table.handful
-        start = (*(question.seen.values if question else ()), *[0] * handful.count)[: handful.count]
+        start = padded(question.seen.values if question else (), handful.count)
         picker, shot = Picker(table.faces, start, table.count), Shot.of(question.seen) if question else None
         self.open(
             DiceEntry("What was rolled?", picker, shot, lambda: (table.question, table.handful) != (question, handful))

@@ -433,7 +433,10 @@ def test_in_an_event_the_check_offers_only_the_roll_or_the_referee(event):
     event.throw(6, 6, 1, 2, 3)
     event.see(Remark("", (6, 6, 6, 6, 3)))
     box(event, "sixes")
-    assert [answer.in_words for answer in answers(event.session)] == ["As counted 1 2 3 6 6", "Call the referee"]
+    assert [(answer.label, answer.shown) for answer in answers(event.session)] == [
+        ("As counted", (1, 2, 3, 6, 6)),
+        ("Call the referee", ()),
+    ]
 
 
 def test_a_box_that_stays_out_of_sight_brings_the_offer_of_a_set_up():
