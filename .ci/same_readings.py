@@ -7,8 +7,8 @@ import sys
 import cv2
 import numpy as np
 
-from hardware.render import land, plain_style
 from hardware.simulator import Scene
+from hardware.simulator.render import land, plain_style
 
 THROWS = 12
 DICE = {"d6": 5, "d12": 1}

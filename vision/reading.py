@@ -55,6 +55,7 @@ class Reading:
     pose: "BoxPose | None" = None
     note: str = ""
     absences: tuple[Absence, ...] = ()  # set by whoever follows the play: why some dice are not in the picture
+    side: float | None = None  # the same: where the thrower's arm came from, in degrees clockwise from the top
 
     @property
     def summary(self) -> str:
@@ -65,4 +66,6 @@ class Reading:
 
     def as_json(self) -> dict[str, Any]:
         note = {"note": self.note} if self.note else {}
-        return {"verdict": self.verdict, "missing": self.missing, "dice": [die.as_json() for die in self.dice]} | note
+        side = {} if self.side is None else {"side": round(self.side) % 360}
+        dice = [die.as_json() for die in self.dice]
+        return {"verdict": self.verdict, "missing": self.missing, "dice": dice} | note | side

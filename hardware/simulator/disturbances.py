@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hardware.render import Die, random_light, resting
-from hardware.render.arrays import UP, Array, heading, pick, turn
 from hardware.simulator import paths
 from hardware.simulator.gestures import Gestures, Piece
 from hardware.simulator.props import FlatCup
+from hardware.simulator.render import Die, random_light, resting
+from hardware.simulator.render.arrays import UP, Array, heading, pick, turn
 from hardware.simulator.scene import Scene
 from hardware.simulator.script import Haze
 

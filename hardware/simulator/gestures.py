@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from hardware.render import Die, collides
-from hardware.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator import paths
 from hardware.simulator.props import SKINS, FlatCup, FlatHand
+from hardware.simulator.render import Die, collides
+from hardware.simulator.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator.scene import Scene
 from hardware.simulator.script import Keyframes, Script
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hardware.render import Die, Sensor, draw_dice, draw_tabletop
-from hardware.render.arrays import Array, Rng
 from hardware.simulator.props import draw_prop
+from hardware.simulator.render import Die, Sensor, draw_dice, draw_tabletop
+from hardware.simulator.render.arrays import Array, Rng
 from hardware.simulator.scene import Scene, Slices
 from hardware.simulator.script import DrawnInstant, Haze
 from hardware.simulator.streaks import Streaks

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from hardware.render import Die, leaning
-from hardware.render.arrays import UP, Array, Rng, heading, turn, unit
+from hardware.simulator.render import Die, leaning
+from hardware.simulator.render.arrays import UP, Array, Rng, heading, turn, unit
 
 DrawnPath = Callable[[float], Die]
 HOPS = 3

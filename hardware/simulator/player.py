@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from hardware.render import Die, DieStyle, Landing, against_wall, collides, land, plain_style, resting
-from hardware.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator import paths
 from hardware.simulator.disturbances import REST_S, Disturbances
 from hardware.simulator.gestures import Piece
 from hardware.simulator.props import FlatCup
+from hardware.simulator.render import Die, DieStyle, Landing, against_wall, collides, land, plain_style, resting
+from hardware.simulator.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator.script import MOST_DICE, Script
 
 # A lost die flies out of the picture in plain view. A dropped one never comes into it.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hardware.render.arrays import UP, Array, heading
+from hardware.simulator.render.arrays import UP, Array, heading
 from hardware.simulator.scene import Scene
 
 Colour = tuple[float, float, float]  # blue, green and red from 0 to 1

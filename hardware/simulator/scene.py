@@ -9,8 +9,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.render import Box, Die, Light, Sensor, Tabletop, View, draw_dice, draw_tabletop, plain_tabletop
-from hardware.render.arrays import Array, Rng
+from hardware.simulator.render import Box, Die, Light, Sensor, Tabletop, View, draw_dice, draw_tabletop, plain_tabletop
+from hardware.simulator.render.arrays import Array, Rng
 
 SIZE = (1280, 960)
 FOV_DEG = 62.2

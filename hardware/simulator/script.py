@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from hardware.render import Die
-from hardware.render.arrays import Array
 from hardware.simulator.props import FlatCup, FlatHand
+from hardware.simulator.render import Die
+from hardware.simulator.render.arrays import Array
 from hardware.simulator.scene import Scene
 
 Value = TypeVar("Value")

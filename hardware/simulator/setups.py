@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hardware import render
-from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
-from hardware.render.bow import Bow, random_bow
-from hardware.render.creases import crease
-from hardware.render.sensor import compress
-from hardware.render.textures import any_surface, lawn
-from hardware.render.trays import SHAPES, cardboard_box, random_tray, wear
+from hardware.simulator import render
+from hardware.simulator.render.arrays import Array, Rng, heading, log_uniform, pick
+from hardware.simulator.render.bow import Bow, random_bow
+from hardware.simulator.render.creases import crease
+from hardware.simulator.render.sensor import compress
+from hardware.simulator.render.textures import any_surface, lawn
+from hardware.simulator.render.trays import SHAPES, cardboard_box, random_tray, wear
 from hardware.simulator.scene import Scene
 
 KINDS = (*SHAPES, "table", "lawn")

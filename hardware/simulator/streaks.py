@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hardware.render import Die, DieStyle, Light, Sensor, View, draw_dice
-from hardware.render.arrays import UP, Array
+from hardware.simulator.render import Die, DieStyle, Light, Sensor, View, draw_dice
+from hardware.simulator.render.arrays import UP, Array
 from hardware.simulator.scene import Scene
 
 SIDE = 48

@@ -70,8 +70,8 @@ class RenderedCamera:
         import numpy as np
 
         from calibration import calibrate
-        from hardware.render import draw_tabletop
         from hardware.simulator import Scene
+        from hardware.simulator.render import draw_tabletop
         from vision.reader import Reader
 
         self._scene, self._rng = Scene(), np.random.default_rng()
@@ -80,7 +80,7 @@ class RenderedCamera:
         self._reader = Reader("d12", self._rig)
 
     def __call__(self, journal: Journal, sheet: Sheet, roll: Rolled) -> Rolled:
-        from hardware.render import draw_dice, land, plain_style
+        from hardware.simulator.render import draw_dice, land, plain_style
         from station.play.observations import ExpectedRoll, ObservedThrow
         from station.play.pictures import Crop, cropped, encode
         from station.play.throw_detector import MOMENT_PX

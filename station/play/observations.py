@@ -89,7 +89,9 @@ def stored_reading(stored: dict[str, Any] | None) -> Reading:
         for die in stored.get("dice", ())
     )
     absences = tuple(stored.get("absences", ()))
-    return Reading(stored.get("verdict", "ok"), dice, stored.get("missing", 0), absences=absences)
+    return Reading(
+        stored.get("verdict", "ok"), dice, stored.get("missing", 0), absences=absences, side=stored.get("side")
+    )
 
 
 @dataclass(frozen=True, eq=False)

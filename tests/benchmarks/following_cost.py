@@ -17,9 +17,9 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.sitting import Sitting
 
-from hardware.physics import Habits
-from hardware.render import Sensor
 from hardware.simulator import Scene
+from hardware.simulator.physics import Habits
+from hardware.simulator.render import Sensor
 
 
 def timed_frame(sitting):

@@ -27,8 +27,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.app import SILENT, running_app
 
 from calibration import RigError
-from hardware.physics import Habits, PhysicsCamera
-from hardware.render.arrays import pick
+from hardware.simulator.physics import Habits, PhysicsCamera
+from hardware.simulator.render.arrays import pick
 from station.games import GAMES, Fill, Match, Roll, Setup
 from station.journal import Filled, Redone, Rolled, Stopped, Undone
 from station.play import offers

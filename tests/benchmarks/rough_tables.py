@@ -19,7 +19,7 @@ import typer
 
 from calibration import RigError
 from calibration.advice import Grade, judge, worst
-from hardware.render.arrays import pick
+from hardware.simulator.render.arrays import pick
 from hardware.simulator.setups import rough_setup
 from station.maintenance.bench.run import Bench
 from station.maintenance.bench.simulated import FOUL_SHARE, FOULS

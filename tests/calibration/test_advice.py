@@ -9,8 +9,8 @@ from support.rigs import Scene
 from calibration import Lens, Rig
 from calibration.advice import Grade, judge, judge_light
 from calibration.quality import blur_px, thumbnail
-from hardware.render import Light, Sensor
-from hardware.render.arrays import heading
+from hardware.simulator.render import Light, Sensor
+from hardware.simulator.render.arrays import heading
 
 GOOD = Scene.overhead()
 

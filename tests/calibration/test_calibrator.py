@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from calibration import BoxShapeError, NoBoxError, RigError, calibrate, find_box
-from hardware.render import Light, Sensor
-from hardware.render.arrays import heading
+from hardware.simulator.render import Light, Sensor
+from hardware.simulator.render.arrays import heading
 
 
 def assert_true_to(scene, rig):

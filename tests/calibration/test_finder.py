@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from calibration import RigError, calibrate, find_box
-from hardware.render import Sensor
+from hardware.simulator.render import Sensor
 from vision.training.tables import true_rig
 
 

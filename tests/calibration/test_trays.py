@@ -7,7 +7,7 @@ import pytest
 from support.trays import HEXAGON, outline_error_mm, thrown
 
 from calibration import RigError, find_box
-from hardware import render
+from hardware.simulator import render
 from vision.reader import Reader
 from vision.training.tables import true_rig
 

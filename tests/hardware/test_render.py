@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.stills import BOX, VIEW, photo, throw
 
-from hardware import render
+from hardware.simulator import render
 
 
 @pytest.mark.parametrize("kind", ["d6", "d12"])

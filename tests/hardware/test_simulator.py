@@ -5,8 +5,8 @@ import pytest
 from support.sitting import SMALL
 
 from hardware.camera import Adjustable
-from hardware.render import Sensor
 from hardware.simulator import Scene, SimulatedCamera
+from hardware.simulator.render import Sensor
 
 
 def play_out(camera):

@@ -8,15 +8,15 @@ import numpy as np
 
 from calibration import BoxPose
 from hardware import simulator
-from hardware.render.arrays import heading, pick
-from hardware.render.dice import draw_dice
-from hardware.render.light import random_light
-from hardware.render.sensor import Sensor, compress, random_sensor
-from hardware.render.styles import plain_style
-from hardware.render.tabletop import draw_tabletop, random_tabletop
-from hardware.render.textures import surface
-from hardware.render.throws import land
-from hardware.render.view import View
+from hardware.simulator.render.arrays import heading, pick
+from hardware.simulator.render.dice import draw_dice
+from hardware.simulator.render.light import random_light
+from hardware.simulator.render.sensor import Sensor, compress, random_sensor
+from hardware.simulator.render.styles import plain_style
+from hardware.simulator.render.tabletop import draw_tabletop, random_tabletop
+from hardware.simulator.render.textures import surface
+from hardware.simulator.render.throws import land
+from hardware.simulator.render.view import View
 
 KINDS = ("usual", "lined walls", "table like felt", "glare", "dim", "hidden foot", "other box")
 CAMERAS = (((1640, 1232), 62.2), ((2304, 1296), 66), ((1920, 1080), 70.4), ((1296, 972), 53.5), ((2304, 1296), 102))

@@ -4,8 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from hardware.physics import PhysicsCamera
 from hardware.simulator import Scene, SimulatedCamera
+from hardware.simulator.physics import PhysicsCamera
 from vision.follow import Notice, Throw, Watcher
 from vision.training.snapshots import snapshot, true_dice
 from vision.training.tables import true_rig

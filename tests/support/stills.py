@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from calibration import BoxPose, Lens, Rig
-from hardware import render
+from hardware.simulator import render
 
 VIEW = render.View.looking_at((0, 0, 0), (25, -15, 300), (720, 560), 42)
 TABLETOP = replace(render.plain_tabletop(), box=replace(render.plain_tabletop().box, size_mm=(130, 100), wall_mm=25))

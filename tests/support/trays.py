@@ -3,9 +3,8 @@
 import numpy as np
 
 from calibration import polygon
-from hardware import render
-from hardware.render.box import regular
-from hardware.simulator import Scene
+from hardware.simulator import Scene, render
+from hardware.simulator.render.box import regular
 from vision.training.tables import true_pose, true_rig
 
 HEXAGON = Scene.overhead(270, (640, 480), aside_mm=(20, -50)).with_box(shape=regular(6), size_mm=(180, 180), wall_mm=25)

@@ -14,8 +14,8 @@ import pygame
 from support.app import CONFIRM, MENU
 from support.builder import building
 
-from hardware.render.box import regular
 from hardware.simulator import Scene
+from hardware.simulator.render.box import regular
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 from station.ui.wizard.holding import draw_holding

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from calibration import Lens
-from hardware import render
+from hardware.simulator import render
 from vision.find.rectify import VirtualCamera, rectify
 from vision.lie.upright import likeliest_tops
 from vision.nets import orientation

@@ -9,7 +9,7 @@ from support.stills import RIG, VIEW, photo, throw
 from support.trays import HEXAGON, thrown
 
 from calibration import Rig
-from hardware.render.lookalikes import draw_lookalike
+from hardware.simulator.render.lookalikes import draw_lookalike
 from vision.reader import Reader
 from vision.table.learning import Learning
 from vision.table.survey import survey

@@ -6,8 +6,8 @@ import pytest
 from support.stills import BOX, LIGHT, RIG, STYLES, TABLETOP, VIEW, nearest, photo, throw
 
 from calibration import RigError, calibrate
-from hardware import render
-from hardware.render.clutter import draw_clutter
+from hardware.simulator import render
+from hardware.simulator.render.clutter import draw_clutter
 from vision.find.finder import Finder
 from vision.reader import Reader
 

@@ -8,8 +8,7 @@ from support.trays import HEXAGON, outline_error_mm, tilt_error_deg
 
 from calibration import RigError
 from calibration.advice import doubts
-from hardware import render
-from hardware.simulator import Scene
+from hardware.simulator import Scene, render
 from hardware.simulator.setups import random_setup
 from vision.reader import Reader
 from vision.table.survey import survey

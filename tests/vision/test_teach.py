@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support.stills import RIG, STYLES, photo, throw
 
-from hardware import render
+from hardware.simulator import render
 from vision.profile import Profile
 from vision.reader import Reader
 from vision.teach import Lesson, LessonError

@@ -6,9 +6,9 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from hardware.render import Light, View, draw_dice, plain_style, resting
-from hardware.render.fonts import fonts
-from hardware.render.odd_styles import rearranged
+from hardware.simulator.render import Light, View, draw_dice, plain_style, resting
+from hardware.simulator.render.fonts import fonts
+from hardware.simulator.render.odd_styles import rearranged
 from vision.nets import KIND, KINDS, Net, crops
 from vision.reader import Reader
 from vision.training import batches, shots

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.nets import crops
 from vision.nets.crops import FINDER_SPAN, FINDER_STRIDE
 from vision.reading import Array

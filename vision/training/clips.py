@@ -6,15 +6,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hardware.physics import Habits, PhysicsCamera
-from hardware.physics.script import Held
-from hardware.render import Tabletop, View, random_light, random_sensor, random_style
-from hardware.render.arrays import Rng, heading, log_uniform, pick
-from hardware.render.clutter import draw_clutter
-from hardware.render.tabletop import random_box
-from hardware.render.textures import any_surface, pattern
 from hardware.simulator import Roller, Scene, SimulatedCamera
+from hardware.simulator.physics import Habits, PhysicsCamera
+from hardware.simulator.physics.script import Held
 from hardware.simulator.player import Foul, Twist
+from hardware.simulator.render import Tabletop, View, random_light, random_sensor, random_style
+from hardware.simulator.render.arrays import Rng, heading, log_uniform, pick
+from hardware.simulator.render.clutter import draw_clutter
+from hardware.simulator.render.tabletop import random_box
+from hardware.simulator.render.textures import any_surface, pattern
 from vision.nets import DETECTOR_MAPS
 from vision.nets.crops import DETECTOR_DIE, DETECTOR_STRIDE, detector_input, finder_input
 from vision.reading import Array

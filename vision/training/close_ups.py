@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.nets import KINDS
 from vision.nets.crops import BODY, FACE, FACE_REACH, LEAN, WIDE, WIDE_REACH
 from vision.reading import Array, DieKind

@@ -5,22 +5,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
-from hardware.render.box import Box
-from hardware.render.clutter import draw_clutter, shade_unevenly
-from hardware.render.dice import draw_dice
-from hardware.render.fonts import fonts
-from hardware.render.light import random_light
-from hardware.render.lookalikes import draw_lookalike
-from hardware.render.odd_styles import ODDITIES, odd_style, rearranged, worn
-from hardware.render.poses import Die, resting
-from hardware.render.sensor import Sensor, compress
-from hardware.render.styles import DieStyle, Finish, random_style
-from hardware.render.tabletop import Tabletop, draw_tabletop, random_box
-from hardware.render.textures import any_surface, pattern, surface
-from hardware.render.throws import Landing, land
-from hardware.render.trays import SHAPES, random_tray
-from hardware.render.view import View
+from hardware.simulator.render.arrays import Array, Rng, heading, log_uniform, pick
+from hardware.simulator.render.box import Box
+from hardware.simulator.render.clutter import draw_clutter, shade_unevenly
+from hardware.simulator.render.dice import draw_dice
+from hardware.simulator.render.fonts import fonts
+from hardware.simulator.render.light import random_light
+from hardware.simulator.render.lookalikes import draw_lookalike
+from hardware.simulator.render.odd_styles import ODDITIES, odd_style, rearranged, worn
+from hardware.simulator.render.poses import Die, resting
+from hardware.simulator.render.sensor import Sensor, compress
+from hardware.simulator.render.styles import DieStyle, Finish, random_style
+from hardware.simulator.render.tabletop import Tabletop, draw_tabletop, random_box
+from hardware.simulator.render.textures import any_surface, pattern, surface
+from hardware.simulator.render.throws import Landing, land
+from hardware.simulator.render.trays import SHAPES, random_tray
+from hardware.simulator.render.view import View
 from vision.nets import KINDS
 from vision.nets.crops import FINDER_SPAN, RECTIFIED, RECTIFIED_SPAN, SPAN_PER_SIZE
 

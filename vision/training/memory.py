@@ -14,13 +14,13 @@ import numpy as np
 import torch
 import typer
 
-from hardware import render
-from hardware.render.arrays import Rng, log_uniform, pick
-from hardware.render.fonts import fonts
-from hardware.render.odd_styles import odd_style
-from hardware.render.poses import resting
-from hardware.render.sensor import compress
-from hardware.render.tabletop import random_box
+from hardware.simulator import render
+from hardware.simulator.render.arrays import Rng, log_uniform, pick
+from hardware.simulator.render.fonts import fonts
+from hardware.simulator.render.odd_styles import odd_style
+from hardware.simulator.render.poses import resting
+from hardware.simulator.render.sensor import compress
+from hardware.simulator.render.tabletop import random_box
 from vision.reader import Reader
 from vision.reading import FACES, Array, DieKind
 from vision.training.perceptron import fit_perceptron

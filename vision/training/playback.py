@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.follow import Notice, Sighting
 from vision.follow.box import BoxFollower
 from vision.follow.follower import Follower

@@ -11,7 +11,7 @@ from numpy.lib.recfunctions import repack_fields
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.reading import Array
 from vision.training.examples import CROPS, Studio
 

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from calibration import BoxPose, Rig
-from hardware.physics import Habits, PhysicsCamera
-from hardware.render.arrays import Rng, pick
 from hardware.simulator import Roller, SimulatedCamera, TrueRoll
 from hardware.simulator.gestures import Piece
+from hardware.simulator.physics import Habits, PhysicsCamera
 from hardware.simulator.player import Foul, Keeping, Twist
+from hardware.simulator.render.arrays import Rng, pick
 from vision.follow.detector import Detector
 from vision.follow.observation import Observation
 from vision.reading import Array, SeenDie

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.reading import Array
 from vision.training.batches import Batch, finder_batch
 from vision.training.clips import detector_batch

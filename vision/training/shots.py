@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hardware.render.arrays import Rng
+from hardware.simulator.render.arrays import Rng
 from vision.nets import (
     BODY_OUTPUTS,
     COVERED,

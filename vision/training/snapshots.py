@@ -7,11 +7,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hardware.physics import PhysicsCamera
-from hardware.render import Die, Sensor
 from hardware.simulator import Scene, SimulatedCamera
 from hardware.simulator.gestures import Piece
+from hardware.simulator.physics import PhysicsCamera
 from hardware.simulator.props import FlatCup, draw_prop
+from hardware.simulator.render import Die, Sensor
 from vision.reading import Array, SeenDie, Status
 
 TableCamera = PhysicsCamera | SimulatedCamera

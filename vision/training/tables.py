@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from calibration import BoxPose, Lens, Rig
-from hardware.render import DieStyle, random_light, random_sensor, random_style, random_tabletop
-from hardware.render.arrays import Rng, pick
-from hardware.render.box import RECTANGLE
 from hardware.simulator import Scene
+from hardware.simulator.render import DieStyle, random_light, random_sensor, random_style, random_tabletop
+from hardware.simulator.render.arrays import Rng, pick
+from hardware.simulator.render.box import RECTANGLE
 
 # A picture's size, its field of view, and the least height from which the box can turn in it.
 CAMERAS = (((1280, 960), 62.2, 450), ((1280, 960), 68.0, 410), ((1600, 900), 70.4, 500))

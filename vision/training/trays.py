@@ -8,20 +8,20 @@ import numpy as np
 
 from calibration import polygon
 from calibration.tray.strip import COLUMNS, DIRECTIONS, RADIUS_PX, STEPS, STRIDE, strip
-from hardware.render.arrays import Array, Rng, heading, log_uniform, pick
-from hardware.render.box import Box
-from hardware.render.clutter import draw_clutter, shade_unevenly
-from hardware.render.creases import crease
-from hardware.render.dice import draw_dice
-from hardware.render.light import random_light
-from hardware.render.poses import Die
-from hardware.render.sensor import compress, random_sensor
-from hardware.render.styles import DieStyle, random_style
-from hardware.render.tabletop import Tabletop, draw_tabletop
-from hardware.render.textures import any_colour, any_surface, colour, surface
-from hardware.render.throws import land
-from hardware.render.trays import SHAPES, cardboard_box, random_tray, wear
-from hardware.render.view import View
+from hardware.simulator.render.arrays import Array, Rng, heading, log_uniform, pick
+from hardware.simulator.render.box import Box
+from hardware.simulator.render.clutter import draw_clutter, shade_unevenly
+from hardware.simulator.render.creases import crease
+from hardware.simulator.render.dice import draw_dice
+from hardware.simulator.render.light import random_light
+from hardware.simulator.render.poses import Die
+from hardware.simulator.render.sensor import compress, random_sensor
+from hardware.simulator.render.styles import DieStyle, random_style
+from hardware.simulator.render.tabletop import Tabletop, draw_tabletop
+from hardware.simulator.render.textures import any_colour, any_surface, colour, surface
+from hardware.simulator.render.throws import land
+from hardware.simulator.render.trays import SHAPES, cardboard_box, random_tray, wear
+from hardware.simulator.render.view import View
 from vision.training.batches import Batch, recoloured
 
 SIDE = 352

@@ -16,8 +16,8 @@ import numpy as np
 import typer
 
 from calibration import Lens
-from hardware import render
-from hardware.render.arrays import pick
+from hardware.simulator import render
+from hardware.simulator.render.arrays import pick
 from vision.find.bodies import Body, BodyNet
 from vision.find.rectify import VirtualCamera
 from vision.find.search import Search

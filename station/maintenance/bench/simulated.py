@@ -7,9 +7,9 @@ from itertools import count, islice
 import numpy as np
 
 from calibration import Rig, RigError, calibrate
-from hardware import render
-from hardware.render.arrays import Array, Rng, pick
-from hardware.render.fonts import fonts
+from hardware.simulator import render
+from hardware.simulator.render.arrays import Array, Rng, pick
+from hardware.simulator.render.fonts import fonts
 from station.maintenance.bench.trial import LabelledDie, Trial
 from vision.reading import DieKind
 

@@ -21,8 +21,8 @@ def check_models() -> str:
     """Reads drawn dice, since some OpenCV releases load a net and then compute it wrongly."""
     import cv2
 
-    from hardware.render import plain_style, resting
     from hardware.simulator import Scene
+    from hardware.simulator.render import plain_style, resting
     from vision.reader import Reader
 
     scene, timings = Scene.overhead(height_mm=340), []

@@ -7,8 +7,7 @@ from support.app import running_app
 from support.filmed import Film, filmed
 
 from calibration import Rig
-from hardware import render
-from hardware.simulator import SimulatedCamera
+from hardware.simulator import SimulatedCamera, render
 from station.journal import Undone
 from station.ui.launch import CameraSource
 from vision.reader import Reader

@@ -5,8 +5,8 @@ import pytest
 from support.sitting import Sitting
 
 from calibration import RigError
-from hardware.render import resting
 from hardware.simulator.paths import tumbling
+from hardware.simulator.render import resting
 from vision.training.tables import random_table
 
 ACTS = {

@@ -3,8 +3,8 @@
 import pytest
 from support.sitting import SMALL, Sitting
 
-from hardware.physics import Habits, PhysicsCamera
 from hardware.simulator import Scene
+from hardware.simulator.physics import Habits, PhysicsCamera
 from vision.follow import Throw
 
 STEADY = Habits(fps=12)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from support.sitting import SMALL, Sitting
 
-from hardware.render import Light, plain_style
-from hardware.render.arrays import heading
 from hardware.simulator import Scene
+from hardware.simulator.render import Light, plain_style
+from hardware.simulator.render.arrays import heading
 from vision.follow import Question, Throw
 
 

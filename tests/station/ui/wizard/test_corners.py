@@ -8,8 +8,8 @@ from support.builder import building
 from support.trays import outline_error_mm
 
 from calibration.advice import worst
-from hardware.render.box import regular
 from hardware.simulator import Scene
+from hardware.simulator.render.box import regular
 from station.ui.toolkit.inputs import Sideways, Tap
 from station.ui.wizard import parts
 from station.ui.wizard.outline import Outline

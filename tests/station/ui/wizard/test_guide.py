@@ -9,9 +9,9 @@ from support.trays import tilt_error_deg
 
 from calibration import Rig
 from hardware.buttons import Button
-from hardware.render import Sensor
-from hardware.render.box import regular
 from hardware.simulator import Scene, SimulatedCamera
+from hardware.simulator.render import Sensor
+from hardware.simulator.render.box import regular
 from hardware.simulator.setups import random_setup
 from vision.training.tables import true_rig
 
