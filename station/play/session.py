@@ -28,6 +28,7 @@ from station.play.states import (
     Handover,
     Ready,
     changed_dice,
+    may_be_next_roll,
     roll_too_many,
     state_of,
 )
@@ -201,7 +202,7 @@ class MatchSession(Scorer):
         if sorted(dice) != sorted(waiting.card.rolls[-1]):
             if self.in_event:
                 raise RuleError("in a tournament, only the referee changes a score")
-            if waiting.can_roll and not self.sheet.backlog.throws:
+            if may_be_next_roll(self.sheet, dice):
                 told = self._play(entries.roll_from(check.lying.throw, dice))
             else:
                 self._unlearn_since(self._add(Changed(target=last.item.seq, dice=dice, reason="as the dice lay")))

@@ -103,4 +103,11 @@ def changed_dice(sheet: Sheet) -> LastSeen | None:
     counted = waiting.card.rolls[-1]
     if last and waiting.card.SETS_ASIDE:
         last = last._replace(dice=tuple(die.value for die in last.throw.reading.dice if not die.kept))
-    return last if last and len(last.dice) in waiting.card.ways_on and sorted(last.dice) != sorted(counted) else None
+    fits = last and (len(last.dice) == len(counted) or may_be_next_roll(sheet, last.dice))
+    return last if last and fits and sorted(last.dice) != sorted(counted) else None
+
+
+def may_be_next_roll(sheet: Sheet, dice: Dice) -> bool:
+    """Whether dice that were not seen to be thrown can count as one more roll. If not, they replace the last."""
+    waiting = sheet.match.waiting
+    return bool(waiting and waiting.can_roll and len(dice) in waiting.card.ways_on and not sheet.backlog.throws)

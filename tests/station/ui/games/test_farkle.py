@@ -1,7 +1,10 @@
 """Farkle at the table: the camera sees which dice were set aside, and the only press is Bank."""
 
 import pytest
-from support.app import CONFIRM, UP, running_app
+from support.app import CONFIRM, UP, running_app, seen
+
+from station.journal import Filled
+from station.play.observations import Remark
 
 
 @pytest.fixture
@@ -43,6 +46,34 @@ def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
 def test_confirm_does_nothing_while_the_turn_is_too_small_to_bank(user):
     user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
     assert "500 needed to bank" in user.words and CONFIRM not in user.labels
+
+
+def come_to_lie(user, *values, kept):
+    user.see(Remark("", values, seen(user.expected, *values, kept=kept)))
+
+
+def test_the_bank_asks_if_the_last_rolls_dice_lie_otherwise(user):
+    user.throw(4, 4, 4, 1, 5, 3, kept=range(4))
+    come_to_lie(user, 4, 4, 4, 1, 1, 2, kept=range(4))
+    user.app.write(Filled(box="bank"))
+    user.step()
+    user.choose("As they lay")
+    assert user.match.totals["Ann"] == 600
+
+
+def test_or_if_a_further_roll_lies_there_unseen(user):
+    come_to_lie(user, 4, 4, 4, 1, 1, 3, kept=range(4))
+    user.app.write(Filled(box="bank"))
+    user.step()
+    user.choose("As they lay")
+    assert user.match.totals["Ann"] == 600
+
+
+def test_but_not_about_dice_that_can_be_neither(user):
+    come_to_lie(user, 4, 4, 4, 1, 1, 3, kept=range(4))
+    user.throw(1, 1, 2, 3, 4, 6)
+    user.press(CONFIRM)
+    assert user.match.totals["Ann"] == 550
 
 
 def test_a_turn_is_entered_without_a_camera():
