@@ -142,7 +142,7 @@ class Loop:
     def _press(self, button: Button) -> None:
         stack = self.app.stack
         key = stack.top.keys().get(button)
-        undoes = bool(key and not stack.covered and key.label != "Back")
+        undoes = bool(key and not stack.covered and not key.goes_back)
         if (button is not Button.UNDO or self._repeats.allows_undo(undoes, self._now)) and key:
             key.action()
 

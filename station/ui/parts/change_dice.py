@@ -52,7 +52,7 @@ class ChangeDice(Screen):
 
     def keys(self) -> Keys:
         chosen = self.at is not None and len(self.dice) > 1
-        back = Bind("Back", partial(self.start_from, self.dice) if chosen else self.close)
+        back = Bind.back(partial(self.start_from, self.dice) if chosen else self.close)
         return {Button.UNDO: back} | self.chooser.keys()
 
     def speech(self) -> Speech:

@@ -42,7 +42,7 @@ class Picker:
             Button.DOWN: Bind("Lower", partial(self._step, -1)),
             Button.CONFIRM: Bind(f"{self.verb} {what}" if last else "Next die", self._onward, quick=not last),
         }
-        return keys | ({Button.UNDO: Bind("Back", partial(self._go_to, self.at - 1))} if self.at else {})
+        return keys | ({Button.UNDO: Bind.back(partial(self._go_to, self.at - 1))} if self.at else {})
 
     def typed(self, character: str) -> None:
         """A number key sets the die and moves on; only Enter counts the roll."""

@@ -88,7 +88,7 @@ class Choosing(TurnScreen):
             keys = super().keys()
         keys[Button.CONFIRM] = Bind(self._confirm_label(), partial(self._act, self.selected))
         if self._zero:
-            keys[Button.UNDO] = Bind("Back", partial(self._move, 0))
+            keys[Button.UNDO] = Bind.back(partial(self._move, 0))
         return keys
 
     def speech(self) -> Speech:

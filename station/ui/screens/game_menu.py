@@ -1,6 +1,7 @@
 """Everything that can be done in the middle of a match. A row keeps its place, and is dimmed when it does not apply."""
 
 from functools import partial
+from typing import NamedTuple
 
 from hardware.buttons import Button
 from station.insights.parts import COACHES
@@ -30,51 +31,49 @@ from station.ui.toolkit.canvas import Action
 from station.ui.toolkit.menu import Menu, MenuItem, confirm
 from station.ui.toolkit.screen import Bind, Keys, Screen
 
-# Label -> its icon, and what is said beside it.
-ROWS = {
-    "Hint": ("star", "What the coach would keep, or score."),
-    "Score sheet": ("sheet", "The whole sheet. Move to any throw to correct it."),
-    "Stopped earlier": (
-        "people",
-        "A player stopped with no press, and the next player's throws were counted as theirs.",
+
+class Row(NamedTuple):
+    icon: str
+    about: str  # what is said beside it
+    errand: bool = False  # its screen is for one change to the sheet, after which the menus close
+
+
+ROWS = {  # by label
+    "Hint": Row("star", "What the coach would keep, or score."),
+    "Score sheet": Row("sheet", "The whole sheet. Move to any throw to correct it."),
+    "Stopped earlier": Row(
+        "people", "A player stopped with no press, and the next player's throws were counted as theirs.", errand=True
     ),
-    "Players": ("people", "Step out, come back, join late or leave."),
-    "Who starts?": ("play", "Choose, in place of the roll-off."),
-    "Standings": ("chart", ""),
-    "Put something right": ("pencil", "A wrong call, a missed throw, the wrong player, or an undo too many."),
-    "Pause": ("pause", "The dice are ignored until you carry on."),
-    "Tournament and phones": ("crown", "Keep the score from a phone, or play in an event."),
-    "More": ("menu", "The rules, a PDF, sound and settings, or giving up."),
-    "Home": ("home", "The match is kept, and can be carried on any day."),
-    "Overrule the call": ("confirm", "The die does lie flat, or is in the box: count the throw after all."),
-    "A die went out": ("again", "A die left the box unseen. It is thrown again, and no roll is used up."),
-    "Enter the roll by hand": ("pencil", "For a throw that the camera missed."),
-    "Wrong player rolled": ("people", "Give the latest turn to the player who really threw it."),
-    "Drop a kept throw": ("cross", "The latest throw that is waiting does not count. It stays under All throws."),
-    "Redo": ("again", "Put back what was undone."),
-    "All throws": ("camera", "Each throw's picture. Change or delete a roll, or count any throw for any player."),
-    "How to play": ("question", "The rules of this game."),
-    "Match sheet": ("sheet", "All the games, and their bonuses."),
-    "Attest": ("pencil", "A player checks the sheet."),
-    "Save as PDF": (
-        "sheet",
-        "To print or send; on a Pi, to a USB stick. A part-filled sheet can be finished in pencil.",
+    "Players": Row("people", "Step out, come back, join late or leave."),
+    "Who starts?": Row("play", "Choose, in place of the roll-off.", errand=True),
+    "Standings": Row("chart", ""),
+    "Put something right": Row("pencil", "A wrong call, a missed throw, the wrong player, or an undo too many."),
+    "Pause": Row("pause", "The dice are ignored until you carry on."),
+    "Tournament and phones": Row("crown", "Keep the score from a phone, or play in an event."),
+    "More": Row("menu", "The rules, a PDF, sound and settings, or giving up."),
+    "Home": Row("home", "The match is kept, and can be carried on any day."),
+    "Overrule the call": Row(
+        "confirm", "The die does lie flat, or is in the box: count the throw after all.", errand=True
     ),
-    "Mute": ("sound", "Silence the caller and the buzzer."),
-    "Sound on": ("sound", "Let the caller and the buzzer be heard again."),
-    "Let the simulator play": ("play", "It throws and chooses until you throw again."),
-    "Settings": ("sliders", "Turns, hints, sound, and setting up the camera."),
-    "Give up this game": ("cross", "It stays in the history, unfinished."),
-    "Delete this game": ("cross", "Its scores and pictures go for good."),
+    "A die went out": Row("again", "A die left the box unseen. It is thrown again, and no roll is used up."),
+    "Enter the roll by hand": Row("pencil", "For a throw that the camera missed.", errand=True),
+    "Wrong player rolled": Row("people", "Give the latest turn to the player who really threw it.", errand=True),
+    "Drop a kept throw": Row("cross", "The latest throw that is waiting does not count. It stays under All throws."),
+    "Redo": Row("again", "Put back what was undone."),
+    "All throws": Row("camera", "Each throw's picture. Change or delete a roll, or count any throw for any player."),
+    "How to play": Row("question", "The rules of this game."),
+    "Match sheet": Row("sheet", "All the games, and their bonuses."),
+    "Attest": Row("pencil", "A player checks the sheet.", errand=True),
+    "Save as PDF": Row(
+        "sheet", "To print or send; on a Pi, to a USB stick. A part-filled sheet can be finished in pencil."
+    ),
+    "Mute": Row("sound", "Silence the caller and the buzzer."),
+    "Sound on": Row("sound", "Let the caller and the buzzer be heard again."),
+    "Let the simulator play": Row("play", "It throws and chooses until you throw again."),
+    "Settings": Row("sliders", "Turns, hints, sound, and setting up the camera."),
+    "Give up this game": Row("cross", "It stays in the history, unfinished."),
+    "Delete this game": Row("cross", "Its scores and pictures go for good."),
 }
-ERRANDS = (
-    "Who starts?",
-    "Stopped earlier",
-    "Overrule the call",
-    "Enter the roll by hand",
-    "Wrong player rolled",
-    "Attest",
-)
 REFEREE_ONLY, ANSWER_FIRST = "In a tournament, only the referee changes a score.", "Answer the question first."
 
 
@@ -98,14 +97,15 @@ class _MatchMenu(MatchScreen, Menu):
         return done
 
     def row(self, label: str, action: Action, applies: object = True, why_not: str = "") -> MenuItem:
+        icon, about, errand = ROWS[label]
+
         def carry_out() -> None:
             if isinstance(screen := action(), Screen):
-                self._errand = self.session.sheet if label in ERRANDS else None
+                self._errand = self.session.sheet if errand else None
                 self.open(screen)
             elif self.stack.top is self:
                 self._first_menu.close()
 
-        icon, about = ROWS[label]
         return MenuItem(label, carry_out, about=about, icon=icon, why_not="" if applies else why_not)
 
 
@@ -200,7 +200,7 @@ class _More(_MatchMenu):
         return items
 
     def _asking_first(self, label: str, action: Action) -> MenuItem:
-        return self.row(label, partial(confirm, f"{label}?", ROWS[label][1], "Yes", action))
+        return self.row(label, partial(confirm, f"{label}?", ROWS[label].about, "Yes", action))
 
     def _delete(self) -> None:
         self.app.journal.delete(self.session.sheet.id)

@@ -43,7 +43,7 @@ class JustRolling(Screen):
         if self.app.simulated_player:
             keys[Button.CONFIRM] = Bind("Throw", self._throw)
         undo = Bind(f"Undo the {sum(table.rolls[-1].dice)}", table.undo) if table.rolls else None
-        return keys | {Button.UNDO: undo or Bind("Back", self.app.put_away)}
+        return keys | {Button.UNDO: undo or Bind.back(self.app.put_away)}
 
     def speech(self) -> Speech:
         heading, buttons = "Just roll. Up and Down change the dice, and Menu leads home.", in_words(self.keys())

@@ -45,7 +45,8 @@ class QuestionScreen(MatchScreen, Menu):
         keys = Menu.keys(self)
         if over_doubt:
             return keys
-        keys[Button.UNDO] = Bind("Back" if self.session.check else "Don't count", partial(self.app.do, "dismiss"))
+        dismiss = partial(self.app.do, "dismiss")
+        keys[Button.UNDO] = Bind.back(dismiss) if self.session.check else Bind("Don't count", dismiss)
         return keys | {
             key: bind for key, bind in match_keys(self).items() if key is Button.MENU or self.session.in_event
         }

@@ -34,7 +34,7 @@ class ResultScreen(MatchScreen, Menu):
         keys = {key: bind for key, bind in Menu.keys(self).items() if key is not Button.UNDO} | match_keys(self)
         settled = self.match.finished and self.session.sheet.attested_by and not self.session.in_event
         if settled or self.app.way_back:  # a press that means "back" must not reopen an old game
-            keys[Button.UNDO] = Bind("Back", self._go_back)
+            keys[Button.UNDO] = Bind.back(self._go_back)
         return keys
 
     def speech(self) -> Speech:

@@ -49,7 +49,7 @@ class Chooser(Generic[T]):
             button: Bind(self._label(leaves(branch)), partial(self.choose, branch), quick=isinstance(branch, list))
             for button, branch in zip(CHOOSERS, self._path[-1], strict=False)
         }
-        return keys | ({Button.UNDO: Bind("Back", self._path.pop)} if self.narrowed else {})
+        return keys | ({Button.UNDO: Bind.back(self._path.pop)} if self.narrowed else {})
 
     def choose(self, branch: Any) -> None:
         if isinstance(branch, list):

@@ -21,7 +21,7 @@ class Digits(Screen):
         self.chooser: Chooser[str] = Chooser([list("123"), list("456"), list("789"), "0"], self._enter, " ".join)
 
     def keys(self) -> Keys:
-        back = Bind("Rub out", self.entered.pop) if self.entered else Bind("Back", self.close)
+        back = Bind("Rub out", self.entered.pop) if self.entered else Bind.back(self.close)
         return {Button.UNDO: back} | self.chooser.keys()
 
     def speech(self) -> Speech:

@@ -54,7 +54,7 @@ class Keyboard(Screen):
         self._turn_to(page)
 
     def keys(self) -> Keys:
-        back = Bind("Rub out", self._rub_out) if self.text else Bind("Back", self.close)
+        back = Bind("Rub out", self._rub_out) if self.text else Bind.back(self.close)
         finish = {Button.CONFIRM: Bind(DONE, partial(self._strike, DONE))}
         return (
             {Button.UNDO: back} | self.chooser.keys() | (finish if self._typing and not self.chooser.narrowed else {})

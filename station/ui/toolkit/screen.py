@@ -16,6 +16,11 @@ class Bind(NamedTuple):
     label: str
     action: Action
     quick: bool = False  # whether fast repeats all count, as they may where nothing is decided yet
+    goes_back: bool = False  # it takes nothing back, so a run of such presses must not go on into an undo
+
+    @classmethod
+    def back(cls, action: Action) -> "Bind":
+        return cls("Back", action, goes_back=True)
 
 
 Keys = dict[Button, Bind]
@@ -56,7 +61,7 @@ class Screen:
 
     def keys(self) -> Keys:
         """The buttons that do something. Undo is always the way back."""
-        return {Button.UNDO: Bind("Back", self.close)}
+        return {Button.UNDO: Bind.back(self.close)}
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         raise NotImplementedError

@@ -152,7 +152,7 @@ class Moving(Tool):
             Button.UP: Bind("Up" if first else "Left", partial(self._move, self.axis, -1)),
             Button.DOWN: Bind("Down" if first else "Right", partial(self._move, self.axis, 1)),
             Button.CONFIRM: Bind("Next", partial(self._turn_to, ACROSS)) if first else Bind("OK", self._finish),
-            Button.UNDO: Bind("Back", self.close if first else partial(self._turn_to, DOWNWARD)),
+            Button.UNDO: Bind.back(self.close if first else partial(self._turn_to, DOWNWARD)),
             Button.MENU: Bind("Step size", self._other_stride),
         }
 
