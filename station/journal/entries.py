@@ -174,7 +174,10 @@ class Voided(Correction):
 
 
 class Stopped(Correction):
-    """A turn ended before the target. That roll and all since wait for the turn's choice, and then count afresh."""
+    """A turn ended before the target. That roll and all since wait for the turn's choice, and then count afresh.
+
+    The target may also be the first throw of the backlog. Then nothing on the sheet changes.
+    """
 
     type: Literal["stopped"] = "stopped"
 

@@ -238,6 +238,8 @@ class Sheet:
                 return replace(sheet._ruled(entry), dispute=None, undo_steps=(), redo_steps=())
             case Closed():
                 return replace(sheet, closed=True)
+            case Stopped() if self.backlog.throws and self.backlog.throws[0].seq == entry.target:
+                return sheet._stopped_before_backlog()
             case Rested() | Noted():
                 return sheet
             case _:
@@ -323,6 +325,14 @@ class Sheet:
         steps = (*earlier, replace(step, given=tuple(given)))
         kept = f"The next player gets {'the throw' if len(given) == 1 else f'the {len(given)} throws'} after that."
         return replace(self, backlog=Backlog((*given, *rest.throws)), undo_steps=steps, notices=(kept, *self.notices))
+
+    def _stopped_before_backlog(self) -> "Sheet":
+        waiting, backlog = self.match.waiting, self.backlog.opening_turn()
+        if not (waiting and waiting.choices):
+            raise RuleError("the turn cannot end here")
+        *earlier, step = self._undoable(f"ending {waiting.player}'s turn").undo_steps
+        step = replace(step, taken=self.backlog.throws[:1], given=backlog.throws[:1])
+        return replace(self, backlog=backlog, undo_steps=(*earlier, step), redo_steps=())
 
     def _dequeued(self, seq: int) -> "Sheet":
         taken = tuple(throw for throw in self.backlog.throws if throw.seq == seq)

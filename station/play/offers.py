@@ -7,11 +7,12 @@ from station.games import Dice, Fill, Roll
 from station.journal import Counted, Sheet, Started, Stopped
 from station.journal.entries import Edit
 from station.play import entries
-from station.play.attempts import possible_starts
+from station.play.attempts import possible_starts, rolls_of_turn, verdict_on
 from station.play.commands import Command
 from station.play.fixes import refuse_no_change
 from station.play.observations import OpenQuestion
 from station.play.session import MatchSession
+from station.play.sides import Thrower
 from station.play.states import Asking
 
 MOST_OPTIONS = 6
@@ -52,6 +53,8 @@ def answers(session: MatchSession) -> list[Answer]:
         return _which_dice(session, question.options)
     if question.kind == "stopped":
         return _where_it_stopped(session.sheet)
+    if isinstance(session.state, Asking) and session.state.thrower:
+        return _who_threw(session, session.state, session.state.thrower)
     if question.kind == "started":
         starts = [Answer(f"Yes, {name} starts", "start", player=name) for name in session.match.players]
         return [*starts, Answer("No, roll one die each", "dismiss")]
@@ -104,6 +107,21 @@ def _where_it_stopped(sheet: Sheet) -> list[Answer]:
     return [*found, no] if stops[0][0] > 2 else [no, *found]
 
 
+def _who_threw(session: MatchSession, asked: Asking, thrower: Thrower) -> list[Answer]:
+    """In an event, nobody ends a turn or sets a throw aside after seeing it."""
+    sheet, waiting = session.sheet, session.match.waiting
+    assert waiting
+    unsure = verdict_on(sheet, asked.attempt).kind
+    no = Answer(f"No, it was {waiting.player}'s", "enter" if unsure else "count", asked.options[0])
+    if session.in_event:
+        return [no, REFEREE._replace(label="Yes, call the referee")]
+    earlier = {move.item.seq: f"Yes, since roll {move.place.roll}" for move in rolls_of_turn(sheet)}
+    stops = [Answer(earlier.get(seq, f"Yes, {waiting.player} has stopped"), "stop", roll=seq) for seq in thrower.starts]
+    return (
+        [*stops, no, Answer("Do not count it", "dismiss")] if stops else [Answer("Yes, do not count it", "dismiss"), no]
+    )
+
+
 def earlier_stops(session: MatchSession) -> list[Counted]:
     """The rolls of the last round before which a turn may have ended: the latest turn's first, the likeliest first."""
     if len(session.match.players) < 2 or session.sheet.timeline.held or not may_correct(session):
@@ -127,6 +145,8 @@ def about_question(session: MatchSession) -> str:
     """Which roll is asked about."""
     if not (waiting := session.match.waiting):
         return "Please check"
+    if session.question and session.question.kind == "thrower":
+        return f"It is {waiting.player}'s turn"
     number = waiting.roll - bool(session.check)
     one_of_several = waiting.card.ROLLS != 1 and (waiting.can_roll or session.check)
     return f"Check {waiting.player}'s roll {number}" if one_of_several else f"Check {waiting.player}'s roll"

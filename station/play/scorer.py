@@ -244,7 +244,9 @@ class Scorer:
         if self.sheet.dispute:
             for attempt in waiting:
                 if attempt.throw:
-                    self._set_aside(attempt._replace(fouls=()), f"Left unanswered: {attempt.throw.text}")
+                    asked = self.question if attempt is waiting[0] and not self.check else None
+                    text = asked.text if asked else attempt.throw.text
+                    self._set_aside(attempt._replace(fouls=()), f"Left unanswered: {text}")
         elif waiting and isinstance(state, Handover):
             for attempt in waiting:
                 self._set_aside(attempt, announcements.reason_out_of_turn(self.sheet))
@@ -264,9 +266,8 @@ class Scorer:
             self.question = OpenQuestion("changed", wording.QUESTIONS["changed"], seen, options)
         elif isinstance(state, Asking) and waiting:
             throw = state.attempt.throws[-1]
-            text = (
-                throw.text if state.kind == throw.kind else wording.QUESTIONS[state.kind].format(player=waiting.player)
-            )
+            player = state.thrower.name if state.thrower else waiting.player
+            text = throw.text if state.kind == throw.kind else wording.QUESTIONS[state.kind].format(player=player)
             self.question = OpenQuestion(state.kind, text, self._throws.get(self.sheet, throw), state.options)
 
 

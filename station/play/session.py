@@ -160,7 +160,8 @@ class MatchSession(Scorer):
                 self._pause(command.verb == "pause")
             case _:
                 raise RuleError("there is no such question open")
-        answered = question and command.verb in ("count", "again", "dismiss")
+        verbs = ("count", "again", "dismiss")
+        answered = question and (command.verb in verbs or (command.verb == "write" and question.kind == "thrower"))
         self.witness(replace(command, about=question.seen.t) if question and answered else command)
 
     def _write(self, entry: Entry) -> None:
@@ -227,7 +228,7 @@ class MatchSession(Scorer):
         """The throw in question or the re-roll call; or else, the latest throw that is kept."""
         state = self.state
         if isinstance(state, Asking) and self.question:
-            whole = state.kind in ("stray", "stopped")  # nobody's roll; after any other, the dice of a foul still stand
+            whole = state.kind in ("stray", "stopped", "thrower")  # after any other, the dice of a foul still stand
             self._set_aside(
                 state.attempt if whole else state.attempt._replace(fouls=()), f"Not counted: {self.question.text}"
             )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from station.games import Card, Dice
 from station.journal import Rested, Sheet
 from station.play.attempts import Attempt, StoredThrow, attempts, possible_starts, rolls_of_turn, verdict_on
+from station.play.sides import Thrower, other_thrower
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Asking:
     kind: str
     attempt: Attempt
     options: tuple[Dice, ...]
+    thrower: Thrower | None = None  # for the question of that kind
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def state_of(sheet: Sheet) -> State:
     if not first.throw:
         return Foul(first)
     kind, options = verdict_on(sheet, first)
+    if kind in ("", "unsure") and options and (thrower := other_thrower(sheet, first)):
+        return Asking("thrower", first, options, thrower)
     return Asking(kind, first, options) if kind else Ready(first, options[0])
 
 

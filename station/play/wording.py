@@ -15,6 +15,7 @@ QUESTIONS: dict[str, str] = {
     "started": "That was all the dice. Has somebody started, with no roll-off?",
     "unsure": "A face is hard to read.",
     "stray": "Was this {player}'s roll?",
+    "thrower": "Was that {player}'s roll?",
     "stopped": "That is one roll too many. Did {player} stop earlier?",
     "changed": "The dice last lay otherwise than they were counted. Which score?",
 }

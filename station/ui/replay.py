@@ -59,9 +59,21 @@ class FootageReplay:
     def _keep_up(self) -> None:
         if not self._version:
             self._guess_all()
-        if self._early and (session := self._station.session) and session.handover:
-            self._early -= 1
-            session.do(Command("next"))
+        while session := self._station.session:
+            if session.question and self._never_asked(session.question):
+                self._guess(session)
+            elif self._early and session.handover:
+                self._early -= 1
+                session.do(Command("next"))
+            else:
+                break
+
+    def _never_asked(self, question: OpenQuestion) -> bool:
+        """Who threw, with no answer to come. At the table the throw counted at once, and the presses expect that."""
+        times = (event.data.get("about") for event in self._to_come)
+        return question.kind == "thrower" and not any(
+            isinstance(t, int | float) and self._asks(question, t) for t in times
+        )
 
     def _happen(self, event: dict[str, Any]) -> None:
         app = self._station
@@ -144,6 +156,8 @@ class FootageReplay:
 
 def _best_guess(question: OpenQuestion, offered: list[Answer]) -> Answer:
     """The first answer that needs nobody. A throw with no roll to offer was probably none, as are dice found lying."""
+    if question.kind == "thrower":  # one person may be throwing for all, from any side
+        return Answer("", "count", question.options[0])
     if question.kind == "lying" or not (
         question.options or question.kind in ("missing", "stopped", "started", "number")
     ):

@@ -32,14 +32,14 @@ def felt():
     return np.full((360, 480, 3), (70, 110, 40), np.uint8)
 
 
-def seen(wanted, *values, status="ok", kept=(), missing=0, t=0.0):
+def seen(wanted, *values, status="ok", kept=(), missing=0, t=0.0, side=None):
     """A throw as the throw detector reports it. `status` is the last die's."""
     dice = tuple(
         SeenDie(value, status if index == len(values) - 1 else "ok", *SPOTS[index], 0.99, 24, kept=index in kept)
         for index, value in enumerate(values)
     )
     verdict = "reroll" if status in FOULS or missing else status
-    return ObservedThrow(Reading(verdict, dice, missing), wanted, t, felt())
+    return ObservedThrow(Reading(verdict, dice, missing, side=side), wanted, t, felt())
 
 
 class User:

@@ -16,6 +16,7 @@ from station.ui.toolkit.rect import Rect
 from station.ui.toolkit.screen import Bind, Keys, Speech, in_words
 
 ICONS = {
+    "count": "confirm",
     "enter": "pencil",
     "again": "again",
     "dismiss": "cross",

@@ -97,3 +97,27 @@ def test_in_version_1_a_pause_or_an_undo_set_an_open_question_aside(presses):
 
 def test_a_recorded_fourth_roll_leaves_the_third_standing():
     assert replayed("yardzee", 1, *TURN, throw(1, 1, 1, 1, 6, kept=(0,)), CHANCE) == [[5, 6, 7], []]
+
+
+SEATED = throw(1, side=0), throw(2, side=0), throw(3, side=180), throw(4, side=180)
+
+
+@pytest.mark.parametrize("version", [0, 1, 2])
+def test_with_no_answer_a_throw_from_another_side_counts_as_due(version):
+    assert replayed("twelvz-up", version, *SEATED, throw(5, side=180)) == [[1, 2, 5], [3, 4]]
+
+
+def test_and_at_once_so_that_a_recorded_undo_takes_back_that_throw():
+    assert replayed("twelvz-up", 2, *SEATED, throw(5, side=180), UNDO) == [[1, 2], [3, 4]]
+
+
+def test_a_recorded_answer_about_who_threw_is_waited_for():
+    throws = throw(5, side=180), throw(6, side=0)
+    assert replayed("twelvz-up", 2, *SEATED, *throws, DISMISS | {"about": 40}) == [[1, 2, 6], [3, 4]]
+
+
+def test_as_is_a_recorded_end_of_the_turn():
+    first, second = throw(1, 1, 1, 1, 1, side=0), throw(2, 2, 2, 2, 2, side=180)
+    stop = {"verb": "write", "entry": {"type": "stopped", "target": 7}, "about": 50}
+    box = {"verb": "write", "entry": {"type": "filled", "box": "ones"}}
+    assert replayed("yardzee", 2, first, CHANCE, second, CHANCE, first, second, stop, box) == [[5, 5], [10, 10]]
