@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from station.storage.home import home
+from station.storage.home import DESK, home
 
 if TYPE_CHECKING:
     from station.desk.web.server import Server
@@ -33,14 +33,14 @@ def desk(
 ) -> None:
     """Run a tournament's desk: web pages for the referee and spectators, which stations report to."""
     from station.desk.access import Access
-    from station.desk.store import FOLDER, Store
+    from station.desk.store import Store
     from station.link.address import EVERYWHERE
     from station.maintenance.backup import settle_restore
 
     settle_restore()
     chosen = os.environ.get(PASSWORD_VARIABLE) or None
     if new_password:
-        with closing(Store(home() / FOLDER)) as store:
+        with closing(Store(home() / DESK)) as store:
             print(f"The referee's password is now {Access(store).set_password(chosen)}")
         return
 
@@ -50,7 +50,7 @@ def desk(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as parts, suppress(KeyboardInterrupt):
         folder = Path(parts.enter_context(tempfile.TemporaryDirectory(prefix="dice-station-"))) if demo else home()
-        running = parts.enter_context(closing(Desk(folder / FOLDER)))
+        running = parts.enter_context(closing(Desk(folder / DESK)))
         server = Server(running, EVERYWHERE if share else host, port)
         password = running.access.password_to_tell(chosen)
         server.start()

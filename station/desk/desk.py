@@ -114,17 +114,17 @@ class Desk:
             state, records = entering.enter_roster(self.present, self.club.members, entrants, same)
             self._commit(state, self.club.with_members(records))
 
-    def erase(self, plan: Callable[[Erasure], None]) -> None:
+    def erase(self, plan: Callable[[Erasure], None], in_open_events: bool = False) -> None:
         """Carries out an erasure whole or not at all. `plan` works it out, and may still refuse."""
         with self._guard:
             self.store.finish_erasing()
-            plan(erasure := Erasure(self.store, self.club))
+            plan(erasure := Erasure(self.store, self.club, in_open_events=in_open_events))
             if erasure.events:
                 self._rewrite(erasure)
 
-    def forget_name(self, name: str) -> None:
-        """Forgets whoever has played here under this name, if anybody has. Refuses while they are in an open event."""
-        self.erase(lambda erasure: erasure.forget_name(name))
+    def forget_name(self, name: str, in_open_events: bool = False) -> None:
+        """Forgets whoever has played here under this name, if anybody has. An open event of theirs refuses that."""
+        self.erase(lambda erasure: erasure.forget_name(name), in_open_events)
 
     def arrange(self, change: Callable[[Club], Club]) -> None:
         """Records a change to the seasons."""

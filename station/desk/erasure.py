@@ -28,6 +28,7 @@ class Erasure:
     events: dict[str, Tournament] = field(default_factory=dict)  # those that change, as they are to be
     facts: list[Fact] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    in_open_events: bool = False  # too, which is only safe if no station will go on with their tables
 
     def forget_name(self, name: str) -> None:
         """Whoever a sheet has shown with this name, or else the one player who has or had it."""
@@ -79,7 +80,7 @@ class Erasure:
         state = self.events.get(event) or shelf.load_event(self.store, event)
         if (amended := amendment.amended(state, swaps, mentions)) is state:
             return
-        if not state.event.closed:
+        if not (state.event.closed or self.in_open_events):
             raise Refused(f"{who} is in {state.event.plan.name}, which is open; close it first")
         self.events[event] = amended
         members = self.club.members.with_new_ids(event, amendment.new_ids(swaps))

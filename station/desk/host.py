@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from station.desk.desk import Desk
-from station.desk.store import FOLDER
 from station.desk.web.server import Server
 from station.games import MAX_PLAYERS, Setup
 from station.journal import Journal
 from station.link.address import EVERYWHERE, LOOPBACK
+from station.storage.home import DESK
 from station.tournament import registration, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
@@ -20,7 +20,7 @@ class HostedDesk:
         self, journal: Journal, port: int, *, share: bool, extend: Callable[[Server], object] = lambda _: None
     ) -> None:
         """`extend` adds the station's own routes."""
-        self.desk, self.share = Desk(journal.folder / FOLDER), share
+        self.desk, self.share = Desk(journal.folder / DESK), share
         self.desk.journal = journal
         try:
             self.server = Server(self.desk, EVERYWHERE if share else LOOPBACK, port)

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Iterator, Mapping
 
-from station.desk.store import FILE, Fact, Store
+from station.desk.store import Fact, Store
 from station.errors import StationError
 from station.journal import ChainError
+from station.storage.home import DESK_FILE
 from station.tournament.club.club import Club
 from station.tournament.club.members import Member, Members
 from station.tournament.club.season import Season
@@ -22,7 +23,7 @@ def load_event(store: Store, event: str) -> Tournament:
         return Tournament.fold(chains.pop(event), chains)
     except ChainError as error:
         cause = f"its entries fit their hashes, but this release cannot follow them ({error})"
-        raise StationError(f"{store.folder / FILE}: {cause}; upgrade, or restore a backup") from None
+        raise StationError(f"{store.folder / DESK_FILE}: {cause}; upgrade, or restore a backup") from None
 
 
 def load_club(store: Store) -> Club:

@@ -16,9 +16,9 @@ from station.desk.soundness import unsound_fact, unsound_link
 from station.errors import refuse_newer
 from station.journal import Link
 from station.storage.databases import is_damage, size_of
+from station.storage.home import DESK_FILE
 
 VERSION = 3
-FOLDER, FILE = "desk", "desk.sqlite"
 COPIES = "desk-version-*"  # of the file, as it was before each migration
 SPARE_BYTES = 100_000_000  # pictures leave this much of the disk for scores
 PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
@@ -41,6 +41,10 @@ Fact = tuple[str, str, object]  # its kind, key and value; with no value, it is 
 log = logging.getLogger(__name__)
 
 
+class Damaged(OSError):
+    """The desk's file cannot be read, and trying again will not help."""
+
+
 def _row(event: str, link: Link) -> tuple[str, str, int, str]:
     return event, link.match, link.seq, json.dumps(link.as_json())
 
@@ -51,7 +55,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self._guard = folder, threading.RLock()
         folder.mkdir(parents=True, exist_ok=True)
-        path, used = folder / FILE, (folder / FILE).exists() or (folder / "pictures").exists()
+        path, used = folder / DESK_FILE, (folder / DESK_FILE).exists() or (folder / "pictures").exists()
         self.warning = ""
         if used and not size_of(path):
             self.warning = f"{path} is empty or missing, so this is a new desk. If it held an event, restore a backup."
@@ -67,13 +71,13 @@ class Store:
             self.close()
             raise
 
-    def damaged(self, cause: object) -> OSError:
-        return OSError(f"{self.folder / FILE} is damaged: {cause}; restore a backup")
+    def damaged(self, cause: object) -> Damaged:
+        return Damaged(f"{self.folder / DESK_FILE} is damaged: {cause}; restore a backup")
 
     def _prepare(self) -> None:
         self._rows("PRAGMA fullfsync = ON")  # a Mac's plain sync stops at the drive's cache
         ((version,),) = self._rows("PRAGMA user_version")
-        refuse_newer(self.folder / FILE, version, VERSION)
+        refuse_newer(self.folder / DESK_FILE, version, VERSION)
         if version:
             self._check()
         if 0 < version < VERSION:
@@ -128,7 +132,7 @@ class Store:
             self._rows("VACUUM")
             ((busy, *_),) = self._rows("PRAGMA wal_checkpoint(TRUNCATE)")
             if busy:
-                raise OSError(f"{self.folder / FILE} is being read by another program")
+                raise OSError(f"{self.folder / DESK_FILE} is being read by another program")
             self.forget(ERASING)
 
     def copies(self) -> list[Path]:
@@ -229,4 +233,4 @@ class Store:
         except sqlite3.Error as error:
             if is_damage(error):
                 raise self.damaged(error) from error
-            raise OSError(f"{self.folder / FILE}: {error}") from error
+            raise OSError(f"{self.folder / DESK_FILE}: {error}") from error

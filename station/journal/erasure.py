@@ -5,7 +5,7 @@ Every step can be done twice. Whatever interrupts them, the note is still there 
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from station.storage import logs
 from station.storage.documents import Document
 
 FILE = "unfinished.json"
-SHEETS, SUPERSEDED, REPLACED = "sheets", "superseded", "before-restore"
+SHEETS, SUPERSEDED = "sheets", "superseded"
 
 
 class Erasure(Document):
@@ -26,7 +26,6 @@ class Erasure(Document):
     becomes: str = ""
     games: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # a match -> the player's names in it
     deleted: tuple[str, ...] = ()  # those of the matches that go whole
-    elsewhere: bool = False  # a desk in the same folder is to forget the player too
 
     @property
     def names(self) -> set[str]:
@@ -36,18 +35,11 @@ class Erasure(Document):
 
 def remove_copies(folder: Path, erasure: Erasure) -> None:
     """Whatever was made from these matches, or set aside with them or the player in it."""
-    words = [*erasure.games, *erasure.names, *(json.dumps(name)[1:-1] for name in erasure.names)]
-    if not words:
-        return
     for path in folder.glob(f"{SHEETS}/*"):
         if any(path.stem.endswith(f"-{match}") for match in erasure.games):
             _remove(path)
-    mention = mention_of(words)
     for path in _set_aside(folder):
-        files = path.glob("*") if path.is_dir() else [path]
-        if any(
-            mention.search(file.read_bytes().decode(errors="replace")) or _holds(file, erasure.games) for file in files
-        ):
+        if any(holds(file, erasure) for file in (path.glob("*") if path.is_dir() else [path])):
             _remove(path)
     if erasure.names:
         logs.strike_out(folder, mention_of([*erasure.names, *(repr(name)[1:-1] for name in erasure.names)]))
@@ -57,10 +49,13 @@ def _remove(path: Path) -> None:
     (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
-def _holds(file: Path, matches: Iterable[str]) -> bool:
-    """In a database, an id runs straight on into the next column."""
+def holds(file: Path, erasure: Erasure) -> bool:
+    """Whether a file's bytes have one of the matches or names. In a database, an id runs on into the next column."""
     content = file.read_bytes()
-    return any(match.encode() in content for match in matches)
+    if any(match.encode() in content for match in erasure.games):
+        return True
+    names = [*erasure.names, *(json.dumps(name)[1:-1] for name in erasure.names)]
+    return bool(names and mention_of(names).search(content.decode(errors="replace")))
 
 
 def _set_aside(folder: Path) -> Iterator[Path]:

@@ -24,7 +24,7 @@ from station.journal.people import People
 from station.journal.sheet import Sheet
 from station.journal.summary import Listing, LooseRolls, Outcome, Tally, listing, outcomes, tallies
 from station.storage import documents
-from station.storage.home import home
+from station.storage.home import has_desk, home, replaced_folders
 
 PEOPLE, LOOSE_ROLLS = "people.json", "just-roll.json"
 TURN_S = 0.002  # between batches, or whoever else wants the journal might never get it
@@ -32,6 +32,7 @@ BATCH = 10  # matches that are rewritten in one transaction, which play has to w
 _LISTING, _OUTCOMES, _TALLIES = TypeAdapter(Listing), TypeAdapter(list[Outcome]), TypeAdapter(list[Tally])
 T = TypeVar("T")
 Progress = Callable[[int, int], object]  # is told how many matches are done, of how many
+AtDesk = Callable[[Path, str], object]  # has the desk in a data folder forget a name
 
 
 class Journal(Matches):
@@ -156,18 +157,21 @@ class Journal(Matches):
         self.begin_forgetting(name)
         self.finish()
 
-    def begin_forgetting(self, name: str, elsewhere: bool = False) -> None:
+    def begin_forgetting(self, name: str) -> None:
         """Delete a player and their history, once `finish` is called. Games shared with others stay, less the name."""
         with self._guard:
-            listings = self._every_listing(name)
-            names = self.people.played_as(name, listings)
-            theirs = [match for match in listings if match.id in names]
-            if pinned := {match.event for match in theirs} - {"", *self.released_events()}:
+            job = self._forgetting(name)
+            events = {match.event for match in self._stored_listings() if match.id in job.games}
+            if pinned := events - {"", *self.released_events()}:
                 raise StationError(f"{name} is playing in {pinned.pop()}, which is still open")
-            alone = (each for each in theirs if all(is_former(p) or p in names[each.id] for p in each.players))
-            self._begin(
-                Erasure(player=name, games=names, deleted=tuple(each.id for each in alone), elsewhere=elsewhere)
-            )
+            self._begin(job)
+
+    def _forgetting(self, name: str) -> Erasure:
+        listings = self._every_listing(name)
+        names = self.people.played_as(name, listings)
+        theirs = (match for match in listings if match.id in names)
+        alone = (each for each in theirs if all(is_former(p) or p in names[each.id] for p in each.players))
+        return Erasure(player=name, games=names, deleted=tuple(each.id for each in alone))
 
     def delete(self, match_id: str) -> None:
         """Delete a match for good, with its pictures and whatever else was made from it."""
@@ -177,8 +181,8 @@ class Journal(Matches):
         self._begin(Erasure(games={match_id: ()}, deleted=(match_id,)))
         self.finish()
 
-    def finish(self, progress: Progress = lambda *_: None, elsewhere: Callable[[str], object] | None = None) -> None:
-        """Carry out the deletion or renaming that has been noted, if any. `elsewhere` has a desk forget a name."""
+    def finish(self, progress: Progress = lambda *_: None, at_desk: AtDesk | None = None) -> None:
+        """Carry out the deletion or renaming that has been noted, if any. Only `at_desk` can do a desk's part."""
         if (job := self.erasure) == Erasure():
             return
         self._prepare()
@@ -190,39 +194,44 @@ class Journal(Matches):
                 if self._closed:
                     return
                 self._rewrite(matches[at : at + BATCH])
+        if job.becomes or self._erase_copies(job, at_desk):
+            (self.folder / erasure.FILE).unlink(missing_ok=True)
+            sync_folder(self.folder)
+            self.erasure = Erasure()
+
+    def _erase_copies(self, job: Erasure, at_desk: AtDesk | None) -> bool:
+        """From the rest of the data folder, and from the data folders inside it. Says whether that is done."""
         with self._guard:
             if self._closed:
-                return
-            if not job.becomes:
-                self._erase(lambda db: None)  # an interrupted batch may have left its rows in a write-ahead log
-                erasure.remove_copies(self.folder, job)
-                known = [*self.players(), *(name for match in self.listings() for name in match.players)]
-                self.keep_people(self.people.without_matches(job.deleted).with_looks_of(known))
-        if not job.becomes:
-            self._erase_from_replaced(job)
-        if job.elsewhere and not elsewhere:
-            return
-        if job.elsewhere and elsewhere:
-            for name in sorted(job.names):
-                elsewhere(name)
-        (self.folder / erasure.FILE).unlink(missing_ok=True)
-        sync_folder(self.folder)
-        self.erasure = Erasure()
-
-    def _erase_from_replaced(self, job: Erasure) -> None:
-        """A restore onto a mount point leaves the data that it replaced inside the folder."""
-        for folder in self.folder.glob(f"{erasure.REPLACED}-*"):
-            whole = not (job.player and (folder / "desk").exists())
+                return False
+            self._erase(lambda db: None)  # an interrupted batch may have left its rows in a write-ahead log
+            erasure.remove_copies(self.folder, job)
+            known = [*self.players(), *(name for match in self.listings() for name in match.players)]
+            self.keep_people(self.people.without_matches(job.deleted).with_looks_of(known))
+        others = set(map(name_key, known)) - {name_key(job.player)}  # one of whom may have taken a former name
+        names = sorted(name for name in job.names if name_key(name) not in others)
+        done = True
+        for folder in replaced_folders(self.folder):
             try:
-                with Journal(folder) as replaced:
-                    if job.player:
-                        replaced.forget_player(job.player)
-                    for match in filter(replaced.__contains__, job.deleted):
-                        replaced.delete(match)
-            except ValueError:
-                whole = False
-            if not whole:
-                self._storage.notices.append(f"What was deleted may still be in {folder}, which a restore set aside.")
+                with Journal(folder, finish_later=True) as replaced:
+                    done &= replaced._repeat(job.deleted, names, at_desk)
+            except ValueError as error:  # as when a later release wrote it
+                self._storage.notices.append(f"What was deleted may still be in {folder}: {error}.")
+        if not at_desk:
+            return done and not (job.player and has_desk(self.folder))
+        for name in sorted(job.names):
+            at_desk(self.folder, name)
+        return done
+
+    def _repeat(self, matches: Iterable[str], names: Iterable[str], at_desk: AtDesk | None) -> bool:
+        """The deletion of the folder that replaced this one, whatever events were open. Says whether that is done."""
+        self.finish(at_desk=at_desk)
+        ours = tuple(filter(self.__contains__, matches))
+        for job in chain([Erasure(games=dict.fromkeys(ours, ()), deleted=ours)], map(self._forgetting, names)):
+            if self.erasure == Erasure() != job:
+                self._begin(job)
+                self.finish(at_desk=at_desk)
+        return self.erasure == Erasure()
 
     def _begin(self, job: Erasure) -> None:
         self._check_writer()

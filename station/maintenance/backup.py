@@ -16,7 +16,7 @@ from station.errors import NewerFormatError, StationError
 from station.maintenance import keys, swap
 from station.storage import logs
 from station.storage.databases import connect_to_read, is_damage, size_of
-from station.storage.home import home
+from station.storage.home import DESK, home
 
 VERSION = 2
 NAME = "dice-station-backup"
@@ -109,7 +109,6 @@ def settle_restore() -> None:
 
 
 def _keep_others_out(folder: Path, locks: ExitStack) -> None:
-    from station.desk.store import FOLDER as DESK
     from station.journal import AlreadyRunningError, lock
 
     for place, refusal in (

@@ -8,9 +8,10 @@ from pathlib import PurePosixPath
 
 from hardware.camera.address import without_secrets
 from station.link import MEMBERSHIP_FILE
+from station.storage.home import DESK
 from station.storage.text import decode
 
-CAMERA, DESK, MEMBERSHIP = "camera", "desk", "membership"
+CAMERA, MEMBERSHIP = "camera", "membership"
 TO_ENTER_AGAIN = {
     CAMERA: "The camera's password or token: put its whole address in camera.source, in the file that "
     "`dice-station settings` names.",

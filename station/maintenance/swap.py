@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from hardware.disk import sync_folder
-from station.journal.erasure import REPLACED
 from station.journal.locking import LOCK
+from station.storage.home import REPLACED
 
 SCRATCH = ".restoring"
 STAYING = re.compile(rf"{re.escape(SCRATCH)}|{REPLACED}-\d+|lost\+found|{re.escape(LOCK)}")

@@ -220,7 +220,7 @@ class App:
         open_ruling(self.tournament)
 
     def forget_player(self, name: str) -> None:
-        self.journal.begin_forgetting(name, elsewhere=(self.journal.folder / "desk").is_dir())
+        self.journal.begin_forgetting(name)
         self.finish_deleting()
 
     def finish_deleting(self) -> None:

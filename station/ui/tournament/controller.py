@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from station.errors import StationError, explain
@@ -159,15 +160,15 @@ class TournamentController:
         )
         return shown != self._shown
 
-    def forget_name(self, name: str) -> None:
-        """At this station's own desk, running or not."""
+    def forget_name(self, folder: Path, name: str) -> None:
+        """At the desk in a data folder, which may be the one that is running here."""
         from station.desk.forgetting import forget_name
 
         with self._working:
-            if self.host:
+            if self.host and folder == self.journal.folder:
                 self.host.desk.forget_name(name)
             else:
-                forget_name(self.journal.folder, name)
+                forget_name(folder, name)
 
     def call_referee(self, session: "MatchSession") -> None:
         from station.tournament import disputes

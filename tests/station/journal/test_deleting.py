@@ -9,15 +9,14 @@ from contextlib import closing
 from unittest.mock import patch
 
 import pytest
-from support.app import CONFIRM, MENU
+from support.app import CONFIRM, MENU, running_app
 
 from station.desk.desk import Desk
 from station.errors import StationError
 from station.games import GAMES, RuleError
 from station.journal import Closed, Joined, Journal, Opened, Rejected, Rolled, Seen
 from station.journal.journal import BATCH
-from station.tournament import registration
-from station.tournament.acts import EventClosed
+from station.tournament import registration, seating
 from station.tournament.plan import Plan, Stage
 from station.tournament.roster import Entrant
 from station.ui.sheet_file import save_sheet
@@ -240,23 +239,76 @@ def test_a_name_goes_from_a_game_that_this_release_cannot_score(home):
         assert journal.sheet(match).match.seating == ("Former player 1", "Bo")
 
 
-def test_the_stations_own_desk_forgets_a_deleted_player(user, home):
-    with closing(Desk(home / "desk")) as desk:
+def desk_in(folder, closed=True):
+    with closing(Desk(folder / "desk")) as desk:
         desk.open(Plan(name="Cup", game="pig", stages=(Stage(name="All"),)))
-        desk.decide(lambda state: registration.enter(state, [Entrant("Zebedee"), Entrant("Bo")]))
-        desk.decide(lambda state: [EventClosed(closed=True)])
-    user.app.journal.save_player("Zebedee")
-    user.app.forget_player("Zebedee")
+        desk.decide(lambda state: registration.enter(state, [Entrant(NAME), Entrant("Bo")]))
+        desk.decide(lambda state: seating.draw_stage(state, 0))
+        desk.set_closed(closed)
+
+
+def delete_on_the_screen(user):
+    user.app.journal.save_player(NAME)
+    user.app.forget_player(NAME)
     user.settle()
-    assert not [path for path in home.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]
 
 
-def test_the_data_that_a_restore_left_inside_the_folder_loses_the_player_and_nothing_else(home):
-    with Journal(home / "before-restore-1") as replaced:
-        replaced.start(Opened(game="pig", players=("Zebedee", "Bo")), "shared")
+def test_the_stations_own_desk_forgets_a_deleted_player(user, home):
+    desk_in(home)
+    delete_on_the_screen(user)
+    assert holders(home) == []
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_the_data_that_a_restore_left_inside_the_folder_loses_the_player_and_nothing_else(user, home, closed):
+    desk_in(replaced := home / "before-restore-1", closed)
+    with Journal(replaced) as journal:
+        journal.start(Opened(game="pig", players=(NAME, "Bo"), event="" if closed else "Cup"), "shared")
+    delete_on_the_screen(user)
+    assert holders(home) == []
+    with Journal(replaced) as journal, closing(Desk(replaced / "desk")) as desk:
+        assert journal.sheet("shared").match.seating == ("Former player 1", "Bo")
+        assert [player.name for player in desk.present.event.players.values()] == ["Former player 1", "Bo"]
+        assert desk.present.event.closed == closed
+
+
+def test_replaced_data_loses_a_former_name_too_unless_it_is_now_somebody_elses(home):
+    for number, name in enumerate((NAME, "Ann"), 1):
+        with Journal(home / f"before-restore-{number}") as journal:
+            play(journal, name, "Bo", rolls=1)
     with Journal() as journal:
-        journal.save_player("Zebedee")
-        journal.forget_player("Zebedee")
-    assert not [path for path in home.rglob("*") if path.is_file() and b"Zebedee" in path.read_bytes()]
+        for name in (NAME, "Ann"):
+            play(journal, name, "Bo", rolls=1)
+            journal.rename_player(name, "Quentin")
+        journal.save_player("Ann")
+        journal.forget_player("Quentin")
+    with Journal(home / "before-restore-2") as journal:
+        assert holders(home) == [] and journal.listings()[0].players == ("Ann", "Bo")
+
+
+def test_a_deleted_game_goes_from_replaced_data(home):
+    with Journal() as journal, Journal(home / "before-restore-1") as replaced:
+        replaced.adopt((sheet := play(journal, NAME, rolls=1)).links)
+        kept = play(replaced, "Bo", rolls=1)
+    with Journal() as journal:
+        journal.delete(sheet.id)
     with Journal(home / "before-restore-1") as replaced:
-        assert replaced.sheet("shared").match.seating == ("Former player 1", "Bo")
+        assert holders(home) == [] and list(replaced.lengths()) == [kept.id]
+
+
+def test_a_damaged_desk_that_a_restore_replaced_goes_only_if_it_holds_the_name(user, home):
+    for number, name in enumerate((NAME, "Bo"), 1):
+        (desk := home / f"before-restore-{number}" / "desk").mkdir(parents=True)
+        (desk / "desk.sqlite").write_text(f"no database, but {json.dumps(name)}")
+    delete_on_the_screen(user)
+    assert holders(home) == [] and holders(home, "but") == ["desk.sqlite"]
+
+
+def test_a_deletion_waits_for_the_station_to_reach_a_replaced_desk(home):
+    desk_in(home / "before-restore-1")
+    with Journal() as journal:
+        journal.forget_player(NAME)
+    with running_app() as user:
+        user.app.finish_deleting()
+        user.settle()
+        assert holders(home) == []
