@@ -7,6 +7,7 @@ from station.desk.store import Fact, Store
 from station.errors import StationError
 from station.journal import ChainError
 from station.storage.home import DESK_FILE
+from station.tournament.amendment import shows_roster_id
 from station.tournament.club.club import Club
 from station.tournament.club.members import Member, Members
 from station.tournament.club.season import Season
@@ -47,7 +48,9 @@ def load_club(store: Store) -> Club:
 
 
 def _is_outdated(summary: Summary) -> bool:
-    """Version 2 ranked some who had not come."""
+    """Version 2 ranked some who had not come, and could have a roster's ID in a name."""
+    if any(shows_roster_id(placing.player.name, player) for player, placing in summary.placings.items()):
+        return True
     played = {player for game in summary.games for player in game.scores}
     return summary.finished and any(
         placing.rank and (placing.player.status == "no-show" or player not in played)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from station.games import name_key
@@ -14,6 +14,7 @@ from station.journal.chain import sealed_link
 from station.tournament import acts
 from station.tournament.entrances import Entrance, entrances, free_ids
 from station.tournament.event import Event
+from station.tournament.names import marked
 from station.tournament.state import Tournament, read_acts, read_journal
 
 Data = dict[str, Any]
@@ -28,9 +29,11 @@ class Swap:
     who: Entrance
     id: str
     stand_in: str = ""
+    mark: str = ""  # that tells them from a namesake, if the new ID is not to
 
     def name(self, old: str) -> str:
-        return self.stand_in or old.replace(f" ({self.who.id})", f" ({self.id})")
+        name, old_mark, rest = old.partition(f" ({self.who.id})")
+        return self.stand_in or (marked(name + rest, self.mark or self.id) if old_mark else old)
 
 
 def swaps_for(log: Sequence[Link], stand_ins: Mapping[Entrance, str]) -> list[Swap]:
@@ -47,7 +50,7 @@ class Rewording:
         self._kept = set(map(name_key, others))
         self._mention = mention_of([*names, *others])
         shared = {word for other in others for word in other.split()}
-        words = ((word, new) for old, new in names.items() if new != old for word in old.split())
+        words = ((word, new) for old, new in names.items() for word in old.split() if word not in new.split())
         self._words = {word: new for word, new in words if word.istitle() and word.isalpha() and word not in shared}
 
     def __call__(self, field: str, text: str) -> str:
@@ -118,6 +121,27 @@ def amended(state: Tournament, swaps: Sequence[Swap], mentions: Mapping[str, str
 
     `mentions` are further names to replace wherever they were typed.
     """
+    if (new := _sealed_anew(state, swaps, mentions)) is state:
+        return state
+    changed = tuple(table for table, sheet in new.sheets.items() if sheet is not state.sheets[table])
+    today, lots = date.today().isoformat(), _lots(state.event, swaps)
+    return new.after(acts.Amended(date=today, was=state.fingerprint, tables=changed, lots=lots))
+
+
+def shows_roster_id(name: str, player_id: str) -> bool:
+    """Release 1.0.0 could tell namesakes apart by an ID that is private."""
+    return f" ({player_id})" in name and acts.is_given(player_id)
+
+
+@lru_cache(maxsize=4)
+def public(state: Tournament) -> Tournament:
+    """The event as spectators may see it: itself, or a copy in which no name shows a roster's ID."""
+    exposed = (who for who in entrances(state.log) if any(shows_roster_id(name, who.id) for name in who.names))
+    swaps = [Swap(who, who.id, mark=f"no. {who.number}") for who in exposed]
+    return replace(_sealed_anew(state, swaps, {}), copy_of=state.fingerprint) if swaps else state
+
+
+def _sealed_anew(state: Tournament, swaps: Sequence[Swap], mentions: Mapping[str, str]) -> Tournament:
     event, pictures = state.event, pictures_of_players(state, swaps)
     names = {old: swap.name(old) for swap in swaps for old in swap.who.names}
     staying = set(entrances(state.log)) - {swap.who for swap in swaps}
@@ -149,10 +173,7 @@ def amended(state: Tournament, swaps: Sequence[Swap], mentions: Mapping[str, str
         return state
     new = Event.fold(read_acts(log))
     sheets = {**state.sheets, **{table: read_journal(new, table, journals[table]) for table in changed}}
-    today, lots = date.today().isoformat(), _lots(event, swaps)
-    return Tournament(new, log, sheets).after(
-        acts.Amended(date=today, was=state.fingerprint, tables=tuple(changed), lots=lots)
-    )
+    return Tournament(new, log, sheets)
 
 
 def new_ids(swaps: Iterable[Swap]) -> dict[str, str]:

@@ -24,6 +24,7 @@ class Tournament:
     event: Event
     log: tuple[Link, ...]  # the event's acts, chained as a journal's entries are
     sheets: Mapping[str, Sheet]  # by table, including any that has been replaced
+    copy_of: str = ""  # in a copy for showing, the fingerprint of the event itself
 
     @classmethod
     def open(cls, opened: Act) -> "Tournament":
@@ -81,7 +82,7 @@ class Tournament:
     def fingerprint(self) -> str:
         """Covers every entry of every log, so a copy with the same fingerprint is the same event."""
         tips = [self.log[-1].hash, *(self.sheets[table].links[-1].hash for table in sorted(self.sheets))]
-        return hashlib.sha256("".join(tips).encode()).hexdigest()[:20]
+        return self.copy_of or hashlib.sha256("".join(tips).encode()).hexdigest()[:20]
 
     def after(self, *acts: Act) -> "Tournament":
         """With further acts. New tables get their journals, and the desk carries out orders at tables it holds."""

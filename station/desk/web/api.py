@@ -25,7 +25,7 @@ from station.exports.occasion import Occasion
 from station.insights.fairness import check_dice
 from station.journal import Link, Sheet
 from station.tournament import archive
-from station.tournament.amendment import Swap, swapped
+from station.tournament.amendment import Swap, public, swapped
 from station.tournament.club.members import Members
 from station.tournament.club.summary import tallies_of
 from station.tournament.event import Unknown
@@ -135,7 +135,7 @@ def journal(state: TheEvent, table: str) -> Response:
 @router.get("/sheet")
 def station_sheet(site: TheSite) -> Json:
     """On a station that shares its sheet, the match on its table."""
-    if not (sheet := site.desk.local):
+    if not (sheet := site.local):
         raise Unknown("no match is being played here")
     return _sheet(sheet, at_a_station(sheet))
 
@@ -193,6 +193,9 @@ def _hidden(state: Tournament, members: Members) -> list[Swap]:
 
 def messages(state: Tournament, members: Members, news: News) -> list[tuple[str, Message]]:
     """Each new link as a stream's message, with the table or event that it belongs to."""
+    if (state := public(state)).copy_of:
+        chains = {state.event.id: state.log} | {table: sheet.links for table, sheet in state.sheets.items()}
+        news = [(cursor, chains[link.match][link.seq - 1]) for cursor, link in news if link.match in chains]
     tables = (shown(state, chain) for chain in {link.match for _, link in news} & state.sheets.keys())
     progress = {each.table.id: _progress(each.sheet, each.occasion) for each in tables}
     hidden = _hidden(state, members) if any(link.match not in progress for _, link in news) else []

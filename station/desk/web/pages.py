@@ -43,7 +43,7 @@ def home(request: Request, site: TheSite) -> Response:
 def station_sheet(request: Request, site: TheSite) -> Response:
     desk = site.desk
     return site.live_page(
-        request, "sheet.html", lambda: {"sheet": desk.local}, version=lambda: (_head(desk.local), desk.odds)
+        request, "sheet.html", lambda: {"sheet": site.local}, version=lambda: (_head(desk.local), desk.odds)
     )
 
 
@@ -63,10 +63,10 @@ def overlay(request: Request, site: TheSite, table: int = 1) -> Response:
     desk = site.desk
 
     def context() -> Context:
-        state = desk.state
+        state = site.viewed(request)
         at_home = not state or not state.tables or (state.event.closed and desk.local)
         found = (each for each in state.tables if each.number == table) if state and not at_home else iter(())
-        return {"state": state, "number": table, "table": next(found, None), "at_home": at_home, "sheet": desk.local}
+        return {"state": state, "number": table, "table": next(found, None), "at_home": at_home, "sheet": site.local}
 
     def version() -> object:
         found = context()["table"]

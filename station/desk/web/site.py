@@ -12,10 +12,12 @@ from station.desk.access import Forbidden
 from station.desk.desk import Desk
 from station.desk.rate_limit import RateLimiter, TooOften
 from station.desk.web import charts, views
-from station.desk.web.guard import address_of
+from station.desk.web.guard import REFEREE, address_of
 from station.desk.web.hub import Hub
 from station.desk.web.live import LivePages
+from station.journal import Sheet
 from station.link import address
+from station.tournament.amendment import public
 from station.tournament.state import Tournament
 
 Context = dict[str, Any]
@@ -73,9 +75,16 @@ class Site:
         return address.join_code(address.reachable_at(self.host), self.desk.access.code)
 
     def viewed(self, request: Request) -> Tournament | None:
-        """The event that the address names, or else the present one."""
+        """The event that the address names, or else the present one, as that address may show it."""
         event = request.path_params.get("event")
-        return self.desk.event(event) if event else self.desk.state
+        state = self.desk.event(event) if event else self.desk.state
+        return public(state) if state and not request.scope["path"].startswith(REFEREE) else state
+
+    @property
+    def local(self) -> Sheet | None:
+        """The match on the table of the station that this desk runs in, as spectators may see it."""
+        sheet, state = self.desk.local, self.desk.state
+        return public(state).sheets.get(sheet.id, sheet) if sheet and state and public(state).copy_of else sheet
 
     def page(self, request: Request, name: str, status: int = 200, /, **context: object) -> Response:
         html = TEMPLATES.get_template(name).render(self._common(request, refused=status >= 400) | context)

@@ -3,6 +3,7 @@
 from station.journal import Tally
 from station.tournament import dice
 from station.tournament.acts import Player, Table
+from station.tournament.amendment import public
 from station.tournament.plan import FrozenModel
 from station.tournament.report import Report
 from station.tournament.sheet_cache import per_sheet
@@ -44,6 +45,7 @@ class Summary(FrozenModel):
 
     @classmethod
     def of(cls, state: Tournament) -> "Summary":
+        state = public(state)
         event, champion = state.event, state.standings.champion
         return cls(
             id=event.id,

@@ -38,13 +38,14 @@ def on_disk(folder, words):
 def in_public(hall, words):
     """Every page, route and file that needs no login, for every event."""
     spectator, club = hall.browser(), hall.desk.history()
-    paths = ["/players", "/events", "/api/players", "/api/members", "/api/events"]
+    paths = ["/overlay", "/players", "/events", "/api/players", "/api/members", "/api/events"]
     paths += [f"{api}/{member}" for member in club.members.records for api in ("/players", "/api/members")]
     paths += [f"/api/seasons/{season}" for season in club.seasons]
     for event in club.events.values():
         pages = ["", "standings", "seats", "hall", *(f"tables/{table}" for table in event.tables)]
         routes = ["event", "standings", "tables", "export/standings.csv", "export/rulings.csv", "export/event.json"]
         routes += [f"tables/{table}{part}" for table in event.tables for part in ("", "/journal")]
+        routes += [f"export/sheets/{table}.{kind}" for table in event.tables for kind in ("csv", "record", "json")]
         paths += [f"/events/{event.id}/{page}" for page in pages] + [f"/api/events/{event.id}/{r}" for r in routes]
     content = b""
     for path in paths:
@@ -309,3 +310,16 @@ def test_forgetting_in_an_old_event_takes_the_id_out_and_leaves_a_tie_as_the_lot
     names = [line["name"].replace("Zoë Quarrie", "Former player 1") for line in exported["standings"]]
     assert found["ok"] and [line["name"] for line in found["standings"]] == names
     assert "lot" in [line["decided_by"] for line in found["standings"]]
+
+
+def test_an_old_events_namesakes_are_not_shown_with_their_roster_ids(tmp_path, command):
+    """Release ca2561f wrote two events of three players called Cy. The second is open, and one is renamed in it."""
+    with zipfile.ZipFile(FIXTURES / "desk-2-namesakes.zip") as stored:
+        stored.extractall(tmp_path)
+    with hall_in(tmp_path) as hall:
+        assert in_public(hall, ("@example", "Cy (no. 1)")) == ["Cy (no. 1)"]
+        for event, fingerprint in json.loads((tmp_path / "fingerprints.json").read_text()).items():
+            assert hall.spectator.get(f"/api/events/{event}/event").json()["fingerprint"] == fingerprint
+            assert verified(hall, event, command, "--fingerprint", fingerprint)["ok"]
+        hall.play()
+        assert hall.state.all_done and in_public(hall, ["@example"]) == []
