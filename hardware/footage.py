@@ -10,26 +10,28 @@ The log is `VIDEO.jsonl`, one JSON object a line, in time order:
 import json
 import logging
 import math
+import os
 import queue
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
 import cv2
 
+from hardware.camera.container import has_index
 from hardware.camera.frame import Frame
-from hardware.camera.video import VideoCamera
+from hardware.camera.video import VideoCamera, spare_of
 
 FORMAT = "dice-station footage"
 VERSION = 1
 NOMINAL_FPS = 15  # for other players of the video; the log has the true times
 MAX_LINE = 100_000
 BACKLOG = 16
-# MKV and AVI stay readable if the power is cut. Motion JPEG is several times larger.
-CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}  # Motion JPEG is several times larger
+INDEXED_LAST = (".mp4", ".mov")  # and OpenCV gives FFmpeg no options, so it cannot write them in fragments
 log = logging.getLogger(__name__)
 
 
@@ -57,12 +59,13 @@ class Recorder:
     def __init__(self, path: Path, notes: dict[str, Any]) -> None:
         if path.suffix.lower() not in CODECS:
             raise FootageError(f"{path}: footage is saved as {', '.join(CODECS)}")
-        if path.exists() or log_of(path).exists():
+        if any(each.exists() for each in (path, log_of(path), spare_of(path))):
             raise FootageError(f"{path}: there is a recording of that name already")
         self.path, self.fault = path, ""
         self._log = log_of(path).open("x", encoding="utf-8", buffering=1)
         self._write({"format": FORMAT, "version": VERSION, "notes": notes})
-        self._video: cv2.VideoWriter | None = None
+        self._files = [path, spare_of(path)] if path.suffix.lower() in INDEXED_LAST else [path]
+        self._videos: list[cv2.VideoWriter] = []
         self._items = queue.Queue[Frame | FootageEvent | None](BACKLOG)
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
@@ -89,26 +92,37 @@ class Recorder:
             except Exception as error:
                 log.exception("recording stopped")
                 self.fault = f"Recording to {self.path} stopped: {getattr(error, 'strerror', None) or error}"
-        if self._video:
-            self._video.release()
+        for video in self._videos:
+            video.release()
+        if len(self._videos) > 1:
+            self._drop_spare()
         try:
             self._log.close()
         except OSError as error:
             self.fault = self.fault or f"Recording to {self.path} stopped: {error.strerror}"
 
+    def _drop_spare(self) -> None:
+        """Only once the video is whole and on the disk. A full one may have refused its index."""
+        with suppress(OSError), self.path.open("r+b") as file:
+            os.fsync(file.fileno())
+            if has_index(self.path):
+                spare_of(self.path).unlink()
+
     def _save(self, item: Frame | FootageEvent) -> None:
         if isinstance(item, FootageEvent):
             self._write({"t": item.t, "event": item.data})
             return
-        if self._video is None:
+        if not self._videos:
             self._size = item.image.shape[1::-1]
             codec = cv2.VideoWriter.fourcc(*CODECS[self.path.suffix.lower()])
-            self._video = cv2.VideoWriter(str(self.path.resolve()), cv2.CAP_FFMPEG, codec, NOMINAL_FPS, self._size)
-        if not self._video.isOpened():
+            names = (str(path.resolve()) for path in self._files)
+            self._videos = [cv2.VideoWriter(name, cv2.CAP_FFMPEG, codec, NOMINAL_FPS, self._size) for name in names]
+        if not all(video.isOpened() for video in self._videos):
             raise FootageError("the video cannot be written")
         if item.image.shape[1::-1] != self._size:
             raise FootageError("the camera's picture changed size")
-        self._video.write(item.image)
+        for video in self._videos:
+            video.write(item.image)
         self._write({"frame": item.t})
 
     def _write(self, line: dict[str, Any]) -> None:

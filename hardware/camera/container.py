@@ -38,6 +38,13 @@ def is_cut_off(path: Path) -> bool:
         return head.startswith(MATROSKA) and _matroska_end(file) > size
 
 
+def has_index(path: Path) -> bool:
+    """Whether an MP4 or MOV file has the whole of the part without which it cannot be read."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        return any(box.kind == b"moov" and box.end <= size for box in _boxes(file, 0, size))
+
+
 def orientation(path: Path) -> Orientation:
     """How a phone says that its MP4 or MOV is to be turned or mirrored."""
     with path.open("rb") as file:

@@ -25,6 +25,11 @@ class VideoError(ValueError):
     """A file that is not a whole video."""
 
 
+def spare_of(video: Path) -> Path:
+    """An MP4 cannot be read until it is closed. So it is recorded beside this copy, which only a power cut leaves."""
+    return video.with_name(f"{video.name}.spare.mkv")
+
+
 class VideoCamera:
     """Gives every frame as fast as it is asked, or, in real time, the frame that is due.
 
@@ -38,7 +43,7 @@ class VideoCamera:
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
-        self.path = path
+        self.path = path = spare_of(path) if spare_of(path).exists() else path
         self._real_time, self._clock, self._sleep = real_time, clock, sleep
         self._capture = _open(path)
         self._orientation = orientation(path)  # OpenCV takes a mirror for a turn, and some releases turn the wrong way

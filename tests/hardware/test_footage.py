@@ -6,6 +6,7 @@ import pytest
 from support.event import eventually
 
 from hardware.camera import Frame
+from hardware.camera.video import VideoCamera
 from hardware.footage import MAX_LINE, Footage, FootageError, FootageEvent, Recorder, log_of
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "footage-1.mp4"
@@ -98,13 +99,24 @@ def test_a_fault_stops_the_recording_and_keeps_what_it_has(tmp_path):
     assert [frame.t for frame in Footage(tmp_path / "game.mp4")] == [0, 1]
 
 
-def test_a_recording_that_a_power_cut_ended_plays_up_to_there(tmp_path, caplog):
-    video, noise = tmp_path / "game.mkv", np.random.default_rng(0)
+@pytest.mark.parametrize("suffix", [".mkv", ".avi", ".mp4", ".MOV"])
+def test_a_recording_that_a_power_cut_ended_plays_up_to_there(tmp_path, caplog, suffix):
+    video, noise = tmp_path / f"game{suffix}", np.random.default_rng(0)
     recorder = Recorder(video, {})
     for n in range(120):
-        recorder.add_frame(Frame(noise.integers(0, 255, (240, 320, 3), np.uint8), n / 15))
+        recorder.add_frame(Frame(noise.integers(0, 255, (120, 160, 3), np.uint8), n / 15))
     eventually(lambda: len(log_of(video).read_text().splitlines()) > 120)
-    for path in (video, log_of(video)):
+    for path in list(tmp_path.iterdir()):
         shutil.copy(path, path.with_name(path.name.replace("game", "cut")))
     recorder.close()
-    assert 50 < len(list(Footage(tmp_path / "cut.mkv"))) < 120 and "as by a power cut" in caplog.text
+    frames = len(list(Footage(cut := tmp_path / f"cut{suffix}")))
+    assert frames > 50 and (frames == 120 or "as by a power cut" in caplog.text)
+    assert len(list(VideoCamera(cut))) >= frames
+    assert sorted(tmp_path.glob("game*")) == [video, log_of(video)]
+
+
+def test_the_spare_stays_if_the_mp4_could_not_be_finished(tmp_path, monkeypatch):
+    monkeypatch.setattr("hardware.footage.has_index", lambda _: False)
+    record(video := tmp_path / "game.mp4")
+    video.write_bytes(video.read_bytes()[:100])
+    assert story(Footage(video)) == STORY
