@@ -44,6 +44,7 @@ class People(Document):
             players=tuple(names.get(name, name) for name in listing.players),
             totals={names.get(name, name): total for name, total in listing.totals.items()},
             withdrawn=tuple(names.get(name, name) for name in listing.withdrawn),
+            statuses={names.get(name, name): status for name, status in listing.statuses.items()},
             winner=listing.winner and names.get(listing.winner, listing.winner),
             attested_by=listing.attested_by and names.get(listing.attested_by, listing.attested_by),
         )

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from station.games import Dice, Roll
 from station.journal.entries import BY_HAND, Rolled
 from station.journal.sheet import Sheet
+from station.journal.statuses import statuses
 from station.storage.documents import Document
 
 
@@ -27,6 +28,7 @@ class Listing:
     attested_by: str | None
     simulated: bool
     withdrawn: tuple[str, ...] = ()
+    statuses: dict[str, str] = field(default_factory=dict)  # of those, where an event gave one
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ def listing(sheet: Sheet) -> Listing:
         attested_by=sheet.attested_by,
         simulated=sheet.simulated,
         withdrawn=tuple(name for name in match.seating if name in match.withdrawn),
+        statuses=statuses(sheet),
     )
 
 

@@ -8,6 +8,7 @@ from station.games.wording import describe_place, describe_unfinished, lamps, ro
 from station.insights.parts import COACHES
 from station.journal import Journal
 from station.journal.people import Look
+from station.journal.statuses import absences
 from station.play import offers
 from station.play.announcements import Announcement, standings
 from station.play.just_roll import HANDFULS, JustRoll, describe_handful
@@ -115,9 +116,11 @@ def match(journal: Journal, lineup: Lineup, session: MatchSession, camera: bool,
     players = _people(journal.people.looks_at(played.seating, sheet.id))
     over = played.games[session.result_of - 1] if session.result_of else game if played.finished else None
     totals, last, aim = (over or game).play.totals(played.seating), session.last_roll, what_wins(played)
+    absent = absences(sheet)
     for each in players:
         name = each["name"]
         each |= {"total": totals.get(name, 0), "match_total": played.totals[name], "status": played.status(name)}
+        each["absence"] = absent.get(name, "")
     result = {"detail": standings(played, session.result_of), "setback": False} if over and not question else {}
     sheets = [game_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)]
     return {

@@ -4,13 +4,13 @@ import secrets
 
 from station.games import MAX_PLAYERS
 from station.journal.entries import Attended, Entry, Joined
+from station.journal.statuses import status_note
 from station.tournament import acts
 from station.tournament.acts import Act, Player, PlayerStatus, Table, new_id
 from station.tournament.draw import draw, meetings
 from station.tournament.event import Refused
 from station.tournament.paper_entry import needed_form
 from station.tournament.rulings import order
-from station.tournament.shown import status_note
 from station.tournament.standings import has_scored
 from station.tournament.state import Tournament
 

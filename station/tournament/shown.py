@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from station.exports.occasion import WORDS, Occasion
-from station.journal import Attested, Entry, Noted, Opened, Sheet
+from station.exports.occasion import Occasion
+from station.journal import Attested, Entry, Opened, Sheet
+from station.journal.statuses import statuses
 from station.tournament.acts import Player, Table, is_given
 from station.tournament.names import marked, unmarked
 from station.tournament.state import Tournament
 
 MOST_KEPT = 200
-STATUS = "status"  # a note that tells a station why a player is out
 PRINTED_LETTERS = 24  # of a name, that are sure to fit any printed sheet
 
 
@@ -94,27 +94,20 @@ def shown(state: Tournament, table_id: str) -> Shown:
     event, table = state.event, state.event.any_table(table_id)
     sheet = renamed(state.sheets[table.id], event.corrections(table.id))
     players = {player.name: player for player in map(event.player, event.names[table.id])}
-    statuses, reasons = {}, {}
+    out, reasons = {}, {}
     for name in sheet.match.seating:
         if status := _status(players.get(name), table, name in sheet.match.withdrawn):
-            statuses[name] = status
+            out[name] = status
             if name in players and status == players[name].status:
                 reasons[name] = event.reasons.get(players[name].id, "")
     notes = ("This version has been replaced, and does not count.",) if table.id in event.replaced else ()
     title = f"{event.plan.name}, {event.plan.stages[table.stage].name}, table {table.number}"
-    return Shown(table, sheet, players, Occasion(title, statuses, reasons, notes, table.id in event.revised))
-
-
-def status_note(name: str, status: str) -> Noted:
-    return Noted(kind=STATUS, data={"player": name, "status": status})
+    return Shown(table, sheet, players, Occasion(title, out, reasons, notes, table.id in event.revised))
 
 
 def at_a_station(sheet: Sheet, odds: bool = True) -> Occasion:
     """What a sheet's own journal tells of those who are out. `odds` is the station's setting."""
-    notes = (link.entry.data for link in sheet.links if isinstance(link.entry, Noted) and link.entry.kind == STATUS)
-    told = {str(note.get("player")): str(note.get("status")) for note in notes}
-    statuses = {name: why for name, why in told.items() if name in sheet.match.withdrawn and why in WORDS}
-    return Occasion(statuses=statuses, odds=odds)
+    return Occasion(statuses=statuses(sheet), odds=odds)
 
 
 def _status(player: Player | None, table: Table, left: bool) -> str:

@@ -5,7 +5,6 @@ import { play } from "./play.js";
 import { sheet } from "./sheet.js";
 
 const TABS = { Play: play, Sheet: sheet, Players: players, Rules: () => card(`How to play ${table.title}`, rules(table.rules)) };
-const ABSENCES = { away: "stepped out", withdrawn: "left" };
 const newcomer = nameForm("join");
 
 export function match() {
@@ -37,10 +36,10 @@ function players() {
   }
   const sure = (label, sure) => can(sure.deed) && button(label, hold({ sure }));
   const each = (player) => {
-    const { name, status } = player;
+    const { name, status, absence } = player;
     const leaves = { deed: "withdraw", name, asks: `Is ${name} leaving?`, about: "Whoever leaves keeps their rolls, but cannot win." };
     const change = status === "playing" ? offer("step-out", "Step out", "", { name }) : offer("come-back", "Come back", "", { name });
-    const who = el("div.person", {}, badge(player), el("bdi", {}, name), el("small", {}, ABSENCES[status]));
+    const who = el("div.person", {}, badge(player), el("bdi", {}, name), el("small", {}, absence));
     return el("section.card", { "aria-label": name }, who, row(change, status !== "withdrawn" && sure("Leave", leaves)));
   };
   const others = table.others.map((name) => button(name, () => act("join", { name })));

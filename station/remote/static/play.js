@@ -23,7 +23,7 @@ export function play() {
 function scores() {
   const figures = (game, match) => [el("b", {}, game), table.aim && el("b.of-match", {}, match)];
   const players = table.players.map((each) =>
-    el("li", {}, badge(each), el("bdi", {}, each.name), figures(each.status === "withdrawn" ? "left" : each.total, each.match_total)),
+    el("li", {}, badge(each), el("bdi", {}, each.name), figures(each.status === "withdrawn" ? each.absence : each.total, each.match_total)),
   );
   const heading = table.aim && el("li.heading", {}, figures("Game", "Match"));
   return el("section.card", {}, el("ul.scores", {}, heading, players), table.aim && el("small", {}, `${table.aim}.`));

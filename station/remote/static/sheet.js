@@ -22,7 +22,7 @@ export function sheet() {
   };
   const names = players.map((name) => {
     const each = table.players.find((other) => other.name === name);
-    return el("th", {}, badge(each), el("bdi", {}, name), each.status === "withdrawn" && el("small", {}, "left"));
+    return el("th", {}, badge(each), el("bdi", {}, name), each.status === "withdrawn" && el("small", {}, each.absence));
   });
   const scroll = ({ target }) => target.isConnected && (place.across = target.scrollLeft);
   return [

@@ -29,7 +29,14 @@ class TwelvzUpViews(GameViews):
             assert isinstance(card, TwelvzUpCard)
             label, boxes = row.cut_top(48, 4) if roomy else row.cut_left(row.w * NAME_SHARE, 4)
             canvas.panel(label, theme.GOLD if Cell(player, 0) == page.cursor else theme.SHADE, 8)
-            _label(canvas, label.inset(8, 0), card, page.seats[player], player == game.winner, player in page.withdrawn)
+            _label(
+                canvas,
+                label.inset(8, 0),
+                card,
+                page.seats[player],
+                player == game.winner,
+                page.withdrawn.get(player, ""),
+            )
             rounds, bonus = _cells(boxes)
             canvas.touch(row, partial(page.tapped, Cell(player, 0)))
             for number, (rect, cells) in enumerate(zip(rounds, card.cells, strict=True), 1):
@@ -75,16 +82,16 @@ def _cells(row: Rect) -> tuple[list[Rect], Rect]:
     return rest.columns(TwelvzUpCard.TURNS, 3), bonus
 
 
-def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool, left: bool) -> None:
+def _label(canvas: Canvas, rect: Rect, card: TwelvzUpCard, seat: Seat, won: bool, gone: str) -> None:
     """The badge, total and name: on one line if the box is wide, else on two."""
     first, name = rect.cut_left(132, 4) if rect.w > 3 * rect.h else rect.middle(rect.w, 60).cut_top(32)
     mark, total = first.cut_left(28, 8)
     widgets.badge(canvas, mark, seat)
-    end = canvas.text(str(card.total), total, 28, theme.PENCIL if left else theme.INK, bold=True).right
+    end = canvas.text(str(card.total), total, 28, theme.PENCIL if gone else theme.INK, bold=True).right
     if won:
         canvas.icon("crown", Rect.around(end + 20, total.centre[1], 24), theme.INK)
-    elif left:
-        widgets.pill(canvas, Rect(end + 4, total.y, 38, total.h), "left", theme.RULE, 14)
+    elif gone:
+        canvas.text(gone, Rect(end + 4, total.y, total.right - end, total.h), 14, theme.PENCIL, bold=True)
     canvas.name(card.name, name, min(26, name.h * 0.68), theme.INK)
 
 

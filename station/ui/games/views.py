@@ -26,7 +26,7 @@ class SheetPage(NamedTuple):
     game: Game
     shown: Sequence[str]  # the players on this page
     seats: Mapping[str, theme.Seat]
-    withdrawn: Collection[str]
+    withdrawn: Mapping[str, str]  # each with a word for why
     corrected: Collection[Cell]  # each roll that was, and its turn
     cursor: Cell  # with a turn of 0, only the player is selected
     tapped: Callable[[Cell], object]
@@ -123,8 +123,8 @@ def _tabs(canvas: Canvas, rect: Rect, page: SheetPage) -> None:
             crown, name = name.cut_right(18, 2)
             canvas.icon("crown", crown, theme.GOLD)
         if player in page.withdrawn:
-            note, name = name.cut_right(40, 2)
-            widgets.pill(canvas, note, "left", theme.MUTED, 14)
+            note, name = name.cut_right(canvas.measure(page.withdrawn[player], 14, True) + 14, 2)
+            widgets.pill(canvas, note, page.withdrawn[player], theme.MUTED, 14)
         widgets.player(canvas, name, page.seats[player], player, 17)
         canvas.touch(tab, partial(page.tapped, Cell(player, 0)))
 

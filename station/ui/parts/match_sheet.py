@@ -11,7 +11,9 @@ from station.ui.toolkit.theme import Seat
 DASH = "\N{EN DASH}"
 
 
-def match_sheet(canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Seat]) -> None:
+def match_sheet(
+    canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Seat], absences: Mapping[str, str]
+) -> None:
     area = area._replace(h=min(area.h, 42 + 110 * len(match.seating)))
     canvas.panel(area, theme.PAPER)
     heading, area = area.inset(12, 6).cut_top(30)
@@ -23,7 +25,8 @@ def match_sheet(canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Se
         canvas.fill(row._replace(h=1), theme.RULE)
         size = min(32, row.h * 0.6)
         name, rest = row.cut_left(name_width)
-        crown, name = name.cut_right(24, 4)
+        gone = absences[player] if player in match.withdrawn else ""
+        crown, name = name.cut_right(max(24, canvas.measure(gone, 14, True)), 4)
         widgets.player(canvas, name, seats[player], player, size * 0.88, theme.INK)
         *games, bonuses, total = rest.columns(len(labels))
         for cell, game in zip(games, match.games_begun, strict=False):
@@ -37,5 +40,5 @@ def match_sheet(canvas: Canvas, area: Rect, match: Match, seats: Mapping[str, Se
         canvas.text(str(match.totals[player]), total, size + 2, theme.INK, True, "centre")
         if player == match.winner:
             canvas.icon("crown", crown, theme.INK)
-        elif player in match.withdrawn:
-            canvas.text("left", crown, 14, theme.PENCIL, True, "right")
+        elif gone:
+            canvas.text(gone, crown, 14, theme.PENCIL, True, "right")

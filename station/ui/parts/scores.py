@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from station.games import Card, Match, Waiting
 from station.games.wording import describe_place, lamps, what_wins
+from station.journal.statuses import LEFT
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
 
-ABSENCES = {"away": "stepped out", "withdrawn": "left"}
 Seats = Mapping[str, theme.Seat]
+Notes = Mapping[str, str]  # by player
 
 
 def whose_turn(canvas: Canvas, rect: Rect, match: Match, waiting: Waiting, seat: theme.Seat, held_up: bool) -> None:
@@ -48,7 +49,7 @@ def _heat_cards(match: Match, waiting: Waiting) -> dict[str, Card]:
     return {card.name: card for card in playoff[waiting.phase].heats[-1].cards} if waiting.phase in playoff else {}
 
 
-def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, chances: Mapping[str, str]) -> None:
+def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, absences: Notes, chances: Notes) -> None:
     """A row for each player: the total, or in a roll-off the die."""
     waiting, game = match.waiting, match.game
     assert waiting
@@ -61,7 +62,7 @@ def scoreboard(canvas: Canvas, rect: Rect, match: Match, seats: Seats, chances: 
         idle = name not in heat if heat else match.status(name) != "playing"
         ink = theme.FAINT if idle else theme.TEXT
         canvas.panel(row, theme.RAISED if due else theme.PANEL, 10, theme.TEXT if due else None)
-        note = ABSENCES.get(match.status(name), "")
+        note = absences.get(name, "")
         if name in heat and waiting.phase != "roll-off":
             note = note or f"tie-breaker: {heat[name].total}"
         elif name in chances and not heat:
@@ -122,7 +123,7 @@ def score_strip(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
             canvas.name(card.name, name, 18, ink)
 
 
-def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
+def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats, absences: Notes | None = None) -> None:
     """The totals of the latest game, the leader first."""
     canvas.panel(rect, theme.PAPER)
     cards = sorted(match.games_begun[-1].cards, key=lambda card: (card.name in match.withdrawn, -card.total))
@@ -133,8 +134,8 @@ def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
         if in_match:
             side, row = row.cut_right(74, 2)
             canvas.text(f"match {match.totals[card.name]}", side, 14, theme.PENCIL, align="right")
-        total, name = row.cut_right(max(size * 2.2, canvas.measure(str(card.total), size, True)), 4)
-        widgets.player(canvas, name, seats[card.name], card.name, size, theme.PENCIL if gone else theme.INK)
-        canvas.text(
-            "left" if gone else str(card.total), total, size, theme.PENCIL if gone else theme.INK, True, "right"
-        )
+        result = (absences or {}).get(card.name, LEFT) if gone else str(card.total)
+        ink, small = theme.PENCIL if gone else theme.INK, min(size, 16) if gone else size
+        total, name = row.cut_right(max(size * 2.2, canvas.measure(result, small, True)), 4)
+        widgets.player(canvas, name, seats[card.name], card.name, size, ink)
+        canvas.text(result, total, small, ink, True, "right")

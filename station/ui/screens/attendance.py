@@ -7,7 +7,6 @@ from station.games import MAX_PLAYERS
 from station.journal import Attended, Started
 from station.play.offers import may_choose_starter
 from station.ui.app import App
-from station.ui.parts.scores import ABSENCES
 from station.ui.screens.match_screen import MatchScreen
 from station.ui.screens.players import new_name
 from station.ui.toolkit import theme, widgets
@@ -35,7 +34,7 @@ class Attendance(MatchScreen, Menu):
         match, may_edit = self.match, not self.session.in_event
         items = []
         for name, seat in self.seats.items():
-            absence = ABSENCES.get(match.status(name), "")
+            absence = self.absences.get(name, "")
             change = partial(self.app.write, Attended(player=name, status="playing" if absence else "away"))
             if may_edit or name not in match.withdrawn:
                 items.append(MenuItem(name, change, absence, seat=seat, verb="Come back" if absence else "Step out"))

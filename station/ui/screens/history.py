@@ -11,6 +11,7 @@ from station.insights.history import Career, careers
 from station.journal import Listing
 from station.journal.anonymous import is_former
 from station.journal.clock import local_date
+from station.journal.statuses import LEFT
 from station.journal.summary import state_of
 from station.ui.app import App
 from station.ui.parts.charts import face_counts
@@ -87,7 +88,7 @@ class Games(Browser):
         results = _results(listing)
         for row, (name, result) in zip(rect.rows(len(results), most=52), results.items(), strict=True):
             canvas.fill(row._replace(h=1), theme.RULE)
-            total, row = row.cut_right(56, 4)
+            total, row = row.cut_right(max(56, canvas.measure(result, 16, True)), 4)
             crown, row = row.cut_right(22, 4)
             widgets.player(canvas, row, seats[name], name, 20, theme.INK)
             canvas.text(result, total, 23, theme.INK, True, "right")
@@ -218,7 +219,7 @@ def _results(listing: Listing) -> dict[str, str]:
     """The winner first, and last any who left."""
     left, totals = listing.withdrawn, listing.totals
     ranked = sorted(listing.players, key=lambda name: (name != listing.winner, name in left, -totals[name]))
-    return {name: "left" if name in left else str(totals[name]) for name in ranked}
+    return {name: listing.statuses.get(name, LEFT) if name in left else str(totals[name]) for name in ranked}
 
 
 def _why(check: DieCheck) -> str:

@@ -1,6 +1,7 @@
 """What the screens about the match on the table have in common."""
 
 from station.games import Match
+from station.journal.statuses import absences
 from station.ui.app import App
 from station.ui.parts.evidence import Shot
 from station.ui.toolkit import theme
@@ -20,6 +21,10 @@ class MatchScreen(Screen):
     @property
     def seats(self) -> dict[str, theme.Seat]:
         return self.app.seats_of(self.match.seating, self.session.sheet.id)
+
+    @property
+    def absences(self) -> dict[str, str]:
+        return absences(self.session.sheet)
 
     @property
     def hint(self) -> Action | None:

@@ -29,7 +29,7 @@ class Paused(MatchScreen):
         match, waiting, last = self.match, self.match.waiting, self.session.last_roll
         if waiting:
             board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
-            scoreboard(canvas, board, match, self.seats, {})
+            scoreboard(canvas, board, match, self.seats, self.absences, {})
         heading, area = area.cut_top(96, 10)
         headline = "Play is stopped" if self.session.frozen else "Paused"
         widgets.callout(canvas, heading, "pause", theme.GOLD, headline, self.session.frozen or "The dice are ignored")

@@ -82,7 +82,7 @@ class ResultScreen(MatchScreen, Menu):
         for cell, name in zip(cells, others, strict=False):
             canvas.panel(cell, theme.PANEL, 10)
             gone = name in match.withdrawn
-            total = "left" if gone else f"{totals[name]}{self._so_far(name)}"
+            total = self.absences[name] if gone else f"{totals[name]}{self._so_far(name)}"
             size = 18 if gone else 15 if len(others) > 3 and len(total) > 5 else 26
             figure, words = cell.inset(10, 0).cut_right(canvas.measure(total, size, True), 4)
             widgets.player(canvas, words, self.seats[name], name, 20, theme.FAINT if gone else theme.TEXT)

@@ -169,7 +169,7 @@ class TurnScreen(MatchScreen):
 class Rolling(TurnScreen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         board, area = area.cut_right(max(250, area.w * 0.31), theme.GAP)
-        scoreboard(canvas, board, self.match, self.seats, self._chances if self._wants_odds else {})
+        scoreboard(canvas, board, self.match, self.seats, self.absences, self._chances if self._wants_odds else {})
         canvas.touch(board, self.show_sheet)
         heading, area = area.cut_top(68, 10)
         whose_turn(canvas, heading, self.match, self.waiting, self.seats[self.waiting.player], self.held_up)

@@ -61,7 +61,8 @@ class SheetScreen(MatchScreen):
         line, area = area.cut_bottom(30, 5)
         cells = {_cell(move) for move in sheet.moves if move.item.corrected and move.place.game == self.number}
         corrected = cells | {cell._replace(roll=0) for cell in cells}
-        page = SheetPage(self.game, shown, self.seats, self.match.withdrawn, corrected, cursor, tapped)
+        withdrawn = {name: self.absences[name] for name in self.match.withdrawn}
+        page = SheetPage(self.game, shown, self.seats, withdrawn, corrected, cursor, tapped)
         views_of(setup.game).sheet(canvas, area, page)
         canvas.panel(line, theme.PANEL, 9)
         return line.inset(8, 2)
@@ -220,7 +221,7 @@ class MatchSheet(MatchScreen):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         sheet = self.session.sheet
         area = _signed(canvas, area, f"{self.match.setup.card.TITLE} · {local_date(sheet.links[0].at)}", sheet, None)
-        match_sheet(canvas, area, self.match, self.seats)
+        match_sheet(canvas, area, self.match, self.seats, self.absences)
 
     def _show(self, number: int) -> None:
         self.replace(GameSheet(self.app, number))

@@ -13,7 +13,7 @@ from station.play.session import MatchSession
 from station.tournament import disputes, rulings
 from station.ui.parts.change_dice import ChangeDice
 from station.ui.parts.evidence import Shot
-from station.ui.parts.picker import DiceEntry, Picker
+from station.ui.parts.picker import DiceEntry, Picker, padded
 from station.ui.toolkit.canvas import Action, Canvas
 from station.ui.toolkit.digits import Digits
 from station.ui.toolkit.keyboard import Keyboard
@@ -153,7 +153,7 @@ class RulingScreen(Menu):
             return menu
         after = (move.place.dice for move in sheet.moves if move.item.seq > throw)
         count = next(after, ExpectedRoll.by(sheet.match).count)
-        start = (*(die.value for die in shot.dice), *[0] * count)[:count]
+        start = padded(tuple(die.value for die in shot.dice), count)
         return DiceEntry(f"Count {what}", Picker(card.FACES, start, partial(self._decide, "change"), "Take"), shot)
 
     def _decide(
