@@ -79,3 +79,14 @@ def test_every_link_and_source_path_in_the_docs_leads_somewhere():
         paths = re.findall(rf"`((?:{'|'.join(PACKAGES)}|tests)/[\w./]+)`", text)
         broken += [f"{page.name}: {path}" for path in paths if not (PROJECT / path).exists()]
     assert not broken
+
+
+def numbers(text):
+    return set(re.findall(r"\b\d+(?:,\d{3})*\b", text))
+
+
+def test_each_figure_of_how_well_it_reads_stands_on_one_line_of_the_measurements():
+    section = PAGES[PROJECT / "README.md"].partition("## How well it reads")[2].partition("\n## ")[0]
+    figures = re.findall(r"\d[\d,]*(?: of \d[\d,]*| in \d[\d,]*|%| ms)", section)
+    lines = list(map(numbers, PAGES[PROJECT / "docs" / "measurements.md"].splitlines()))
+    assert figures and [each for each in figures if not any(numbers(each) <= line for line in lines)] == []
