@@ -87,6 +87,13 @@ class Disturbances(Gestures):
             self.wait(0.2)
             self._leave()
 
+    def set_down(self) -> None:
+        """A die is picked up and set down elsewhere, with any face up."""
+        if (piece := self._any_die()) and (die := piece.last):
+            turned = resting(die.style, pick(self._rng, die.style.values), die.position, 0, die.size_mm)
+            self._carry(piece, self._shifted(piece, 30, 200, turned), pinching=False)
+            self._leave()
+
     def turn_box(self, degrees: float | None = None, rattle: bool | None = None) -> None:
         """To face another player. The dice in it go round with it; with `rattle`, one skids on when it stops."""
         degrees = pick(self._rng, [-180, -90, 90, 180]) + self._rng.normal(0, 4) if degrees is None else degrees
@@ -146,7 +153,7 @@ class Disturbances(Gestures):
         scene, box = self._scene, self._scene.box
         centre = np.array([*box.centre, 0])
         beside = [die.position for die in self._dice() if not box.holds(die.position)]
-        if beside:  # they are in its way
+        if beside or self._standing:  # they are in its way
             to, degrees = centre[:2] + self._rng.uniform(-2, 2, 2), self._rng.uniform(-1, 1)
 
         def spin(share: float) -> Array:

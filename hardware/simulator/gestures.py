@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,10 @@ Piece = Keyframes[Die | None]  # one die; None while it is out of sight
 Prop = TypeVar("Prop", FlatHand, FlatCup)
 OUT_OF_SIGHT_MM = 520
 HAND_MM_PER_S = 1100
+
+
+class Obstacle(Protocol):
+    def is_near(self, point: Array, margin_mm: float) -> bool: ...
 
 
 class Gestures:
@@ -47,6 +51,10 @@ class Gestures:
     @property
     def _in_view(self) -> list[Piece]:
         return [piece for piece in self._script.dice if piece.last]
+
+    @property
+    def _standing(self) -> Sequence[Obstacle]:
+        return ()
 
     def _dice(self, but: Sequence[Piece] = ()) -> list[Die]:
         return [piece.last for piece in self._script.dice if piece.last and piece not in but]
@@ -108,6 +116,10 @@ class Gestures:
         for _ in range(100):
             moved = die.moved(heading(self._rng.uniform(0, 360)) * self._rng.uniform(least_mm, most_mm))
             inside = box.clearance(moved.corners).min() > 0
-            if inside and not collides(moved, self._dice(but=[piece])):
+            if inside and self._is_clear(moved.position) and not collides(moved, self._dice(but=[piece])):
                 return moved
         return die
+
+    def _is_clear(self, point: Array) -> bool:
+        """Of anything that stands on the table."""
+        return not any(thing.is_near(point, 20) for thing in self._standing)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -14,9 +15,11 @@ from hardware.simulator.render import Die, DieStyle, Landing, against_wall, coll
 from hardware.simulator.render.arrays import UP, Array, Rng, heading, pick
 from hardware.simulator.script import MOST_DICE, Script
 
+FLAT_DEG = 3
 # A lost die flies out of the picture in plain view. A dropped one never comes into it.
 Foul = Literal["cocked", "stacked", "outside", "lost", "dropped"]
-Keeping = Literal["stay", "aside", "beside", "away"]
+# Keepers may be lined up along the inside of a wall, on its rim, or in a row outside it.
+Keeping = Literal["stay", "aside", "beside", "away", "wall", "rim", "row"]
 # corner: a die lands in one. same: the values and spots of the last throw. spin, rock: a die is slow to settle.
 # knock: a keeper is hit and turns over. snatch: a die is taken as it stops. extra: one die too many is thrown.
 Twist = Literal["corner", "same", "spin", "rock", "knock", "snatch", "extra"]
@@ -46,6 +49,18 @@ class Roller(Disturbances):
     def showing(self) -> list[Die]:
         """The dice that will be in the picture once the acts so far are over."""
         return self._dice()
+
+    @property
+    def turned(self) -> bool:
+        """Whether a die of the roll shows another face than it was thrown as."""
+        return any(piece.last and piece.last.value != value for piece, value in self._roll.items())
+
+    def foul_of(self, die: Die | None) -> Foul | None:
+        if die is None:
+            return "lost"
+        if not self._scene.box.holds(die.position):
+            return "outside"
+        return "cocked" if die.tilt_deg > FLAT_DEG else "stacked" if die.position[2] > die.size_mm else None
 
     def roll(
         self, die: str, count: int, keep: Sequence[int] = (), values: Sequence[int] | None = None,
@@ -98,6 +113,13 @@ class Roller(Disturbances):
         self._withdraw()
         self.wait(self.pause_s)
 
+    def put_back(self) -> None:
+        """Dice of the roll that are out of sight are set down in the box again."""
+        for piece, value in self._roll.items():
+            if not piece.last:
+                self._carry(piece, self._landing(self._dice(), value, "open"), pinching=False)
+        self._leave()
+
     def collect(self, pause_s: float = 0) -> None:
         """Take every die away: in one reach, or one by one with pauses."""
         self._pick_up(self._in_view, pause_s)
@@ -112,10 +134,28 @@ class Roller(Disturbances):
         if keeping == "away":
             self._pick_up(keepers)
             self.wait(REST_S)
+        if keeping in ("wall", "rim", "row"):
+            self._line_up(keepers, keeping)
         for piece in keepers if keeping in ("aside", "beside") else ():
             if piece.last and self._scene.box.holds(piece.last.position):
                 beside = self._beside_box(piece.last, self._dice()) if keeping == "beside" else None
                 self._carry(piece, beside or self._shifted(piece, 30, 110), bool(self._rng.integers(2)))
+
+    def _line_up(self, keepers: Sequence[Piece], keeping: Keeping) -> None:
+        rng, box = self._rng, self._scene.box
+        outward = box.outward(wall := int(rng.integers(len(box.shape))))
+        gap = {"wall": -self.die_mm, "rim": box.rim_mm / 2, "row": box.rim_mm + self.die_mm + box.wall_mm * 0.7}[
+            keeping
+        ]
+        middle = np.array([*box.centre, 0]) + outward * (box.walls[1][wall] + gap)
+        middle += UP * (self.die_mm / 2 + box.wall_mm * (keeping == "rim"))
+        step = np.cross(UP, outward) * self.die_mm * rng.uniform(1.3, 2.4)
+        for piece in keepers:
+            if (die := piece.last) and box.holds(die.position):
+                places = (replace(die, position=middle + step * slot) for slot in (-1, 0, 1, -2, 2, 3))
+                fitting = (each for each in places if box.holds(each.position) == (keeping == "wall"))
+                if place := next((each for each in fitting if self._has_room(each, self._dice())), None):
+                    self._carry(piece, place, bool(rng.integers(2)))
 
     def _beside_box(self, die: Die, others: Sequence[Die]) -> Die | None:
         """The die on the table, where the camera sees it clear of the wall."""
@@ -125,15 +165,21 @@ class Roller(Disturbances):
             moved = against_wall(
                 die.moved((self._spot() - die.position) * (1, 1, 0)), box, pick(self._rng, range(4)), -gap
             )
-            if self._scene.shows(moved.position, die.size_mm) and not collides(moved, others):
+            if self._has_room(moved, others):
                 return moved
         return None
+
+    def _has_room(self, die: Die, others: Sequence[Die]) -> bool:
+        seen = self._scene.shows(die.position, die.size_mm) and self._is_clear(die.position)
+        return seen and not collides(die, others)
 
     def _landing(self, others: Sequence[Die], value: int | None, how: Landing | None = None) -> Die:
         if self._kind not in self.styles:
             self.styles[self._kind] = plain_style(self._kind)
         style, tilt = self.styles[self._kind], self._rng.uniform(17, 28)
-        return land(self._rng, style, self._scene.box, others, how, value=value, tilt_deg=tilt, size_mm=self.die_mm)
+        landing = partial(land, self._rng, style, self._scene.box, others, how, value=value, tilt_deg=tilt)
+        dice = (landing(size_mm=self.die_mm) for _ in range(30))
+        return next((die for die in dice if self._is_clear(die.position)), None) or landing(size_mm=self.die_mm)
 
     def _foul_landing(self, others: Sequence[Die], value: int | None, foul: Foul) -> tuple[Die, Foul]:
         """A foul that cannot happen here becomes one that can."""

@@ -1,8 +1,8 @@
 """Timed frames in; throws, questions and notices out.
 
-frame -> motion, detector (what is where?) -> tracker (which dice are at rest?) -> rest (what do they show?)
-      -> features, judge, matching (how did each get there?) -> account, proposal, ledger (what counts?)
-      -> Throw or Question
+Evidence:   frame -> motion, detector -> tracker (which dice are at rest?) -> readings (what do they show?)
+                  -> film, clues, judge (how did each get there?) -> follower
+Decision:   evidence, standing -> stories -> explain -> caller -> Throw, Question or Notice
 """
 
 from vision.follow.events import Notice, Question, Sighting, Throw

@@ -1,39 +1,47 @@
-"""When dice last rolled and hands were last over the floor."""
+"""When dice last rolled, and when hands were last over the floor."""
 
 import math
-from collections import deque
 
+import cv2
 import numpy as np
 
-from vision.follow.thresholds import FREE, HANDS_AWAY_S, PARKED_S, REST_S
-from vision.follow.tracker import Moment
+from vision.follow.observation import Observation
+from vision.follow.thresholds import FREE, HANDS_AWAY_S, PARKING_S, REST_S
 from vision.reading import Array
 
-MOST_MOMENTS = 150
 HAND_AREA = 2.0  # in die widths squared; less than this over the floor can hide nothing
+FADING_S = 0.3  # a parked hand that leaves is soon forgotten
 
 
 class Activity:
-    def __init__(self) -> None:
-        self.t = self.changed_at = self.rolled_at = self.hand_at = -math.inf
-        self.flight: deque[Moment] = deque(maxlen=MOST_MOMENTS)  # those with loose dice, since the last account
-        self._stirred_at: Array = np.empty(0)  # for each cell; what looks like a hand but never moves is none
+    """What covers the same place for long is parked, and no hand: a tower, a standing cup, an arm at rest."""
 
-    def update(self, moment: Moment, floor: Array, die_px: float) -> None:
+    def __init__(self) -> None:
+        self.t = self.changed_at = self.rolled_at = self.came_at = self.hand_at = -math.inf
+        self.visits = 0  # how often hands have left the floor
+        self.hands: Array = np.empty(0)  # how much of each cell they cover, from 0 to 255
+        self._parked: Array = np.empty(0)
+
+    def update(self, observation: Observation, floor: Array, die_px: float) -> None:
         """`floor` says which cells of the observation's maps show the floor."""
-        observation = moment.observation
-        self.t = observation.t
-        if self._stirred_at.shape != floor.shape:
-            self._stirred_at = np.full(floor.shape, -math.inf)
-        if observation.fresh:
-            self.changed_at = self._stirred_at[observation.maps[..., 2] > 0] = self.t
-        hand = floor & (observation.maps[..., 0] > 127) & (self._stirred_at > self.t - PARKED_S)
-        present = np.count_nonzero(hand) * math.prod(observation.cell) > HAND_AREA * die_px**2
+        cover, seconds, were_away = observation.maps[..., 0].astype(np.float32), observation.t - self.t, self.hands_away
+        if self._parked.shape != cover.shape:
+            self._parked, seconds = cover.copy(), 0
+        cv2.accumulateWeighted(cover, self._parked, 1 - math.exp(-seconds / PARKING_S))
+        self._parked = np.minimum(self._parked, cover + (self._parked - cover) * math.exp(-seconds / FADING_S))
+        self.t, self.hands = observation.t, np.maximum(cover - self._parked, 0).astype(np.uint8)
+        present = np.count_nonzero(floor & (self.hands > 127)) * math.prod(observation.cell) > HAND_AREA * die_px**2
+        if present and self.hand_at < math.inf:
+            self.came_at = self.t
         self.hand_at = math.inf if present else min(self.hand_at, self.t)
+        self.visits += self.hands_away and not were_away
+        if observation.fresh:
+            self.changed_at = self.t
         if any(die.moves and die.free > FREE for die in observation.dice):
-            self.rolled_at = self.t
-        if any(die.free > FREE / 3 for die in moment.loose):
-            self.flight.append(moment)
+            self.stir()
+
+    def stir(self) -> None:
+        self.rolled_at = self.t
 
     @property
     def rolling(self) -> bool:
@@ -41,7 +49,7 @@ class Activity:
 
     @property
     def hands_away(self) -> bool:
-        return self.t - self.hand_at >= HANDS_AWAY_S
+        return not self.t - self.hand_at < HANDS_AWAY_S
 
     @property
     def quiet(self) -> bool:

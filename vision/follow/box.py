@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration import BoxPose, Rig, find_box
 from vision.follow.events import Notice, Throw
-from vision.follow.observation import Detection, Observation
+from vision.follow.observation import Observation
 from vision.follow.thresholds import BOX_LOST_S, LEAST_SHOWN, SAME_VIEW
 from vision.reading import Array, SeenDie
 from vision.table.learning import Learning
@@ -19,7 +19,6 @@ class BoxFollower:
     def __init__(self, rig: Rig | None) -> None:
         self.learning, self.pose = Learning(rig), rig.pose if rig else None
         self.found, self.lost = True, False  # at the last look; and for a while
-        self.lost_at = -math.inf  # the last time that it was
         self._missing_since = math.inf
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
@@ -67,32 +66,25 @@ class BoxFollower:
         self._checked_at = t
         self._missing_since = math.inf if self.find(image, observation) else min(self._missing_since, t)
         was_lost, self.lost = self.lost, t - self._missing_since >= BOX_LOST_S
-        self.lost_at = t if self.lost else self.lost_at
         if self.lost == was_lost:
             return []
         if self.lost:
             return [Notice(t, "box-lost", "I cannot see the whole box. Put it back under the camera.")]
         return [Notice(t, "box-found", "The box is back in view.")]
 
-    def floor(self, observation: Observation) -> Array:
-        """Which cells of the observation's maps show the floor."""
-        return _floor(self.rig, self.pose, observation.maps.shape[:2], observation.cell)
-
-    def inside(self, die: Detection, observation: Observation) -> float:
-        """How many of its widths a die is inside the nearest wall; below 0 when outside."""
-        if self.rig and self.pose:
-            place = self.rig.to_box(die[:2], self.pose, self.rig.die_mm / 2)
-            return float(self.rig.inside_mm(place)) / self.rig.die_mm
-        width, height = np.multiply(observation.maps.shape[1::-1], observation.cell).tolist()
-        return float(min(die.x, die.y, width - die.x, height - die.y) / die.size)
+    def inside(self, observation: Observation) -> Array:
+        """How many pixels each cell of the observation's maps lies within the walls; below 0 when outside."""
+        return _inside(self.rig, self.pose, observation.maps.shape[:2], observation.cell)
 
 
 @lru_cache(maxsize=2)
-def _floor(rig: Rig | None, pose: BoxPose | None, shape: tuple[int, int], cell: tuple[float, float]) -> Array:
-    if not (rig and pose):
-        return np.ones(shape, bool)
-    outline = (rig.to_pixels(rig.bounds, pose) / cell - 0.5).round().astype(np.int32)
-    return np.asarray(cv2.fillConvexPoly(np.zeros(shape, np.uint8), outline, (1,)) > 0)
+def _inside(rig: Rig | None, pose: BoxPose | None, shape: tuple[int, int], cell: tuple[float, float]) -> Array:
+    floor = np.ones(shape, np.uint8)
+    if rig and pose:
+        outline = (rig.to_pixels(rig.bounds, pose) / cell - 0.5).round().astype(np.int32)
+        floor = np.asarray(cv2.fillConvexPoly(np.zeros(shape, np.uint8), outline, (1,)))
+    within, beyond = (cv2.distanceTransform(mask, cv2.DIST_L2, 3) for mask in (np.pad(floor, 1), 1 - np.pad(floor, 1)))
+    return np.asarray((within - beyond)[1:-1, 1:-1] * cell[0])
 
 
 def _correlation(one: Array, other: Array) -> float:

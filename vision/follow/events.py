@@ -12,7 +12,14 @@ from vision.reading import Reading
 Image = NDArray[np.uint8]
 NoticeKind = Literal["box-lost", "box-found", "camera-moved", "placed", "turned"]
 
-ABOUT_A_THROW = ("missing", "extra", "keepers", "knocked", "rethrown")  # it came to rest, so JSON gives its verdict
+ABOUT_A_THROW = (
+    "missing",
+    "extra",
+    "keepers",
+    "another",
+    "knocked",
+    "rethrown",
+)  # it came to rest, so JSON gives its verdict
 
 
 @dataclass(frozen=True)
@@ -48,8 +55,10 @@ class Question:
     snatched   a hand took a die before it was read
     extra      there are more dice than the game has
     keepers    dice were kept out of sight, and it is not known which
+    another    where only the thrown dice score, one of those out of sight may be among them
     knocked    a keeper was knocked over among the thrown dice, and it is not known which it is
     handled    the dice moved, but perhaps not in a throw
+    moved      the same, but a throw is the less likely
     rethrown   after a foul, dice that stood were thrown again too
     lying      the answer to `glance`: a whole roll lies in the box
 

@@ -1,238 +1,207 @@
-"""From observations to sightings: waits for a rest, has it read and judged, and says what happened."""
+"""From observations to evidence: waits for a rest, and has it read and judged."""
 
 import math
-from collections.abc import Sequence
+import statistics
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-
-from vision.follow import handling
-from vision.follow.account import account_for
 from vision.follow.activity import Activity
+from vision.follow.arms import side_of
 from vision.follow.box import BoxFollower
-from vision.follow.events import Image, Question, Rest, Sighting, Throw
-from vision.follow.judge import Flight, Judge
-from vision.follow.ledger import Ledger
-from vision.follow.matching import Pairing, knocked_keepers, match
+from vision.follow.clues import Case, Earlier
+from vision.follow.evidence import Evidence, Lying, Origins
+from vision.follow.film import Film
+from vision.follow.judge import Chances
+from vision.follow.motion import likeness
 from vision.follow.observation import Observation
-from vision.follow.proposal import Doubts, Proposal, make_roll
-from vision.follow.rest import Read, RestingDie, check_still, read_tracks, resting_dice, rocks, search
-from vision.follow.thresholds import (
-    ASK,
-    ASK_SHORT,
-    FOUL_S,
-    FREE,
-    LINGER_S,
-    LOOK_AGAIN_S,
-    MISSING_S,
-    PARKED_S,
-    STRAGGLER_S,
-)
-from vision.follow.tracker import Track, Tracker
-from vision.questions import QUESTIONS
-from vision.reading import Reading, SeenDie
+from vision.follow.readings import Read, Readings, RestingDie
+from vision.follow.thresholds import FOUL_S, LINGER_S, LOOK_AGAIN_S, REST_S, STRAGGLER_S
+from vision.follow.tracker import Likeness, Track, Tracker
+from vision.reading import Array, SeenDie
 from vision.table.furniture import Furniture
 
-MOMENTS = 4
-MOST_DICE = 12  # of a tipped-out bag, only so many are accounted for
+MOST_DICE = 12  # of a tipped-out bag, only so many are weighed
+
+
+class Report(NamedTuple):
+    """The evidence, and how far the table has settled."""
+
+    evidence: Evidence
+    picture: Array  # the frame that shows the newest die best
+    still_s: float  # since a die last moved
+    calm: bool  # no die rolls or is coming to rest
+    quiet: bool  # and hands are away
+    doubted: Collection[int]  # the dice that another look may read otherwise
+    taken: Collection[int]  # those that came since the last rest, and that a hand has now
 
 
 class Follower:
-    def __init__(self, count: int, read: Read, box: BoxFollower, judge: Judge) -> None:
-        self.count, self.ledger, self.glancing = count, Ledger(), False
-        self.rest: Rest | None = None
-        self._furniture, self._has_called = Furniture(), False
-        self._read, self._box, self._judge = read, box, judge
+    def __init__(
+        self, read: Read, box: BoxFollower, judge: Callable[[Case], Chances], likeness: Likeness = likeness
+    ) -> None:
+        self._readings, self._box, self._judge, self._furniture = Readings(read), box, judge, Furniture()
+        self._likeness, self.activity = likeness, Activity()
         self.restart(1.0)
 
     def restart(self, die_px: float) -> None:
         """Begin from the next frame, knowing nothing of how its dice came there."""
-        for known in self.ledger.dice:
-            known.track = None
-        self._die_px, self._tracker, self._activity = die_px, Tracker(), Activity()
-        self._started, self._read_at, self._searched_at = math.inf, -math.inf, -math.inf
-        self.reconsider()
-
-    def reconsider(self) -> None:
-        """Forget the roll that was waiting to be called."""
-        self._roll: Proposal | None = None
+        visits, self.activity, self.film, self._tracker = (
+            self.activity.visits,
+            Activity(),
+            Film(),
+            Tracker(self._likeness),
+        )
+        self._die_px, self._started, self.activity.visits = die_px, math.inf, visits
+        self._settled = self._read_at = self._searched_at = -math.inf
+        self._earlier: dict[Track, Earlier] = {}  # the dice of the last rest
+        self._arrivals: dict[Track, float] = {}  # when all that was read by then had come to rest
+        self._handfuls: dict[int, int] = {}
+        self._dice: list[RestingDie] = []
         self._weighed: object = None
-        self._chance = 0.0  # that anything was thrown
 
-    def await_roll(
-        self, count: int, held: Sequence[int], doubted: Sequence[int] = (), owed: int = 0, spent: bool = False
-    ) -> None:
-        """A roll that waits to be called is weighed again. Until then it stands, in case it is picked up first."""
-        self._roll, self._weighed, self.count = self._roll if count == self.count else None, None, count
-        self.ledger.hold(held, doubted, owed, spent)
+    def see(
+        self, observation: Observation, image: Array, count: int, keepers: Sequence[SeenDie], wanted: bool = False
+    ) -> Report | None:
+        """A report, if there is anything to weigh or one is `wanted`. The `keepers` are never taken for furniture."""
+        self._follow(observation, image)
+        activity, tracks = self.activity, self._at_rest()
+        taken = [track.id for track in tracks if self._is_taken(track)]
+        tracks = [track for track in tracks if taken or track.state != "gone"]
+        if not (taken or self._is_worth_a_look(tracks, count, wanted)):
+            return None
+        self._look(tracks, observation, image, count)
+        self._furniture.look(self._in_view(), keepers, count)
+        dice = self._readings.dice([track for track in self._at_rest() if taken or track.state != "gone"])
+        still_s, calm = activity.t - self._moved_at(), not (activity.rolling or self._is_settling())
+        stage = activity.quiet, bool(taken), int(min(still_s, 2 * LINGER_S) / FOUL_S), activity.rolled_at
+        if (state := (dice, [die.track.arrived for die in dice], stage)) != self._weighed:
+            self._weighed, self._dice, self._evidence = state, dice, self._weigh(dice, bool(taken))
+        newest = max(dice, key=lambda die: die.track.born).track.image if dice else image
+        doubted = [die.track.id for die in dice if self._readings.is_in_doubt(die.track) or die.track.state == "hidden"]
+        return Report(self._evidence, newest, still_s, calm, activity.quiet and calm, doubted, taken)
 
-    def throw_again(self, dice: Sequence[int]) -> None:
-        self.ledger.void(dice, self.count)
-        self.reconsider()
+    def settle(self, ids: Collection[int]) -> None:
+        """The last report has been dealt with, and these of its dice were taken for dice on the table."""
+        dice = [die for die in self._dice if die.track.id in ids]
+        self._earlier = {die.track: Earlier(*die, self._box.pose) for die in dice}
+        read = [track for track in self._tracker.tracks if self._readings.of(track)]
+        self._arrivals = {track: track.arrived for track in read + list(self._earlier)}
+        self._handfuls = {die.track.id: self.activity.visits for die in dice}
+        self._settled, self._weighed = self.activity.t, None
+        self._furniture.settle(self._in_view())
 
-    def see(self, observation: Observation, image: Image) -> list[Sighting]:
-        activity, hands_were_away = self._activity, self._activity.hands_away
-        self._started, self._now = min(self._started, observation.t), (observation, image)
-        activity.update(self._tracker.update(observation, image), self._box.floor(observation), self._die_px)
-        self._tracker.reach += hands_were_away and not activity.hands_away
-        news: list[Sighting] = [*self._box.check(image, observation, activity.changed_at)] if activity.quiet else []
-        if self._roll and _is_picked_up(self._roll):
-            return news + self._call(self._roll)
-        return news + self._weigh()
-
-    def finish(self) -> list[Sighting]:
-        """Call a whole roll that was only waiting to see that it stays."""
-        return self._call(self._roll) if self._roll and _is_in_view(self._roll) else []
-
-    def _weigh(self) -> list[Sighting]:
-        activity, tracks = self._activity, self._at_rest()
-        known = {die.track for die in self.ledger.dice}
-        whole = len(tracks) >= self.count and any(track.arrivals and track not in known for track in tracks)
-        disturbed = any(track.arrivals or not track.readings for track in tracks) or activity.flight or self.glancing
-        if not (whole or (activity.quiet and (disturbed or self._may_have_missed(tracks)))):
-            return []
-        dice = self._look(tracks)
-        lying = [(die.track, die.track.arrived, die.seen) for die in dice]
-        state = lying, activity.quiet, activity.rolled_at, self._box.lost
-        if state != self._weighed:
-            self._weighed, self._matches = state, match(dice, self.ledger.dice, self._judge, self._box)
-            self._roll = self._propose(self._matches)
-        if self._roll:
-            return self._call(self._roll) if self._is_final(self._roll) else []
-        return self._take_stock(self._matches) if activity.quiet and not self._tracker.settling else []
+    def _follow(self, observation: Observation, image: Array) -> None:
+        tracker, activity, inside = self._tracker, self.activity, self._box.inside(observation)
+        self._started = min(self._started, observation.t)
+        observation, loose = tracker.update(observation, image)
+        activity.update(observation, inside > 0, self._die_px)
+        self.film.add(observation, loose, tracker.tracks, activity.hands, inside, self._die_px)
+        self._handfuls |= {track.id: activity.visits for track in self._earlier if track.state != "gone"}
+        for track in list(filter(self._readings.has_vanished, tracker.tracks)):
+            tracker.drop(track)
 
     def _at_rest(self) -> list[Track]:
-        """Those that have been seen lying still since the last die came. A hand may hide some of them now."""
-        tracks = [track for track in self._tracker.tracks if track.at_rest and track.bare_since == math.inf]
-        tracks = [track for track in tracks if not track.in_hand or self._activity.hands_away]
-        for track in tracks:
-            track.arrivals = track.arrivals if track.born > self._started else []
-        newest = max((track.born for track in tracks), default=0)
+        """Those that have been seen lying still since the last die came. A hand may hide them now, or have them."""
+        readings = self._readings
+        tracks = [track for track in self._tracker.tracks if track.state != "moving" and track.arrived == track.since]
+        tracks = [track for track in tracks if track.die.held < 0.5 or self.activity.hands_away]
+        newest = max((track.born for track in tracks if not readings.is_refuted(track)), default=0)
         tracks = [track for track in tracks if track.seen >= newest and not self._is_no_die(track)]
         # A game board has dozens of things that the detector marks, which must not crowd out the dice.
-        likeliest = sorted(tracks, key=lambda track: (not any(track.readings), bool(track.readings), -track.born))
+        likeliest = sorted(tracks, key=lambda track: (not readings.seen(track), bool(readings.of(track)), -track.born))
         return [track for track in tracks if track in likeliest[:MOST_DICE]]
 
     def _is_no_die(self, track: Track) -> bool:
-        return track.refuted or any(seen in self._furniture for seen in track.readings[-1:] if seen)
+        seen = self._readings.seen(track)
+        return seen in self._furniture if seen else self._readings.is_refuted(track)
 
-    def _everything(self) -> list[SeenDie]:
-        """All that lies in view and has been read as a die, furniture too."""
-        tracks = [track for track in self._tracker.tracks if track.at_rest and track.bare_since == math.inf]
-        return [die.seen for die in resting_dice([track for track in tracks if not (track.hidden or track.refuted)])]
+    def _is_new(self, track: Track) -> bool:
+        """Whether it has come to rest, or been uncovered, since the last rest."""
+        return self._arrivals.get(track) != track.arrived
 
-    def _keepers(self) -> list[SeenDie]:
-        """What may be kept for the next throw. With no game to say, that is any die, once there has been a throw."""
-        return [die.seen for die in self.ledger.dice if die.stands] if self.ledger.in_game or self._has_called else []
+    def _is_taken(self, track: Track) -> bool:
+        """Whether a hand has come back for a new die, or has had it for a while."""
+        activity = self.activity
+        if track.state == "resting" or activity.hands_away or activity.rolling:
+            return False
+        had = track.state == "gone" or activity.t - track.seen > FOUL_S
+        return track.born > max(self._settled, self._started) and (had or activity.came_at > track.born)
 
-    def _look(self, tracks: list[Track]) -> list[RestingDie]:
+    def _is_settling(self) -> bool:
+        t = self.activity.t
+        moving = (track for track in self._tracker.tracks if track.state == "moving" and track.die.held < 0.5)
+        return any(t - track.born < STRAGGLER_S or t - track.since < REST_S <= t - track.born < 3 for track in moving)
+
+    def _is_worth_a_look(self, tracks: Sequence[Track], count: int, wanted: bool) -> bool:
+        """While hands are about, only if a whole roll may have landed, or the dice have long lain still."""
+        activity = self.activity
+        if activity.quiet:
+            changed = any(map(self._is_new, tracks)) or any(track not in tracks for track in self._earlier)
+            unread = any(self._readings.of(track) == (None,) for track in tracks)
+            return changed or unread or wanted or self.film.flight_at > self._settled or self._may_miss(tracks, count)
+        rolled, come = activity.rolled_at > self._settled, any(track.born > self._settled for track in tracks)
+        lain = activity.t - self._moved_at() > LINGER_S
+        return (rolled and come and len(tracks) >= count) or ((rolled or come) and lain)
+
+    def _look(self, tracks: Sequence[Track], observation: Observation, image: Array, count: int) -> None:
         """Read what is new, then what is in doubt. If dice are missing, search for more."""
-        activity, (observation, image) = self._activity, self._now
-        wanted = [track for track in tracks if not track.readings or (activity.quiet and track.readings == [None])]
-        if self._roll and activity.t - self._read_at >= LOOK_AGAIN_S:
-            wanted += [die.track for die in resting_dice(tracks) if die.in_doubt and die.track.arrivals]
-        if [track for track in wanted if not check_still(track)]:
-            activity.rolled_at = activity.t
+        activity, readings = self.activity, self._readings
+        wanted = [
+            track for track in tracks if not readings.of(track) or (activity.quiet and readings.of(track) == (None,))
+        ]
+        if activity.t - self._read_at >= LOOK_AGAIN_S:
+            in_view = (track for track in tracks if track.state == "resting")
+            wanted += [track for track in in_view if self._is_new(track) and readings.is_in_doubt(track)]
+        if [track for track in wanted if self._tracker.has_turned(track)]:
+            activity.stir()
         elif wanted:
             self._read_at = activity.t
             self._box.find(image, observation)
-            read_tracks(self._read, wanted, tracks, self.count)
-            activity.rolled_at = activity.t if any(map(rocks, wanted)) else activity.rolled_at
-        elif activity.quiet and self._may_have_missed(tracks):
+            readings.read(wanted, tracks, count)
+            if any(map(readings.rocks, wanted)):
+                activity.stir()
+            self._die_px = statistics.median([die.seen.size for die in readings.dice(tracks)] or [self._die_px])
+        if activity.quiet and self._may_miss(tracks, count) and not self._is_settling():
             self._searched_at = activity.t
-            search(self._read, image, self._tracker, self.count)
-        self._furniture.look(self._everything(), self._keepers(), self.count)
-        dice = resting_dice(self._at_rest())
-        self._die_px = float(np.median([die.seen.size for die in dice])) if wanted and dice else self._die_px
-        return dice
+            readings.search(image, activity.t, self._tracker, count)
 
-    def _may_have_missed(self, tracks: Sequence[Track]) -> bool:
-        """Once after each reach or throw that leaves too few dice: at once if a roll waits for them, else when idle."""
-        stirred_at = max(self._activity.hand_at, self._moved_at())
-        due = self._roll or self._activity.t - stirred_at >= FOUL_S
-        return bool(due) and self._searched_at < stirred_at and len(resting_dice(tracks)) < self.count
+    def _may_miss(self, tracks: Sequence[Track], count: int) -> bool:
+        """Once after each visit or throw that leaves too few dice: at once if any rolled, and else when idle."""
+        activity, last = self.activity, max(self.activity.hand_at, self._moved_at())
+        due = activity.rolled_at > self._settled or activity.t - last >= FOUL_S
+        return due and self._searched_at < last and len(self._readings.dice(tracks)) < count
 
-    def _propose(self, matches: Sequence[Pairing]) -> Proposal | None:
-        activity, flight = self._activity, Flight()
-        matches, ledger = handling.as_next_turn(matches, self.ledger)
-        found = account_for(matches, ledger, self.count)
-        carried = not found.thrown and any(die.known and die.known.track is not die.track for die in matches)
-        short = found.unexplained or found.hidden or found.unthrown
-        if short and activity.flight and not (carried or self._box.lost):
-            tracks, landed = [die.track for die in matches], sum(die.thrown > ASK for die in matches)
-            flight = self._judge.flight(activity, self._box, tracks, landed)
-            found = account_for(matches, ledger, self.count, flight.out)
-        chance = self._chance = max(found.chance, flight.thrown, flight.out)
-        if chance < (ASK_SHORT if found.unexplained or found.unthrown or found.lost else ASK):
-            return None
-        doubts = Doubts(chance, flight.taken > max(flight.out, ASK), knocked_keepers(matches, ledger.dice, self._judge))
-        return make_roll(matches, found, doubts, ledger, self.count, self._box.pose)
+    def _in_view(self) -> list[SeenDie]:
+        """All that has been read as a die, furniture too."""
+        return [
+            die.seen for die in self._readings.dice([each for each in self._tracker.tracks if each.state == "resting"])
+        ]
 
     def _moved_at(self) -> float:
-        return max([self._activity.rolled_at, *(track.born for track in self._tracker.tracks if track.rested)])
+        return max([self.activity.rolled_at, *(track.born for track in self._tracker.tracks if track.has_rested)])
 
-    def _is_final(self, roll: Proposal) -> bool:
-        """A plain roll is called at once. Anything else waits for hands to go, and for the dice to have their say."""
-        activity, thrown = self._activity, [RestingDie(die.track, die.seen) for die in roll.account.thrown]
-        account, still_s = roll.account, activity.t - self._moved_at()
-        if _is_in_view(roll) and not (roll.question or any(die.in_doubt for die in thrown)):
-            waited = activity.t - max(die.track.since for die in thrown)
-            return not (activity.rolling or self._tracker.settling) or waited > STRAGGLER_S
-        if _is_in_view(roll) and still_s > LINGER_S and not any(die.track.hidden for die in thrown):
-            return not self._tracker.settling
-        if _is_in_view(roll) and not any(die.in_doubt for die in thrown):
-            return activity.quiet
-        more_may_come = (account.unexplained or account.hidden or account.unthrown) and not account.lost
-        patience = MISSING_S if more_may_come and roll.question != "snatched" else FOUL_S
-        settled = self._box.lost or not self._box.missing
-        return activity.hands_away and settled and still_s >= patience
+    def _weigh(self, dice: Sequence[RestingDie], taken: bool) -> Evidence:
+        activity, box = self.activity, self._box
+        untouched = [die.track for die in dice if die.track in self._earlier and not self._is_new(die.track)]
+        others = [die for die in dice if die.track not in untouched]
+        earlier = [die for track, die in self._earlier.items() if track not in untouched]
+        times = self._started, self._settled, activity.hands_away
+        chances = self._judge(Case(activity.t, self.film, others, earlier, len(untouched), *times, box.rig, box.pose))
+        origins = {track: Origins({track.id: 1}, {track.id: 1}) for track in untouched}
+        origins |= dict(zip((die.track for die in others), chances.origins, strict=True))
+        dice = list(map(_cut_short, dice)) if taken else dice
+        lying = tuple(Lying(track.id, seen, origins[track], self._was_seen_to_come(track)) for track, seen in dice)
+        thrown = (die.track.born for die in others if origins[die.track].throw["thrown"] > 0.5)
+        arms = ((moment.t, moment.arm) for moment in reversed(self.film.moments))
+        side = side_of(arms, min(thrown, default=activity.rolled_at))
+        return Evidence(lying, chances.threw, chances.fates, dict(self._handfuls), side, box.pose)
 
-    def _call(self, roll: Proposal) -> list[Sighting]:
-        t, shown = self._activity.t, [die.track.image for die in roll.account.thrown]
-        picture = np.asarray(next((image for image in shown if image is not None), self._now[1]))
-        evidence = picture, self._moments()
-        self.ledger, self._has_called = roll.ledger, True
-        in_view = tuple(die.seen for die in roll.account.thrown + roll.account.kept)
-        self.rest = Rest(t, Reading("ok", in_view, 0, self._box.pose), picture)
-        self._close()
-        if roll.question:
-            return [Question(t, roll.question, roll.reading.note, roll.options, roll.reading, *evidence)]
-        return [Throw(t, roll.reading, *evidence)]
-
-    def _take_stock(self, matches: Sequence[Pairing]) -> list[Sighting]:
-        """Nothing was thrown: note where the dice have got to."""
-        t, glancing, dice = self._activity.t, self.glancing, handling.lying(matches)
-        notice = handling.notice(t, matches, self.count, self._chance)
-        self.ledger = handling.handled(matches, self.ledger, self._box.pose)
-        self.rest = Rest(t, Reading("ok", dice, 0, self._box.pose), self._now[1])
-        self._close()
-        if glancing and len(dice) == self.count:
-            reading, values = Reading("unsure", dice, 0, self._box.pose), tuple(die.value for die in dice)
-            return [Question(t, "lying", QUESTIONS["lying"], (values,), reading, np.asarray(self._now[1]))]
-        return [notice] if notice else []
-
-    def _moments(self) -> tuple[Image, ...]:
-        """A few small frames of the flight, or of the time before the rest if it was hidden."""
-        flight = [moment for moment in self._activity.flight if any(die.free > FREE for die in moment.loose)]
-        moments = flight if len(flight) >= MOMENTS else list(self._tracker.history)
-        return tuple(moments[int(at)].observation.small for at in np.linspace(0, len(moments) - 1, MOMENTS))
-
-    def _close(self) -> None:
-        """Everything so far is accounted for, except what has just come and may yet be read as a die."""
-        for track in self._tracker.tracks:
-            unread = not any(track.readings) and self._activity.t - track.arrived < PARKED_S
-            track.arrivals, track.covered_s = track.arrivals if unread else [], 0.0
-        self._furniture.settle(self._everything())
-        self._activity.flight.clear()
-        self.glancing = False
-        self.reconsider()
+    def _was_seen_to_come(self, track: Track) -> bool:
+        return self._is_new(track) and track.born > self._started + REST_S
 
 
-def _is_in_view(roll: Proposal) -> bool:
-    account = roll.account
-    return bool(account.thrown) and not (account.hidden or account.lost or account.unthrown or account.unexplained)
-
-
-def _is_picked_up(roll: Proposal) -> bool:
-    """The players have seen the roll, so it has to be called now or never."""
-    taken = (die.track.hidden and (die.track.ended or die.track.covered_s > FOUL_S) for die in roll.account.thrown)
-    return _is_in_view(roll) and any(taken)
+def _cut_short(die: RestingDie) -> RestingDie:
+    """A die that had only just leaned when a hand came may not have finished its roll."""
+    unfinished = die.seen.status == "cocked" and die.track.seen - die.track.arrived < FOUL_S / 2
+    return die._replace(seen=replace(die.seen, status="unsure", doubt="lean")) if unfinished else die

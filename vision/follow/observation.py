@@ -54,7 +54,7 @@ class Observation:
     small: Array = field(default_factory=lambda: np.empty(0), repr=False)
 
     @cached_property
-    def upheaval(self) -> float:
+    def scene_motion(self) -> float:
         """The share of the view that changed well away from any hand, as it does when the box or the camera moves."""
         hand, _, changed = cv2.split(cv2.resize(self.maps, (12, 9), interpolation=cv2.INTER_AREA))
         clear = cv2.dilate(hand, np.ones((3, 3), np.uint8)) < 64

@@ -18,20 +18,13 @@ REST_S = 0.1  # two frames at the slowest rate; a flat die that is still for thi
 SPUN_S = 0.28  # a new die that moves on one spot for longer is spinning or rocking, and must then be still for as long
 GONE_S = 0.12  # a die is gone once its spot has been bare for this long: more than one missed frame
 COVERED = 0.3  # the share of a spot that a hand hides before the die there is taken to be out of sight
-HELD, HELD_REACH = (
-    0.25,
-    1.5,
-)  # this share of a die's surroundings is hand or cup if it lies in one; seldom if beside one
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
-MOVED_OFF, MOVED_OFF_S = 1.2, 0.35  # how far from a spot, and how much later, a die that leaves it is next seen
 SAME_FACE = 0.8  # the correlation of two close-ups of a die at rest; one that spins or rocks on its spot has far less
 UNTURNED = 0.9  # above this a die lies still, although a swaying camera makes the detector say that it rolls
-CUP, CUP_REACH = 0.1, 4  # the share of a spot's surroundings that a cup covers; a hand passes for half as much
-HISTORY_S = 1.6  # from the hand's arrival to the end of nearly any throw
 
 # Patience, from the last moment that a die moved
 HANDS_AWAY_S = 0.25  # a hand that is off the floor for this long has ended its reach
-PARKED_S = 2.5  # a hand that is still for this long is only resting there
+PARKING_S = 5.0  # the time constant with which a hand that keeps still is taken to be only resting there
 LINGER_S = 1.5  # one that leaves the dice alone for this long has done with them
 STRAGGLER_S = 1.2  # a whole roll waits no longer for something else that rolls, which may be a die too many
 LOOK_AGAIN_S = 0.2  # between readings of a doubtful die: long enough for other noise, or for a hand to move
@@ -44,19 +37,10 @@ FACELESS = 0.05  # what is read with less is a pattern on the table, unless a di
 LIKELY = 0.5  # what is read with less confidence, and was not seen to roll, may be no die at all
 PLAIN = 0.9  # two readings this confident that differ show a die that was turned, and not a misreading
 CERTAIN = 0.99  # a face that is read with less confidence gets a second frame's vote
-TILTED_DEG = (
-    6  # over the reader's error: a die that leans by more may yet tip, and one whose lean changes by more rocks
-)
+TILTED_DEG = 6  # over the reader's error: a die that leans more may yet tip, and one whose lean changes more rocks
 LEAST_SHOWN = 0.9  # of the floor that the picture showed at calibration
 SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is taken to be where it was
 
-# The judge's chances. A wrong score costs far more than a question, and a question more than a notice.
-COUNT = 0.9  # that dice were thrown: above this they count,
-ASK_SHORT = 0.5  # above this the table is asked even if some are missing,
-ASK = 0.05  # and above this it is asked about a whole roll
-OFFER = 0.1  # that a die with its old face was thrown again: above this the screen offers to count it
-CUP_ODDS = 60  # a cup makes a throw this much likelier: most of the way from a question to a count
-MENTION = 0.3  # that something unseen was thrown or went out: above this the screen says so, and no keeper is assumed
-UNMOVED = 0.95  # that a die is a keeper, before it goes unasked whether the keeper was knocked over
-KNOCKED = 0.2  # that a keeper was knocked over: above this the table is asked
-PROVEN = 0.85  # that a die went out, or was left out of a throw, before a re-roll is called for it
+# The chances of outcomes. A wrong score costs far more than a question.
+SURE = 0.98  # above this a roll is counted or a foul called, with no question
+SURELY_NOTHING = 0.95  # above this, that nothing was thrown, the table is not asked. The screen still offers the dice

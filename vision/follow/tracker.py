@@ -1,178 +1,121 @@
-"""Which dice are at rest. A track is a die that stays on one spot; a die that moves leaves a trail of detections."""
+"""Which dice are at rest. A track is a die that stays on one spot, and only the tracker writes to it."""
 
 import math
-from collections import deque
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
 
-from vision.follow.motion import likeness
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import (
-    COVERED,
-    FREE,
-    GONE_S,
-    HELD,
-    HELD_REACH,
-    HISTORY_S,
-    NEW_DIE,
-    REST_S,
-    SAME_SPOT,
-    SPUN_S,
-    STRAGGLER_S,
-    UNTURNED,
-)
-from vision.reading import Array, SeenDie
+from vision.follow.thresholds import COVERED, FREE, GONE_S, NEW_DIE, REST_S, SAME_FACE, SAME_SPOT, SPUN_S, UNTURNED
+from vision.reading import Array
 
-MOST_ARRIVALS = 3
-
-
-class Moment(NamedTuple):
-    """An observation, and those of its dice that were on no resting die's spot."""
-
-    observation: Observation
-    loose: tuple[Detection, ...]
-
-
-History = tuple[Moment, ...]
+State = Literal["moving", "resting", "hidden", "gone"]
+Likeness = Callable[[Array, Array, Detection], float]  # of a die in two frames
+_IDS = count()
 
 
 @dataclass(eq=False)
 class Track:
+    id: int
     die: Detection
     born: float
     since: float  # it has been in view and still from then,
     seen: float  # to then
+    image: Array  # the full frame that shows it best,
+    earlier: Array  # and another since it last moved, to compare with
+    cover: float = 1.0  # how much of it a hand hides in `image`
+    state: State = "moving"
     arrived: float = -math.inf  # `since`, as it was when the die last came to rest
-    vouched: float = -math.inf  # when it last lay in view as a die that had been read
-    arrivals: list[History] = field(default_factory=list)  # what led up to each rest since it was accounted for
-    covered_s: float = 0.0  # how long hands have hidden it since then
-    surrounded: float = 1.0  # the least share of its surroundings that a hand has had since it moved
-    # Since it was last seen
-    stirred: bool = False  # its spot has changed
-    hidden: bool = False
-    reach: int = 0  # the last in which it was there
-    bare_since: float = math.inf
-    ended: bool = False
-    # For the reader
-    image: Array | None = None  # the full frame that shows it best,
-    cover: float = 1.0  # and how much of it a hand hides there
-    earlier: Array | None = None  # a frame since it last moved, to compare with
-    readings: list[SeenDie | None] = field(default_factory=list)  # since it last came to rest; None for no die
+    wait_s: float = REST_S  # how long it must be still for that
+    changed: bool = False  # whether its spot has, since it was last seen
+    left: float = math.inf  # when its spot was found bare
 
     @property
-    def rested(self) -> bool:
-        """At any time."""
+    def has_rested(self) -> bool:
         return self.arrived > -math.inf
-
-    @property
-    def stillness(self) -> float:
-        """How long it has been still, as a share of the time that makes a rest."""
-        spun = self.vouched == -math.inf and self.since - self.born > SPUN_S
-        return (self.seen - self.since) / (SPUN_S if spun else REST_S)
-
-    @property
-    def at_rest(self) -> bool:
-        return self.stillness >= 1
-
-    @property
-    def in_hand(self) -> bool:
-        """A die that lies in a palm or a cup has hand or cup round it all the while."""
-        return self.die.held >= 0.5 or self.surrounded > HELD
-
-    @property
-    def refuted(self) -> bool:
-        """Whether the reader has twice found no die there."""
-        return self.readings[-2:] == [None, None]
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, likeness: Likeness) -> None:
+        self._likeness = likeness
         self.tracks: list[Track] = []
-        self.history: deque[Moment] = deque()
-        self.reach = 0  # counts the times that hands have left the floor
 
-    @property
-    def settling(self) -> bool:
-        """Whether a die has lately come to its spot, and is not yet at rest there."""
-        t = self.history[-1].observation.t
-        lying = (track for track in self.tracks if track.seen == t and track.die.held < 0.5)
-        return any(not (track.at_rest or track.readings) and t - track.born < STRAGGLER_S for track in lying)
-
-    def update(self, observation: Observation, image: Array) -> Moment:
+    def update(self, observation: Observation, image: Array) -> tuple[Observation, list[Detection]]:
+        """Returns the observation less any false motion, and its loose dice: those on no resting die's spot."""
         t, (across, down) = observation.t, observation.shift
-        for track in self.tracks:
+        self.tracks = [track for track in self.tracks if t - track.left < GONE_S]
+        for track in self.tracks if across or down else ():
             track.die = track.die._replace(x=track.die.x + across, y=track.die.y + down)
         observation = replace(observation, dice=tuple(self._checked(die, image) for die in observation.dice))
-        free, loose = list(observation.dice), []
+        untracked, loose = list(observation.dice), []
         for track in self.tracks:
-            die = min(free, key=track.die.apart, default=None)
+            die = min(untracked, key=track.die.apart, default=None)
             if die and die.apart(track.die) < SAME_SPOT:
-                free.remove(die)
-                loose += [] if track.rested else [die]
+                untracked.remove(die)
+                loose += [] if track.has_rested else [die]
                 self._hit(track, die, observation, image)
             else:
                 self._miss(track, observation, image)
-            if track.refuted and track.vouched > -math.inf:  # its die has gone, and another may land there
-                track.ended, track.bare_since = True, track.vouched
-        self.tracks = [track for track in self.tracks if not track.ended]
-        self.tracks += [Track(die, t, t, t, earlier=image) for die in free if die.score > NEW_DIE]
-        self.history.append(Moment(observation, (*loose, *free)))
-        while self.history[0].observation.t < t - HISTORY_S:
-            self.history.popleft()
-        for track in self.tracks:
-            if track.at_rest and track.arrived < track.since:
-                self._arrive(track)
-        return self.history[-1]
+        self.tracks = [track for track in self.tracks if track.has_rested or track.state != "gone"]
+        self.tracks += [Track(next(_IDS), die, t, t, t, image, image) for die in untracked if die.score > NEW_DIE]
+        return observation, loose + untracked
 
-    def adopt(self, die: Detection, image: Array) -> Track:
+    def adopt(self, die: Detection, image: Array, t: float) -> Track:
         """Begin a track for a die at rest that only the reader found."""
-        t = self.history[-1].observation.t
-        self.tracks.append(track := Track(die, t - 2 * REST_S, t - 2 * REST_S, t, vouched=t, image=image))
-        track.cover = track.surrounded = 0.0
-        self._arrive(track)
-        return track
+        since = t - 2 * REST_S
+        self.tracks.append(Track(next(_IDS), die, since, since, t, image, image, 0.0, "resting", since))
+        return self.tracks[-1]
+
+    def drop(self, track: Track) -> None:
+        """Its die has gone unnoticed, and another may land there."""
+        track.state = "gone"
+        self.tracks.remove(track)
+
+    def has_turned(self, track: Track) -> bool:
+        """A die that has turned on its spot since the last check begins its rest anew."""
+        earlier, track.earlier = track.earlier, track.image
+        if turned := track.state == "resting" and self._likeness(earlier, track.image, track.die) < SAME_FACE:
+            track.state, track.since, track.wait_s = "moving", track.seen, _wait_s(track, track.seen)
+        return turned
 
     def _checked(self, die: Detection, image: Array) -> Detection:
         """A die that seems to roll on a spot where it has long lain does not, if its marks are as they were."""
-        lain = (track for track in self.tracks if track.rested or track.seen - track.born > SPUN_S / 2)
-        frames = (track.earlier for track in lain if die.rolling > FREE and die.apart(track.die) < SAME_SPOT)
-        still = any(earlier is not None and likeness(earlier, image, die) > UNTURNED for earlier in frames)
-        return die._replace(rolling=0.0) if still else die
-
-    def _arrive(self, track: Track) -> None:
-        track.arrivals = [*track.arrivals[: MOST_ARRIVALS - 1], tuple(self.history)]
-        track.arrived, track.readings = track.since, []
+        if die.rolling <= FREE:
+            return die
+        lain = (track for track in self.tracks if track.has_rested or track.seen - track.born > SPUN_S / 2)
+        frames = (track.earlier for track in lain if die.apart(track.die) < SAME_SPOT)
+        return die._replace(rolling=0.0) if any(self._likeness(each, image, die) > UNTURNED for each in frames) else die
 
     def _hit(self, track: Track, die: Detection, observation: Observation, image: Array) -> None:
-        cover = observation.cover(die)
-        if track.at_rest and die.moves and cover.hand > COVERED:  # a hand closes on it, which does not undo its rest
+        t, cover = observation.t, observation.cover(die).hand
+        if track.state != "moving" and die.moves and cover > COVERED:  # a hand closes on it, which undoes no rest
             self._miss(track, observation, image)
             return
-        uncovered = track.hidden or (track.rested and track.cover > COVERED >= cover.hand)
-        if die.moves or uncovered or (die.rolling > FREE and not track.rested):
-            track.since, track.cover, track.surrounded = observation.t, 1.0, 1.0
-        track.surrounded = min(track.surrounded, observation.cover(die, HELD_REACH).hand)
-        if cover.hand <= track.cover + 0.02:
-            track.image, track.cover = image, cover.hand
-        track.die, track.reach = die, self.reach
-        track.seen, track.hidden, track.stirred, track.bare_since = observation.t, False, False, math.inf
-        if track.stillness < 0.4:  # the frame in which it last moved is blurred, so a later one is better
+        uncovered = track.state == "hidden" or (track.has_rested and track.cover > COVERED >= cover)
+        if uncovered or die.moves or (die.rolling > FREE and not track.has_rested):
+            track.since, track.cover, track.wait_s = t, 1.0, REST_S if track.has_rested else _wait_s(track, t)
+        if cover <= track.cover + 0.02:
+            track.image, track.cover = image, cover
+        if t - track.since < 0.4 * track.wait_s:  # the frame in which it last moved is blurred, so a later is better
             track.earlier = image
-        if track.at_rest and track.arrived == track.since and any(track.readings[-1:]):
-            track.vouched = observation.t
+        track.die, track.seen, track.changed, track.left = die, t, False, math.inf
+        track.state = "resting" if t - track.since >= track.wait_s else "moving"
+        if track.state == "resting":
+            track.arrived = track.since
 
     def _miss(self, track: Track, observation: Observation, image: Array) -> None:
         """A die that the detector misses is still there if nothing has changed on its spot."""
         cover = observation.cover(track.die)
-        track.stirred |= cover.changed > 0 and observation.fresh
-        track.reach = self.reach if track.bare_since == math.inf else track.reach
-        if not track.rested:
-            track.ended = True
-        elif not track.stirred:
+        track.changed |= cover.changed > 0 and observation.fresh
+        if track.has_rested and not track.changed:
             self._hit(track, track.die._replace(rolling=0.0), observation, image)
-        elif cover.hand > COVERED:
-            track.hidden, track.bare_since = True, math.inf
-            track.covered_s += observation.t - self.history[-1].observation.t
+        elif track.has_rested and cover.hand > COVERED:
+            track.state, track.left = "hidden", math.inf
         else:
-            track.bare_since = min(track.bare_since, observation.t)
-            track.ended = observation.t - track.bare_since >= GONE_S
+            track.state, track.left = "gone", min(track.left, observation.t)
+
+
+def _wait_s(track: Track, t: float) -> float:
+    """A die that still moves so long after it came to its spot is spinning or rocking."""
+    return SPUN_S if t - track.born > SPUN_S else REST_S

@@ -1,9 +1,10 @@
-"""The watcher: frames go through the detector to the follower, and the game's orders are passed on between them."""
+"""The watcher: frames go through the detector to the caller, and the game's orders are passed on between them."""
 
 import math
 import statistics
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -11,11 +12,13 @@ import numpy as np
 
 from calibration import BoxPose, Rig
 from vision.follow.box import BoxFollower
+from vision.follow.caller import Caller
 from vision.follow.detector import Detector
 from vision.follow.events import Image, Rest, Sighting, Throw
 from vision.follow.follower import Follower
-from vision.follow.judge import Judge
+from vision.follow.judge import judge
 from vision.follow.observation import Detection
+from vision.follow.standing import Standing
 from vision.follow.thresholds import FRAME_GAP_S
 from vision.lie.fouls import with_box_lost
 from vision.reader import Reader
@@ -45,7 +48,7 @@ class Watcher:
         self._make_reader = readers or partial(Reader, rig=rig)
         self._readers = {die: self._make_reader(die)}
         self._box, self._detector = BoxFollower(rig), Detector()
-        self._follower = Follower(count, self._read, self._box, Judge())
+        self._caller = Caller(count, Follower(self._read, self._box, judge), self._box)
         self._orders: deque[Callable[[], None]] = deque()
         self._paused = False
         self._die_px: float | None = None
@@ -60,7 +63,7 @@ class Watcher:
     @property
     def rest(self) -> Rest | None:
         """The dice as they last lay still, whether they had been thrown or not."""
-        return self._follower.rest
+        return self._caller.rest
 
     def await_roll(
         self,
@@ -71,18 +74,20 @@ class Watcher:
         doubted: Sequence[int] = (),
         owed: int = 0,
         spent: bool = False,
+        aside: bool = False,
     ) -> None:
         """The game now wants `count` dice. `held` are the values that stand from this turn's last roll, if any.
 
         After a foul, `owed` dice are to be thrown again and `held` are those that stand. `doubted` are others that
-        may. `spent` says that `held` was a turn's last roll.
+        may. `spent` says that `held` was a turn's last roll, and `aside` that the game scores only the dice thrown.
         """
         self._orders.append(partial(self._change_die, die))
-        self._orders.append(partial(self._follower.await_roll, count, tuple(held), tuple(doubted), owed, spent))
+        wanted = partial(replace, count=count, owed=owed, spent=spent, aside=aside)
+        self._orders.append(partial(self._change_standing, lambda old: wanted(old.holding(held, doubted))))
 
     def throw_again(self, dice: Sequence[int] = ()) -> None:
         """The table says that these dice of the last reading are to be thrown again, with any that were missing."""
-        self._orders.append(partial(self._follower.throw_again, dice))
+        self._orders.append(partial(self._change_standing, lambda old: old.owing(dice)))
 
     def vouch(self, dice: Sequence[SeenDie], counted: bool = True) -> None:
         """The table has counted the dice of a reading, even those in doubt or called foul; or has taken that back."""
@@ -90,7 +95,7 @@ class Watcher:
 
     def glance(self) -> None:
         """Ask, with a question of the kind "lying", about any whole roll that lies in the box now."""
-        self._orders.append(partial(setattr, self._follower, "glancing", True))
+        self._orders.append(partial(setattr, self._caller, "glancing", True))
 
     def restart(self) -> None:
         """The camera has been blind, so nothing is known of how the next frame's dice came there."""
@@ -108,14 +113,13 @@ class Watcher:
             self._orders.popleft()()
         if self._paused:
             self._shape = ()
-            self._follower.reconsider()
             return []
         if image.shape != self._shape or t < self._t:
             self._begin(image)
         elif t - self._t < FRAME_GAP_S:
             return []
         self._t = t
-        sightings = self._follower.see(self._detector.observe(image if small is None else small, t), image)
+        sightings = self._caller.see(self._detector.observe(image if small is None else small, t), image)
         for throw in [sighting for sighting in sightings if isinstance(sighting, Throw)]:
             self._learn_scale(throw)
             sightings += self._box.learn(throw)
@@ -123,7 +127,10 @@ class Watcher:
 
     def finish(self) -> list[Sighting]:
         """The footage has ended. Calls a throw that has been read, without waiting to see that it stays."""
-        return self._follower.finish()
+        return [] if self._paused else self._caller.finish()
+
+    def _change_standing(self, change: Callable[[Standing], Standing]) -> None:
+        self._caller.standing = change(self._caller.standing)
 
     def _change_die(self, die: DieKind) -> None:
         if die not in self._readers:
@@ -137,7 +144,7 @@ class Watcher:
             self._die_px = rig.die_pixels(rig.pose)
         self._shape = image.shape
         self._detector.start((image.shape[1], image.shape[0]), self._die_px)
-        self._follower.restart(self._die_px or image.shape[1] * USUAL_DIE)
+        self._caller.restart(self._die_px or image.shape[1] * USUAL_DIE)
 
     def _learn_scale(self, throw: Throw) -> None:
         """Without a rig, the first throw tells the detector how large the dice are."""

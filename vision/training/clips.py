@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from hardware.simulator import Roller, Scene, SimulatedCamera
-from hardware.simulator.physics import Habits, PhysicsCamera
+from hardware.simulator.physics import Customs, Habits, PhysicsCamera
 from hardware.simulator.physics.script import Held
 from hardware.simulator.player import Foul, Twist
 from hardware.simulator.render import Tabletop, View, random_light, random_sensor, random_style
 from hardware.simulator.render.arrays import Rng, heading, log_uniform, pick
 from hardware.simulator.render.clutter import draw_clutter
+from hardware.simulator.render.lookalikes import game_board
 from hardware.simulator.render.tabletop import random_box
 from hardware.simulator.render.textures import any_surface, pattern
 from vision.nets import DETECTOR_MAPS
@@ -45,8 +46,11 @@ def clips(rng: Rng) -> Iterator[Array]:
             camera = SimulatedCamera(scene, seed, habits.fps)
         camera.player.styles[die], camera.player.die_mm = random_style(rng, die), rng.uniform(14, 19)
         camera.player.pause_s, count, t = 0.3, int(rng.integers(2, 6)) if die == "d6" else 1, 0.0
+        customs = Customs.adopt(rng, camera.player) if isinstance(camera, PhysicsCamera) else None
         for act in range(3):
-            for start in _act(rng, camera.player, die, count, first=not act):
+            if customs and isinstance(camera, PhysicsCamera):
+                customs.prepare(rng, camera.player)
+            for start in _act(rng, camera.player, customs, die, count, first=not act):
                 camera.skip(max(0, start - t))
                 frames = [_labelled(camera) for _ in range(3)]
                 t = frames[-1][0]
@@ -61,7 +65,7 @@ def _random_scene(rng: Rng) -> Scene:
     fov_deg = np.degrees(2 * np.arctan(SIDE / 2 * 16 / die_px / distance))
     box = random_box(rng)
     size_mm = rng.uniform(220, 330) * near**0.6, rng.uniform(170, 250) * near**0.6
-    felt = any_surface(rng) if rng.random() < 0.35 else box.felt
+    felt = game_board(rng) if rng.random() < 0.08 else any_surface(rng) if rng.random() < 0.35 else box.felt
     tabletop = Tabletop(any_surface(rng), replace(box, felt=felt, size_mm=size_mm), log_uniform(rng, 0.6, 5))
     for _ in range(pick(rng, [0, 0, 2, 5])):
         draw_clutter(rng, tabletop.table, rng.uniform(0, 256, 2), log_uniform(rng, 5, 50) / tabletop.grain_mm)
@@ -70,7 +74,7 @@ def _random_scene(rng: Rng) -> Scene:
     return Scene(view, tabletop, random_light(rng), sensor)
 
 
-def _act(rng: Rng, player: Roller, die: str, count: int, first: bool) -> list[float]:
+def _act(rng: Rng, player: Roller, customs: Customs | None, die: str, count: int, first: bool) -> list[float]:
     """Queue one act. Returns the times that are worth filming."""
     start, player.bearing_deg = player.t, rng.uniform(0, 360)
     if first or rng.random() < 0.45:
@@ -80,14 +84,14 @@ def _act(rng: Rng, player: Roller, die: str, count: int, first: bool) -> list[fl
             die, count, foul=foul, twist=twist, at_once=rng.random() < 0.5, by_hand=rng.random() < 0.55
         ).t
         thrown = min(player.thrown.values())
-        fetching = rng.uniform(start + 0.25, max(start + 0.8, thrown - 1), 0 if first else 2)
-        return sorted([*fetching, *rng.uniform(thrown - 0.25, max(thrown, rest - 0.15), 3)])
+        fetching = rng.uniform(start + 0.25, max(start + 0.8, thrown - 0.6), 1 if first else 2)
+        return sorted([*fetching, *rng.uniform(thrown - 0.3, max(thrown, rest - 0.15), 3)])
     acts = [player.fidget] * 2 + [
         player.slide,
         lambda: player.dangle(0.2),
         *[lambda: player.place(die, [1] * count)] * 2,
     ]
-    pick(rng, acts)()
+    pick(rng, [*acts, *(customs.mishaps if customs else ())])()
     return sorted(rng.uniform(start + 0.2, max(start + 0.2, player.t - 0.8), 4))
 
 
@@ -108,8 +112,8 @@ def _cover(shot: Snapshot) -> Array:
     """Fingers that lie over the cup count as cup."""
     cover = cv2.resize(np.zeros((1, 1), np.uint8) if shot.cover is None else shot.cover, (SIDE // 2, SIDE // 2))
     cup = np.zeros_like(cover)
-    if shot.cup is not None:
-        outline = np.clip(shot.scene.view.project(shot.cup) / 2, -4000, 4000).round().astype(np.int32)
+    for corners in shot.cups:
+        outline = np.clip(shot.scene.view.project(corners) / 2, -4000, 4000).round().astype(np.int32)
         cv2.fillConvexPoly(cup, cv2.convexHull(outline), (255,))
     return cv2.merge([cover, cv2.bitwise_and(cover, cup)])
 

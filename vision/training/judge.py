@@ -1,136 +1,178 @@
-"""`python -m vision.training.judge`: record simulated play, and fit the judge's models on it.
+"""`python -m vision.training.judge`: record simulated play, fit the judge on it, and then the stories' priors.
 
-After training the detector anew, delete the `observed` files in the work folder and fit the judge again.
+After training the detector anew, delete the `observed` and `examples` files in the work folder. After changing the
+follower or its clues, delete the `examples`.
 """
 
+import json
 import math
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, TypeVar, cast
 
 import cv2
 import numpy as np
 import torch
 import typer
+from torch import Tensor
+from torch.nn.functional import cross_entropy
 
-from vision.follow import Notice, features
-from vision.follow.activity import Activity
-from vision.follow.box import BoxFollower
-from vision.follow.judge import Flight, Judge, JudgeModel
-from vision.follow.ledger import UNREAD, KnownDie
-from vision.follow.rest import RestingDie
-from vision.follow.tracker import Track
-from vision.training.perceptron import fit_perceptron
-from vision.training.playback import Playback
-from vision.training.recording import Gesture, Life, Recording, TrueDie, observe, record
+from vision.follow.clues import Clues
+from vision.follow.evidence import FATES, NOVEL
+from vision.follow.explain import outcome_of
+from vision.follow.judge import judge, logits
+from vision.follow.stories import stories
+from vision.reading import Array
+from vision.training.oracle import GUESSES, Example, Oracle, Trial
+from vision.training.playback import Hardship
+from vision.training.recording import Recording, observe, record
 
-Examples = dict[JudgeModel, dict[tuple[float, ...], tuple[bool, ...]]]  # the labels of each row of features
-# On each model's evidence. The rarer its true examples, the more it needs; these did best on tables that were held out.
-NOISES: dict[JudgeModel, float] = {"thrown": 0.05, "same": 0.06, "flight": 0.08, "knocked": 0.15}
-MEMBERS = 8  # with fewer, what is asked about changes from fit to fit
-
-
-class Oracle(Judge):
-    """Answers from the truth, and notes each question's features with the answer."""
-
-    def __init__(self, examples: Examples) -> None:
-        self.examples = examples
-        self.throws: dict[Life, float] = {}  # when each die was thrown
-        self.told: set[Life] = set()  # those that the follower has called
-        self._acts: dict[Life, Gesture] = {}
-
-    def begin(self, act: Gesture) -> None:
-        self.throws |= act.thrown
-        self._acts |= dict.fromkeys(act.thrown, act)
-
-    def thrown(self, die: RestingDie, dice: Sequence[RestingDie]) -> float:
-        true = _true(die)
-        if true.life not in self.told:
-            self.examples["thrown"][tuple(features.thrown(die, dice))] = (true.thrown,)
-        return true.thrown and true.life not in self.told
-
-    def same(self, known: KnownDie, die: RestingDie, rest: features.Rest) -> float:
-        was, now = _true(known), _true(die)
-        beneath = known.value == UNREAD and math.dist((was.x, was.y), (now.x, now.y)) < now.size
-        stayed = {_true(each).life for each in rest.known if each.track} & {_true(each).life for each in rest.dice}
-        twins = was.value == now.value and {was.life, now.life} <= stayed
-        same = was.life == now.life or twins or (beneath and now.life in self.told)
-        if (
-            same and known.fouled and was.status == "cocked" and now.status == "ok"
-        ):  # it has fallen flat, which counts as its throw
-            same = False
-            self.told.discard(now.life)
-        self.examples["same"][tuple(features.same(known, die, rest))] = (same,)
-        return same
-
-    def knocked(self, keeper: KnownDie, gone: Sequence[KnownDie], loose: Sequence[RestingDie]) -> float:
-        knocked = any(_true(die).life == _true(keeper).life for die in loose)
-        self.examples["knocked"][tuple(features.knocked(keeper, gone, loose))] = (knocked,)
-        return knocked
-
-    def flight(self, activity: Activity, box: BoxFollower, tracks: Sequence[Track], landed: int) -> Flight:
-        since = activity.flight[0].observation.t - 2
-        acts = [self._acts[life] for life, t in self.throws.items() if since < t < activity.t and life not in self.told]
-        out = any(act.outcome and act.outcome.foul in ("lost", "outside") for act in acts)
-        thrown, taken = bool(acts), any("snatch" in act.name for act in acts)
-        self.examples["flight"][tuple(features.flight(activity, box, tracks, landed))] = thrown, out, taken
-        return Flight(thrown, out, taken)
+Stored = TypeVar("Stored")
+WEIGHTS = Path(__file__).parents[1] / "weights"
+HELD_OUT = 6  # one table in so many is kept from the judge, for the priors
+MEMBERS, STEPS, SHAPES, BATCH = 3, 5000, 4, 24  # a step takes a batch of each of several shapes of case
+# So that no verdict hangs on a fine point of our own simulator, each clue is scaled, blurred and now and then withheld.
+SCALING, NOISE, WITHHELD = 0.2, 0.03, 0.04
 
 
-def _true(die: KnownDie | RestingDie) -> TrueDie:
-    return cast(TrueDie, die.seen)
-
-
-def _stored(path: Path, make: Callable[[], Recording]) -> Recording:
+def _stored(path: Path, make: Callable[[], Stored]) -> Stored:
     if not path.exists():
         path.with_suffix(".part").write_bytes(pickle.dumps(make()))
         path.with_suffix(".part").replace(path)
-    return cast(Recording, pickle.loads(path.read_bytes()))
-
-
-def filmed(work: Path, seed: int) -> Recording:
-    return _stored(work / f"filmed-{seed:04}.pickle", lambda: record(seed))
+    return cast(Stored, pickle.loads(path.read_bytes()))
 
 
 def observed(work: Path, seed: int) -> Recording:
-    return _stored(work / f"observed-{seed:04}.pickle", lambda: observe(filmed(work, seed)))
+    filmed = partial(_stored, work / f"filmed-{seed:04}.pickle", partial(record, seed))
+    return _stored(work / f"observed-{seed:04}.pickle", lambda: observe(filmed()))
 
 
-def gather(played: Recording, examples: Examples) -> None:
+def _studied(work: Path, seed: int, oracle: Oracle) -> Oracle:
     """Once as it was filmed, and once with dropped frames, doubtful readings, and perhaps no rig or game."""
-    rng = np.random.default_rng(played.seed)
-    rougher = {"rig": rng.random() < 0.6, "game": rng.random() < 0.5, "doubt": 0.1, "gap_s": rng.uniform(0.03, 0.12)}
-    for how in ({}, rougher):
-        oracle = Oracle(examples)
-        replay = Playback(played, oracle, rng, **how)  # type: ignore[arg-type]
-        for act in played.acts:
-            oracle.begin(act)
-            for sighting in replay.play(act):
-                if not isinstance(sighting, Notice):
-                    oracle.told |= {life for life, t in oracle.throws.items() if t < sighting.t}
-            oracle.told |= {_true(die).life for die in replay.follower.ledger.dice if die.track}
+    recording = observed(work, seed)
+    for hardship in (Hardship(), Hardship.random(oracle.rng)):
+        oracle.study(recording, hardship)
+    return oracle
+
+
+def examples_of(work: Path, seed: int) -> list[Example]:
+    oracle = Oracle(np.random.default_rng(seed))
+    return _stored(work / f"examples-{seed:04}.pickle", lambda: _studied(work, seed, oracle).examples)
+
+
+def trials_of(work: Path, seed: int) -> list[Trial]:
+    return _studied(work, seed, Oracle(np.random.default_rng(seed), judge)).trials
+
+
+def _new_weights(clues: Clues) -> dict[str, Tensor]:
+    rest, scenes, spots, dice, pairs = (part.shape[-1] for part in clues)
+    narrow, wide, row = 32, 48, 64
+    shapes = {
+        "spot": (spots, narrow), "scene": (scenes, narrow),
+        "short": (4 * narrow, narrow), "middling": (4 * narrow, wide), "long": (4 * wide, wide),
+        "history": (narrow + 2 * wide + dice, row), "whole": (4 * row + rest, row), "context": (row, row),
+        "die": (row, row), "as later": (row, wide), "as earlier": (row, wide), "pair": (pairs, wide),
+        "pair again": (wide, narrow), "novel": (row, 2 * len(NOVEL)), "same": (narrow, 2),
+        "threw": (row, 2), "fates": (row, len(FATES)),
+    }  # fmt: skip
+    weights = {name: torch.randn(shape) / math.sqrt(shape[0]) for name, shape in shapes.items()}
+    weights |= {f"{name} bias": torch.zeros(shape[1]) for name, shape in shapes.items()}
+    return {name: weight.requires_grad_() for name, weight in weights.items()}
+
+
+def _spoiled(clues: Clues) -> Clues:
+    def spoil(steps: Tensor) -> Tensor:
+        each = len(steps), *[1] * (steps.ndim - 2), steps.shape[-1]  # one factor for each clue of each case
+        factors = (SCALING * torch.randn(each)).exp() * (torch.rand(each) > WITHHELD)
+        return steps * factors + NOISE * torch.randn(steps.shape[-2:])
+
+    rest, dice, pairs = (part + NOISE * torch.randn(part.shape) for part in (clues.rest, clues.dice, clues.pairs))
+    return Clues(rest, spoil(clues.scenes), spoil(clues.spots), dice, pairs)
+
+
+def loss_of(weights: dict[str, Tensor], examples: Sequence[Example], spoiled: bool = True) -> Tensor:
+    """Of examples that have the same numbers of dice."""
+    clues = Clues(
+        *(torch.from_numpy(np.array(part)).float() for part in zip(*(each.clues for each in examples), strict=True))
+    )
+    threw, fates, origins = (torch.from_numpy(np.array(part)) for part in list(zip(*examples, strict=True))[1:])
+    said = logits(weights, _spoiled(clues) if spoiled else clues, torch)
+    each = torch.as_tensor(said.origins)[torch.arange(len(threw)), :, threw].log_softmax(-1)
+    wrong_origins = -each.masked_fill(~origins, -math.inf).logsumexp(-1).sum(-1)
+    wrong_fates = cross_entropy(said.fates, fates, reduction="none") * threw
+    return torch.stack([2 * cross_entropy(said.threw, threw), wrong_fates.mean() / 2, wrong_origins.mean()])
+
+
+def fit_judge(examples: Sequence[Example], steps: int, seed: int) -> dict[str, Array]:
+    torch.manual_seed(seed)
+    rng, by_shape = np.random.default_rng(seed), defaultdict[tuple[int, ...], list[Example]](list)
+    for example in examples:
+        by_shape[example.clues.pairs.shape].append(example)
+    weights = _new_weights(examples[0].clues)
+    optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.1, betas=(0.9, 0.98), fused=True)
+    for step in range(steps):
+        optimiser.param_groups[0]["lr"] = 0.004 * min((step + 1) / 100, 1.3 * (1 - step / steps), 1)
+        optimiser.zero_grad()
+        for index in rng.integers(len(examples), size=SHAPES):
+            alike = by_shape[examples[index].clues.pairs.shape]
+            batch = [alike[at] for at in rng.permutation(len(alike))[:BATCH]]
+            (loss_of(weights, batch).sum() * len(batch) / BATCH).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 5)
+        optimiser.step()
+    return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items()}
+
+
+def fit_priors(trials: Sequence[Trial]) -> dict[str, float]:
+    """Those that give the true outcomes the greatest chance, so that the chances are calibrated."""
+    facts, owners, true = [], [], []
+    for number, (standing, evidence, outcome) in enumerate(trials):
+        told = list(stories(standing, evidence))
+        if any(right := [outcome_of(story, standing) == outcome for story in told]):
+            facts += [story.facts for story in told]
+            owners += [number] * len(told)
+            true += right
+    names = list(dict.fromkeys(name for each in facts for name in each if name != "none missing"))
+    amounts = torch.tensor([[each.get(name, 0) for name in names] for each in facts], dtype=torch.float64)
+    owner, is_true = torch.tensor(owners).unique(return_inverse=True)[1], torch.tensor(true)
+    guesses = torch.tensor([GUESSES[name] for name in names], dtype=torch.float64)
+    weights = guesses.clone().requires_grad_()
+    optimiser = torch.optim.LBFGS([weights], max_iter=60, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        odds, totals = (amounts @ weights).exp(), torch.zeros(int(owner.max()) + 1, dtype=torch.float64)
+        chances = totals.index_add(0, owner, odds * is_true) / totals.index_add(0, owner, odds)
+        total = -(chances + 1e-6).log().sum() + 0.1 * (weights - guesses).square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
 def main(
-    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 45 MB each.")],
-    out: Annotated[Path, typer.Option(help="Where the weights go.")] = Path(__file__).parents[1] / "weights",
-    tables: Annotated[int, typer.Option(min=1, help="How many tables to record.")] = 670,
+    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 25 MB each.")],
+    tables: Annotated[int, typer.Option(min=HELD_OUT, help="How many tables to record.")] = 1500,
+    steps: Annotated[int, typer.Option(min=1, help="Of training, for each of the judge's nets.")] = STEPS,
 ) -> None:
+    """Replaces the shipped judge and priors."""
     torch.set_num_threads(1)
-    torch.manual_seed(0)
     cv2.setNumThreads(1)
     work.mkdir(parents=True, exist_ok=True)
-    examples: Examples = defaultdict(dict)
-    for seed in range(tables):
-        gather(observed(work, seed), examples)
-    weights: dict[str, Any] = {}
-    for model, rows in examples.items():
-        labels = np.array(list(rows.values()))
-        print(f"{model}: {len(rows)} examples, {labels.sum(0)} of them true")
-        weights |= fit_perceptron(model, np.array(list(rows)), labels, NOISES[model], MEMBERS)
-    np.savez(out / "judge.npz", **weights)
+    with Pool() as pool:
+        each = pool.map(partial(examples_of, work), [seed for seed in range(tables) if seed % HELD_OUT], 1)
+    examples = [example for table in each for example in table]
+    members = [fit_judge(examples, steps, seed) for seed in range(MEMBERS)]
+    stacked: dict[str, Any] = {name: np.array([each[name] for each in members]) for name in members[0]}
+    np.savez(WEIGHTS / "judge.npz", **stacked)
+    with Pool() as pool:
+        trials = pool.map(partial(trials_of, work), range(0, tables, HELD_OUT), 1)
+    priors = fit_priors([trial for table in trials for trial in table])
+    (WEIGHTS / "priors.json").write_text(json.dumps(priors, indent=1) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ class Snapshot(NamedTuple):
     scene_moving: bool
     cover: Array | None  # 255 where a hand or cup is, at any size
     grip: Array | None  # the point that the player's hand holds
-    cup: Array | None  # points that span its outline
+    cups: list[Array]  # points that span the outline of each, or of a tower
     shift: Array  # of the picture, in pixels
     shutter_s: float
 
@@ -30,15 +30,15 @@ class Snapshot(NamedTuple):
 def snapshot(camera: TableCamera) -> Snapshot:
     if isinstance(camera, PhysicsCamera):
         now, shift = camera.instant, camera.shift * camera.instant.scene.view.size[0]
-        grip, cup = camera.player.hand_at(now.t), now.cup.rings.reshape(-1, 3) if now.cup else None
-        return Snapshot(now.scene, now.scene_moving, camera.cover, grip, cup, shift, camera.habits.shutter_s)
+        grip, cups = camera.player.hand_at(now.t), [cup.rings.reshape(-1, 3) for cup in now.cups + now.standing]
+        return Snapshot(now.scene, now.scene_moving, camera.cover, grip, cups, shift, camera.habits.shutter_s)
     scene, props = camera.moment.scene, camera.moment.props
     drawing = np.zeros((*scene.view.size[::-1], 3), np.uint8)
     for prop in props:
         draw_prop(drawing, replace(scene, sensor=Sensor()), prop)
     cover = cv2.compare(cv2.cvtColor(drawing, cv2.COLOR_BGR2GRAY), np.array(0.0), cv2.CMP_GT)
-    cup = next((prop.corners for prop in props if isinstance(prop, FlatCup)), None)
-    return Snapshot(scene, camera.moment.scene_moving, cover, props[-1].at if props else None, cup, np.zeros(2), 0)
+    cups = [prop.corners for prop in props if isinstance(prop, FlatCup)]
+    return Snapshot(scene, camera.moment.scene_moving, cover, props[-1].at if props else None, cups, np.zeros(2), 0)
 
 
 def in_view(die: Die, shot: Snapshot) -> float:

@@ -9,13 +9,14 @@ from hardware.simulator import Scene
 from hardware.simulator.render import DieStyle, random_light, random_sensor, random_style, random_tabletop
 from hardware.simulator.render.arrays import Rng, pick
 from hardware.simulator.render.box import RECTANGLE
+from hardware.simulator.render.lookalikes import game_board
 
 # A picture's size, its field of view, and the least height from which the box can turn in it.
 CAMERAS = (((1280, 960), 62.2, 450), ((1280, 960), 68.0, 410), ((1600, 900), 70.4, 500))
 
 
-def random_table(rng: Rng, die: str, unseen: bool = False) -> tuple[Scene, DieStyle]:
-    """Any camera, table, box, lamp and sensor, and dice that stand out from its felt."""
+def random_table(rng: Rng, die: str, unseen: bool = False, board: bool = False) -> tuple[Scene, DieStyle]:
+    """Any camera, table, box, lamp and sensor, and dice that stand out from its felt, or from a game `board`."""
     size, fov_deg, height_mm = pick(rng, CAMERAS)
     across, along = rng.uniform(-50, 50, 2)
     scene = Scene.overhead(height_mm * rng.uniform(1, 1.1), size, fov_deg, (across, along))
@@ -24,6 +25,7 @@ def random_table(rng: Rng, die: str, unseen: bool = False) -> tuple[Scene, DieSt
         scene, tabletop=random_tabletop(rng), light=replace(light, ambient=max(light.ambient, 0.3)), sensor=sensor
     )
     scene = scene.with_box(size_mm=(rng.uniform(270, 310), rng.uniform(185, 230)), angle_deg=rng.normal(0, 5))
+    scene = scene.with_box(felt=game_board(rng)) if board else scene
     felt = scene.box.felt.mean(axis=(0, 1)) / 255
     while True:
         style = random_style(rng, die, unseen=unseen)

@@ -9,6 +9,7 @@ while camera.busy:
 """
 
 from hardware.simulator.physics.camera import Habits, PhysicsCamera
+from hardware.simulator.physics.customs import Customs
 from hardware.simulator.physics.player import PhysicsPlayer
 
-__all__ = ["Habits", "PhysicsCamera", "PhysicsPlayer"]
+__all__ = ["Customs", "Habits", "PhysicsCamera", "PhysicsPlayer"]

@@ -1,4 +1,4 @@
-"""A dice cup."""
+"""A dice cup. With four staves it also serves as a tower, or upside down and shallow, as a score pad."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from hardware.simulator.render.arrays import UP, Array, heading, turn
-
-STAVES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +19,7 @@ class Cup:
     length: float
     outside: Array  # colours
     inside: Array
+    staves: int = 12
 
     @cached_property
     def axes(self) -> Array:
@@ -33,9 +32,18 @@ class Cup:
         base: Array = self.at - self.axes[:, 2] * self.length / 2
         return base
 
+    @property
+    def reach(self) -> float:
+        """From its axis to a corner."""
+        return float(self.radius / np.cos(np.pi / self.staves))
+
+    def is_near(self, point: Array, margin_mm: float) -> bool:
+        """As seen from above."""
+        return bool(np.hypot(*(point - self.at)[:2]) < self.reach + margin_mm)
+
     @cached_property
     def rings(self) -> Array:
         """The corners of its base and of its mouth."""
-        angles = np.arange(STAVES) * 2 * np.pi / STAVES
-        ring = self.base + np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes[:, :2].T * self.radius
+        angles = (np.arange(self.staves) + 0.5) * 2 * np.pi / self.staves
+        ring = self.base + np.column_stack([np.cos(angles), np.sin(angles)]) @ self.axes[:, :2].T * self.reach
         return np.array([ring, ring + self.axes[:, 2] * self.length])

@@ -6,15 +6,18 @@ from dataclasses import dataclass, field, replace
 import mujoco
 import numpy as np
 
-from hardware.simulator.physics.cup import STAVES, Cup
+from hardware.simulator.physics.cup import Cup
+from hardware.simulator.physics.hand import Hand
 from hardware.simulator.render import Box, Die
-from hardware.simulator.render.arrays import Array, heading
+from hardware.simulator.render.arrays import UP, Array, heading
 
 STEP_S = 0.001
 SAMPLE_S = 0.005
 LONGEST_S = 3.0
 GONE_MM = 520  # from the middle of the table
 STILL_MM = 0.5  # a die is at rest once no corner has further than this to go
+DOWN_MM = 45  # a die that is higher is still in a cup
+Solid = Callable[[float], Cup | Hand]  # at each second; a hand keeps its pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,26 +50,40 @@ class Trajectory:
         mujoco.mju_quat2Mat(rotation, sample[3:])
         return replace(self.launch.die, position=sample[:3] * 1000, rotation=rotation.reshape(3, 3))
 
+    def since(self, t: float) -> "Trajectory":
+        first = min(round((t - self.launch.t) / SAMPLE_S), len(self.samples) - 1)
+        return Trajectory(replace(self.launch, t=t), self.samples[first:])
+
+    def until(self, t: float) -> "Trajectory":
+        return replace(self, samples=self.samples[: 1 + round((t - self.launch.t) / SAMPLE_S)])
+
 
 def simulate(
-    box: Box, launches: Sequence[Launch], bounce: float, cup: Callable[[float], Cup] | None = None
-) -> list[Trajectory]:
-    """`bounce` runs from 0 for thick felt to 1 for bare card. `cup` gives the cup at each second."""
-    model = mujoco.MjModel.from_xml_string(_model(box, [each.die for each in launches], bounce, cup and cup(0)))
+    box: Box, launches: Sequence[Launch], bounce: float, solids: Sequence[Solid] = (), least_s: float = 0.3,
+    slope: Array | None = None,
+) -> list[Trajectory]:  # fmt: skip
+    """`bounce` runs from 0 for thick felt to 1 for bare card. For `least_s`, the floor may have a `slope`."""
+    dice = [launch.die for launch in launches]
+    model = mujoco.MjModel.from_xml_string(_model(box, dice, bounce, [solid(0) for solid in solids]))
     data = mujoco.MjData(model)
     poses, speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
     starts = [round(launch.t / SAMPLE_S) for launch in launches]
+    earliest = max(starts) + round(least_s / SAMPLE_S)
     samples: list[Array] = []
-    for tick in range(max(starts) + round(LONGEST_S / SAMPLE_S)):
+    for tick in range(earliest + round(LONGEST_S / SAMPLE_S)):
         for index, launch in enumerate(launches):
             if starts[index] == tick:
                 poses[index] = *launch.die.position / 1000, *_quaternion(launch.die.rotation)
                 speeds[index] = *launch.velocity / 1000, *launch.spin
-        if cup:
-            now = cup(tick * SAMPLE_S)
-            data.mocap_pos[0], data.mocap_quat[0] = now.base / 1000, _quaternion(now.axes)
+        for index, solid in enumerate(solids):
+            now = solid(tick * SAMPLE_S)
+            data.mocap_pos[index] = now.at / 1000
+            if isinstance(now, Cup):
+                data.mocap_quat[index] = _quaternion(now.axes)
+        if slope is not None:
+            model.opt.gravity = 9.81 * (slope * (tick < earliest) - UP)
         samples.append(poses.copy())
-        if tick % 20 == 0 and tick > max(starts) + 60 and _is_over(samples[-20], poses, box, cup is not None):
+        if tick % 20 == 0 and tick > earliest and _is_over(samples[-20], poses):
             break
         mujoco.mj_step(model, data, round(SAMPLE_S / STEP_S))
     paths = np.array(samples).transpose(1, 0, 2)
@@ -76,10 +93,9 @@ def simulate(
     ]
 
 
-def _is_over(before: Array, now: Array, box: Box, poured: bool) -> bool:
+def _is_over(before: Array, now: Array) -> bool:
     still = (abs(now - before)[:, :3].max(1) < 1e-4) & (abs(now - before)[:, 3:].max(1) < 0.004)
-    down = now[:, 2] * 1000 < box.wall_mm if poured else True
-    return bool((still & down | (np.hypot(*now[:, :2].T) * 1000 > GONE_MM)).all())
+    return bool((still & (now[:, 2] * 1000 < DOWN_MM) | (np.hypot(*now[:, :2].T) * 1000 > GONE_MM)).all())
 
 
 def _until_rest(path: Array, die: Die) -> Array:
@@ -117,14 +133,27 @@ def _walls(box: Box) -> str:
 def _cup(cup: Cup) -> str:
     """It touches the dice alone, and is slippery so that they all pour out."""
     more = 'contype="0" conaffinity="2" priority="1" friction="0.2" solref="0.006 1"'
-    slabs = _slab(np.array([0, 0, -4]), (cup.radius, cup.radius, 4), 0, more)
-    for angle in np.arange(STAVES) * 360 / STAVES:
-        centre = heading(angle) * (cup.radius + 2) + (0, 0, cup.length / 2)
-        slabs += _slab(centre, (3, cup.radius * np.tan(np.pi / STAVES) + 1, cup.length / 2), angle, more)
-    return f'<body mocap="true">{slabs}</body>'
+    slabs = _slab(-UP * (cup.length / 2 + 4), (cup.radius, cup.radius, 4), 0, more)
+    for angle in np.arange(cup.staves) * 360 / cup.staves:
+        half_sizes = 3, cup.radius * np.tan(np.pi / cup.staves) + 1, cup.length / 2
+        slabs += _slab(heading(angle) * (cup.radius + 2), half_sizes, angle, more)
+    return slabs
 
 
-def _model(box: Box, dice: Sequence[Die], bounce: float, cup: Cup | None) -> str:
+def _hand(hand: Hand) -> str:
+    more = 'type="capsule" contype="0" conaffinity="2" solref="0.006 1"'
+    return "".join(
+        f'<geom fromto="{_metres(*(ends - hand.at).ravel())}" size="{_metres(limb.radius)}" {more}/>'
+        for limb in hand.limbs[:-2]  # all but the arm
+        for ends in limb.ends
+    )
+
+
+def _body(solid: Cup | Hand) -> str:
+    return f'<body mocap="true">{_cup(solid) if isinstance(solid, Cup) else _hand(solid)}</body>'
+
+
+def _model(box: Box, dice: Sequence[Die], bounce: float, solids: Sequence[Cup | Hand]) -> str:
     """Each die waits far from the box until it is launched."""
     half = dice[0].size_mm / 2
     shape = f'type="box" size="{_metres(half, half, half)}"' if dice[0].style.kind == "d6" else 'type="mesh" mesh="die"'
@@ -136,5 +165,5 @@ def _model(box: Box, dice: Sequence[Die], bounce: float, cup: Cup | None) -> str
       <option timestep="{STEP_S}" cone="elliptic"/>
       <default><geom solref="0.012 {0.5 - 0.26 * bounce}" solimp="0.95 0.99 0.001" friction="0.6"/></default>
       <asset><mesh name="die" vertex="{_metres(*(dice[0].style.solid.corners * half).ravel())}"/></asset>
-      <worldbody><geom type="plane" size="0 0 1"/>{_walls(box)}{_cup(cup) if cup else ""}{bodies}</worldbody>
+      <worldbody><geom type="plane" size="0 0 1"/>{_walls(box)}{"".join(map(_body, solids))}{bodies}</worldbody>
     </mujoco>"""

@@ -1,15 +1,14 @@
 """Draws hands and the cup: far parts first, each capsule as ever narrower and brighter strokes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import cv2
 import numpy as np
 
-from hardware.simulator.physics.cup import STAVES, Cup
+from hardware.simulator.physics.cup import Cup
 from hardware.simulator.physics.hand import Hand
-from hardware.simulator.physics.script import Instant
-from hardware.simulator.render import Light, View
+from hardware.simulator.render import Die, Light, View
 from hardware.simulator.render.arrays import Array, unit
 
 Drawing = tuple[float, Callable[[Array], object]]  # a distance from the camera, and what to draw there
@@ -17,44 +16,33 @@ SHIFT = 3  # bits of sub-pixel position
 BAND_WIDTHS, BAND_SHADES = np.array([1, 0.76, 0.42]), np.array([1, 0.4, 0])  # from a capsule's edge to its ridge
 
 
-def figure_layer(view: View, instant: Instant) -> Array:
-    """The hands and cup as premultiplied BGRA, with holes for the dice that are in front of them."""
-    light, strokes = instant.scene.light, list[Drawing]()
-    for hand in instant.hands:
-        strokes += _hand_strokes(view, light, hand)
-    if instant.cup:
-        strokes += _cup_strokes(view, light, instant.cup)
-    for die in (die for die in instant.dice if die.position[2] > die.size_mm):
-        strokes.append((_distance(view, die.position), partial(_fill, view, die.corners, (0, 0, 0, 0))))
+def figure_layer(view: View, light: Light, hands: Sequence[Hand], cups: Sequence[Cup], dice: Sequence[Die]) -> Array:
+    """The hands and cups as premultiplied BGRA, with holes for those of the dice that are in front of them."""
+    strokes = [stroke for hand in hands for stroke in _hand_strokes(view, light, hand)]
+    strokes += [stroke for cup in cups for stroke in _cup_strokes(view, light, cup)]
+    strokes += [(_distance(view, die.position), partial(_fill, view, die.corners, (0, 0, 0, 0))) for die in dice]
     layer = np.zeros((*view.size[::-1], 4), np.uint8)
     for _, draw in sorted(strokes, key=lambda stroke: -stroke[0]):
         draw(layer)
-    return _smeared(layer, view, instant)
+    return layer
 
 
-def shadow_mask(view: View, instant: Instant) -> Array:
-    """255 where a hand or the cup keeps the lamp off the floor."""
-    light, mask = instant.scene.light, np.zeros(view.size[::-1], np.uint8)
-    scale = view.pixels_per_mm(np.zeros(3))
+def shadow_mask(view: View, light: Light, hands: Sequence[Hand], cups: Sequence[Cup]) -> Array:
+    """255 where they keep the lamp off the floor."""
+    mask, scale = np.zeros(view.size[::-1], np.uint8), view.pixels_per_mm(np.zeros(3))
 
     def cast(points: Array) -> Array:
         on_floor: Array = points - light.direction * points[..., 2:] / light.direction[2]
         return on_floor
 
-    for hand in instant.hands:
+    for hand in hands:
         for limb, ends in zip(hand.limbs, _by_limb(hand, _pixels(view, cast(hand.capsules))), strict=True):
             cv2.polylines(mask, ends, False, (255,), max(1, round(2 * limb.radius * scale)), cv2.LINE_8, SHIFT)
-    if instant.cup:
-        _fill(view, cast(instant.cup.rings.reshape(-1, 3)), (255,), mask)
-    height = instant.hands[-1].at[2] + 20
+    for cup in cups:
+        _fill(view, cast(cup.rings.reshape(-1, 3)), (255,), mask)
+    height = (hands or cups)[-1].at[2] + 20
     blur = 1 + round(2 * light.softness * height * scale)
-    return _smeared(cv2.blur(mask, (blur, blur)), view, instant)
-
-
-def _smeared(layer: Array, view: View, instant: Instant) -> Array:
-    at = instant.hands[-1].at
-    smear = abs(view.project(at + instant.sweep) - view.project(at))
-    return cv2.blur(layer, (2 + np.minimum(smear, 40)).astype(int).tolist())
+    return cv2.blur(mask, (blur, blur))
 
 
 def _distance(view: View, point: Array) -> float:
@@ -97,7 +85,7 @@ def _draw_limb(bands: Array, widths: list[int], shades: list[list[float]], layer
 def _cup_strokes(view: View, light: Light, cup: Cup) -> list[Drawing]:
     """What is seen of its inside lies behind any dice in it, and its outside in front."""
     centre, strokes = _distance(view, cup.at), list[Drawing]()
-    faces = [cup.rings[0], *(cup.rings[:, [side - 1, side]].reshape(4, 3) for side in range(STAVES))]
+    faces = [cup.rings[0], *(cup.rings[:, [side - 1, side]].reshape(4, 3) for side in range(cup.staves))]
     for corners in faces:
         normal = unit(corners.mean(0) - cup.at)
         outer = normal @ (view.position - corners[0]) > 0

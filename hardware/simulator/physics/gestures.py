@@ -13,7 +13,7 @@ from hardware.simulator.physics.hand import Build, Hand, Pose, random_build
 from hardware.simulator.physics.script import Held, PhysicsScript
 from hardware.simulator.player import Roller
 from hardware.simulator.render import Die
-from hardware.simulator.render.arrays import UP, Array, Rng, heading
+from hardware.simulator.render.arrays import UP, Array, Rng, heading, turn
 from hardware.simulator.render.textures import any_colour, colour
 
 Carrier = Hand | Cup
@@ -33,10 +33,21 @@ class HandGestures(Roller):
         outside = leather if rng.random() < 0.5 else any_colour(rng)
         inside = outside if rng.random() < 0.6 else any_colour(rng)
         self._cup = Cup(UP, 0, 0, rng.uniform(29, 40), rng.uniform(70, 100), outside, inside)
+        self._cup_stand: Cup | None = None  # where the cup stands between throws, if that is in view
 
     def hand_at(self, t: float) -> Array | None:
         hand = self._script.arm.at(t)
         return hand.at if hand else None
+
+    @property
+    def _standing(self) -> tuple[Cup, ...]:
+        return self._script.standing.last
+
+    def stand_cup(self) -> None:
+        """From now on the cup stands beside the box, and is filled there."""
+        at = self._beside_wall(self._rng.uniform(0, 360), self._cup.radius + self._rng.uniform(25, 55))
+        self._cup_stand = replace(self._cup, at=at + UP * (self._cup.length / 2 + 2))
+        self._script.standing.set(self.t, (*self._standing, self._cup_stand))
 
     def point(self) -> None:
         """A finger counts the dice."""
@@ -44,16 +55,6 @@ class HandGestures(Roller):
         for die in self._dice()[: self._rng.integers(1, 6)]:
             self._move(die.position + UP * self._rng.uniform(15, 50), pose)
         self._leave()
-
-    def rest_hand(self, in_view: bool = True) -> None:
-        """Somebody lays a hand beside the box and leaves it there, or takes it away."""
-        rng, track = self._rng, self._script.idle_arm
-        bearing = rng.uniform(0, 360)
-        hand = track.last or Hand(heading(bearing) * 600, bearing, self._pose(rng.random() * 0.6), random_build(rng))
-        to = self._beside_wall(hand.bearing_deg, rng.uniform(70, 120)) if in_view else heading(hand.bearing_deg) * 600
-        track.move(*self._span(0.5), lambda share: replace(hand, at=hand.at + (to - hand.at) * paths.eased(share)))
-        if not in_view:
-            track.set(self.t, None)
 
     def hover_cup(self, seconds: float = 0.8) -> None:
         self._fetch_cup()
@@ -118,14 +119,23 @@ class HandGestures(Roller):
         return start, self.t
 
     def _shake(self) -> None:
-        hand, swing, beats = self._hand(), self._rng.normal(0, 9, 3), self._rng.integers(1, 5)
-        self._follow(beats * 0.17, lambda share: replace(hand, at=hand.at + swing * np.sin(2 * np.pi * beats * share)))
+        """Dice in a cup rattle."""
+        hand, swing = self._hand(), self._rng.normal(0, 9, 3)
+        for _ in range(self._rng.integers(1, 6)):
+            self._follow(0.17, lambda share: replace(hand, at=hand.at + swing * np.sin(2 * np.pi * share)))
+            if self._script.solid_cup.last:
+                swirl = turn(UP, self._rng.uniform(-90, 90))
+                self._held = {piece: _swirled(die, swirl) for piece, die in self._held.items()}
 
     def _reach(self, to: Array, pinching: bool = False, seconds: float = 0) -> tuple[float, float]:
         pose = self._grasp(pinching) if pinching or self._rng.random() < 0.5 else self._pose(self._rng.random() * 0.3)
         return self._move(to, pose, seconds)
 
     def _withdraw(self) -> None:
+        if self._cup_stand and self._cup_stand not in self._standing:
+            self._move(self._cup_stand.at, arc_mm=40, tilt_deg=0)
+            self._script.solid_cup.set(self.t, None)
+            self._script.standing.set(self.t, (*self._standing, self._cup_stand))
         if self._script.arm.last:
             self._move(self._lap(), arc_mm=self._rng.uniform(0, 40))
             self._script.arm.set(self.t, None)
@@ -135,11 +145,19 @@ class HandGestures(Roller):
             self._held = {}
 
     def _fetch_cup(self) -> None:
-        self._withdraw()
         side = {"roll_deg": -self._rng.uniform(0, 85), "reach": self._rng.uniform(100, 175), "depth": 45}
-        hand = replace(self._hand(), pose=self._pose(self._rng.uniform(0.2, 0.45), **side))
+        grip, cup = self._pose(self._rng.uniform(0.2, 0.45), **side), self._cup_stand or self._cup
+        if cup is self._cup_stand:
+            self._move(cup.at, grip)
+            self._script.standing.set(self.t, tuple(each for each in self._standing if each is not cup))
+        else:
+            self._withdraw()
+        self._take(cup, grip)
+
+    def _take(self, cup: Cup, grip: Pose) -> None:
+        hand = replace(self._hand(), pose=grip)
         self._script.arm.set(self.t, hand)
-        self._script.solid_cup.set(self.t, replace(self._cup, at=hand.at, bearing_deg=hand.bearing_deg))
+        self._script.solid_cup.set(self.t, replace(cup, at=hand.at, bearing_deg=hand.bearing_deg))
 
     def _hold(self, piece: Piece, die: Die) -> None:
         carrier = self._script.solid_cup.last or self._hand()
@@ -159,7 +177,7 @@ class HandGestures(Roller):
         lifted = not self._scene.box.holds(to.position) or self._rng.random() < 0.4
         self._move(to.position, None, seconds, self._rng.uniform(25, 55) * lifted)
         del self._held[piece]
-        if to.position[2] > to.size_mm:  # it stays in the air
+        if to.position[2] > to.size_mm and self._scene.box.holds(to.position):  # it stays in the air
             piece.set(self.t, Held(to.style, to.rotation, to.position, to.size_mm))
             return
         piece.set(self.t, Die(to.style, to.rotation, to.position, to.size_mm))
@@ -189,6 +207,10 @@ def _between(start: Hand, end: Hand, arc_mm: float, share: float) -> Hand:
 
 def _tilting(cup: Cup, hand: Callable[[float], Hand], tilt_deg: float, share: float) -> Cup:
     return replace(cup, at=hand(share).at, tilt_deg=cup.tilt_deg + (tilt_deg - cup.tilt_deg) * paths.eased(share))
+
+
+def _swirled(die: Held, swirl: Array) -> Held:
+    return replace(die, position=swirl @ die.position, rotation=swirl @ die.rotation @ swirl)
 
 
 def _carried(die: Held, carrier: Callable[[float], Carrier], share: float) -> Held:

@@ -1,18 +1,34 @@
 """Paints an instant at one size, with motion blur."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from hardware.simulator.physics.figures import figure_layer, shadow_mask
 from hardware.simulator.physics.script import Held, Instant, Motion
-from hardware.simulator.render import Die, View, draw_dice, draw_tabletop
+from hardware.simulator.render import Die, Light, View, draw_dice, draw_tabletop
 from hardware.simulator.render.arrays import Array
 from hardware.simulator.scene import Scene
 
 FIGURE_WIDTH = 320  # hands are drawn no wider than this, and enlarged
 OUT_OF_SIGHT_MM = 470  # from the middle of the table, for a hand and its shadow
+
+
+class Overlay(NamedTuple):
+    """Figures and their shadows, to lay over a picture."""
+
+    shown: Array  # how much of the picture is left
+    figures: Array
+    cover: Array  # at the size at which they were drawn
+
+    @classmethod
+    def of(cls, layer: Array, shadow: Array, light: Light, size: tuple[int, int]) -> "Overlay":
+        lit = cv2.convertScaleAbs(shadow, alpha=np.sqrt(light.ambient) - 1, beta=255)
+        cover = cv2.extractChannel(layer, 3)
+        shown = cv2.cvtColor(cv2.multiply(lit, 255 - cover, scale=1 / 255), cv2.COLOR_GRAY2BGR)
+        return cls(cv2.resize(shown, size), cv2.resize(cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), size), cover)
 
 
 class PhysicsPainter:
@@ -23,13 +39,14 @@ class PhysicsPainter:
         self._scene: Scene | None = None
         self._showing: object = None
         self._dice: tuple[Die, ...] = ()
+        self._stood: object = None
 
     def view(self, scene: Scene) -> View:
         return scene.view.scaled(self._width / scene.view.size[0])
 
     def paint(self, instant: Instant) -> tuple[Array, Array | None]:
         """The picture before the sensor has its say, and how much of each pixel a hand or cup covers, if any does."""
-        showing = instant.scene, instant.lying, instant.hands, instant.cup
+        showing = instant.scene, instant.lying, instant.hands, instant.cups, instant.standing
         if instant.moving or showing != self._showing:
             self._showing, self._painting = None if instant.moving else showing, self._paint(instant)
         return self._painting
@@ -37,20 +54,24 @@ class PhysicsPainter:
     def _paint(self, instant: Instant) -> tuple[Array, Array | None]:
         view, image = self.view(instant.scene), self._background(instant).copy()
         coarse = view.scaled(min(1, FIGURE_WIDTH / self._width))
-        near = [hand for hand in instant.hands if np.hypot(*hand.at[:2]) < OUT_OF_SIGHT_MM]
-        layer = figure_layer(coarse, instant) if near else None
+        hands = _hands(instant, coarse, view.size)
         for motion in sorted(instant.moving, key=lambda motion: motion.die.position[2]):
-            if not _is_hidden(motion, coarse, layer):
+            if not _is_hidden(motion, coarse, hands):
                 self._draw_moving(image, view, instant.scene, motion)
-        if layer is None:
-            return image, None
-        depth = 1 - np.sqrt(instant.scene.light.ambient)
-        lit = cv2.convertScaleAbs(shadow_mask(coarse, instant), alpha=-depth, beta=255)
-        cover = cv2.extractChannel(layer, 3)
-        shown = cv2.cvtColor(cv2.multiply(lit, 255 - cover, scale=1 / 255), cv2.COLOR_GRAY2BGR)
-        figures = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR)
-        image = cv2.multiply(image, cv2.resize(shown, view.size), scale=1 / 255)
-        return cv2.add(image, cv2.resize(figures, view.size)), cover
+        overlays = [overlay for overlay in (self._standing(instant, coarse, view.size), hands) if overlay]
+        for overlay in overlays:
+            image = cv2.add(cv2.multiply(image, overlay.shown, scale=1 / 255), overlay.figures)
+        return image, np.maximum.reduce([overlay.cover for overlay in overlays]) if overlays else None
+
+    def _standing(self, instant: Instant, view: View, size: tuple[int, int]) -> Overlay | None:
+        if not (cups := instant.standing):
+            return None
+        light = instant.scene.light
+        dice = [die for die in instant.dice if any(cup.is_near(die.position, die.size_mm) for cup in cups)]
+        if (stood := (instant.scene, cups, dice)) != self._stood:
+            layer = cv2.blur(figure_layer(view, light, (), cups, dice), (2, 2))
+            self._stood, self._overlay = stood, Overlay.of(layer, shadow_mask(view, light, (), cups), light, size)
+        return self._overlay
 
     def _background(self, instant: Instant) -> Array:
         """The table with the dice that lie still."""
@@ -83,13 +104,24 @@ class PhysicsPainter:
         image[top:bottom, left:right] = np.clip(before + added, 0, 255)
 
 
-def _is_hidden(motion: Motion, view: View, layer: Array | None) -> bool:
+def _hands(instant: Instant, view: View, size: tuple[int, int]) -> Overlay | None:
+    """With any cup that they hold, smeared as the player's hand moves."""
+    if all(np.hypot(*hand.at[:2]) > OUT_OF_SIGHT_MM for hand in instant.hands):
+        return None
+    light, at = instant.scene.light, instant.hands[-1].at
+    smear = (2 + np.minimum(abs(view.project(at + instant.sweep) - view.project(at)), 40)).astype(int).tolist()
+    aloft = [die for die in instant.dice if die.position[2] > die.size_mm]
+    layer = cv2.blur(figure_layer(view, light, instant.hands, instant.cups, aloft), smear)
+    return Overlay.of(layer, cv2.blur(shadow_mask(view, light, instant.hands, instant.cups), smear), light, size)
+
+
+def _is_hidden(motion: Motion, view: View, hands: Overlay | None) -> bool:
     """Whether a held die is out of the picture, or all but wholly behind the hand."""
-    if not isinstance(motion.die, Held):
+    if not (isinstance(motion.die, Held) and hands):
         return False
     pixels = view.project(motion.die.corners).round().astype(int)
     columns, rows = pixels[((pixels >= 0) & (pixels < view.size)).all(1)].T
-    return layer is None or bool((layer[rows, columns, 3] > 200).all())
+    return bool((hands.cover[rows, columns] > 200).all())
 
 
 def _line(along: Array) -> Array:

@@ -35,7 +35,8 @@ class Instant(NamedTuple):
     lying: tuple[Die, ...]
     moving: tuple[Motion, ...]
     hands: tuple[Hand, ...]  # the player's comes last
-    cup: Cup | None
+    cups: tuple[Cup, ...]  # in a hand
+    standing: tuple[Cup, ...]  # a cup or a tower, on the table
     sweep: Array  # how far the player's hand goes while the shutter is open
     haze: Haze
 
@@ -48,8 +49,9 @@ class PhysicsScript(Script):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.arm = Keyframes[Hand | None](None)
-        self.idle_arm = Keyframes[Hand | None](None)  # somebody else's, lying on the table
+        self.idle_arm = Keyframes[Hand | None](None)  # somebody else's
         self.solid_cup = Keyframes[Cup | None](None)
+        self.standing = Keyframes[tuple[Cup, ...]](())
 
     def instant(self, t: float, shutter_s: float) -> Instant:
         self.now = t
@@ -65,4 +67,5 @@ class PhysicsScript(Script):
         sweep = hand.at - earlier.at if hand and earlier else np.zeros(3)
         hands = tuple(each for each in (self.idle_arm.at(t), hand) if each)
         scene, cup = self.scene.at(t), self.solid_cup.at(t)
-        return Instant(t, scene, self.scene.moving(t), tuple(lying), tuple(moving), hands, cup, sweep, self.haze.at(t))
+        figures = hands, (cup,) if cup else (), self.standing.at(t)
+        return Instant(t, scene, self.scene.moving(t), tuple(lying), tuple(moving), *figures, sweep, self.haze.at(t))

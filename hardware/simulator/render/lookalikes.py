@@ -189,13 +189,22 @@ def _plug(rng: Rng, sheet: _Sheet) -> None:
         sheet.plate(rib * half.imag * 1j, complex(half.real * 0.8, 0.06), 1, body + rng.uniform(-0.1, 0.3))
 
 
-_PAINTERS: list[Callable[[Rng, _Sheet], None]] = [*[_spotted] * 3, _track, _keys, _keys, _holes, _grille, _label, _plug]
+_Painter = Callable[[Rng, _Sheet], None]
+_PAINTERS: list[_Painter] = [*[_spotted] * 3, _track, _keys, _keys, _holes, _grille, _label, _plug]
 
 
-def draw_lookalike(rng: Rng, image: Array, at: Array, radius: float) -> None:
+def game_board(rng: Rng) -> Array:
+    """Tracks and spotted homes, as a picture."""
+    board = np.full((_SIDE, _SIDE, 3), any_colour(rng) * 255, np.uint8)
+    for paint in (_track, _track, _track, _spotted, _spotted):
+        draw_lookalike(rng, board, rng.uniform(0, _SIDE, 2), rng.uniform(14, 28), paint)
+    return board
+
+
+def draw_lookalike(rng: Rng, image: Array, at: Array, radius: float, paint: _Painter | None = None) -> None:
     """Paint one round a pixel, turned any way and seen a little from the side."""
     sheet = _Sheet()
-    pick(rng, _PAINTERS)(rng, sheet)
+    (paint or pick(rng, _PAINTERS))(rng, sheet)
     turn, slant = np.exp(1j * rng.uniform(0, 2 * np.pi, 2))
     axes = np.array([turn, 1j * turn * rng.uniform(0.8, 1)])
     linear = np.array([axes.real, axes.imag]) @ [[slant.real, -slant.imag], [slant.imag, slant.real]] * radius / _UNIT

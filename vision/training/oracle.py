@@ -1,0 +1,127 @@
+"""Answers the follower from the truth, and notes each case with its answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from hardware.simulator.render.arrays import Rng
+from vision.follow import Notice
+from vision.follow.clues import Case, Clues, Earlier, clues_of
+from vision.follow.evidence import FATES, NOVEL, Evidence, Fate, Origin, Origins
+from vision.follow.explain import Explanation, Outcome, explain, outcome_of
+from vision.follow.judge import Chances
+from vision.follow.readings import RestingDie
+from vision.follow.standing import Standing
+from vision.follow.stories import stories, weighed
+from vision.reading import Array
+from vision.training.playback import NO_LIFE, Hardship, Playback
+from vision.training.recording import Act, Life, Recording, TrueDie
+
+HESITANT = 0.35  # the share of acts in which it waits as it would if it were unsure
+DOUBT = 1e-7
+
+
+class _Guesses(dict[str, float]):
+    """Priors that serve until some have been fitted: the judge is believed, and all else is somewhat unlikely."""
+
+    def __missing__(self, fact: str) -> float:
+        return 1 if fact in ("threw", "origins", "fate") else 0 if fact == "a throw" else -2
+
+
+GUESSES = _Guesses({"a throw": 0})
+
+
+class Example(NamedTuple):
+    clues: Clues
+    threw: Array
+    fate: Array
+    origins: Array  # for each die, which of its origins are true; two dice that show the same face may change places
+
+
+class Trial(NamedTuple):
+    """What a judge made of a rest, and what the sheet should have."""
+
+    standing: Standing
+    evidence: Evidence
+    outcome: Outcome
+
+
+@dataclass
+class Oracle:
+    """With a `judge`, it notes trials of that in place of examples."""
+
+    rng: Rng
+    judge: Callable[[Case], Chances] | None = None
+    examples: list[Example] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
+    _untold: dict[Life, tuple[float, Act]] = field(default_factory=dict)  # when and in which act each was thrown
+    _hesitant: bool = False
+
+    def study(self, recording: Recording, hardship: Hardship) -> None:
+        playback = Playback(recording, self.rng, hardship, self._answer, self._explain)
+        self._untold = {}
+        for act in recording.acts:
+            self._untold |= {life: (t, act) for life, t in act.thrown.items()}
+            self._hesitant = self.rng.random() < HESITANT
+            for sighting in playback.play(act):
+                if not isinstance(sighting, Notice):
+                    self._untold = {life: each for life, each in self._untold.items() if each[0] > sighting.t}
+
+    def _answer(self, case: Case) -> Chances:
+        begun = {life: each for life, each in self._untold.items() if case.started - 0.5 < each[0] < case.t}
+        self._act = max(begun.values(), key=lambda each: each[0])[1] if begun else None
+        thrown = {life for life in self._act.thrown if life in self._untold} if self._act else set()
+        absent = thrown - {_true(die).life for die in case.dice if not _true(die).held}
+        fate: Fate = "unseen" if absent else "none"
+        if self._act and absent:
+            fate = "out" if absent & self._act.out else "snatched" if "snatch" in self._act.name else fate
+        names: list[Origin] = [*NOVEL, *(die.track.id for die in case.earlier)]
+        truths = [_origins(die, case, thrown) for die in case.dice]
+        if self.judge:
+            self._judged = case, self.judge(case)
+        else:
+            origins = np.array([[name in true for name in names] for true in truths], bool).reshape(-1, len(names))
+            clues = Clues(*(part.astype(np.float16) for part in clues_of(case)))
+            self.examples.append(Example(clues, np.array(int(bool(begun))), np.array(FATES.index(fate)), origins))
+        chances = [{name: 1.0 if name in true else DOUBT for name in names} for true in truths]
+        fates = {each: 1.0 if each == fate else DOUBT for each in FATES}
+        return Chances(1 - DOUBT if begun else DOUBT, fates, [Origins(each, each) for each in chances])
+
+    def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
+        if self.judge:
+            self.trials.append(Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence)))
+        told = explain(standing, evidence, GUESSES)
+        return replace(told, question=told.question or "handled") if told.story and self._hesitant else told
+
+    def _as_judged(self, evidence: Evidence) -> Evidence:
+        case, chances = self._judged
+        origins = dict(zip((die.track.id for die in case.dice), chances.origins, strict=True))
+        dice = tuple(replace(die, origins=origins.get(die.id, die.origins)) for die in evidence.dice)
+        return replace(evidence, dice=dice, threw=chances.threw, fates=chances.fates)
+
+    def _outcome(self, standing: Standing, evidence: Evidence) -> Outcome:
+        """The evidence does not say which dice were kept out of sight."""
+        told = [story for _, story in weighed(list(stories(standing, evidence)), GUESSES)]
+        truth = self._act.outcome.values if self._act and self._act.outcome else ()
+        alike = (story for story in told if story.casting is told[0].casting and story.cause == told[0].cause)
+        return outcome_of(next((each for each in alike if tuple(sorted(each.values)) == truth), told[0]), standing)
+
+
+def _origins(die: RestingDie, case: Case, thrown: set[Life]) -> set[Origin]:
+    true = _true(die)
+    if true.held or true.life == NO_LIFE:
+        return {"nothing"}
+    if true.life in thrown:
+        return {"thrown"}
+    same = [each for each in case.earlier if _true(each).life == true.life]
+    if not same:
+        return {"brought"}
+    lives = {_true(each).life for each in case.dice}
+    twins = (each for each in case.earlier if each.seen.value == same[0].seen.value and _true(each).life in lives)
+    return {each.track.id for each in twins}
+
+
+def _true(die: RestingDie | Earlier) -> TrueDie:
+    return cast(TrueDie, die.seen)
