@@ -7,6 +7,7 @@ from hardware.signals import Cue
 from station.games import Dice, Fill, Match, Roll, Waiting
 from station.games.moves import spell
 from station.journal import Entry, Rejected, Seen, Sheet
+from station.journal.statuses import statuses
 from station.play import wording
 from station.play.attempts import attempts
 from station.play.observations import OpenQuestion, stored_reading
@@ -161,12 +162,14 @@ def counted(before: Match, after: Match, move: Roll | Fill, note: str = "", hand
     return Announcement(Cue.COUNTED, headline, note or detail or onward, speech, cheer, setback)
 
 
-def standings(match: Match, number: int | None = None) -> str:
+def standings(sheet: Sheet, number: int | None = None) -> str:
     """Everybody's total in that game or the latest, the leader first, and in a match the sums so far."""
+    match, why = sheet.match, statuses(sheet)
+    scored = {name: f"is out ({why[name]}) with" if name in why else "left with" for name in match.withdrawn}
 
     def ranked(totals: dict[str, int]) -> str:
         order = sorted(totals, key=lambda name: (name in match.withdrawn, -totals[name]))
-        return " ".join(f"{name} {'left with' if name in match.withdrawn else 'has'} {totals[name]}." for name in order)
+        return " ".join(f"{name} {scored.get(name, 'has')} {totals[name]}." for name in order)
 
     number = number or len(match.games_begun)
     game = ranked(match.games[number - 1].play.totals(match.seating))

@@ -224,12 +224,13 @@ def kept_places(sheet: Sheet, attempt: Attempt, dice: Dice) -> tuple[int, ...]:
 
 
 def _places_of(keepers: Counter[int], reading: Reading) -> list[int]:
+    """A die that is out of sight is a keeper, before one in view that may only have stood through a foul."""
     left, places = Counter(keepers), []
-    for at, die in enumerate(reading.dice):
+    for at, die in sorted(enumerate(reading.dice), key=lambda each: each[1].size > 0):
         if die.kept and left[die.value] > 0:
             left[die.value] -= 1
             places.append(at)
-    return places
+    return sorted(places)
 
 
 def _with(values: Dice, places: Sequence[int], others: Sequence[int]) -> Dice:

@@ -16,7 +16,7 @@ from station.play.states import roll_too_many
 from vision.reading import FOULS
 
 LATE_EXTRA = "A die too many showed after the roll was counted"
-ONLY_THE_MISSING = ("missing", "keepers", "snatched")  # after these questions, the dice in view stand
+ONLY_THE_MISSING = ("missing", "keepers", "another", "snatched")  # after these questions, the dice in view stand
 
 
 def entry_for(sheet: Sheet, sighting: ObservedThrow | OpenQuestion) -> Seen | Rejected:

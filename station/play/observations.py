@@ -26,6 +26,7 @@ class ExpectedRoll:
     doubted: Dice = ()  # others that may stand: hard to read, or out of sight
     owed: int = 0  # after a foul, how many are to be thrown again
     spent: bool = False  # `held` was a turn's last roll, so the next player's dice are likelier than a throw among them
+    aside: bool = False  # only the dice that are thrown will score
 
     @classmethod
     def by(cls, match: Match) -> "ExpectedRoll":
@@ -33,7 +34,7 @@ class ExpectedRoll:
         if not (waiting := match.waiting):
             return cls(die, match.setup.card.DICE)
         card = waiting.card
-        return cls(die, card.DICE if card.SETS_ASIDE else card.dice_due, card.on_table)
+        return cls(die, card.DICE if card.SETS_ASIDE else card.dice_due, card.on_table, aside=card.SETS_ASIDE)
 
 
 @dataclass(frozen=True, eq=False)

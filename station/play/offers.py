@@ -63,6 +63,8 @@ def answers(session: MatchSession) -> list[Answer]:
     again = Answer("It went out" if question.kind == "missing" else "Roll again", "again")
     if question.kind == "blind":
         return [Answer("No, none was missed", "dismiss"), ENTER._replace(label="Yes, enter it")]
+    if question.kind == "moved":
+        return [nothing, *counts, ENTER, REFEREE if session.in_event else again]
     if session.in_event and question.kind != "lying":
         return [*counts, ENTER, REFEREE] if session.bound_by_throw else [again, *counts, ENTER, REFEREE]
     if question.kind in ("lying", "paused"):

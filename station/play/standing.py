@@ -17,7 +17,9 @@ def next_throw(sheet: Sheet) -> ExpectedRoll:
     expected = ExpectedRoll.by(match)
     turn, starts = rolls_of_turn(sheet), possible_starts(sheet)
     run = len(turn) - (turn.index(starts[-1]) if starts else 0)  # rolls since the dice were last all thrown
-    for attempt in attempts(sheet):
+    for attempt in map(_as_likeliest, attempts(sheet)):
+        if not attempt.throws:
+            continue
         throw, guess = attempt.throws[-1], attempt.guess(card)
         if guess:
             match, run = _after(match, attempt, guess), run + 1 if attempt.among_keepers else 1
@@ -28,6 +30,11 @@ def next_throw(sheet: Sheet) -> ExpectedRoll:
             expected = replace(due, held=guess) if card.KEEPERS and len(guess) == due.count > 1 else due
     spent = bool(expected.held and card.ROLLS and run >= card.ROLLS and not expected.owed)
     return replace(expected, spent=spent)
+
+
+def _as_likeliest(attempt: Attempt) -> Attempt:
+    """Less a throw that was probably none."""
+    return attempt._replace(throw=None) if attempt.throw and attempt.throw.kind == "moved" else attempt
 
 
 def _after(match: Match, attempt: Attempt, dice: tuple[int, ...]) -> Match:
@@ -59,4 +66,4 @@ def _standing_after(attempt: Attempt, before: ExpectedRoll) -> ExpectedRoll:
     doubted = Counter(die.value for die in dice if die.status == "unsure")
     if len(seen) < before.count and last.reading.absences != ("lost",):
         doubted += Counter(before.held + before.doubted) - last.kept
-    return ExpectedRoll(before.die, before.count, held, tuple(doubted.elements()), call.owed if call else 0)
+    return replace(before, held=held, doubted=tuple(doubted.elements()), owed=call.owed if call else 0)

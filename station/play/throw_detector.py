@@ -64,8 +64,8 @@ class ThrowDetector:
         if expected and not self._watcher:
             self._watcher = Watcher(expected.die, expected.count, self._rig, self._reader)
         if self._watcher and expected:
-            die, count, held, doubted, owed, spent = astuple(expected)
-            self._watcher.await_roll(die, count, held, doubted=doubted, owed=owed, spent=spent)
+            die, count, held, doubted, owed, spent, aside = astuple(expected)
+            self._watcher.await_roll(die, count, held, doubted=doubted, owed=owed, spent=spent, aside=aside)
             self._watcher.resume()
         elif self._watcher:
             self._watcher.pause()

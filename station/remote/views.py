@@ -121,7 +121,7 @@ def match(journal: Journal, lineup: Lineup, session: MatchSession, camera: bool,
         name = each["name"]
         each |= {"total": totals.get(name, 0), "match_total": played.totals[name], "status": played.status(name)}
         each["absence"] = absent.get(name, "")
-    result = {"detail": standings(played, session.result_of), "setback": False} if over and not question else {}
+    result = {"detail": standings(sheet, session.result_of), "setback": False} if over and not question else {}
     sheets = [game_sheet(sheet, number) for number in range(1, len(played.games_begun) + 1)]
     return {
         "screen": "match",

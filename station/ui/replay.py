@@ -22,7 +22,15 @@ from station.ui.loop import Loop
 
 SAME_THROW_S = 1.5  # on a recording, a throw is seen within this of when it was seen live
 PATIENCE = 3  # in version 1, a table that threw this often with a question open was never asked it
-NEW_QUESTIONS = ("paused", "unseen", "blind", "stopped", "changed", "stray")  # which no press of version 1 answers
+NEW_QUESTIONS = (
+    "paused",
+    "unseen",
+    "blind",
+    "stopped",
+    "changed",
+    "stray",
+    "moved",
+)  # which no press of version 1 answers
 log = logging.getLogger(__name__)
 
 

@@ -1,8 +1,11 @@
 """Whole two-player games on random tables with real physics and every disturbance, through the station as it ships.
 
-python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--only GAME ...]
+python tests/benchmarks/following_games.py [GAMES_OF_EACH [FIRST_SEED]] [--only GAME ...] [--unfamiliar]
 
-Each table makes its rig from four throws, and plays through the real loop with learning on. The players are often late
+Each table has its own habits: a tower, a cup that stands by or is slammed down, sweeping, perhaps a game board.
+--unfamiliar adds the three that nothing was fitted on.
+
+The rig is made from four throws, and play goes through the real loop with learning on. The players are often late
 with a box, a press or an answer, and now and then pause or undo. They answer questions truthfully and accept an offer
 that is on the screen, and do nothing else. Every such act is counted. A game ends at its first wrong score, or when a
 fair throw is called for a re-roll.
@@ -27,9 +30,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.app import SILENT, running_app
 
 from calibration import RigError
-from hardware.simulator.physics import Habits, PhysicsCamera
+from hardware.simulator.physics import Customs, Habits, PhysicsCamera
 from hardware.simulator.render.arrays import pick
-from station.games import GAMES, Fill, Match, Roll, Setup
+from station.games import GAMES, Fill, Match, Roll, RuleError, Setup
 from station.journal import Filled, Redone, Rolled, Stopped, Undone
 from station.play import offers
 from station.play.attempts import possible_starts, rolls_of_turn
@@ -45,7 +48,7 @@ LATE = 0.3  # the share of turns that end with nobody going to the screen
 SEATS = {"Ann": 270, "Bob": 90}
 FOULS = [None] * 60 + ["cocked", "cocked", "stacked", "outside", "lost", "dropped"]
 TWISTS = [None] * 50 + ["same", "same", "corner", "corner", "spin", "rock", "knock", "snatch", "extra"]
-KEEPING = ["stay"] * 5 + ["aside", "aside", "beside", "beside", "away"]
+KEEPING = ["stay"] * 6 + ["aside", "aside", "beside", "wall", "rim", "row", "away"]
 
 
 class SheetWrong(Exception):
@@ -63,6 +66,7 @@ class Act:
     truth: object = None
     hard: bool = False  # the pictures cannot be expected to settle it
     dice: tuple = ()  # what the throw should count as
+    player: str = ""
     heard: float | None = None  # when the station first had something to say of the throw
 
     def __str__(self):
@@ -84,14 +88,15 @@ def rig_from_throws(camera, die):
 
 
 class Evening:
-    def __init__(self, game, seed, tally):
+    def __init__(self, game, seed, tally, unfamiliar=False, seats=SEATS):
         self.rng = rng = np.random.default_rng([FIRST_UNFITTED_SEED + seed, list(GAMES).index(game)])
         self.die = f"d{GAMES[game].FACES}"
-        (scene, style), habits = random_table(rng, self.die, unseen=True), Habits.random(rng)
+        (scene, style), habits = random_table(rng, self.die, unseen=True, board=rng.random() < 0.08), Habits.random(rng)
         self.camera = PhysicsCamera(scene, FIRST_UNFITTED_SEED + seed, habits)
         self.player, self.tally, self.name = self.camera.player, tally, f"{game} seed {seed}, {habits.fps} fps"
         self.player.styles[self.die], self.player.camera_on_box = style, rng.random() < 0.25
-        self.truth = Match.start(Setup(game, tuple(SEATS)))
+        self.customs, self.seats = Customs.adopt(rng, self.player, unfamiliar), seats
+        self.truth = Match.start(Setup(game, tuple(seats)))
         self.by_press = game == "twelvz-up" and rng.random() < 0.5
         self.acts, self.late = [Act(0, "the set-up")], False
 
@@ -109,20 +114,27 @@ class Evening:
             tempfile.TemporaryDirectory() as folder,
             running_app(Path(folder), None, settings=settings, source=CameraSource(rig=rig)) as self.user,
         ):
-            self.user.start(self.truth.setup.game, tuple(SEATS), roll_off=True)
-            self.disturb(lambda: self.player.wait(1), 1, "the start")
-            while waiting := self.truth.waiting:
-                self.move(waiting)
-            self.late = False
-            self.attend()
+            self.user.start(self.truth.setup.game, tuple(self.seats), roll_off=True)
+            try:
+                self.play_out()
+            except RuleError as error:
+                raise SheetWrong("a true answer refused", self.describe(seen=error)) from None
+
+    def play_out(self):
+        self.disturb(lambda: self.player.wait(1), 1, "the start")
+        while waiting := self.truth.waiting:
+            self.move(waiting)
+        self.late = False
+        self.attend()
 
     def move(self, waiting):
         rng, player = self.rng, self.player
-        if player.bearing_deg != SEATS[waiting.player]:
-            player.bearing_deg = SEATS[waiting.player]
+        if player.bearing_deg != self.seats[waiting.player]:
+            player.bearing_deg = self.seats[waiting.player]
             self.disturb(player.turn_box, 0.3, "turning the box")
-        self.disturb(player.fidget, 0.2, "fidgeting")
-        self.disturb(pick(rng, [player.turn_over, lambda: player.dangle(1)]), 0.03, "handling a die", hard=True)
+        self.disturb(pick(rng, self.customs.distractions), 0.2, "fidgeting")
+        mishap = pick(rng, [*self.customs.mishaps, player.dangle])
+        self.disturb(mishap, 0.06, mishap.__name__, hard=mishap in (player.set_down, player.dangle))
         if rng.random() < 0.02 and not self.session.match.finished:
             self.note("pause")
             self.user.app.do("pause")
@@ -148,6 +160,7 @@ class Evening:
         if self.rng.random() < chance:
             self.acts.append(Act(self.player.t, what, hard=hard))
             act()
+            self.acts[-1].hard |= self.player.turned
             self.tally["disturbances"] += 1
             self.watch()
             self.answer_questions()
@@ -167,7 +180,8 @@ class Evening:
         how = {"keeping": pick(rng, KEEPING), "twist": None if foul else pick(rng, TWISTS)}
         how |= {"at_once": rng.random() < 0.2, "by_hand": rng.random() < 0.35}
         player.pause_s = pick(rng, [0.2, 0.4, 0.6, 0.8])
-        what = f"keep {keep} of {held}, {foul=}, {how}"
+        self.customs.prepare(rng, player)
+        what = f"keep {keep} of {held}, {foul=}, {[player.style, player.gathering, *how.values()]}"
         truth = self.throw(lambda: player.roll(self.die, count, keep, None, foul, **how), what, count)
         self.acts[-1].hard |= how["twist"] in ("snatch", "extra")
         while truth.foul:
@@ -178,9 +192,9 @@ class Evening:
     def throw(self, make, what, count):
         player, began = self.player, self.player.t
         truth = make()
-        hard = truth.foul == "dropped" or bool(player.knocked) or len(player.showing) < count
+        hard = truth.foul == "dropped" or player.turned or len(player.showing) < count
         dice = tuple(sorted((Counter(truth.values) - Counter(self.aside)).elements()))
-        self.acts.append(Act(began, what, truth, hard, dice))
+        self.acts.append(Act(began, what, truth, hard, dice, self.truth.waiting.player))
         self.tally["throws"] += 1
         self.watch()
         self.look_at_the_screen()
@@ -274,7 +288,12 @@ class Evening:
             act, moves = self.act_at(question.seen.t), self.turn_due()
             offered = offers.answers(self.session)
             wanted, dice = "dismiss", ()
-            if question.kind == "changed":
+            fair = question.kind in ("unsure", "stopped") or act.hard
+            if question.kind == "thrower" and act.player != self.session.match.waiting.player:
+                start = self.next_turns_start(moves) or self.session.state.attempt.throws[0].seq
+                offered, wanted, fair = [answer for answer in offered if answer.roll == start], "stop", True
+            elif question.kind == "changed":
+                fair |= any(each.hard for each in self.acts[-4:])
                 wanted, dice = "count", moves[-2].dice
                 if sorted(dice) not in map(sorted, question.options):
                     raise SheetWrong("neither roll at the box was right", self.describe())
@@ -283,7 +302,6 @@ class Evening:
                 wanted = "stop"
             elif act.truth and act.heard is not None and abs(act.heard - question.seen.t) < 0.01:
                 wanted, dice = ("again", ()) if act.truth.foul else ("count", act.dice)
-            fair = question.kind in ("unsure", "stopped") or act.hard
             self.note(f"question: {question.kind}" if fair else "needless question", None if fair else act)
             self.user.app.answer(_choose(offered, wanted, dice))
 
@@ -300,7 +318,10 @@ class Evening:
         self.tally[kind] += 1
         if act:
             question = self.session.question
-            print(f"  {kind}: {self.describe(act, question.kind if question else '')}", flush=True)
+            print(
+                f"  {kind}: {self.describe(act, f'{question.kind} at {question.seen.t:.1f} s' if question else '')}",
+                flush=True,
+            )
 
     def describe(self, act=None, seen=""):
         acts = "; then ".join(map(str, [act] if act else self.acts[-3:]))
@@ -329,6 +350,7 @@ def main():
     parser.add_argument("games", nargs="?", type=int, default=50)
     parser.add_argument("first", nargs="?", type=int, default=0)
     parser.add_argument("--only", nargs="+", choices=GAMES, default=["twelvz-up", "yardzee"])
+    parser.add_argument("--unfamiliar", action="store_true")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     logging.disable(logging.WARNING)
@@ -336,7 +358,7 @@ def main():
     for seed in range(options.first, options.first + options.games):
         for game, tally in tallies.items():
             try:
-                Evening(game, seed, tally).play()
+                Evening(game, seed, tally, options.unfamiliar).play()
                 tally["sheets right"] += 1
             except SheetWrong as wrong:
                 tally[f"WRONG: {wrong.cause}"] += 1

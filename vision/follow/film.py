@@ -54,7 +54,7 @@ class Film:
         scene = {"gap": min(gap_s, 0.5) * 4, **_hands(observation, hands, self._hands, inside, gap_s, die_px)}
         scene |= _tracks(tracks) | _flight(dice, depth) | _strides(last.flying if last else [], flying, depth)
         sums = cv2.integral(np.dstack([hands, observation.maps[..., 1:]]))
-        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands, inside), flying))
+        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), flying))
         self._hands, self.flight_at = hands, observation.t if flying else self.flight_at
         self._pictures.append((any(die.free > FREE for die in flying), observation.small))
 

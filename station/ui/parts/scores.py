@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from station.games import Card, Match, Waiting
 from station.games.wording import describe_place, lamps, what_wins
-from station.journal.statuses import LEFT
 from station.ui.toolkit import theme, widgets
 from station.ui.toolkit.canvas import Canvas
 from station.ui.toolkit.rect import Rect
@@ -123,7 +122,7 @@ def score_strip(canvas: Canvas, rect: Rect, match: Match, seats: Seats) -> None:
             canvas.name(card.name, name, 18, ink)
 
 
-def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats, absences: Notes | None = None) -> None:
+def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats, absences: Notes) -> None:
     """The totals of the latest game, the leader first."""
     canvas.panel(rect, theme.PAPER)
     cards = sorted(match.games_begun[-1].cards, key=lambda card: (card.name in match.withdrawn, -card.total))
@@ -134,7 +133,7 @@ def ranking(canvas: Canvas, rect: Rect, match: Match, seats: Seats, absences: No
         if in_match:
             side, row = row.cut_right(74, 2)
             canvas.text(f"match {match.totals[card.name]}", side, 14, theme.PENCIL, align="right")
-        result = (absences or {}).get(card.name, LEFT) if gone else str(card.total)
+        result = absences[card.name] if gone else str(card.total)
         ink, small = theme.PENCIL if gone else theme.INK, min(size, 16) if gone else size
         total, name = row.cut_right(max(size * 2.2, canvas.measure(result, small, True)), 4)
         widgets.player(canvas, name, seats[card.name], card.name, size, ink)

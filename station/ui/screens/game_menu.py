@@ -85,7 +85,7 @@ class _MatchMenu(MatchScreen, Menu):
         Menu.__init__(self, title)
         self._first_menu = under or self
         self._errand: Sheet | None = None  # as it was when a screen was opened to change it
-        self.illustration = lambda canvas, rect: ranking(canvas, rect, self.match, self.seats)
+        self.illustration = lambda canvas, rect: ranking(canvas, rect, self.match, self.seats, self.absences)
 
     def keys(self) -> Keys:
         return Menu.keys(self) | {Button.MENU: Bind("Close", self._first_menu.close)}
@@ -126,7 +126,7 @@ class GameMenu(_MatchMenu):
             stops = earlier_stops(session)
             items.append(row("Stopped earlier", partial(stopped_earlier, app), stops, "It takes a turn of two rolls."))
         if app.settings.sound.by_ear:
-            items.append(row("Standings", partial(GameSheet, app))._replace(about=standings(match)))
+            items.append(row("Standings", partial(GameSheet, app))._replace(about=standings(self.session.sheet)))
         items += [
             row("Put something right", partial(_Fixes, app, self)),
             row("Pause", partial(app.do, "pause"), not session.stopped, "Play has stopped already."),

@@ -38,7 +38,7 @@ class ResultScreen(MatchScreen, Menu):
         return keys
 
     def speech(self) -> Speech:
-        return Menu.speech(self)._replace(heading=sentences(standings(self.match), self._footnote()))
+        return Menu.speech(self)._replace(heading=sentences(standings(self.session.sheet), self._footnote()))
 
     def items(self) -> list[MenuItem]:
         app, session, match = self.app, self.session, self.match

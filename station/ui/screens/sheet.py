@@ -99,7 +99,7 @@ class GameSheet(SheetScreen):
         move = self.selected
         focus = sentences(self._describe(move), spell(_dice(move))) if move else "Nothing has been thrown yet."
         return Speech(
-            sentences("Score sheet", standings(self.match, self.number)), focus, buttons=in_words(self.keys())
+            sentences("Score sheet", standings(self.session.sheet, self.number)), focus, buttons=in_words(self.keys())
         )
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
@@ -190,7 +190,7 @@ class Attest(SheetScreen, Menu):
         return keys
 
     def speech(self) -> Speech:
-        return Menu.speech(self)._replace(heading=sentences(standings(self.match, self.number), self.ASKS))
+        return Menu.speech(self)._replace(heading=sentences(standings(self.session.sheet, self.number), self.ASKS))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         name = self.items()[self.index].label
@@ -216,7 +216,7 @@ class MatchSheet(MatchScreen):
         return super().keys() | games
 
     def speech(self) -> Speech:
-        return super().speech()._replace(heading=sentences(self.title, standings(self.match)))
+        return super().speech()._replace(heading=sentences(self.title, standings(self.session.sheet)))
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         sheet = self.session.sheet

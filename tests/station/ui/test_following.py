@@ -82,7 +82,7 @@ def test_only_the_cocked_die_is_thrown_again_after_an_interruption(interruption)
 def test_a_doubted_throw_that_is_rolled_again_leaves_no_die_standing(film, monkeypatch):
     user = begin(film, "yardzee")
     with monkeypatch.context() as doubting:
-        doubting.setattr("vision.follow.proposal.COUNT", 1.0)
+        doubting.setattr("vision.follow.explain.SURE", 1.0)
         film.roll(6, 6, 6, 1, 2, seconds=1)
     assert user.session.question.kind == "handled"
     user.choose("Roll again")

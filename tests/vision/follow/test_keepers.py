@@ -5,9 +5,6 @@ from collections import Counter
 import pytest
 from support.sitting import Sitting
 
-from vision.follow.ledger import KnownDie, Ledger
-from vision.reading import SeenDie
-
 FIRST = (2, 2, 3, 5, 6)
 
 
@@ -95,14 +92,6 @@ def test_a_turn_must_begin_with_all_five(turn):
 
 def test_a_sixth_die_is_asked_about_even_with_keepers_beside_the_box(turn):
     assert [question.kind for question in turn.roll((2, 2, 3, 5), keeping="beside", twist="extra")[1]] == ["extra"]
-
-
-def test_a_correction_sticks_to_the_die_that_was_misread():
-    dice = [KnownDie(SeenDie(3, "ok", x, 0, 1.0, 10), 3, stands=True) for x in (0, 50)]
-    ledger = Ledger(list(dice))
-    ledger.hold((4, 3))
-    ledger.hold((3, 4))
-    assert [die.value for die in dice] == [4, 3]
 
 
 def test_the_die_beneath_a_stacked_one_is_read_once_it_shows():

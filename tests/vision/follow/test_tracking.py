@@ -1,0 +1,123 @@
+"""What is at rest, what passes for a die and is none, and where an arm comes from."""
+
+import gc
+import weakref
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.sitting import Sitting
+
+from vision.follow.activity import Activity
+from vision.follow.arms import find_arm, side_of
+from vision.follow.motion import likeness
+from vision.follow.observation import Detection, Observation
+from vision.follow.readings import Readings
+from vision.follow.tracker import Tracker
+from vision.reading import SeenDie
+
+BLANK = np.zeros((100, 100, 3), np.uint8)
+SPOT = Detection(50, 50, 40, 0.9)
+
+
+def seen(value, status="ok", confidence=0.999):
+    return SeenDie(value, status, 50, 50, confidence, 40)
+
+
+def observed(t, dice=(SPOT,), hand=0, changed=0):
+    return Observation(t, dice, np.full((10, 10, 3), (hand, 0, changed), np.uint8), (10, 10))
+
+
+def states(*frames):
+    tracker = Tracker(likeness)
+    for observation, image in frames:
+        tracker.update(observation, image)
+    return [track.state for track in tracker.tracks]
+
+
+@pytest.mark.parametrize(
+    ("readings", "is_a_die"),
+    [
+        ([seen(2, "outside", 0.36)], False),
+        ([seen(2, "outside")], True),
+        ([None, seen(6, "unsure", 0.01)], False),
+        ([seen(6, "unsure", 0.01)], True),
+    ],
+)
+def test_a_pattern_on_the_table_is_no_die(readings, is_a_die):
+    tracks, to_come = [Tracker(likeness).adopt(SPOT, BLANK, 0)], iter(readings)
+    reader = Readings(lambda *_: [*filter(None, [next(to_come)])])
+    for _ in readings:
+        reader.read(tracks, tracks, 1)
+    assert bool(reader.dice(tracks)) == is_a_die
+
+
+@pytest.mark.parametrize(("change", "state"), [(lambda image: np.roll(image, 4, 1), "resting"), (np.rot90, "moving")])
+def test_a_die_that_only_sways_with_the_camera_stays_at_rest(change, state):
+    image = np.full((100, 100, 3), 220, np.uint8)
+    image[40:46, 40:46] = image[54:60, 54:60] = 0
+    rolling = observed(0.3, (SPOT._replace(rolling=0.9),)), np.ascontiguousarray(change(image))
+    assert states((observed(0), image), (observed(0.2), image), rolling) == [state]
+
+
+@pytest.mark.parametrize(
+    ("last", "state"),
+    [
+        (observed(0.3, (SPOT._replace(rolling=0.6),), hand=200, changed=200), "hidden"),
+        (observed(0.3, (), hand=200, changed=200), "hidden"),
+        (observed(0.3, (), changed=200), "gone"),
+        (observed(0.3, ()), "resting"),
+    ],
+    ids=["a hand closes on it", "a hand covers it", "its spot is bare", "the detector misses it"],
+)
+def test_what_becomes_of_a_die_at_rest(last, state):
+    assert states((observed(0), BLANK), (observed(0.2), BLANK), (last, BLANK)) == [state]
+
+
+@pytest.mark.parametrize(("tilt_deg", "confidence", "found"), [(26, 0.7, 0), (26, 0.99, 1), (0, 0.7, 1)])
+def test_a_shadow_that_only_the_search_finds_is_no_cocked_die(tilt_deg, confidence, found):
+    tracker = Tracker(likeness)
+    Readings(lambda *_: [replace(seen(6, "unsure", confidence), tilt_deg=tilt_deg)]).search(BLANK, 0, tracker, 1)
+    assert len(tracker.tracks) == found
+
+
+def test_what_has_long_covered_the_floor_is_no_hand_even_if_a_shadow_crosses_it():
+    activity, away = Activity(), []
+    for t in np.arange(0, 6, 0.1):
+        activity.update(observed(t, (), hand=255 * (t > 0.5), changed=255), np.ones((10, 10), bool), 10)
+        away.append(activity.hands_away)
+    assert (away[4], away[20], away[-1]) == (True, False, True)
+
+
+def arm(*edges):
+    hands = np.zeros((30, 40), np.uint8)
+    for edge in edges:
+        hands[edge] = 255
+    return find_arm(hands)
+
+
+TOP, RIGHT, BOTTOM = np.s_[:14, 17:23], np.s_[12:18, 24:], np.s_[16:, 17:23]
+
+
+@pytest.mark.parametrize(
+    ("arms", "side"),
+    [
+        ([(9.9, arm(RIGHT))], 90),
+        ([(10, arm()), (9.5, arm(BOTTOM)), (9.2, arm()), (9, arm(TOP))], 180),
+        ([(9.9, arm(TOP, BOTTOM))], None),
+        ([(9.9, arm()), (2, arm(TOP))], None),
+    ],
+    ids=["one arm", "the later of two", "two at once", "one long ago"],
+)
+def test_the_side_that_a_throw_came_from(arms, side):
+    assert side_of(arms, 10) == (side and pytest.approx(side, abs=3))
+
+
+def test_the_frames_of_earlier_throws_are_let_go():
+    sitting = Sitting("d12", 1)
+    first = weakref.ref(sitting.counted().picture)
+    for _ in range(3):
+        sitting.counted()
+    sitting.reader.frames.clear()
+    gc.collect()
+    assert first() is None
