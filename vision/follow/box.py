@@ -84,7 +84,7 @@ def _inside(rig: Rig | None, pose: BoxPose | None, shape: tuple[int, int], cell:
         outline = (rig.to_pixels(rig.bounds, pose) / cell - 0.5).round().astype(np.int32)
         floor = np.asarray(cv2.fillConvexPoly(np.zeros(shape, np.uint8), outline, (1,)))
     within, beyond = (cv2.distanceTransform(mask, cv2.DIST_L2, 3) for mask in (np.pad(floor, 1), 1 - np.pad(floor, 1)))
-    return np.asarray((within - beyond)[1:-1, 1:-1] * cell[0])
+    return np.asarray((within - beyond.clip(max=99))[1:-1, 1:-1] * cell[0])
 
 
 def _correlation(one: Array, other: Array) -> float:

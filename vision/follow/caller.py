@@ -100,6 +100,7 @@ class Caller:
         return [Notice(t, "placed", "I did not see a throw.", values)] if told.changed else []
 
     def _settle(self, told: Explanation) -> None:
+        thrown = bool(told.story) and told.question != "moved"
         self.standing, self.glancing, self._report = told.standing, False, None
         self._suspected_at = math.inf
-        self._follower.settle([die.id for die in told.standing.dice if die.id is not None])
+        self._follower.settle([die.id for die in told.standing.dice if die.id is not None], thrown)

@@ -10,8 +10,9 @@ import numpy as np
 from calibration import BoxPose, Rig
 from vision.follow.film import LENGTH, Film, squashed
 from vision.follow.readings import RestingDie
-from vision.follow.thresholds import REST_S
+from vision.follow.thresholds import NEW_DIE, REST_S
 from vision.follow.tracker import Track
+from vision.follow.trails import Step, trail_from, trail_to
 from vision.reading import Array, SeenDie
 
 REACHES = np.array([0.4, 1.5, 3, 6])  # round a spot, in die widths
@@ -35,7 +36,8 @@ class Case(NamedTuple):
     earlier: Sequence[Earlier]
     untouched: int
     started: float  # when the first frame came,
-    settled: float  # and the last rest
+    settled: float  # the last rest,
+    called: float  # and the last that was taken for a throw
     hands_away: bool
     rig: Rig | None
     pose: BoxPose | None
@@ -52,19 +54,41 @@ class Clues(NamedTuple):
 
 
 def clues_of(case: Case) -> Clues:
-    every: list[RestingDie | Earlier] = [*case.dice, *case.earlier]
-    dice = [list(_die(case, die.track, die.seen).values()) for die in every]
-    pairs = [list(_pair(case, die, earlier).values()) for die in case.dice for earlier in case.earlier]
-    scenes = np.array([list(scene.values()) for scene in _scenes(case)])
-    spots = np.stack(list(_spots(case.film, [die.track for die in every]).values()), -1)
+    rest, scenes, spots, dice, pairs = _named(case)
     blank = LENGTH - len(scenes)
     return Clues(
-        np.array(list(_rest(case).values()), np.float32),
-        np.pad(scenes, [(blank, 0), (0, 0)]).astype(np.float32),
-        np.pad(spots, [(0, 0), (blank, 0), (0, 0)]).astype(np.float32),
-        np.array(dice, np.float32).reshape(len(every), DIE_CLUES),
-        np.array(pairs, np.float32).reshape(len(case.dice), len(case.earlier), PAIR_CLUES),
+        _table([rest], ()),
+        np.pad(_table(scenes, (len(scenes),)), [(blank, 0), (0, 0)]),
+        np.pad(np.stack(list(spots.values()), -1, dtype=np.float32), [(0, 0), (blank, 0), (0, 0)]),
+        _table(dice, (len(dice),), DIE_CLUES),
+        _table(pairs, (len(case.dice), len(case.earlier)), PAIR_CLUES),
     )
+
+
+def names_over_time(case: Case) -> tuple[list[str], list[str]]:
+    """Of the clues in `scenes` and in `spots`."""
+    _, scenes, spots, _, _ = _named(case)
+    return list(scenes[0]), list(spots)
+
+
+def _table(rows: Sequence[Named], shape: tuple[int, ...], width: int = -1) -> Array:
+    return np.array([list(row.values()) for row in rows], np.float32).reshape(*shape, width)
+
+
+def _named(case: Case) -> tuple[Named, list[Named], dict[str, Array], list[Named], list[Named]]:
+    every: list[RestingDie | Earlier] = [*case.dice, *case.earlier]
+    moments, tracks = list(case.film.moments), [die.track for die in every]
+    came = [
+        trail_to(moments, each.die, each.born if each.born > case.called else each.arrived) for each, _ in case.dice
+    ]
+    went = [trail_from(moments, each.die, each.seen) for each, *_ in case.earlier]
+    spots = _spots(case.film, tracks) | _trails(came + went, tracks, len(moments))
+    pairs = [
+        _pair(case, die, earlier) | _crossing(to, away, earlier.track)
+        for die, to in zip(case.dice, came, strict=True)
+        for earlier, away in zip(case.earlier, went, strict=True)
+    ]
+    return _rest(case), _scenes(case), spots, [_die(case, die.track, die.seen) for die in every], pairs
 
 
 def _rest(case: Case) -> Named:
@@ -81,7 +105,12 @@ def _rest(case: Case) -> Named:
 
 def _scenes(case: Case) -> list[Named]:
     return [
-        moment.scene | {"age": squashed(min(case.t - moment.t, 8) * 2.5), "since the rest": moment.t > case.settled}
+        moment.scene
+        | {
+            "age": squashed(min(case.t - moment.t, 8) * 2.5),
+            "since the rest": moment.t > case.settled,
+            "since the last throw": moment.t > case.called,
+        }
         for moment in case.film.moments
     ]
 
@@ -122,6 +151,23 @@ def _spots(film: Film, tracks: Sequence[Track]) -> dict[str, Array]:
     }
 
 
+def _trails(trails: Sequence[Sequence[Step]], tracks: Sequence[Track], length: int) -> dict[str, Array]:
+    """The die that is on its way to each spot or from it, at each moment."""
+    steps = np.zeros((len(trails), length, 5))
+    for rows, trail, track in zip(steps, trails, tracks, strict=True):
+        for moment, _, die, step in trail:
+            rows[moment] = die.score, die.free, die.held, squashed(step), squashed(die.apart(track.die))
+    score, free, held, stride, distance = steps.transpose(2, 0, 1)
+    return {
+        "on its trail": score,
+        "free on its trail": free,
+        "held on its trail": score * held,
+        "its stride": 2 * free * stride,
+        "its distance": score * distance,
+        "its free distance": free * distance,
+    }
+
+
 def _cover(film: Film, x: Array, y: Array, size: Array) -> Array:
     """The share that hands cover, that cups do, and that changed: for each reach, each spot and each moment."""
     (rows, columns, _), (width, height), half = film.moments[-1].sums.shape, film.cell, size * REACHES
@@ -143,7 +189,7 @@ def _die(case: Case, track: Track, seen: SeenDie) -> Named:
         "hidden": track.state == "hidden",
         "gone": track.state == "gone",
         "in the first frame": track.arrived < case.started + REST_S,
-        "came before the rest": track.born < case.settled,
+        "came before the last throw was called": track.born < case.called,
         "still since before the rest": track.arrived < case.settled,
         "lay still for": min(track.seen - track.arrived, 1),
     }
@@ -166,7 +212,19 @@ def _pair(case: Case, die: RestingDie, earlier: Earlier) -> Named:
     }
 
 
-DIE_CLUES, PAIR_CLUES = 11, 9
+def _crossing(to: Sequence[Step], away: Sequence[Step], earlier: Track) -> Named:
+    """How the trail that leads to a die bears on an earlier die, and on the trail that leads away from that."""
+    sure, others = [step for step in to if step.die.score > NEW_DIE], {step.die for step in away}
+    return {
+        "trails meet": max((step.die.score for step in to if step.die in others), default=0),
+        "trails meet in the open": max((step.die.free for step in to if step.die in others), default=0),
+        "trail starts at its spot": 1 / (1 + sure[-1].die.apart(earlier.die)) if sure else 0,
+        "trail passes its spot": max((1 / (1 + step.die.apart(earlier.die)) for step in sure), default=0),
+        "trail starts as it goes": math.exp(-3 * abs(sure[-1].t - earlier.seen)) if sure else 0,
+    }
+
+
+DIE_CLUES, PAIR_CLUES = 11, 14
 
 
 def _distances(case: Case, earlier: Earlier, now: SeenDie) -> tuple[float, float]:

@@ -27,7 +27,7 @@ class Moment(NamedTuple):
     dice: Array  # a row of DIE_COLUMNS for each of MOST_DICE
     scene: dict[str, float]
     arm: Arm | None
-    flying: list[Detection]
+    loose: Sequence[Detection]
 
 
 class Film:
@@ -52,9 +52,9 @@ class Film:
             return
         dice, depth = _dice(observation, loose), _Depth(inside / die_px, self.cell)
         scene = {"gap": min(gap_s, 0.5) * 4, **_hands(observation, hands, self._hands, inside, gap_s, die_px)}
-        scene |= _tracks(tracks) | _flight(dice, depth) | _strides(last.flying if last else [], flying, depth)
+        scene |= _tracks(tracks) | _flight(dice, depth) | _strides(last.loose if last else [], flying, depth)
         sums = cv2.integral(np.dstack([hands, observation.maps[..., 1:]]))
-        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), flying))
+        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), loose))
         self._hands, self.flight_at = hands, observation.t if flying else self.flight_at
         self._pictures.append((any(die.free > FREE for die in flying), observation.small))
 

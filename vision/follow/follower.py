@@ -53,7 +53,7 @@ class Follower:
             Tracker(self._likeness),
         )
         self._die_px, self._started, self.activity.visits = die_px, math.inf, visits
-        self._settled = self._read_at = self._searched_at = -math.inf
+        self._settled = self._called = self._read_at = self._searched_at = -math.inf
         self._earlier: dict[Track, Earlier] = {}  # the dice of the last rest
         self._arrivals: dict[Track, float] = {}  # when all that was read by then had come to rest
         self._handfuls: dict[int, int] = {}
@@ -66,22 +66,25 @@ class Follower:
         """A report, if there is anything to weigh or one is `wanted`. The `keepers` are never taken for furniture."""
         self._follow(observation, image)
         activity, tracks = self.activity, self._at_rest()
-        taken = [track.id for track in tracks if self._is_taken(track)]
-        tracks = [track for track in tracks if taken or track.state != "gone"]
-        if not (taken or self._is_worth_a_look(tracks, count, wanted)):
+        lying = [track for track in tracks if track.state != "gone"]
+        due, taking = self._is_worth_a_look(lying, count, wanted), any(map(self._is_taken, tracks))
+        if not (due or taking):
             return None
-        self._look(tracks, observation, image, count)
+        self._look(tracks if taking else lying, observation, image, count)
+        taken = [track.id for track in tracks if self._is_taken(track) and self._readings.seen(track)]
+        if not (due or taken):
+            return None
         self._furniture.look(self._in_view(), keepers, count)
         dice = self._readings.dice([track for track in self._at_rest() if taken or track.state != "gone"])
         still_s, calm = activity.t - self._moved_at(), not (activity.rolling or self._is_settling())
-        stage = activity.quiet, bool(taken), int(min(still_s, 2 * LINGER_S) / FOUL_S), activity.rolled_at
+        stage = activity.quiet, calm, bool(taken), int(min(still_s, 2 * LINGER_S) / FOUL_S)
         if (state := (dice, [die.track.arrived for die in dice], stage)) != self._weighed:
             self._weighed, self._dice, self._evidence = state, dice, self._weigh(dice, bool(taken))
         newest = max(dice, key=lambda die: die.track.born).track.image if dice else image
         doubted = [die.track.id for die in dice if self._readings.is_in_doubt(die.track) or die.track.state == "hidden"]
         return Report(self._evidence, newest, still_s, calm, activity.quiet and calm, doubted, taken)
 
-    def settle(self, ids: Collection[int]) -> None:
+    def settle(self, ids: Collection[int], thrown: bool) -> None:
         """The last report has been dealt with, and these of its dice were taken for dice on the table."""
         dice = [die for die in self._dice if die.track.id in ids]
         self._earlier = {die.track: Earlier(*die, self._box.pose) for die in dice}
@@ -89,6 +92,7 @@ class Follower:
         self._arrivals = {track: track.arrived for track in read + list(self._earlier)}
         self._handfuls = {die.track.id: self.activity.visits for die in dice}
         self._settled, self._weighed = self.activity.t, None
+        self._called = self._settled if thrown else self._called
         self._furniture.settle(self._in_view())
 
     def _follow(self, observation: Observation, image: Array) -> None:
@@ -129,9 +133,10 @@ class Follower:
         return track.born > max(self._settled, self._started) and (had or activity.came_at > track.born)
 
     def _is_settling(self) -> bool:
-        t = self.activity.t
+        """Whether a die has lately come to its spot, and is not yet at rest there."""
         moving = (track for track in self._tracker.tracks if track.state == "moving" and track.die.held < 0.5)
-        return any(t - track.born < STRAGGLER_S or t - track.since < REST_S <= t - track.born < 3 for track in moving)
+        unread = (track for track in moving if not self._readings.was_ever_read(track))
+        return any(self.activity.t - track.born < STRAGGLER_S for track in unread)
 
     def _is_worth_a_look(self, tracks: Sequence[Track], count: int, wanted: bool) -> bool:
         """While hands are about, only if a whole roll may have landed, or the dice have long lain still."""
@@ -139,9 +144,10 @@ class Follower:
         if activity.quiet:
             changed = any(map(self._is_new, tracks)) or any(track not in tracks for track in self._earlier)
             unread = any(self._readings.of(track) == (None,) for track in tracks)
-            return changed or unread or wanted or self.film.flight_at > self._settled or self._may_miss(tracks, count)
+            flown = self._settled < self.film.flight_at < activity.t - REST_S
+            return changed or unread or wanted or flown or self._may_miss(tracks, count)
         rolled, come = activity.rolled_at > self._settled, any(track.born > self._settled for track in tracks)
-        lain = activity.t - self._moved_at() > LINGER_S
+        lain = activity.t - self._moved_at() > LINGER_S * (1 if come else 2)
         return (rolled and come and len(tracks) >= count) or ((rolled or come) and lain)
 
     def _look(self, tracks: Sequence[Track], observation: Observation, image: Array, count: int) -> None:
@@ -186,7 +192,7 @@ class Follower:
         untouched = [die.track for die in dice if die.track in self._earlier and not self._is_new(die.track)]
         others = [die for die in dice if die.track not in untouched]
         earlier = [die for track, die in self._earlier.items() if track not in untouched]
-        times = self._started, self._settled, activity.hands_away
+        times = self._started, self._settled, self._called, activity.hands_away
         chances = self._judge(Case(activity.t, self.film, others, earlier, len(untouched), *times, box.rig, box.pose))
         origins = {track: Origins({track.id: 1}, {track.id: 1}) for track in untouched}
         origins |= dict(zip((die.track for die in others), chances.origins, strict=True))

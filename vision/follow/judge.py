@@ -17,7 +17,7 @@ from vision.nets import softmax
 from vision.reading import Array
 
 Weights = Mapping[str, Array]
-UNFAMILIAR = 1e-4  # the least chance of anything, since people do things that the simulator does not
+UNFAMILIAR = 3e-6  # the least chance of anything, since people do things that the simulator does not
 
 
 class Chances(NamedTuple):

@@ -46,6 +46,9 @@ class Readings:
         """Whether the reader has twice found no die there."""
         return self.of(track)[-2:] == (None, None)
 
+    def was_ever_read(self, track: Track) -> bool:
+        return track in self._votes
+
     def has_vanished(self, track: Track) -> bool:
         return track in self._confirmed and self.is_refuted(track)
 

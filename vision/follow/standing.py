@@ -54,6 +54,10 @@ class Standing:
     aside: bool = False  # the game scores only the dice that are thrown
 
     @property
+    def mid_turn(self) -> bool:
+        return bool(self.owed) or (self.in_game and not self.spent and any(die.stands for die in self.dice))
+
+    @property
     def beneath(self) -> int:
         """How many dice of the roll may lie under those that were called stacked."""
         unknown = self.count - self.owed - sum(die.stands and die.sure for die in self.dice)

@@ -70,7 +70,8 @@ class Casting:
         return {
             "origins": self.log_chance,
             "turned": sum(part.turned and part.stands for part in self.parts),
-            "stranger": any(part.role == "brought" and not part.known for part in self.parts),
+            "strangers": sum(part.role == "brought" and part.die.arrived and not part.known for part in self.parts),
+            "came back": sum(part.role == "brought" and bool(part.known) and not part.turned for part in self.parts),
             "no die": sum(part.role == "nothing" and part.die.seen.confidence > 0.99 for part in self.parts),
         }
 
@@ -108,7 +109,10 @@ def weighed(stories: Sequence[Story], weights: Mapping[str, float]) -> list[tupl
 
 def stories(standing: Standing, evidence: Evidence) -> Iterator[Story]:
     for casting in _castings(standing, evidence, threw=False):
-        yield Story(casting, casting.facts | {"threw": _log(1 - evidence.threw)}, _away(standing, evidence, casting))
+        strangers = casting.facts["strangers"]
+        facts = {"threw": _log(1 - evidence.threw), "set down in mid-turn": bool(strangers and standing.mid_turn)}
+        facts["set down together"] = max(0, strangers - 1)
+        yield Story(casting, casting.facts | facts, _away(standing, evidence, casting))
     for casting in _castings(standing, evidence, threw=True):
         yield from _throws(standing, evidence, casting)
 
@@ -187,8 +191,9 @@ def _throws(standing: Standing, evidence: Evidence, casting: Casting) -> Iterato
                 "missing under a stack": missing and any(die.seen.status == "stacked" for die in casting.thrown),
                 "dice too many": max(0, in_play - standing.count),
                 "knocked": casting.facts["turned"],
+                "strangers in a throw": casting.facts["strangers"],
+                "thrown outside": any(die.seen.status == "outside" for die in casting.thrown),
                 "a roll too many": standing.spent and bool(kept or hiding),
-                "more than was owed": 0 < standing.owed < thrown + missing,
             }
             for hidden in combinations(away, hiding):
                 yield Story(casting, facts | _handfuls(hidden, away), away, True, hidden, missing, cause)

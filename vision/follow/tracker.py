@@ -105,13 +105,15 @@ class Tracker:
             track.arrived = track.since
 
     def _miss(self, track: Track, observation: Observation, image: Array) -> None:
-        """A die that the detector misses is still there if nothing has changed on its spot."""
+        """A die that the detector misses is still there if its spot has not changed, or its close-up."""
         cover = observation.cover(track.die)
         track.changed |= cover.changed > 0 and observation.fresh
-        if track.has_rested and not track.changed:
-            self._hit(track, track.die._replace(rolling=0.0), observation, image)
-        elif track.has_rested and cover.hand > COVERED:
+        if not track.has_rested:
+            track.state = "gone"
+        elif track.changed and cover.hand > COVERED:
             track.state, track.left = "hidden", math.inf
+        elif not track.changed or self._likeness(track.image, image, track.die) > UNTURNED:
+            self._hit(track, track.die._replace(rolling=0.0), observation, image)
         else:
             track.state, track.left = "gone", min(track.left, observation.t)
 

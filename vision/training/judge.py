@@ -24,19 +24,24 @@ from torch.nn.functional import cross_entropy
 from vision.follow.clues import Clues
 from vision.follow.evidence import FATES, NOVEL
 from vision.follow.explain import outcome_of
+from vision.follow.film import LENGTH
 from vision.follow.judge import judge, logits
 from vision.follow.stories import stories
 from vision.reading import Array
+from vision.training.optimiser import Muon
 from vision.training.oracle import GUESSES, Example, Oracle, Trial
 from vision.training.playback import Hardship
-from vision.training.recording import Recording, observe, record
+from vision.training.recording import FIRST_DRILL, Recording, observe, record
 
 Stored = TypeVar("Stored")
 WEIGHTS = Path(__file__).parents[1] / "weights"
 HELD_OUT = 6  # one table in so many is kept from the judge, for the priors
 MEMBERS, STEPS, SHAPES, BATCH = 3, 5000, 4, 24  # a step takes a batch of each of several shapes of case
+PACE, DECAY = 0.01, 0.1
 # So that no verdict hangs on a fine point of our own simulator, each clue is scaled, blurred and now and then withheld.
-SCALING, NOISE, WITHHELD = 0.2, 0.03, 0.04
+SCALING, NOISE, WITHHELD = 0.15, 0.02, 0.03
+SKIPPED = 0.4  # of a case's moments, at the most
+HANDLESS, CUT = 0.1, 0.12  # the shares of cases that are shown with no hands, and with only their last moments
 
 
 def _stored(path: Path, make: Callable[[], Stored]) -> Stored:
@@ -84,14 +89,21 @@ def _new_weights(clues: Clues) -> dict[str, Tensor]:
     return {name: weight.requires_grad_() for name, weight in weights.items()}
 
 
-def _spoiled(clues: Clues) -> Clues:
-    def spoil(steps: Tensor) -> Tensor:
-        each = len(steps), *[1] * (steps.ndim - 2), steps.shape[-1]  # one factor for each clue of each case
-        factors = (SCALING * torch.randn(each)).exp() * (torch.rand(each) > WITHHELD)
-        return steps * factors + NOISE * torch.randn(steps.shape[-2:])
+def _spoiled(clues: Clues, of_hands: Sequence[Array]) -> Clues:
+    cases = len(clues.rest)
+    strides = 1 + (torch.rand(cases, LENGTH) < SKIPPED * torch.rand(cases, 1)).long()
+    moments = (LENGTH - strides.cumsum(1)).flip(1)  # going back from the last, with some skipped
+    first = (LENGTH - torch.randint(12, 50, (cases, 1))) * (torch.rand(cases, 1) < CUT)
+    shown, handless = (moments >= first)[..., None], torch.rand(cases, 1, 1) < HANDLESS
+
+    def spoil(steps: Tensor, hands: Array) -> Tensor:
+        each, withheld = (cases, 1, len(hands)), handless & torch.from_numpy(hands)
+        factors = (SCALING * torch.randn(each)).exp() * (torch.rand(each) > WITHHELD) * ~withheld * shown
+        chosen = steps[torch.arange(cases)[:, None], :, moments.clamp(min=0)].transpose(1, 2)
+        return chosen * factors[:, None] + NOISE * torch.randn(steps.shape[-2:])
 
     rest, dice, pairs = (part + NOISE * torch.randn(part.shape) for part in (clues.rest, clues.dice, clues.pairs))
-    return Clues(rest, spoil(clues.scenes), spoil(clues.spots), dice, pairs)
+    return Clues(rest, spoil(clues.scenes[:, None], of_hands[0])[:, 0], spoil(clues.spots, of_hands[1]), dice, pairs)
 
 
 def loss_of(weights: dict[str, Tensor], examples: Sequence[Example], spoiled: bool = True) -> Tensor:
@@ -99,8 +111,8 @@ def loss_of(weights: dict[str, Tensor], examples: Sequence[Example], spoiled: bo
     clues = Clues(
         *(torch.from_numpy(np.array(part)).float() for part in zip(*(each.clues for each in examples), strict=True))
     )
-    threw, fates, origins = (torch.from_numpy(np.array(part)) for part in list(zip(*examples, strict=True))[1:])
-    said = logits(weights, _spoiled(clues) if spoiled else clues, torch)
+    threw, fates, origins = (torch.from_numpy(np.array(part)) for part in list(zip(*examples, strict=True))[2:])
+    said = logits(weights, _spoiled(clues, examples[0].of_hands) if spoiled else clues, torch)
     each = torch.as_tensor(said.origins)[torch.arange(len(threw)), :, threw].log_softmax(-1)
     wrong_origins = -each.masked_fill(~origins, -math.inf).logsumexp(-1).sum(-1)
     wrong_fates = cross_entropy(said.fates, fates, reduction="none") * threw
@@ -113,16 +125,24 @@ def fit_judge(examples: Sequence[Example], steps: int, seed: int) -> dict[str, A
     for example in examples:
         by_shape[example.clues.pairs.shape].append(example)
     weights = _new_weights(examples[0].clues)
-    optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.1, betas=(0.9, 0.98), fused=True)
+    hidden = [weight for weight in weights.values() if weight.ndim == 2 and min(weight.shape) >= 32]
+    others = [weight for weight in weights.values() if weight not in set(hidden)]
+    muon, adam = Muon(hidden), torch.optim.AdamW(others, weight_decay=DECAY, fused=True)
     for step in range(steps):
-        optimiser.param_groups[0]["lr"] = 0.004 * min((step + 1) / 100, 1.3 * (1 - step / steps), 1)
-        optimiser.zero_grad()
+        pace = min((step + 1) / 100, 1.2 * (1 - step / steps), 1)
+        muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = PACE * pace, 0.004 * pace
+        for weight in weights.values():
+            weight.grad = torch.zeros_like(weight)
         for index in rng.integers(len(examples), size=SHAPES):
             alike = by_shape[examples[index].clues.pairs.shape]
             batch = [alike[at] for at in rng.permutation(len(alike))[:BATCH]]
             (loss_of(weights, batch).sum() * len(batch) / BATCH).backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 5)
-        optimiser.step()
+        with torch.no_grad():
+            for weight in hidden:
+                weight.mul_(1 - DECAY * PACE * pace)
+        muon.step()
+        adam.step()
     return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items()}
 
 
@@ -164,13 +184,15 @@ def main(
     cv2.setNumThreads(1)
     work.mkdir(parents=True, exist_ok=True)
     with Pool() as pool:
-        each = pool.map(partial(examples_of, work), [seed for seed in range(tables) if seed % HELD_OUT], 1)
+        each = pool.map(
+            partial(examples_of, work), [seed for seed in range(tables) if seed % HELD_OUT or seed >= FIRST_DRILL], 1
+        )
     examples = [example for table in each for example in table]
     members = [fit_judge(examples, steps, seed) for seed in range(MEMBERS)]
     stacked: dict[str, Any] = {name: np.array([each[name] for each in members]) for name in members[0]}
     np.savez(WEIGHTS / "judge.npz", **stacked)
     with Pool() as pool:
-        trials = pool.map(partial(trials_of, work), range(0, tables, HELD_OUT), 1)
+        trials = pool.map(partial(trials_of, work), range(0, min(tables, FIRST_DRILL), HELD_OUT), 1)
     priors = fit_priors([trial for table in trials for trial in table])
     (WEIGHTS / "priors.json").write_text(json.dumps(priors, indent=1) + "\n", "utf-8")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from hardware.simulator.render.arrays import Rng
-from vision.follow import Notice
-from vision.follow.clues import Case, Clues, Earlier, clues_of
+from vision.follow import Notice, Question, Throw
+from vision.follow.clues import Case, Clues, Earlier, clues_of, names_over_time
 from vision.follow.evidence import FATES, NOVEL, Evidence, Fate, Origin, Origins
 from vision.follow.explain import Explanation, Outcome, explain, outcome_of
 from vision.follow.judge import Chances
@@ -35,6 +35,7 @@ GUESSES = _Guesses({"a throw": 0})
 
 class Example(NamedTuple):
     clues: Clues
+    of_hands: tuple[Array, ...]  # which of its scenes' clues, and which of its spots', are about a hand or cup
     threw: Array
     fate: Array
     origins: Array  # for each die, which of its origins are true; two dice that show the same face may change places
@@ -58,16 +59,28 @@ class Oracle:
     trials: list[Trial] = field(default_factory=list)
     _untold: dict[Life, tuple[float, Act]] = field(default_factory=dict)  # when and in which act each was thrown
     _hesitant: bool = False
+    _of_hands: tuple[Array, ...] = ()
 
     def study(self, recording: Recording, hardship: Hardship) -> None:
         playback = Playback(recording, self.rng, hardship, self._answer, self._explain)
         self._untold = {}
         for act in recording.acts:
             self._untold |= {life: (t, act) for life, t in act.thrown.items()}
-            self._hesitant = self.rng.random() < HESITANT
+            self._hesitant, known = self.rng.random() < HESITANT, (len(self.examples), len(self.trials))
             for sighting in playback.play(act):
                 if not isinstance(sighting, Notice):
-                    self._untold = {life: each for life, each in self._untold.items() if each[0] > sighting.t}
+                    self._tell(sighting)
+            if not (recording.walls or _box_stays(act)):  # dice that ride in an invisible box teach nothing true
+                del self.examples[known[0] :], self.trials[known[1] :]
+
+    def _tell(self, sighting: Throw | Question) -> None:
+        """A die that is still on its way when its throw is called will be a throw of its own."""
+        shown = {die.life for die in sighting.reading.dice if isinstance(die, TrueDie)}
+        self._untold = {
+            life: (t, act)
+            for life, (t, act) in self._untold.items()
+            if life not in shown and act.outcome and sighting.t < (t if life in act.out else act.outcome.t - 0.3)
+        }
 
     def _answer(self, case: Case) -> Chances:
         begun = {life: each for life, each in self._untold.items() if case.started - 0.5 < each[0] < case.t}
@@ -81,13 +94,24 @@ class Oracle:
         truths = [_origins(die, case, thrown) for die in case.dice]
         if self.judge:
             self._judged = case, self.judge(case)
-        else:
+        elif case.dice or self.rng.random() < (0.6 if case.hands_away else 0.2):
+            self._of_hands = self._of_hands or tuple(_about_hands(names) for names in names_over_time(case))
             origins = np.array([[name in true for name in names] for true in truths], bool).reshape(-1, len(names))
             clues = Clues(*(part.astype(np.float16) for part in clues_of(case)))
-            self.examples.append(Example(clues, np.array(int(bool(begun))), np.array(FATES.index(fate)), origins))
+            self.examples.append(
+                Example(clues, self._of_hands, np.array(int(bool(begun))), np.array(FATES.index(fate)), origins)
+            )
         chances = [{name: 1.0 if name in true else DOUBT for name in names} for true in truths]
         fates = {each: 1.0 if each == fate else DOUBT for each in FATES}
-        return Chances(1 - DOUBT if begun else DOUBT, fates, [Origins(each, each) for each in chances])
+        unnoticed = (
+            self._hesitant
+            and not case.dice
+            and fate == "unseen"
+            and case.t < min(each[0] for each in begun.values()) + 0.4
+        )
+        return Chances(
+            1 - DOUBT if begun and not unnoticed else DOUBT, fates, [Origins(each, each) for each in chances]
+        )
 
     def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
         if self.judge:
@@ -107,6 +131,15 @@ class Oracle:
         truth = self._act.outcome.values if self._act and self._act.outcome else ()
         alike = (story for story in told if story.casting is told[0].casting and story.cause == told[0].cause)
         return outcome_of(next((each for each in alike if tuple(sorted(each.values)) == truth), told[0]), standing)
+
+
+def _box_stays(act: Act) -> bool:
+    places = [truth.pose.translation for *_, truth in act.frames]
+    return not places or bool(np.allclose(places, places[0], atol=0.5))
+
+
+def _about_hands(names: list[str]) -> Array:
+    return np.array([name.startswith(("hand", "cup")) for name in names])
 
 
 def _origins(die: RestingDie, case: Case, thrown: set[Life]) -> set[Origin]:

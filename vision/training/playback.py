@@ -84,6 +84,9 @@ class Playback:
         self.caller = Caller(recording.count, Follower(self._read, box, judge, _likeness), box, explain)
         self._t = self._called_at = self._uncalled_until = -np.inf
         self._last_roll: tuple[int, ...] = ()
+        self._faces = max(
+            (len(die.odds) for act in recording.acts for *_, truth in act.frames for die in truth.dice), default=6
+        )
         self._restart()
 
     def play(self, act: Act) -> Iterator[Sighting]:
@@ -137,6 +140,5 @@ class Playback:
         return replace(die, value=int(odds.argmax()) + 1, status=status, confidence=odds.max(), odds=tuple(odds))
 
     def _imagined(self, spot: Detection) -> SeenDie:
-        faces = 12 if self._recording.count == 1 and self._rng.random() < 0.8 else 6
-        odds = self._rng.dirichlet(np.full(faces, 0.15)) * self._rng.random() ** 2
+        odds = self._rng.dirichlet(np.full(self._faces, 0.15)) * self._rng.random() ** 2
         return TrueDie(int(odds.argmax()) + 1, "unsure", *spot[:2], odds.max(), spot.size, tuple(odds), life=NO_LIFE)

@@ -23,6 +23,8 @@ from vision.training.snapshots import TableCamera, snapshot, true_dice
 from vision.training.tables import random_table, true_pose, true_rig
 
 ACTS = 14  # at each table
+FIRST_DRILL = 1020  # later tables drill what is hardest: a throw that the hand hides, against a die that it only moves
+DRILLED = Counter(set_down=5, push=2, swipe=3, slide=1, nudge=1, turn_over=1, put_back=1)
 GAMES = [("d6", 5)] * 5 + [("d12", 1)] * 5 + [("d6", 1), ("d6", 2), ("d6", 6)]
 FOULS: tuple[Foul | None, ...] = (None,) * 50 + ("lost",) * 4 + ("cocked", "stacked", "outside") * 2 + ("dropped",)
 TWISTS: tuple[Twist | None, ...] = (None,) * 30 + ("knock", "same", "snatch") * 3 + ("spin", "rock", "extra", "corner")
@@ -76,7 +78,7 @@ def record(seed: int) -> Recording:
     player = camera.player
     player.styles[die], player.die_mm, player.camera_on_box = style, rng.uniform(14, 19), rng.random() < 0.25
     lives, acts = Lives(player), list[Act]()
-    for act in _play(rng, player, die, count, lives):
+    for act in _play(rng, player, die, count, lives, drill=seed >= FIRST_DRILL):
         acts.append(act)
         while camera.busy:
             frame = camera.read()
@@ -128,7 +130,7 @@ class Lives:
         return index, sum(start <= t for start in self._starts[index])
 
 
-def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Iterator[Act]:
+def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives, drill: bool) -> Iterator[Act]:
     """Queues one act at a time."""
 
     def thrown(name: str, held: tuple[int, ...] | None, outcome: TrueRoll) -> Act:
@@ -154,14 +156,18 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives) -> Itera
             player.place(die, rng.integers(1, 7, count).tolist())
             yield Act("place", held)
         elif player.showing and rng.random() < 0.33:
-            name = pick(rng, list(_handling(player, bool(held)).elements()))
-            player.dangle(0.7) if name == "dangle" else getattr(player, name)()
-            if name == "remove_box":
-                player.shift_box()
+            name = pick(rng, list((DRILLED if drill and customs else _handling(player, bool(held))).elements()))
+            _handle(player, name)
             yield Act(name, held)
         else:
             if customs and isinstance(player, PhysicsPlayer):
                 customs.prepare(rng, player)
+                if drill:
+                    player.lingering, player.style = (
+                        0.7,
+                        pick(rng, ["drop", "drop", "toss", player.style, player.style]),
+                    )
+                    player.gathering = pick(rng, ["pick", "pick", "sweep", "swipe", "swipe"])
             keep = [int(value) for value in rng.permutation(held)[: rng.integers(count)]] if held else []
             foul = pick(rng, FOULS)
             twist = None if foul else pick(rng, TWISTS)
@@ -186,6 +192,17 @@ def _handling(player: Roller, mid_turn: bool) -> Counter[str]:
     acts = Counter(fidget=7, slide=2, nudge=1, turn_over=1, set_down=3, turn_box=4, dangle=1, remove_box=1)
     acts += Counter(put_back=1) if mid_turn else Counter(collect=1)
     return acts + Counter(push=4, bump_table=3, reach_in=3) if isinstance(player, PhysicsPlayer) else acts
+
+
+def _handle(player: Roller, name: str) -> None:
+    if name == "swipe" and isinstance(player, PhysicsPlayer):
+        player.push(flat=True)
+    elif name == "dangle":
+        player.dangle(0.7)
+    else:
+        getattr(player, name)()
+    if name == "remove_box":
+        player.shift_box()
 
 
 def _truth(camera: TableCamera, lives: Lives, t: float) -> Truth:

@@ -49,10 +49,10 @@ class Handling(HandGestures):
             start, t = t, t + rng.uniform(0.3, 0.7)
             self._move_other(self._other_hand(), to, start, t)
 
-    def push(self) -> None:
+    def push(self, flat: bool = False) -> None:
         """A hand rolls a die along the floor, and leaves it."""
         if piece := self._any_die():
-            self._push(piece, self._spot())
+            self._push(piece, self._spot(), flat)
         self._leave()
 
     def bump_table(self) -> None:
@@ -93,16 +93,18 @@ class Handling(HandGestures):
             self._script.idle_arm.set(end, None)
         self._other_busy_until = end
 
-    def _push(self, piece: Piece, toward: Array, catching: bool = False) -> None:
-        """With the fingertips. A hand that is `catching` does not wait for the die to stop."""
+    def _push(self, piece: Piece, toward: Array, flat: bool, catching: bool = False) -> None:
+        """With the fingertips, or the leading edge of the `flat` hand. One that is `catching` does not wait for the die to stop."""
         if not (die := piece.last):
             return
         rng = self._rng
         way = (toward - die.position) * (1, 1, 0) + rng.normal(0, 3, 3) * (1, 1, 0)
         stroke, seconds = unit(way) * rng.uniform(35, 110), rng.uniform(0.2, 0.6)
         pose = self._pose(rng.uniform(0.25, 0.5), pitch_deg=rng.uniform(0, 30))
+        pose = self._pose(rng.uniform(0, 0.2), pitch_deg=0, depth=10) if flat else pose
         low = replace(self._hand(), at=die.position * (1, 1, 0) + UP * 40, pose=pose)
-        tips = np.array(sorted(low.capsules[:, 1], key=lambda end: end[2])[:2]).mean(0)
+        ends = low.capsules[:-2, 1]
+        tips = ends[(ends @ unit(way) - 3 * ends[:, 2]).argmax()] if flat else ends[ends[:, 2].argsort()[:2]].mean(0)
         start = low.at + die.position - unit(way) * (die.size_mm + 8) - tips + UP * rng.uniform(2, 7)
 
         def hand(t: float) -> Hand:

@@ -13,8 +13,8 @@ from hardware.simulator.player import Foul, TrueRoll, Twist
 from hardware.simulator.render import Die, collides
 from hardware.simulator.render.arrays import UP, Array, Rng, pick
 
-# How dice are got into the hand: one by one, rolled together first, or by tipping the box.
-Gathering = Literal["pick", "sweep", "tip"]
+# How dice are got into the hand: one by one; rolled together first, by the fingertips or the flat hand; or tipped together.
+Gathering = Literal["pick", "sweep", "swipe", "tip"]
 BY_HAND: tuple[Style, ...] = ("drop",) * 8 + ("toss",) * 6 + ("lob", "dribble")
 _DRAWN = ("cocked", "stacked", "outside", "dropped", "corner", "same", "spin", "rock")
 
@@ -26,15 +26,18 @@ class PhysicsPlayer(Releases):
         super().__init__(script, rng)
         self.style: Style | None = None  # of every throw; at random unless set
         self.gathering: Gathering = "pick"
+        self.lingering = 0.25  # the share of throws after which the hand stays where it let go
 
     def _fetch(self, pieces: Sequence[Piece], at_once: bool) -> None:
         loose = [piece for piece in self._on_floor() if piece in pieces]
         if self.gathering == "tip" and loose and len(loose) == len(self._on_floor()):
             self.tip_box()
-        if self.gathering == "sweep":
+        if self.gathering in ("sweep", "swipe"):
             heap = self._spot() * 0.5
             for piece in loose[:2]:
-                self._push(piece, heap, catching=len(loose) == 1 and self._rng.random() < 0.3)
+                self._push(
+                    piece, heap, self.gathering == "swipe", catching=len(loose) == 1 and self._rng.random() < 0.3
+                )
         if at_once:
             self._gather(pieces)
         else:
@@ -123,7 +126,7 @@ class PhysicsPlayer(Releases):
             self._t = max(self.t, rest - rng.uniform(0.15, 0.4))
             self._move(snatched.last.position + UP * 20, seconds=0.2)
             self._pick_up([snatched])
-        elif rng.random() < 0.25:
+        elif rng.random() < self.lingering:
             self._move(self._hand().at + rng.normal(0, 8, 3), seconds=rng.uniform(0.4, 1.3))
         self._withdraw()
         self._t = max(self.t, rest) + self.pause_s
