@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration import BoxPose, Rig
-from vision.follow.film import LENGTH, Film, squashed
+from vision.follow.film import LENGTH, Film, Moment, squashed
+from vision.follow.observation import Detection
 from vision.follow.readings import RestingDie
-from vision.follow.thresholds import NEW_DIE, REST_S
+from vision.follow.thresholds import FREE, NEW_DIE, REST_S
 from vision.follow.tracker import Track
 from vision.follow.trails import Step, trail_from, trail_to
 from vision.reading import Array, SeenDie
@@ -88,7 +89,13 @@ def _named(case: Case) -> tuple[Named, list[Named], dict[str, Array], list[Named
         for die, to in zip(case.dice, came, strict=True)
         for earlier, away in zip(case.earlier, went, strict=True)
     ]
-    return _rest(case), _scenes(case), spots, [_die(case, die.track, die.seen) for die in every], pairs
+    return (
+        _rest(case),
+        _scenes(case, {step.die for trail in came for step in trail}),
+        spots,
+        [_die(case, die.track, die.seen) for die in every],
+        pairs,
+    )
 
 
 def _rest(case: Case) -> Named:
@@ -103,9 +110,21 @@ def _rest(case: Case) -> Named:
     }
 
 
-def _scenes(case: Case) -> list[Named]:
+def _strays(moment: Moment, landed: set[Detection]) -> Named:
+    """The dice in flight that lead to none at rest."""
+    strays = [(die.free, depth) for die, depth in moment.loose.items() if die.free > FREE / 4 and die not in landed]
+    free, depth = max(strays, default=(0, 0))
+    return {
+        "stray": free,
+        "stray well inside": free * min(max(depth, 0), 4) / 4,
+        "stray outside": max((free * min(1 - depth, 4) / 4 for free, depth in strays if depth < 1), default=0),
+    }
+
+
+def _scenes(case: Case, landed: set[Detection]) -> list[Named]:
     return [
         moment.scene
+        | _strays(moment, landed)
         | {
             "age": squashed(min(case.t - moment.t, 8) * 2.5),
             "since the rest": moment.t > case.settled,

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
 from vision.follow.evidence import Evidence
 from vision.follow.standing import EARLIER_ROLL, Known, Standing
 from vision.follow.stories import Part, Story, out_of_sight, priors, stories, weighed
-from vision.follow.thresholds import SURE, SURELY_NOTHING
+from vision.follow.thresholds import LIKELY, SURE, SURELY_NOTHING, SURELY_OUT
 from vision.questions import QUESTIONS, QuestionKind
 from vision.reading import FOULS, Absence, Reading, SeenDie, Verdict
 from vision.verdict import cause_of_doubt
@@ -52,8 +52,10 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     chances = Counter({outcome: sum(chance for chance, _ in each) for outcome, each in by_outcome.items()})
     nothing = chances.pop(Outcome("nothing"), 0)
     quiet = [(chance, story) for chance, story in told if not story.threw]
-    if nothing > SURELY_NOTHING:
-        return _nothing_thrown(standing, evidence, quiet)
+    astray = sum(chance for chance, story in told if story.cause in ("out", "unseen") and not story.casting.thrown)
+    if nothing + astray > SURELY_NOTHING and astray < LIKELY:  # a throw of which nothing landed is simply made again
+        lying = _nothing_thrown(standing, evidence, quiet)
+        return replace(lying, changed=lying.changed or astray > LIKELY / 2)
 
     ranked = [outcome for outcome, _ in chances.most_common()]
     rolls = (by_outcome[outcome][0][1] for outcome in ranked if outcome.kind == "roll")
@@ -62,7 +64,9 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
         return _probably_nothing(_nothing_thrown(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
     rivals = {outcome.kind: chance for outcome, chance in reversed(chances.most_common()) if outcome != lead}
     rivals["nothing"] = nothing
-    rival = None if chances[lead] > SURE else max(rivals, key=rivals.__getitem__)
+    rival = (
+        None if chances[lead] > (SURELY_OUT if lead.detail == "out" else SURE) else max(rivals, key=rivals.__getitem__)
+    )
     question = _question(standing, lead, by_outcome[lead][0][1], rival)
     return _thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
 
@@ -75,7 +79,7 @@ def outcome_of(story: Story, standing: Standing) -> Outcome:
     if len(casting.thrown) + len(casting.kept) + len(casting.idle) > standing.count:
         return Outcome("extra")
     if casting.fouls or story.cause in ABSENCES:
-        return Outcome("foul", (tuple(die.id for die in casting.fouls), story.cause in ABSENCES and story.cause))
+        return Outcome("foul", tuple(die.id for die in casting.fouls) or story.cause)
     if story.missing:
         return Outcome("snatched" if story.cause == "snatched" else "missing")
     return Outcome("roll", tuple(sorted(story.values[: len(casting.thrown)] if standing.aside else story.values)))
@@ -87,7 +91,7 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
     if lead.kind in ("extra", "missing", "snatched"):
         return lead.kind
     if lead.kind == "foul":
-        return None if not rival else "missing" if story.cause == "out" else "handled"
+        return None if not rival else "missing" if lead.detail == "out" else "handled"
     if rival == "extra":
         return "extra"
     if story.hidden and rival in ("missing", "snatched", "foul"):
@@ -108,6 +112,8 @@ def _thrown(
     """`alike` are the stories of the likeliest outcome, and `rolls` the values of each whole roll."""
     story = alike[0][1]
     casting, fouled = story.casting, bool(story.casting.fouls or story.cause in ABSENCES)
+    if _share(alike, story, lambda each: each.cause) < SURELY_OUT:  # a foul is called, but for nothing that is in doubt
+        story = story._replace(cause="unseen")
     agreed = standing.aside or _share(alike, story, lambda each: sorted(die.value for die in each.hidden)) > SURE
     hidden = story.hidden if question != "keepers" and (agreed or not fouled) else ()
     dice = (*(die.seen for die in casting.thrown), *(die.as_kept() for die in (*casting.kept, *hidden)))
@@ -143,7 +149,9 @@ def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...
     lying = (*thrown, *(die.seen.value for die in casting.kept), *(die.value for die in story.hidden))
     every = [*thrown, *kept] if len(thrown) >= count else [*kept, *thrown]
     every += [part.die.seen.value for part in casting.idle]
-    fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count) if len(every) >= count else ()
+    fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
+    if len(every) > count:
+        return _distinct([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)
     return _distinct([story.values, *rolls[:3], lying, *rolls, *fewer], count)
 
 

@@ -27,7 +27,7 @@ class Moment(NamedTuple):
     dice: Array  # a row of DIE_COLUMNS for each of MOST_DICE
     scene: dict[str, float]
     arm: Arm | None
-    loose: Sequence[Detection]
+    loose: dict[Detection, float]  # and how far each is inside the walls
 
 
 class Film:
@@ -52,9 +52,10 @@ class Film:
             return
         dice, depth = _dice(observation, loose), _Depth(inside / die_px, self.cell)
         scene = {"gap": min(gap_s, 0.5) * 4, **_hands(observation, hands, self._hands, inside, gap_s, die_px)}
-        scene |= _tracks(tracks) | _flight(dice, depth) | _strides(last.loose if last else [], flying, depth)
+        scene |= _tracks(tracks) | _flight(dice, depth) | _strides(list(last.loose) if last else [], flying, depth)
         sums = cv2.integral(np.dstack([hands, observation.maps[..., 1:]]))
-        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), loose))
+        depths = {die: depth.at(die.x, die.y) for die in loose}
+        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), depths))
         self._hands, self.flight_at = hands, observation.t if flying else self.flight_at
         self._pictures.append((any(die.free > FREE for die in flying), observation.small))
 

@@ -57,6 +57,9 @@ def logits(weights: Weights, clues: Clues, xp: ModuleType = np) -> Logits:
     def led_by_blank(rows: Array, axis: int) -> Array:
         return xp.concatenate([rows.sum(axis, keepdims=True) * 0, rows], axis)  # type: ignore[no-any-return]
 
+    def most(rows: Array) -> Array:
+        return xp.amax(led_by_blank(rows, -2), -2)  # type: ignore[no-any-return]
+
     # The first row is the scene's own, with no spot.
     steps = (led_by_blank(linear("spot", clues.spots), -3) + linear("scene", clues.scenes)[..., None, :, :]).clip(min=0)
     peaks = []
@@ -66,13 +69,13 @@ def logits(weights: Weights, clues: Clues, xp: ModuleType = np) -> Logits:
         peaks.append(xp.amax(steps, -2))
     rows, count = layer("history", *peaks, led_by_blank(clues.dice, -2)), clues.pairs.shape[-3]
     scene, dice, earlier = rows[..., 0, :], rows[..., 1 : 1 + count, :], rows[..., 1 + count :, :]
-    most = (xp.amax(led_by_blank(each, -2), -2) for each in (dice, earlier))
-    whole = layer("whole", scene, *most, dice.sum(-2) / max(count, 1), clues.rest)
-
-    context = linear("context", whole)[..., None, :]
-    dice = (linear("die", dice) + context).clip(min=0)
     pairs = linear("as later", dice)[..., None, :] + linear("as earlier", earlier)[..., None, :, :]
-    pairs = layer("pair again", (pairs + linear("pair", clues.pairs)).clip(min=0))
+    pairs = (pairs + linear("pair", clues.pairs)).clip(min=0)
+    dice = layer("die", dice, most(pairs))
+    whole = layer("whole", scene, most(dice), most(earlier), dice.sum(-2) / max(count, 1), clues.rest)
+
+    dice = (linear("die again", dice) + linear("context", whole)[..., None, :]).clip(min=0)
+    pairs = (linear("pair again", pairs) + linear("die in pair", dice)[..., None, :]).clip(min=0)
     novel = linear("novel", dice).reshape(*dice.shape[:-1], 2, len(NOVEL))
     origins = xp.concatenate([novel, linear("same", pairs).swapaxes(-1, -2)], -1)
     return Logits(linear("threw", whole), linear("fates", whole), origins)

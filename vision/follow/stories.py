@@ -140,8 +140,12 @@ def _parts(standing: Standing, die: Lying, threw: bool) -> Iterator[tuple[float,
     for known in standing.dice:
         if known.id is not None and known.id in origins:
             yield origins[known.id], Part(die, "same", known)
-        elif known.id is None and brought and ((known.stands and known.sure) or not known.differs_from(die.seen)):
-            yield brought * (STRANGE if known.differs_from(die.seen) else 1), Part(die, "brought", known)
+        elif known.id is None and brought:
+            alike = not known.differs_from(die.seen) and (known.seen.status == "cocked") == (
+                die.seen.status == "cocked"
+            )
+            if alike or (known.stands and known.sure):
+                yield brought * (1 if alike else STRANGE), Part(die, "brought", known)
     if brought:
         yield brought * (STRANGE if unseen and not standing.beneath else 1), Part(die, "brought")
     if threw and "thrown" in origins:
@@ -196,10 +200,10 @@ def _throws(standing: Standing, evidence: Evidence, casting: Casting) -> Iterato
                 "a roll too many": standing.spent and bool(kept or hiding),
             }
             for hidden in combinations(away, hiding):
-                yield Story(casting, facts | _handfuls(hidden, away), away, True, hidden, missing, cause)
+                yield Story(casting, facts | _handfuls(hidden, away, missing), away, True, hidden, missing, cause)
 
 
-def _handfuls(hidden: Sequence[Known], away: Sequence[Known]) -> Facts:
+def _handfuls(hidden: Sequence[Known], away: Sequence[Known], missing: int) -> Facts:
     """Dice that leave the box in one handful tend to stay together, and the last handful is the one thrown."""
     if not hidden:
         return {}
@@ -207,6 +211,7 @@ def _handfuls(hidden: Sequence[Known], away: Sequence[Known]) -> Facts:
     return {
         "kept out of sight": 1,
         "more kept out of sight": len(hidden) - 1,
+        "the handfuls add up": not missing and len(thrown) == 1 and max(kept) < min(thrown),
         "a handful split": bool(kept & thrown),
         "kept after the others were taken": max(kept) > min(thrown, default=math.inf),
         "a hidden keeper thrown": EARLIER_ROLL in thrown,

@@ -42,5 +42,6 @@ LEAST_SHOWN = 0.9  # of the floor that the picture showed at calibration
 SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is taken to be where it was
 
 # The chances of outcomes. A wrong score costs far more than a question.
-SURE = 0.98  # above this a roll is counted or a foul called, with no question
-SURELY_NOTHING = 0.95  # above this, that nothing was thrown, the table is not asked. The screen still offers the dice
+SURE = 0.95  # above this a roll is counted or a foul called, with no question
+SURELY_OUT = 0.8  # that a die went out. If it is called wrongly, the die is in view for all to see
+SURELY_NOTHING = 0.9  # above this, that nothing was thrown, the table is not asked. The screen still offers the dice

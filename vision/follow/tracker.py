@@ -112,7 +112,9 @@ class Tracker:
             track.state = "gone"
         elif track.changed and cover.hand > COVERED:
             track.state, track.left = "hidden", math.inf
-        elif not track.changed or self._likeness(track.image, image, track.die) > UNTURNED:
+        elif not track.changed or (
+            track.state == "resting" and self._likeness(track.image, image, track.die) > UNTURNED
+        ):
             self._hit(track, track.die._replace(rolling=0.0), observation, image)
         else:
             track.state, track.left = "gone", min(track.left, observation.t)

@@ -20,6 +20,7 @@ from vision.training.playback import NO_LIFE, Hardship, Playback
 from vision.training.recording import Act, Life, Recording, TrueDie
 
 HESITANT = 0.35  # the share of acts in which it waits as it would if it were unsure
+ONE_HANDFUL = 0.1  # the share of trials in which the hand seems never to have left, as a quick one does not
 DOUBT = 1e-7
 
 
@@ -123,7 +124,8 @@ class Oracle:
         case, chances = self._judged
         origins = dict(zip((die.track.id for die in case.dice), chances.origins, strict=True))
         dice = tuple(replace(die, origins=origins.get(die.id, die.origins)) for die in evidence.dice)
-        return replace(evidence, dice=dice, threw=chances.threw, fates=chances.fates)
+        handfuls = dict.fromkeys(evidence.handfuls, 0) if self.rng.random() < ONE_HANDFUL else evidence.handfuls
+        return replace(evidence, dice=dice, threw=chances.threw, fates=chances.fates, handfuls=handfuls)
 
     def _outcome(self, standing: Standing, evidence: Evidence) -> Outcome:
         """The evidence does not say which dice were kept out of sight."""

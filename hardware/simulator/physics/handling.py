@@ -94,7 +94,7 @@ class Handling(HandGestures):
         self._other_busy_until = end
 
     def _push(self, piece: Piece, toward: Array, flat: bool, catching: bool = False) -> None:
-        """With the fingertips, or the leading edge of the `flat` hand. One that is `catching` does not wait for the die to stop."""
+        """With the fingertips, or the edge of the `flat` hand. One that is `catching` does not wait for the die."""
         if not (die := piece.last):
             return
         rng = self._rng

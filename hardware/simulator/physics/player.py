@@ -13,7 +13,7 @@ from hardware.simulator.player import Foul, TrueRoll, Twist
 from hardware.simulator.render import Die, collides
 from hardware.simulator.render.arrays import UP, Array, Rng, pick
 
-# How dice are got into the hand: one by one; rolled together first, by the fingertips or the flat hand; or tipped together.
+# How dice are got into the hand: one by one; rolled together first, by fingertips or flat hand; or tipped together.
 Gathering = Literal["pick", "sweep", "swipe", "tip"]
 BY_HAND: tuple[Style, ...] = ("drop",) * 8 + ("toss",) * 6 + ("lob", "dribble")
 _DRAWN = ("cocked", "stacked", "outside", "dropped", "corner", "same", "spin", "rock")

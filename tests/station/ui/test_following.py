@@ -192,13 +192,26 @@ def test_dice_that_changed_during_a_pause_count_only_if_the_table_says_so(film):
     assert counted(user) == [[3]]
 
 
-def test_the_box_asks_about_dice_that_were_set_down_since_the_roll(film):
+def test_five_dice_that_were_set_down_are_asked_about_with_no_first(film):
     user = begin(film, "yardzee")
     film.roll(4, 4, 1, 2, 3)
     film.player.place("d6", (6, 6, 6, 6, 5))
     film.watch(1)
+    assert [(each.kind, sorted(each.dice)) for each in answers(user.session)[:2]] == [
+        ("dismiss", []),
+        ("count", [5, 6, 6, 6, 6]),
+    ]
+    assert sorted(user.expected.held) == [1, 2, 3, 4, 4]
+
+
+def test_the_box_asks_about_a_die_that_was_turned_since_the_roll(film):
+    user = begin(film, "yardzee")
+    film.roll(4, 4, 1, 2, 3)
+    film.player.turn_over()
+    film.watch(1)
     user.app.write(Filled(box="chance"))
-    assert [sorted(dice) for dice in user.session.question.options] == [[5, 6, 6, 6, 6], [1, 2, 3, 4, 4]]
+    lying = sorted(die.value for die in film.player.showing)
+    assert [sorted(dice) for dice in user.session.question.options] == [[1, 2, 3, 4, 4], lying]
 
 
 class Stuck:

@@ -85,7 +85,7 @@ def test_the_same_doubt_is_asked_about_where_only_the_thrown_dice_score():
     assert explain(standing(aside=True), evidence(*untouched(0, 1), either, die(11, 1), die(12, 1))).question
 
 
-@pytest.mark.parametrize(("knocked", "first"), [(0.9999, [1, 1, 2, 2, 3]), (0.4, [1, 1, 2, 2, 4])])
+@pytest.mark.parametrize(("knocked", "first"), [(0.9999, [1, 1, 2, 2, 3]), (0.06, [1, 1, 2, 2, 4])])
 def test_a_keeper_that_may_have_been_knocked_over_is_asked_about(knocked, first):
     either = die(10, 4, thrown=1 - knocked, was_2=knocked)
     told = explain(standing(), evidence(*untouched(0, 1), either, die(11, 1), die(12, 1)))
@@ -123,6 +123,17 @@ def test_no_keeper_is_assumed_while_a_die_may_have_gone_out(aside, questions):
 def test_a_thrown_die_that_does_not_lie_there(fate, question):
     told = explain(Standing(1, in_game=True), evidence(**{fate: 1}))
     assert (told.question, told.reading.missing) == (question, 1)
+
+
+@pytest.mark.parametrize(("fate", "question"), [("out", None), ("snatched", "moved")])
+def test_an_unlikely_throw_of_which_nothing_landed_matters_only_if_it_was_snatched(fate, question):
+    assert explain(Standing(1, in_game=True), evidence(threw=0.3, **{fate: 1})).question == question
+
+
+def test_a_die_in_view_that_is_cocked_is_called_whatever_became_of_another():
+    dice = die(10, 1, "cocked"), die(11, 2), die(12, 3), die(13, 4)
+    told = explain(Standing(5, in_game=True), evidence(*dice, out=0.5, unseen=0.5))
+    assert (told.question, told.reading.verdict, told.reading.absences) == (None, "reroll", ())
 
 
 def test_a_die_beside_the_box_is_called_only_if_it_was_surely_thrown():

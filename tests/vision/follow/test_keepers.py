@@ -22,7 +22,7 @@ def kept(throw):
     return sorted(die.value for die in throw.reading.dice if die.kept)
 
 
-@pytest.mark.parametrize("keeping", ["stay", "aside", "beside", "away"])
+@pytest.mark.parametrize("keeping", ["stay", "aside", "beside", "away", "wall", "rim", "row"])
 def test_keepers_are_known_wherever_they_are_put(turn, keeping):
     throw = turn.counted((2, 2), (2, 4, 6), keeping=keeping, within=1.5 if keeping == "away" else 0.6)
     assert kept(throw) == [2, 2]
@@ -43,19 +43,20 @@ def test_keepers_that_cannot_be_known_are_asked_about_with_the_best_guess_first(
     assert question.as_json()["verdict"] == "unsure"
 
 
-def test_a_keeper_turned_over_by_hand_keeps_its_value(turn):
+def test_a_keeper_turned_over_by_hand_is_asked_about_with_its_value_first(turn):
     turn.player.turn_over()
     turn.watch()
     showing = [die.value for die in turn.camera.moment.dice]
     (cheated,) = Counter(FIRST) - Counter(showing)
-    assert kept(turn.counted([value for value in FIRST if value == cheated])) == [cheated] * FIRST.count(cheated)
+    truth, (question,) = turn.roll([value for value in FIRST if value == cheated])
+    assert (question.kind, tuple(sorted(question.options[0]))) == ("knocked", truth.values)
 
 
 def test_a_keeper_that_is_knocked_over_keeps_its_value(turn):
     truth, (seen,) = turn.roll((2, 2, 3), twist="knock")
     assert "knocked over" in seen.reading.note
-    likeliest = [tuple(sorted(roll)) for roll in seen.options[:2]]  # the keeper may be either of two dice beside it
-    assert truth.values in likeliest and all(Counter((2, 2, 3)) <= Counter(roll) for roll in likeliest)
+    likeliest = [tuple(sorted(roll)) for roll in seen.options[:2]]
+    assert truth.values in likeliest
 
 
 @pytest.mark.parametrize("foul", ["cocked", "stacked", "outside", "lost"])

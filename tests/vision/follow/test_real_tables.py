@@ -29,6 +29,45 @@ def test_every_way_of_throwing_counts_under_a_shaky_camera(style):
     fair(sitting)
 
 
+@pytest.mark.parametrize(("style", "prop"), [("tower", "stand_tower"), ("cup", "stand_cup"), ("slam", "stand_cup")])
+@pytest.mark.parametrize(("die", "count"), [("d6", 5), ("d12", 1)])
+def test_a_tower_or_a_cup_that_stands_by_gives_one_throw_each_time(die, count, style, prop):
+    sitting = Sitting(die, count, habits=STEADY)
+    getattr(sitting.player, prop)()
+    sitting.player.style = style
+    for at_once in (False, True):
+        sitting.watcher.await_roll(die, count)
+        fair(sitting, at_once=at_once)
+
+
+@pytest.mark.parametrize("gathering", ["sweep", "swipe"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_that_is_rolled_along_the_floor_to_be_picked_up_is_not_scored(gathering, seed):
+    sitting = Sitting("d12", 1, seed=seed, habits=STEADY)
+    sitting.player.style = "lob"
+    fair(sitting)
+    sitting.player.gathering = gathering
+    truth, sightings = sitting.roll()
+    assert [each.values for each in sightings if each.reading.verdict == "ok"] == ([] if truth.foul else [truth.values])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bumped_table_throws_nothing(seed):
+    sitting = Sitting("d6", 5, seed=seed, habits=STEADY)
+    sitting.watcher.await_roll("d6", 5, fair(sitting).values)
+    before = [die.position for die in sitting.player.showing]
+    sitting.player.bump_table()
+    assert any((die.position != was).any() for die, was in zip(sitting.player.showing, before, strict=True))
+    assert not any(isinstance(each, Throw) for each in sitting.watch())
+
+
+@pytest.mark.parametrize(("seat_deg", "side"), [(90, 0), (0, 90), (270, 180), (180, 270)])
+def test_a_throw_says_which_side_its_arm_came_from(seat_deg, side):
+    sitting = Sitting("d12", 1, habits=STEADY)
+    sitting.player.bearing_deg, sitting.player.style = seat_deg, "toss"
+    assert abs((fair(sitting).reading.as_json()["side"] - side + 180) % 360 - 180) < 40
+
+
 @pytest.mark.parametrize("rig", [True, False])
 def test_a_swaying_camera_throws_nothing(rig):
     sitting = Sitting("d6", 5, rig=rig, habits=SHAKY)

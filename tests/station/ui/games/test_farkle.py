@@ -1,10 +1,13 @@
 """Farkle at the table: the camera sees which dice were set aside, and the only press is Bank."""
 
+from dataclasses import replace
+
 import pytest
 from support.app import CONFIRM, UP, running_app, seen
 
 from station.journal import Filled
 from station.play.observations import Remark
+from vision.reading import SeenDie
 
 
 @pytest.fixture
@@ -28,6 +31,16 @@ def test_dice_that_lie_aside_are_no_part_of_the_roll(user):
 def test_nobody_is_asked_which_are_out_of_sight(user):
     user.ask("keepers", 1, 3, 6, options=())
     assert rolls(user) == ((1, 3, 6),) and user.match.waiting.card.at_stake == 500
+
+
+def test_a_keeper_out_of_sight_is_not_confused_with_a_die_that_stood_through_a_foul(user):
+    def with_a_five_hidden(throw):
+        dice = (*throw.reading.dice, SeenDie(5, "ok", 0, 0, 1.0, kept=True))
+        return replace(throw, reading=replace(throw.reading, dice=dice))
+
+    user.see(with_a_five_hidden(seen(user.expected, 5, 2, 3, 6, 4, status="cocked")))
+    user.see(with_a_five_hidden(seen(user.expected, 1, 5, 2, 3, 6, kept=range(1, 5))))
+    assert [sorted(roll) for roll in rolls(user)] == [[1, 2, 3, 5, 6]]
 
 
 def test_the_next_players_throw_waits_for_the_bank(user):
