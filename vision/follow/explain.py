@@ -74,8 +74,9 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
 def outcome_of(story: Story, standing: Standing) -> Outcome:
     casting = story.casting
     if not story.threw:
-        strangers = sum(part.die.arrived and not part.known for part in casting.idle)
-        return Outcome("set down" if strangers >= standing.count > 1 else "nothing")
+        brought = [part for part in casting.parts if part.role == "brought" and part.die.arrived and part.in_box]
+        whole = len(brought) >= standing.count > 1 and any(part.turned or not part.known for part in brought)
+        return Outcome("set down" if whole else "nothing")
     if len(casting.thrown) + len(casting.kept) + len(casting.idle) > standing.count:
         return Outcome("extra")
     if casting.fouls or story.cause in ABSENCES:

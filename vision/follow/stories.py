@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -180,6 +181,9 @@ def _throws(standing: Standing, evidence: Evidence, casting: Casting) -> Iterato
     """What the roll lacks is kept out of sight, or else missing."""
     thrown, kept, idle = len(casting.thrown), len(casting.kept), len(casting.idle)
     short, away = max(0, standing.count - thrown - kept), _away(standing, evidence, casting)
+    cast = [part.known for part in casting.parts]
+    gone = Counter(die.seen.value for die in standing.dice if die not in cast)
+    repeats = thrown > 0 and Counter(die.seen.value for die in casting.thrown) == gone
     for hiding in {each for each in (0, short - 1, short) if 0 <= each <= len(away)}:
         missing = short - hiding
         causes: list[Cause] = ["out", "snatched", "unseen"] if missing else ["none"] if thrown else []
@@ -197,6 +201,7 @@ def _throws(standing: Standing, evidence: Evidence, casting: Casting) -> Iterato
                 "knocked": casting.facts["turned"],
                 "strangers in a throw": casting.facts["strangers"],
                 "thrown outside": any(die.seen.status == "outside" for die in casting.thrown),
+                "the faces of before": repeats,
                 "a roll too many": standing.spent and bool(kept or hiding),
             }
             for hidden in combinations(away, hiding):
@@ -212,7 +217,9 @@ def _handfuls(hidden: Sequence[Known], away: Sequence[Known], missing: int) -> F
         "kept out of sight": 1,
         "more kept out of sight": len(hidden) - 1,
         "the handfuls add up": not missing and len(thrown) == 1 and max(kept) < min(thrown),
-        "a handful split": bool(kept & thrown),
+        "a handful split": bool(kept & thrown) and len(kept | thrown) > 1,
+        "all in one handful": bool(thrown) and len(kept | thrown) == 1,
+        "ways to split it": math.log(math.comb(len(away), len(hidden))) if kept & thrown else 0,
         "kept after the others were taken": max(kept) > min(thrown, default=math.inf),
         "a hidden keeper thrown": EARLIER_ROLL in thrown,
     }

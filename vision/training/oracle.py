@@ -21,6 +21,7 @@ from vision.training.recording import Act, Life, Recording, TrueDie
 
 HESITANT = 0.35  # the share of acts in which it waits as it would if it were unsure
 ONE_HANDFUL = 0.1  # the share of trials in which the hand seems never to have left, as a quick one does not
+STAGED = 0.15  # the weight in the priors of an act that is staged for the judge, far more often than it happens
 DOUBT = 1e-7
 
 
@@ -48,6 +49,7 @@ class Trial(NamedTuple):
     standing: Standing
     evidence: Evidence
     outcome: Outcome
+    weight: float
 
 
 @dataclass
@@ -60,6 +62,7 @@ class Oracle:
     trials: list[Trial] = field(default_factory=list)
     _untold: dict[Life, tuple[float, Act]] = field(default_factory=dict)  # when and in which act each was thrown
     _hesitant: bool = False
+    _weight: float = 1
     _of_hands: tuple[Array, ...] = ()
 
     def study(self, recording: Recording, hardship: Hardship) -> None:
@@ -68,6 +71,7 @@ class Oracle:
         for act in recording.acts:
             self._untold |= {life: (t, act) for life, t in act.thrown.items()}
             self._hesitant, known = self.rng.random() < HESITANT, (len(self.examples), len(self.trials))
+            self._weight = STAGED if _is_staged(act) else 1
             for sighting in playback.play(act):
                 if not isinstance(sighting, Notice):
                     self._tell(sighting)
@@ -116,7 +120,9 @@ class Oracle:
 
     def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
         if self.judge:
-            self.trials.append(Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence)))
+            self.trials.append(
+                Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence), self._weight)
+            )
         told = explain(standing, evidence, GUESSES)
         return replace(told, question=told.question or "handled") if told.story and self._hesitant else told
 
@@ -133,6 +139,14 @@ class Oracle:
         truth = self._act.outcome.values if self._act and self._act.outcome else ()
         alike = (story for story in told if story.casting is told[0].casting and story.cause == told[0].cause)
         return outcome_of(next((each for each in alike if tuple(sorted(each.values)) == truth), told[0]), standing)
+
+
+def _is_staged(act: Act) -> bool:
+    if not act.outcome:
+        return act.name not in ("start", "fidget", "slide", "turn_box", "collect", "reach_in")
+    return act.outcome.foul in ("lost", "dropped") or any(
+        twist in act.name for twist in ("knock", "snatch", "extra", "same")
+    )
 
 
 def _box_stays(act: Act) -> bool:

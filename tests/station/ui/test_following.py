@@ -83,7 +83,7 @@ def test_a_doubted_throw_that_is_rolled_again_leaves_no_die_standing(film, monke
     user = begin(film, "yardzee")
     with monkeypatch.context() as doubting:
         doubting.setattr("vision.follow.explain.SURE", 1.0)
-        film.roll(6, 6, 6, 1, 2, seconds=1)
+        film.roll(6, 6, 6, 1, 2, seconds=1, twist="corner")
     assert user.session.question.kind == "handled"
     user.choose("Roll again")
     film.roll(6, 6, keep=(6, 6, 6), seconds=1)

@@ -58,7 +58,7 @@ def test_a_sure_throw_among_keepers_counts():
     assert [each.value for each in told.standing.dice if each.stands] == [1, 4, 4, 2, 2]
 
 
-@pytest.mark.parametrize(("threw", "question"), [(0.9999, None), (0.8, "handled"), (0.25, "moved")])
+@pytest.mark.parametrize(("threw", "question"), [(0.9999, None), (0.8, "handled"), (0.15, "moved")])
 def test_a_doubtful_throw_is_asked_about_with_the_likelier_answer_first(threw, question):
     told = explain(Standing(1, in_game=True), evidence(die(1, 9), threw=threw))
     assert (told.question, values(told)) == (question, [9])
@@ -127,7 +127,7 @@ def test_a_thrown_die_that_does_not_lie_there(fate, question):
 
 @pytest.mark.parametrize(("fate", "question"), [("out", None), ("snatched", "moved")])
 def test_an_unlikely_throw_of_which_nothing_landed_matters_only_if_it_was_snatched(fate, question):
-    assert explain(Standing(1, in_game=True), evidence(threw=0.3, **{fate: 1})).question == question
+    assert explain(Standing(1, in_game=True), evidence(threw=0.6, **{fate: 1})).question == question
 
 
 def test_a_die_in_view_that_is_cocked_is_called_whatever_became_of_another():

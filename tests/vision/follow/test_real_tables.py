@@ -34,7 +34,7 @@ def test_every_way_of_throwing_counts_under_a_shaky_camera(style):
 def test_a_tower_or_a_cup_that_stands_by_gives_one_throw_each_time(die, count, style, prop):
     sitting = Sitting(die, count, habits=STEADY)
     getattr(sitting.player, prop)()
-    sitting.player.style = style
+    sitting.player.style, sitting.player.lingering = style, 0
     for at_once in (False, True):
         sitting.watcher.await_roll(die, count)
         fair(sitting, at_once=at_once)
@@ -80,6 +80,7 @@ def test_one_die_is_thrown_among_four_keepers():
     sitting = Sitting("d6", 5, habits=STEADY)
     first = fair(sitting).values
     sitting.watcher.await_roll("d6", 5, first)
+    sitting.player.style = "lob"
     assert sum(die.kept for die in fair(sitting, first[:4], at_once=True).reading.dice) == 4
 
 
