@@ -17,6 +17,7 @@ from vision.follow.trails import Step, trail_from, trail_to
 from vision.reading import Array, SeenDie
 
 REACHES = np.array([0.4, 1.5, 3, 6])  # round a spot, in die widths
+SAME_PLACE = 0.6  # die widths
 Named = dict[str, float]
 
 
@@ -253,8 +254,9 @@ def _distances(case: Case, earlier: Earlier, now: SeenDie) -> tuple[float, float
     if not (rig and case.pose and earlier.pose) or case.pose is earlier.pose:
         return in_picture, 0.0
     was, place = rig.to_box(start, earlier.pose), rig.to_box(end, case.pose)
-    in_box = min(math.dist(was, place), math.dist(-was, place) + rig.die_mm / 4)  # a half turn looks the same
-    return min(in_picture, in_box / rig.die_mm), math.dist(place, rig.to_box(end, earlier.pose)) / rig.die_mm
+    straight, half_turned = (math.dist(side * was, place) / rig.die_mm for side in (1, -1))  # the box looks the same
+    under = rig.to_box(end, earlier.pose) * (-1 if half_turned < min(straight, SAME_PLACE) else 1)
+    return min(in_picture, straight, half_turned + 0.25), math.dist(place, under) / rig.die_mm
 
 
 def _same_face(one: SeenDie, other: SeenDie) -> float:

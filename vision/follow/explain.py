@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from vision.follow.evidence import Evidence
 from vision.follow.standing import EARLIER_ROLL, Known, Standing
 from vision.follow.stories import Part, Story, out_of_sight, priors, stories, weighed
-from vision.follow.thresholds import LIKELY, SURE, SURELY_NOTHING, SURELY_OUT
+from vision.follow.thresholds import LIKELY, MENTION, SURE, SURELY_NOTHING, SURELY_OUT
 from vision.questions import QUESTIONS, QuestionKind
 from vision.reading import FOULS, Absence, Reading, SeenDie, Verdict
 from vision.verdict import cause_of_doubt
@@ -55,10 +55,11 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     astray = sum(chance for chance, story in told if story.cause in ("out", "unseen") and not story.casting.thrown)
     if nothing + astray > SURELY_NOTHING and astray < LIKELY:  # a throw of which nothing landed is simply made again
         lying = _nothing_thrown(standing, evidence, quiet)
-        return replace(lying, changed=lying.changed or astray > LIKELY / 2)
+        return replace(lying, changed=lying.changed or astray > MENTION)
 
     ranked = [outcome for outcome, _ in chances.most_common()]
-    rolls = (by_outcome[outcome][0][1] for outcome in ranked if outcome.kind == "roll")
+    best = (by_outcome[outcome][0] for outcome in ranked if outcome.kind == "roll")
+    rolls = [story for _, story in sorted(best, key=lambda each: (round(each[0], 4), _appeal(each[1])), reverse=True)]
     lead = next((outcome for outcome in ranked if outcome.kind != "set down"), None)
     if lead is None or nothing + chances[Outcome("set down")] > 0.5:
         return _probably_nothing(_nothing_thrown(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
@@ -84,6 +85,13 @@ def outcome_of(story: Story, standing: Standing) -> Outcome:
     if story.missing:
         return Outcome("snatched" if story.cause == "snatched" else "missing")
     return Outcome("roll", tuple(sorted(story.values[: len(casting.thrown)] if standing.aside else story.values)))
+
+
+def _appeal(story: Story) -> tuple[float, int]:
+    """Of the keepers out of sight, to a player. It only orders the rolls that are as likely as each other."""
+    faces = [die.value for die in story.hidden] or [0]
+    in_a_row = len(set(faces)) == len(faces) == max(faces) - min(faces) + 1
+    return max(Counter(faces).values()) + 0.9 * in_a_row * (len(faces) - 1), sum(faces)
 
 
 def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None) -> QuestionKind | None:
@@ -153,6 +161,8 @@ def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...
     fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
     if len(every) > count:
         return _distinct([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)
+    if story.hidden or story.missing:
+        return _distinct([*rolls, story.values, lying], count)
     return _distinct([story.values, *rolls[:3], lying, *rolls, *fewer], count)
 
 

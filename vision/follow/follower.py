@@ -10,13 +10,13 @@ from vision.follow.activity import Activity
 from vision.follow.arms import side_of
 from vision.follow.box import BoxFollower
 from vision.follow.clues import Case, Earlier
-from vision.follow.evidence import Evidence, Lying, Origins
+from vision.follow.evidence import Evidence, Lying, Origin, Origins
 from vision.follow.film import Film
 from vision.follow.judge import Chances
 from vision.follow.motion import likeness
 from vision.follow.observation import Observation
 from vision.follow.readings import Read, Readings, RestingDie
-from vision.follow.thresholds import FOUL_S, LINGER_S, LOOK_AGAIN_S, REST_S, STRAGGLER_S
+from vision.follow.thresholds import FOUL_S, LIKELY, LINGER_S, LOOK_AGAIN_S, REST_S, STRAGGLER_S
 from vision.follow.tracker import Likeness, Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.table.furniture import Furniture
@@ -176,7 +176,9 @@ class Follower:
         """Once after each visit or throw that leaves too few dice: at once if any rolled, and else when idle."""
         activity, last = self.activity, max(self.activity.hand_at, self._moved_at())
         due = activity.rolled_at > self._settled or activity.t - last >= FOUL_S
-        return due and self._searched_at < last and len(self._readings.dice(tracks)) < count
+        if not (due and self._searched_at < last):
+            return False
+        return sum(die.seen.confidence >= LIKELY for die in self._readings.dice(tracks)) < count
 
     def _in_view(self) -> list[SeenDie]:
         """All that has been read as a die, furniture too."""
@@ -190,11 +192,13 @@ class Follower:
     def _weigh(self, dice: Sequence[RestingDie], taken: bool) -> Evidence:
         activity, box = self.activity, self._box
         untouched = [die.track for die in dice if die.track in self._earlier and not self._is_new(die.track)]
-        others = [die for die in dice if die.track not in untouched]
+        found = [die for die in dice if die.track not in untouched and die.track.arrived < self._started + REST_S]
+        others = [die for die in dice if die.track not in untouched and die not in found]
         earlier = [die for track, die in self._earlier.items() if track not in untouched]
         times = self._started, self._settled, self._called, activity.hands_away
         chances = self._judge(Case(activity.t, self.film, others, earlier, len(untouched), *times, box.rig, box.pose))
         origins = {track: Origins({track.id: 1}, {track.id: 1}) for track in untouched}
+        origins |= {track: _found_lying(seen) for track, seen in found}
         origins |= dict(zip((die.track for die in others), chances.origins, strict=True))
         dice = list(map(_cut_short, dice)) if taken else dice
         lying = tuple(Lying(track.id, seen, origins[track], self._was_seen_to_come(track)) for track, seen in dice)
@@ -205,6 +209,12 @@ class Follower:
 
     def _was_seen_to_come(self, track: Track) -> bool:
         return self._is_new(track) and track.born > self._started + REST_S
+
+
+def _found_lying(seen: SeenDie) -> Origins:
+    """It was there in the first frame, so the only doubt is whether it is a die."""
+    chances: dict[Origin, float] = {"brought": seen.confidence, "nothing": 1.001 - seen.confidence}
+    return Origins(chances, chances)
 
 
 def _cut_short(die: RestingDie) -> RestingDie:

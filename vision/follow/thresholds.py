@@ -43,5 +43,6 @@ SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is tak
 
 # The chances of outcomes. A wrong score costs far more than a question.
 SURE = 0.95  # above this a roll is counted or a foul called, with no question
-SURELY_OUT = 0.8  # that a die went out. If it is called wrongly, the die is in view for all to see
+SURELY_OUT = 0.9  # that a die went out. If it is called wrongly, the die is in view for all to see
+MENTION = 0.35  # that something was thrown and did not land: above this the screen says that nothing counted
 SURELY_NOTHING = 0.9  # above this, that nothing was thrown, the table is not asked. The screen still offers the dice

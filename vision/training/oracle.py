@@ -13,7 +13,7 @@ from vision.follow.evidence import FATES, NOVEL, Evidence, Fate, Origin, Origins
 from vision.follow.explain import Explanation, Outcome, explain, outcome_of
 from vision.follow.judge import Chances
 from vision.follow.readings import RestingDie
-from vision.follow.standing import Standing
+from vision.follow.standing import EARLIER_ROLL, Standing
 from vision.follow.stories import stories, weighed
 from vision.reading import Array
 from vision.training.playback import NO_LIFE, Hardship, Playback
@@ -120,9 +120,8 @@ class Oracle:
 
     def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
         if self.judge:
-            self.trials.append(
-                Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence), self._weight)
-            )
+            trial = Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence), self._weight)
+            self.trials.append(_in_one_handful(trial) if self.rng.random() < ONE_HANDFUL else trial)
         told = explain(standing, evidence, GUESSES)
         return replace(told, question=told.question or "handled") if told.story and self._hesitant else told
 
@@ -130,8 +129,7 @@ class Oracle:
         case, chances = self._judged
         origins = dict(zip((die.track.id for die in case.dice), chances.origins, strict=True))
         dice = tuple(replace(die, origins=origins.get(die.id, die.origins)) for die in evidence.dice)
-        handfuls = dict.fromkeys(evidence.handfuls, 0) if self.rng.random() < ONE_HANDFUL else evidence.handfuls
-        return replace(evidence, dice=dice, threw=chances.threw, fates=chances.fates, handfuls=handfuls)
+        return replace(evidence, dice=dice, threw=chances.threw, fates=chances.fates)
 
     def _outcome(self, standing: Standing, evidence: Evidence) -> Outcome:
         """The evidence does not say which dice were kept out of sight."""
@@ -141,12 +139,17 @@ class Oracle:
         return outcome_of(next((each for each in alike if tuple(sorted(each.values)) == truth), told[0]), standing)
 
 
+def _in_one_handful(trial: Trial) -> Trial:
+    standing, evidence = trial.standing, trial.evidence
+    dice = tuple(die if die.handful == EARLIER_ROLL else replace(die, handful=0) for die in standing.dice)
+    handfuls = dict.fromkeys(evidence.handfuls, 0)
+    return trial._replace(standing=replace(standing, dice=dice), evidence=replace(evidence, handfuls=handfuls))
+
+
 def _is_staged(act: Act) -> bool:
     if not act.outcome:
         return act.name not in ("start", "fidget", "slide", "turn_box", "collect", "reach_in")
-    return act.outcome.foul in ("lost", "dropped") or any(
-        twist in act.name for twist in ("knock", "snatch", "extra", "same")
-    )
+    return act.outcome.foul == "dropped" or any(twist in act.name for twist in ("knock", "snatch", "extra", "same"))
 
 
 def _box_stays(act: Act) -> bool:

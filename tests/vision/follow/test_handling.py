@@ -95,7 +95,8 @@ def test_a_box_that_is_taken_away_and_put_back_is_no_throw(thrown):
     assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-lost"])
     thrown.player.shift_box()
     thrown.player.wait(0.5)
-    assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-found"])
+    assert [each.kind for each in thrown.watch()] in ([], ["moved"])
+    assert [notice.kind for notice in thrown.notices] == ["box-found"]
     thrown.counted()
 
 

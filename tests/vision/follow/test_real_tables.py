@@ -37,7 +37,10 @@ def test_a_tower_or_a_cup_that_stands_by_gives_one_throw_each_time(die, count, s
     sitting.player.style, sitting.player.lingering = style, 0
     for at_once in (False, True):
         sitting.watcher.await_roll(die, count)
-        fair(sitting, at_once=at_once)
+        truth, sightings = sitting.roll(at_once=at_once)
+        sitting.player.wait(1)
+        (sighting,) = sightings + sitting.watch()
+        assert truth.foul or tuple(sorted(die.value for die in sighting.reading.dice)) == truth.values
 
 
 @pytest.mark.parametrize("gathering", ["sweep", "swipe"])
