@@ -9,7 +9,8 @@ import numpy as np
 from vision.follow.box import BoxFollower
 from vision.follow.events import Image, Notice, Question, Rest, Sighting, Throw
 from vision.follow.evidence import Evidence
-from vision.follow.explain import Explanation, explain
+from vision.follow.explain import explain
+from vision.follow.explanation import Explanation
 from vision.follow.follower import Follower, Report
 from vision.follow.observation import Observation
 from vision.follow.standing import Standing

@@ -1,27 +1,16 @@
 """One explanation of each rest. Stories that give the same sheet are added up; if the best is not sure, it asks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from vision.follow.evidence import Evidence
-from vision.follow.standing import EARLIER_ROLL, Known, Standing
-from vision.follow.stories import Part, Story, out_of_sight, priors, stories, weighed
+from vision.follow.explanation import ABSENCES, Explanation, as_doubted, as_handled, as_thrown
+from vision.follow.standing import Standing
+from vision.follow.stories import Story, priors, stories, weighed
 from vision.follow.thresholds import LIKELY, MENTION, SURE, SURELY_NOTHING, SURELY_OUT
-from vision.questions import QUESTIONS, QuestionKind
-from vision.reading import FOULS, Absence, Reading, SeenDie, Verdict
-from vision.verdict import cause_of_doubt
-
-Values = tuple[int, ...]
-Weighed = Sequence[tuple[float, Story]]
-MOST_OPTIONS = 10
-FOUL_WORDS = {"cocked": "is not flat", "stacked": "is on top of another", "outside": "is outside the box"}
-ABSENCES: dict[str, tuple[Absence, str]] = {
-    "out": ("lost", "A die went out of the box."),
-    "unthrown": ("unthrown", "Not all the dice were thrown."),
-}
+from vision.questions import QuestionKind
 
 
 class Outcome(NamedTuple):
@@ -29,19 +18,6 @@ class Outcome(NamedTuple):
 
     kind: Literal["nothing", "set down", "roll", "foul", "extra", "missing", "snatched"]
     detail: Hashable = ()
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """With no `story` of a throw to tell, `reading` holds the dice as they lie."""
-
-    standing: Standing  # if it is acted on
-    reading: Reading
-    story: Story | None = None
-    question: QuestionKind | None = None
-    options: tuple[Values, ...] = ()
-    turned: int = 0  # the value of a die that now shows another
-    changed: bool = False  # whether the dice lie otherwise, though none was thrown
 
 
 def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float] | None = None) -> Explanation:
@@ -54,7 +30,7 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     quiet = [(chance, story) for chance, story in told if not story.threw]
     astray = sum(chance for chance, story in told if story.cause in ("out", "unseen") and not story.casting.thrown)
     if nothing + astray > SURELY_NOTHING and astray < LIKELY:  # a throw of which nothing landed is simply made again
-        lying = _nothing_thrown(standing, evidence, quiet)
+        lying = as_handled(standing, evidence, quiet)
         return replace(lying, changed=lying.changed or astray > MENTION)
 
     ranked = [outcome for outcome, _ in chances.most_common()]
@@ -62,14 +38,11 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     rolls = [story for _, story in sorted(best, key=lambda each: (round(each[0], 4), _appeal(each[1])), reverse=True)]
     lead = next((outcome for outcome in ranked if outcome.kind != "set down"), None)
     if lead is None or nothing + chances[Outcome("set down")] > 0.5:
-        return _probably_nothing(_nothing_thrown(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
-    rivals = {outcome.kind: chance for outcome, chance in reversed(chances.most_common()) if outcome != lead}
-    rivals["nothing"] = nothing
-    rival = (
-        None if chances[lead] > (SURELY_OUT if lead.detail == "out" else SURE) else max(rivals, key=rivals.__getitem__)
-    )
-    question = _question(standing, lead, by_outcome[lead][0][1], rival)
-    return _thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
+        return as_doubted(as_handled(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
+    sure = chances[lead] > (SURELY_OUT if lead.detail == "out" else SURE)
+    rival = next((outcome.kind for outcome in ranked if outcome != lead and chances[outcome] >= nothing), "nothing")
+    question = _question(standing, lead, by_outcome[lead][0][1], None if sure else rival)
+    return as_thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
 
 
 def outcome_of(story: Story, standing: Standing) -> Outcome:
@@ -113,130 +86,3 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
     if rival:
         return "handled"
     return "rethrown" if standing.in_game and 0 < standing.owed < len(casting.thrown) else None
-
-
-def _thrown(
-    standing: Standing, evidence: Evidence, alike: Weighed, question: QuestionKind | None, rolls: list[Values]
-) -> Explanation:
-    """`alike` are the stories of the likeliest outcome, and `rolls` the values of each whole roll."""
-    story = alike[0][1]
-    casting, fouled = story.casting, bool(story.casting.fouls or story.cause in ABSENCES)
-    if _share(alike, story, lambda each: each.cause) < SURELY_OUT:  # a foul is called, but for nothing that is in doubt
-        story = story._replace(cause="unseen")
-    agreed = standing.aside or _share(alike, story, lambda each: sorted(die.value for die in each.hidden)) > SURE
-    hidden = story.hidden if question != "keepers" and (agreed or not fouled) else ()
-    dice = (*(die.seen for die in casting.thrown), *(die.as_kept() for die in (*casting.kept, *hidden)))
-    unknown = max(0, standing.count - len(dice))
-    perhaps = [replace(die, sure=False) for die in story.away if die not in hidden] if unknown else []
-    missing = unknown
-    if fouled and not question:  # dice that may be in a hand, or under another, are not yet asked about
-        stacked = sum(die.seen.status == "stacked" for die in casting.fouls)
-        missing = story.missing if story.cause in ABSENCES else 0 if perhaps else max(0, unknown - stacked)
-
-    doubt = any(die.status == "unsure" for die in dice)
-    verdict: Verdict = "unsure" if question else "reroll" if fouled else "unsure" if doubt else "ok"
-    note = QUESTIONS[question] if question else _remarks(story, hidden) or cause_of_doubt(dice)
-    absences: list[Absence] = [ABSENCES[story.cause][0]] if story.cause in ABSENCES and not question else []
-    absences += ["hidden"] if hidden else []
-    reading = Reading(verdict, dice, missing, evidence.pose, note, tuple(absences), evidence.side)
-
-    thrown = [
-        Known(die.seen, die.seen.value, die not in casting.fouls, die.seen.status == "ok", die.id)
-        for die in casting.thrown
-    ]
-    kept = [replace(die, turned=die.turned and fouled, handful=EARLIER_ROLL) for die in (*casting.kept, *hidden)]
-    others = [_bystander(part) for part in casting.parts if part.role in ("same", "brought") and not part.stands]
-    owed = len(casting.fouls) + missing if verdict == "reroll" else 0
-    after = replace(standing, dice=(*thrown, *kept, *perhaps, *others), owed=owed, spent=False)
-    return Explanation(after, reading, story, question, _options(story, rolls, standing.count) if question else ())
-
-
-def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...]:
-    """The whole rolls of the stories; then the dice as they lie, less any that are too many."""
-    casting = story.casting
-    thrown, kept = [die.seen.value for die in casting.thrown], [die.value for die in casting.kept]
-    lying = (*thrown, *(die.seen.value for die in casting.kept), *(die.value for die in story.hidden))
-    every = [*thrown, *kept] if len(thrown) >= count else [*kept, *thrown]
-    every += [part.die.seen.value for part in casting.idle]
-    fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
-    if len(every) > count:
-        return _distinct([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)
-    if story.hidden or story.missing:
-        return _distinct([*rolls, story.values, lying], count)
-    return _distinct([story.values, *rolls[:3], lying, *rolls, *fewer], count)
-
-
-def _nothing_thrown(standing: Standing, evidence: Evidence, quiet: Weighed) -> Explanation:
-    """Notes where the dice have got to. The standing keeps its order, and the dice that are out of sight."""
-    story = quiet[0][1]
-    parts = [part for part in story.casting.parts if part.role != "nothing"]
-    now = {part.known or part: _carried(part, standing, quiet) for part in parts}
-    old = [now.pop(die) if die in now else out_of_sight(die, evidence) for die in standing.dice]
-    forgotten = [die for die in old if die.id is None and not (die.stands and standing.in_game)][: -standing.count]
-    after = replace(standing, dice=(*(die for die in old if die not in forgotten), *now.values()))
-
-    shown = [part for part in parts if _counts_as_lying(part.die.seen, part.stands)]
-    moved = [part for part in shown if part.die.arrived and (part.in_box or part.stands)]
-    turned = (part.known.value for part in moved if part.known and part.turned and (part.stands or standing.count == 1))
-    changed = any(not part.known or part.turned or part.known.seen.status == "cocked" for part in moved)
-    reading = Reading("ok", tuple(part.die.seen for part in shown), 0, evidence.pose)
-    return Explanation(after, reading, turned=next(turned, 0), changed=changed)
-
-
-def _probably_nothing(quiet: Explanation, throw: Story | None) -> Explanation:
-    """The dice are taken to stand as they did, but the table is asked."""
-    count, kept = quiet.standing.count, {die.id for die in throw.casting.kept} if throw else set()
-    lying = {id(die.seen): die for die in quiet.standing.dice}
-    dice = tuple(
-        lying[id(seen)].as_kept() if lying[id(seen)].id in kept and lying[id(seen)].stands else seen
-        for seen in quiet.reading.dice
-    )
-    reading = replace(quiet.reading, verdict="unsure", dice=dice, note=QUESTIONS["moved"])
-    rolls = [throw.values if throw else (), tuple(die.value for die in dice)]
-    return replace(quiet, reading=reading, story=throw, question="moved", options=_distinct(rolls, count))
-
-
-def _carried(part: Part, standing: Standing, quiet: Weighed) -> Known:
-    """A standing die is in doubt unless the stories agree on its value."""
-    if not (part.known and part.known.stands):
-        return _bystander(part, stands=not standing.in_game and part.die.seen.status == "ok")
-    at, now = quiet[0][1].casting.parts.index(part), part.known.lying_as(part.die.seen, part.die.id)
-
-    def value(story: Story) -> int:
-        known = story.casting.parts[at].known
-        return known.value if known and known.stands else part.die.seen.value
-
-    return now if _share(quiet, quiet[0][1], value) > SURELY_NOTHING else replace(now, sure=False)
-
-
-def _bystander(part: Part, stands: bool = False) -> Known:
-    seen = part.die.seen
-    return Known(seen, seen.value, stands, seen.status == "ok", part.die.id)
-
-
-def _counts_as_lying(seen: SeenDie, stands: bool) -> bool:
-    """The dice that lie fair in the box, and any keepers beside it."""
-    return seen.status not in FOULS or (stands and seen.status == "outside")
-
-
-def _share(told: Weighed, story: Story, feature: Callable[[Story], object]) -> float:
-    """Of the chance of these stories, how much goes to those that agree with one."""
-    wanted = feature(story)
-    return sum(chance for chance, other in told if feature(other) == wanted) / (sum(each for each, _ in told) or 1)
-
-
-def _remarks(story: Story, hidden: Sequence[Known]) -> str:
-    remarks = [f"A die {FOUL_WORDS[die.seen.status]}." for die in story.casting.fouls]
-    remarks += [ABSENCES[story.cause][1]] if story.cause in ABSENCES else []
-    if hidden and not remarks:
-        return f"Kept out of sight: {' '.join(str(die.value) for die in hidden)}."
-    return " ".join(dict.fromkeys(remarks))
-
-
-def _distinct(rolls: Iterable[Values], count: int) -> tuple[Values, ...]:
-    """The whole rolls among these, each once whatever its order."""
-    firsts: dict[Values, Values] = {}
-    for roll in rolls:
-        if len(roll) == count:
-            firsts.setdefault(tuple(sorted(roll)), roll)
-    return tuple(firsts.values())[:MOST_OPTIONS]

@@ -16,6 +16,7 @@ from vision.follow.thresholds import LIKELY
 from vision.reading import FOULS
 
 BEAM, LEAST_SHARE = 24, 2e-6  # how many castings are followed, and how unlikely one may be beside the best
+MOST_AWAY = 10  # of the dice out of sight, only the latest may have been kept
 STRANGE = 0.03  # that a die which comes into view is none of those that left it, or shows another face
 Cause = Fate | Literal["unthrown"]
 Facts = dict[str, float]
@@ -170,7 +171,7 @@ def _with_those_beneath(standing: Standing, parts: tuple[Part, ...]) -> tuple[Pa
 
 def _away(standing: Standing, evidence: Evidence, casting: Casting) -> list[Known]:
     cast = [part.known for part in casting.parts]
-    return [out_of_sight(die, evidence) for die in standing.dice if die.stands and die not in cast]
+    return [out_of_sight(die, evidence) for die in standing.dice if die.stands and die not in cast][-MOST_AWAY:]
 
 
 def out_of_sight(die: Known, evidence: Evidence) -> Known:

@@ -10,7 +10,8 @@ from hardware.simulator.render.arrays import Rng
 from vision.follow import Notice, Question, Throw
 from vision.follow.clues import Case, Clues, Earlier, clues_of, names_over_time
 from vision.follow.evidence import FATES, NOVEL, Evidence, Fate, Origin, Origins
-from vision.follow.explain import Explanation, Outcome, explain, outcome_of
+from vision.follow.explain import Outcome, explain, outcome_of
+from vision.follow.explanation import Explanation
 from vision.follow.judge import Chances
 from vision.follow.readings import RestingDie
 from vision.follow.standing import EARLIER_ROLL, Standing
@@ -99,24 +100,19 @@ class Oracle:
         truths = [_origins(die, case, thrown) for die in case.dice]
         if self.judge:
             self._judged = case, self.judge(case)
-        elif case.dice or self.rng.random() < (0.6 if case.hands_away else 0.2):
-            self._of_hands = self._of_hands or tuple(_about_hands(names) for names in names_over_time(case))
-            origins = np.array([[name in true for name in names] for true in truths], bool).reshape(-1, len(names))
-            clues = Clues(*(part.astype(np.float16) for part in clues_of(case)))
-            self.examples.append(
-                Example(clues, self._of_hands, np.array(int(bool(begun))), np.array(FATES.index(fate)), origins)
-            )
+        elif case.dice or self.rng.random() < (0.6 if case.hands_away else 0.2):  # empty cases would swamp the rest
+            self._note(case, bool(begun), fate, [[name in true for name in names] for true in truths])
         chances = [{name: 1.0 if name in true else DOUBT for name in names} for true in truths]
         fates = {each: 1.0 if each == fate else DOUBT for each in FATES}
-        unnoticed = (
-            self._hesitant
-            and not case.dice
-            and fate == "unseen"
-            and case.t < min(each[0] for each in begun.values()) + 0.4
-        )
-        return Chances(
-            1 - DOUBT if begun and not unnoticed else DOUBT, fates, [Origins(each, each) for each in chances]
-        )
+        just_begun = not case.dice and fate == "unseen" and case.t < min(t for t, _ in begun.values()) + 0.4
+        noticed = begun and not (just_begun and self._hesitant)
+        return Chances(1 - DOUBT if noticed else DOUBT, fates, [Origins(each, each) for each in chances])
+
+    def _note(self, case: Case, threw: bool, fate: Fate, origins: list[list[bool]]) -> None:
+        self._of_hands = self._of_hands or tuple(_about_hands(names) for names in names_over_time(case))
+        clues = Clues(*(part.astype(np.float16) for part in clues_of(case)))
+        true = np.array(origins, bool).reshape(-1, len(NOVEL) + len(case.earlier))
+        self.examples.append(Example(clues, self._of_hands, np.array(int(threw)), np.array(FATES.index(fate)), true))
 
     def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
         if self.judge:

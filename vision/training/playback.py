@@ -13,7 +13,8 @@ from vision.follow.box import BoxFollower
 from vision.follow.caller import Caller
 from vision.follow.clues import Case
 from vision.follow.evidence import Evidence
-from vision.follow.explain import Explanation, explain
+from vision.follow.explain import explain
+from vision.follow.explanation import Explanation
 from vision.follow.follower import Follower
 from vision.follow.judge import Chances
 from vision.follow.observation import Detection, Observation
