@@ -72,6 +72,8 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
     casting = story.casting
     if lead.kind in ("extra", "missing", "snatched"):
         return lead.kind
+    if lead.detail == "unthrown" and casting.kept and not standing.owed:  # in mid-turn, it is likelier our own mistake
+        return "handled"
     if lead.kind == "foul":
         return None if not rival else "missing" if lead.detail == "out" else "handled"
     if rival == "extra":

@@ -93,7 +93,7 @@ def as_handled(standing: Standing, evidence: Evidence, quiet: Weighed) -> Explan
     now = {part.known or part: _carried(part, standing, quiet) for part in parts}
     old = [now.pop(die) if die in now else out_of_sight(die, evidence) for die in standing.dice]
     forgotten = [die for die in old if die.id is None and not (die.stands and standing.in_game)][: -standing.count]
-    after = replace(standing, dice=(*(die for die in old if die not in forgotten), *now.values()))
+    after = replace(standing, dice=(*(die for die in old if die not in forgotten), *now.values())).reunited()
 
     shown = [part for part in parts if _counts_as_lying(part.die.seen, part.stands)]
     moved = [part for part in shown if part.die.arrived and (part.in_box or part.stands)]

@@ -70,6 +70,16 @@ class Standing:
         dice = tuple(die if die.id is None or die.id in ids else replace(die, id=None) for die in self.dice)
         return replace(self, dice=dice)
 
+    def reunited(self) -> "Standing":
+        """A spare die in view that shows the value of a keeper out of sight is that keeper."""
+        dice = list(self.dice)
+        for at, keeper in enumerate(self.dice):
+            spares = (die for die in dice if die.id is not None and not die.stands and die.sure)
+            spare = next((die for die in spares if die.value == keeper.value), None)
+            if spare and keeper.stands and keeper.sure and keeper.id is None:
+                dice[at], dice[dice.index(spare)] = replace(spare, stands=True), replace(keeper, stands=False)
+        return replace(self, dice=tuple(dice))
+
     def owing(self, places: Sequence[int]) -> "Standing":
         """These dice of the last reading, and any that it lacked, are to be thrown again."""
         dice = tuple(

@@ -154,6 +154,13 @@ def test_five_thrown_dice_and_a_keeper_beside_the_box_are_one_too_many():
     assert (told.question, options(told)[0]) == ("extra", [1, 1, 4, 4, 6])
 
 
+def test_a_keeper_that_seems_to_be_another_die_with_its_face_is_still_a_keeper():
+    lifted = explain(standing(), evidence(*untouched(0, 1, 3, 4), die(10, 3, brought=1, thrown=1), threw=RARE))
+    lying = Lying(10, seen(3), Origins({10: 1}, {10: 1}), arrived=False)
+    told = explain(lifted.standing, evidence(*untouched(0, 1, 3), lying, die(11, 1)))
+    assert (told.question, told.reading.verdict, values(told)) == (None, "ok", [1, 2, 2, 3, 5])
+
+
 def test_a_correction_sticks_to_the_die_that_was_misread():
     corrected = standing((3, 3)).holding((4, 3)).holding((3, 4))
     assert [each.value for each in corrected.dice] == [4, 3]
