@@ -35,7 +35,7 @@ class Caller:
 
     def restart(self, die_px: float) -> None:
         self._follower.restart(die_px)
-        self.standing, self._report = self.standing.in_view_of(()), None
+        self.standing, self._report = self.standing.after_a_gap(), None
 
     def see(self, observation: Observation, image: Image) -> list[Sighting]:
         standing, activity = self.standing, self._follower.activity

@@ -1,6 +1,6 @@
 """The dice as of the last rest: what each counts as, and whether it stands in the roll under way."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.follow.assignment import assign
@@ -65,10 +65,9 @@ class Standing:
             min(unknown, sum(die.seen.status == "stacked" and not die.stands for die in self.dice)) if self.owed else 0
         )
 
-    def in_view_of(self, ids: Collection[int]) -> "Standing":
-        """Any other die is out of sight, as after a gap in the frames."""
-        dice = tuple(die if die.id is None or die.id in ids else replace(die, id=None) for die in self.dice)
-        return replace(self, dice=dice)
+    def after_a_gap(self) -> "Standing":
+        """Every die is out of sight until it is seen again."""
+        return replace(self, dice=tuple(replace(die, id=None) for die in self.dice))
 
     def reunited(self) -> "Standing":
         """A spare die in view that shows the value of a keeper out of sight is that keeper."""

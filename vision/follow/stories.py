@@ -81,7 +81,7 @@ class Casting:
 class Story(NamedTuple):
     casting: Casting
     facts: Facts
-    away: Sequence[Known]  # the standing dice that are out of sight
+    away: Sequence[Known] = ()  # in a throw, the standing dice that are out of sight
     threw: bool = False
     hidden: Sequence[Known] = ()  # those of them that were kept
     missing: int = 0  # dice that the roll lacks,
@@ -114,7 +114,7 @@ def stories(standing: Standing, evidence: Evidence) -> Iterator[Story]:
         strangers = casting.facts["strangers"]
         facts = {"threw": _log(1 - evidence.threw), "set down in mid-turn": bool(strangers and standing.mid_turn)}
         facts["set down together"] = max(0, strangers - 1)
-        yield Story(casting, casting.facts | facts, _away(standing, evidence, casting))
+        yield Story(casting, casting.facts | facts)
     for casting in _castings(standing, evidence, threw=True):
         yield from _throws(standing, evidence, casting)
 
