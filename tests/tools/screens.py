@@ -11,22 +11,9 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
-from support.app import UNDO
-from support.gallery import LONG_NAMES, flaws, walk, walk_an_event, walk_any_game
-from support.phones import scan, sharing_app
-
-
-def every_screen(user, names):
-    yield from walk(user, names)
-    user.press(UNDO)
-    for title in ("Pig", "Yatzy", "Farkle"):
-        yield from (f"{title.lower()}-{screen}" for screen in walk_any_game(user, title, names))
-    scan(user)
-    yield "invitation"
-    user.press(UNDO)
-    if len(names) > 1:
-        yield from (f"event-{screen}" for screen in walk_an_event(user, names))
-
+from support.gallery import LONG_NAMES, flaws
+from support.phones import sharing_app
+from support.tour import every_screen
 
 out = Path(sys.argv[1])
 out.mkdir(parents=True, exist_ok=True)
