@@ -80,7 +80,7 @@ class Timeline:
 
     def add(self, item: Item) -> "Timeline":
         """A move made now. It takes the place of a gap, or goes ahead of whatever was held up for want of it."""
-        self.match.after(item.move)  # refuses an illegal move
+        played = self.match.after(item.move)  # refuses an illegal move
         if isinstance(item.move, Join) and self.held:
             raise RuleError("nobody can join until the roll that a correction asks for has been played")
         if not isinstance(item.move, Roll | Fill):
@@ -93,7 +93,7 @@ class Timeline:
         if phase == "play" and self.match.setup.card.TURN_ENDS == "dice":
             item = replace(item, turn=self._open_turn(item.player) or (blocked.turn if blocked else item.seq))
         if blocked is None:
-            return timeline.offer(item)
+            return timeline.offer(item, None if self.held else played)
         at = self.items.index(blocked)
         replaced = type(blocked.move) is type(item.move) and blocked.turn == item.turn
         return timeline.with_items((*self.items[:at], item, *self.items[at + replaced :]))
@@ -114,13 +114,14 @@ class Timeline:
         """Whether the turn that a move stays with has ended without it."""
         return bool(item.turn) and item.turn == self._last_turn(item.player) and not self._open_turn(item.player)
 
-    def offer(self, item: Item) -> "Timeline":
+    def offer(self, item: Item, played: Match | None = None) -> "Timeline":
+        """`played` is the match after the move, if that is known and nothing else is held."""
         timeline = replace(self, items=(*self.items, item), held=(*self.held, item))
-        while timeline.held and (moved := timeline._step()):
-            timeline = moved
+        while timeline.held and (moved := timeline._step(played)):
+            timeline, played = moved, None
         return timeline
 
-    def _step(self) -> "Timeline | None":
+    def _step(self, played: Match | None) -> "Timeline | None":
         """Count one held move or set one aside; None if all that is held must go on waiting."""
         waiting = self.match.waiting
         if waiting is None:
@@ -137,7 +138,7 @@ class Timeline:
         return (
             self._reseat(waiting, stuck=self.match.away | self.match.withdrawn)
             or self._keep_order(waiting)
-            or (due and self._count(due, waiting))
+            or (due and self._count(due, waiting, played))
             or self._reseat(waiting, stuck={waiting.player})
         )
 
@@ -164,9 +165,9 @@ class Timeline:
             return None
         return replace(self, match=self.match.after(Order(order)))
 
-    def _count(self, item: Item, waiting: Waiting) -> "Timeline | None":
+    def _count(self, item: Item, waiting: Waiting, played: Match | None = None) -> "Timeline | None":
         try:
-            match = self.match.after(item.move)
+            match = played or self.match.after(item.move)
         except RuleError:
             return None
         return replace(self, match=match, counted=(*self.counted, Counted(item, waiting)), held=self._without(item))

@@ -64,7 +64,9 @@ def only_the_dice(image: Array, dice: Iterable[SeenDie]) -> Array:
     for die in dice:
         if die.size:
             cv2.circle(shown, (round(die.x), round(die.y)), round(SURROUNDINGS * die.size), (1,), cv2.FILLED)
-    return np.where(shown[..., None], image, np.array(cv2.mean(image, shown)[:3], np.uint8))
+    height, width = shown.shape
+    painted = np.tile(np.array(cv2.mean(image, shown)[:3], np.uint8), (height, width, 1))
+    return cv2.copyTo(image, shown, painted)
 
 
 def encode(image: Array) -> bytes:

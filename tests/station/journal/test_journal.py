@@ -3,6 +3,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from pypdf import PdfReader
@@ -10,7 +11,7 @@ from support.games import SAMPLE_ROLLS, entries, opened, sample_sheet, sheet_of
 
 from station.errors import NewerFormatError, StationError
 from station.exports import export
-from station.games import RuleError
+from station.games import Match, RuleError
 from station.journal import (
     ChainError,
     Changed,
@@ -184,3 +185,10 @@ def test_a_simulated_game_is_marked_and_stays_out_of_the_players_history():
         assert (real.simulated, simulated.simulated) == (False, True)
         pages = [PdfReader(io.BytesIO(export(journal.sheet(each.id), "pdf"))).pages[0] for each in (real, simulated)]
     assert ["Simulated dice" in page.extract_text() for page in pages] == [False, True]
+
+
+def test_a_fold_plays_each_move_once():
+    sheet = sheet_of(*SAMPLE_ROLLS)
+    with mock.patch.object(Match, "after", autospec=True, side_effect=Match.after) as after:
+        assert Sheet.fold(sheet.links) == sheet
+    assert after.call_count == len(SAMPLE_ROLLS)
