@@ -1,5 +1,7 @@
 """The `dice-station` command. Each command's module imports its heavy dependencies only when it runs."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -57,6 +59,7 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # redirected on Windows, it has only the local code page
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or a webcam on Windows is slow to open
+    atexit.register(gc.freeze)  # or Python walks every loaded module for garbage, just before it ends
     with logging_to(wanted if wanted in COMMANDS else "help"):
         try:
             build_app(wanted)(arguments, prog_name="dice-station")
