@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import zipfile
 import zlib
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
@@ -26,6 +27,7 @@ MAX_FILES = 1_000_000
 DATABASES = (".sqlite", ".sqlite3", ".db")
 TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".part")
 COMPRESSED = (".jpg", ".png", ".mp4", ".zip")
+EFFORT = 1  # zlib's usual level takes over twice as long, to make a journal a tenth smaller
 
 
 class BackupError(StationError):
@@ -49,12 +51,7 @@ def back_up(target: Path, with_secrets: bool = False) -> int:
         archive.writestr(MANIFEST, json.dumps({"version": VERSION}))
         for path in paths:
             with suppress(FileNotFoundError):  # a picture pruned a moment ago, or a log that is not there
-                for source, content in _contents(path):
-                    name = PurePosixPath(source.relative_to(folder).as_posix())
-                    if keys.has_keys(name) and not with_secrets:
-                        content, kind = keys.without_keys(name, content or source.read_bytes())
-                        left_out.add(kind)
-                    _add(archive, source, f"home/{name}", content)
+                left_out.update(_save(archive, folder, path, with_secrets))
         files = len(archive.infolist()) - 1
         archive.writestr(LEFT_OUT, json.dumps(sorted(left_out - {""})))
     return files
@@ -127,6 +124,16 @@ def _stored(folder: Path) -> list[Path]:
     return sorted(path for path, top in tops if top != logs.FOLDER and not swap.STAYING.fullmatch(top))
 
 
+def _save(archive: zipfile.ZipFile, folder: Path, path: Path, with_secrets: bool) -> Iterator[str]:
+    """Gives the kinds of secret that it leaves out. Only one database at a time is held in memory."""
+    for source, content in _contents(path):
+        name = PurePosixPath(source.relative_to(folder).as_posix())
+        if keys.has_keys(name) and not with_secrets:
+            content, kind = keys.without_keys(name, content or source.read_bytes())
+            yield kind
+        _add(archive, source, f"home/{name}", content)
+
+
 def _contents(path: Path) -> list[tuple[Path, bytes | None]]:
     """The files to save for this one, each with its content unless it is to be read as it lies."""
     # A database is known by its name: merely opening and closing its file would drop this process's locks on it.
@@ -140,9 +147,10 @@ def _contents(path: Path) -> list[tuple[Path, bytes | None]]:
 def _add(archive: zipfile.ZipFile, path: Path, name: str, content: bytes | None) -> None:
     compression = zipfile.ZIP_STORED if path.suffix in COMPRESSED else zipfile.ZIP_DEFLATED
     if content is None:
-        archive.write(path, name, compression)
+        archive.write(path, name, compression, EFFORT)
     else:
-        archive.writestr(zipfile.ZipInfo.from_file(path, name, strict_timestamps=False), content, compression)
+        entry = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
+        archive.writestr(entry, content, compression, EFFORT)
 
 
 def _snapshot(path: Path) -> bytes | None:

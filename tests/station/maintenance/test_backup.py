@@ -1,6 +1,8 @@
 import errno
+import sqlite3
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -228,3 +230,16 @@ def test_what_a_killed_backup_left_goes_at_the_next(command, tmp_path):
     assert killed(0, "back_up", tmp_path / "a.zip") and len(list(tmp_path.glob(".*.part"))) == 2
     command("backup", tmp_path / "b.zip")
     assert list(tmp_path.glob(".*.part")) == [other]
+
+
+def test_only_one_database_at_a_time_is_held_in_memory(home, tmp_path):
+    home.mkdir()
+    for name in ("one", "two"):
+        with closing(sqlite3.connect(home / f"{name}.sqlite", isolation_level=None)) as database:
+            database.execute("CREATE TABLE filler AS SELECT zeroblob(4000000)")
+    tracemalloc.start()
+    try:
+        assert backup.back_up(tmp_path / "both.zip") == 2
+        assert 4e6 < tracemalloc.get_traced_memory()[1] < 6e6
+    finally:
+        tracemalloc.stop()
