@@ -1,10 +1,9 @@
-"""How long a press takes to show, how long the station takes to start, and how much memory it needs.
+"""How long a press takes to show, and how much memory the station needs in play.
 
-PYTHONPATH=tests python tests/benchmarks/responsiveness.py [presses] [start] [memory]
+PYTHONPATH=tests python tests/benchmarks/responsiveness.py [presses] [memory]
 """
 
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -16,17 +15,14 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import numpy as np
 import support.app
-from benchmarks.journal import stock
 from support.app import CONFIRM, UNDO, UP, running_app
 from support.gallery import LONG_NAMES, walk
-from support.games import opened, random_play
 
 from hardware.buttons import Press
-from station.journal import Journal
 from station.ui.loop import POLL_S, _warm_up
 from station.ui.toolkit.menu import Dialog
 
-# Runs `play` until its first picture, or for so many seconds, and prints its CPU time and its peak memory.
+# Runs `play` for so many seconds, and prints its peak memory.
 PROBE = """
 import os, resource, sys, time
 from station.cli import main
@@ -36,7 +32,7 @@ show, make, ends = Window.show, SimulatedPlayer.__init__, time.monotonic() + flo
 def shown(*arguments):
     show(*arguments)
     if time.monotonic() > ends:
-        print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
         os._exit(0)
 Window.show, SimulatedPlayer.__init__ = shown, lambda self, camera, seed, _: make(self, camera, seed, True)
 Window.__init__.__defaults__ = ((1920, 1080), False)
@@ -97,34 +93,14 @@ def time_presses(user):
     return costs
 
 
-def probe(home, seconds, *options):
-    began = time.perf_counter()
-    environment = os.environ | {"DICE_STATION_HOME": str(home)}
-    printed = subprocess.check_output([sys.executable, "-c", PROBE, str(seconds), *options], env=environment)
-    return time.perf_counter() - began, *map(float, printed.split())
-
-
-def start(folder):
-    stock(home := folder / "stocked", 10_000)
-    with Journal(home) as journal:
-        sheet, chance = journal.start(opened(players=LONG_NAMES, games=3)), random.Random(1)
-        journal.adopt(_played(sheet, chance).links)
-    wall, cpu, _ = min(probe(home, 0, "--camera", "none") for _ in range(3))
-    print(f"10,000 games and a match at its 380th roll, to the first picture: {cpu:.2f} s of CPU, {wall:.2f} s in all")
-
-
-def _played(sheet, chance):
-    for _ in range(380):
-        sheet = sheet.after(random_play(sheet, chance))
-    return sheet
-
-
 def memory(folder):
-    _, _, peak = probe(folder / "simulated", 90, "--camera", "sim", "--game", "yardzee", "--players", "A,B")
+    options = "--camera", "sim", "--game", "yardzee", "--players", "A,B"
+    environment = os.environ | {"DICE_STATION_HOME": str(folder)}
+    peak = float(subprocess.check_output([sys.executable, "-c", PROBE, "90", *options], env=environment))
     print(f"90 s of simulated YARDzee at 1920x1080, simulator included: {peak:.0f} MB at most")
 
 
-for part in (presses, start, memory):
+for part in (presses, memory):
     if part.__name__ in sys.argv or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as name:
             part(Path(name))

@@ -1,5 +1,6 @@
 """Each page and JSON route of a desk, of a station that shares itself, and of the phone's camera, over loopback."""
 
+import gc
 import random
 import re
 import time
@@ -32,9 +33,13 @@ def routes_of(app):
 
 
 def timed(call):
+    """With no collection of garbage, which would charge one route for this whole process."""
+    gc.disable()
     began = time.process_time()
-    call().raise_for_status()
-    return time.process_time() - began
+    response, seconds = call(), time.process_time() - began
+    gc.enable()
+    response.raise_for_status()
+    return seconds
 
 
 def pages(inputs):
