@@ -64,8 +64,7 @@ def only_the_dice(image: Array, dice: Iterable[SeenDie]) -> Array:
     for die in dice:
         if die.size:
             cv2.circle(shown, (round(die.x), round(die.y)), round(SURROUNDINGS * die.size), (1,), cv2.FILLED)
-    height, width = shown.shape
-    painted = np.tile(np.array(cv2.mean(image, shown)[:3], np.uint8), (height, width, 1))
+    painted = np.tile(np.array(cv2.mean(image, shown)[:3], np.uint8), (*image.shape[:2], 1))
     return cv2.copyTo(image, shown, painted)
 
 
