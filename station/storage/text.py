@@ -2,16 +2,12 @@
 
 import json
 import logging
-from contextlib import suppress
 
 logging.getLogger("bs4").setLevel(logging.ERROR)  # it warns of every empty file
 
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252. Libraries that guess by statistics misread short lists of names."""
-    if (likeliest := json.detect_encoding(data)) == "utf-8":
-        with suppress(UnicodeDecodeError):
-            return data.decode()
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=[likeliest, "cp1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from station.storage.text import decode
@@ -15,8 +13,3 @@ def test_short_texts_read_the_same_in_every_promised_encoding(text, caplog):
         assert not text or decode(f"\ufeff{text}".encode(encoding)) == text
     assert text not in WESTERN or decode(text.encode("cp1252")) == text
     assert not caplog.text
-
-
-def test_plain_utf_8_loads_no_library(monkeypatch):
-    monkeypatch.setitem(sys.modules, "bs4", None)
-    assert decode("Zoë".encode()) == "Zoë"
