@@ -35,12 +35,13 @@ class SeenFace(NamedTuple):
     down: float
 
     @classmethod
-    def of(cls, lens: Lens, ray: Array, size: float, normal: Array) -> "SeenFace":
-        """`size` is the die's width as a share of its distance."""
-        focal = lens.focal / lens.size[0]
-        across, down, _ = _turned(normal, ray * (-1, -1, 1)).tolist()
-        x, y, width = (np.array([*ray[:2], size]) * focal / ray[2]).tolist()
-        return cls(x, y, width, across, down)
+    def each(cls, lens: Lens, rays: Array, sizes: Array | float, normals: Array) -> list["SeenFace"]:
+        """A size is a die's width as a share of its distance. One ray, size or normal may serve for all."""
+        rays, zoom = np.atleast_2d(rays), lens.focal / lens.size[0] / np.atleast_2d(rays)[:, 2]
+        across, down, _ = _turned(normals, rays * (-1, -1, 1)).T
+        rows = np.empty((len(across), 5))
+        rows[:, :2], rows[:, 2], rows[:, 3], rows[:, 4] = rays[:, :2] * zoom[:, None], sizes * zoom, across, down
+        return list(map(cls._make, rows.tolist()))
 
 
 class FlatDie(NamedTuple):
@@ -101,18 +102,20 @@ def fit_floor(
 
     def misses(values: Array) -> Array:
         floor = unpacked(values)
-        return np.column_stack([floor.leans(tops), np.log(_heights(faces, floor) / floor.height)])
+        return np.column_stack([_normals(faces, floor.focal) - floor.up, np.log(_heights(faces, floor) / floor.height)])
 
     height = np.median(_heights(faces, start))
     values = np.array([math.log(start.focal), *start.up[:2] / -start.up[2], math.log(height)])
     for _ in range(8):
         missed = misses(values)
-        slopes = np.stack([(misses(values + step) - missed) / 1e-4 for step in 1e-4 * np.eye(4)], -1)
+        slopes = np.stack([(misses(values + nudge) - missed) / 1e-4 for nudge in 1e-4 * np.eye(4)], -1)
         weights = _weights(missed)
         sureness = np.einsum("nk,nki,nkj->ij", weights, slopes, slopes) + np.diag([spread**-2, 1, 1, 1])
         pull = np.einsum("nk,nki,nk->i", weights, slopes, missed)
         pull[0] += (values[0] - math.log(focal)) / spread**2
-        values = values - np.clip(np.linalg.solve(sureness, pull), -0.3, 0.3)
+        values = values - (step := np.clip(np.linalg.solve(sureness, pull), -0.3, 0.3))
+        if abs(step).max() < 1e-3:
+            break
     covariance = np.linalg.inv(sureness)
     leans = np.einsum("nki,ij,nkj->n", slopes[:, :3], covariance, slopes[:, :3])
     at_the_edge = covariance[0, 0] * 0.2**2  # for a die that lies further out than these may

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ class Lens:
         """The horizontal field of view, distortion aside."""
         return math.degrees(2 * math.atan(self.size[0] / 2 / self.focal))
 
-    @property
+    @cached_property
     def centre(self) -> Array:
         return np.array([(self.size[0] - 1) / 2, (self.size[1] - 1) / 2])
 
@@ -45,6 +46,8 @@ class Lens:
 
     def bend(self, straight: Array) -> Array:
         """The pixels that show points (..., 2) of the plane z = 1."""
+        if not self.distortion:
+            return np.asarray(straight * (self.focal, self.focal * self.aspect) + self.centre)
         square = straight[..., :1] ** 2 + straight[..., 1:] ** 2
         stretch = 2 * self.focal / (1 + np.sqrt(np.maximum(1 - 4 * self.distortion * square, 0)))
         return np.asarray(straight * stretch * (1, self.aspect) + self.centre)

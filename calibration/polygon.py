@@ -18,8 +18,8 @@ def is_convex(corners: Array) -> bool:
 
 def sides(corners: Array) -> tuple[Array, Array]:
     """Each side's outward normal, and its distance from the origin. Side i runs from corner i to corner i + 1."""
-    along = np.roll(corners, -1, axis=0) - corners
-    normals = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
+    along = np.concatenate([corners[1:], corners[:1]]) - corners
+    normals = along[:, ::-1] * (1, -1) / np.hypot(along[:, :1], along[:, 1:])
     return normals, (normals * corners).sum(axis=1)
 
 
@@ -32,7 +32,7 @@ def inside(corners: Array, points: Array) -> Array:
 def grown(corners: Array, by: float) -> Array:
     """With every side moved outward."""
     after = sides(corners)[0]
-    before = np.roll(after, 1, axis=0)
+    before = np.concatenate([after[-1:], after[:-1]])
     return np.asarray(corners + by * (before + after) / (1 + (before * after).sum(axis=1, keepdims=True)))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +25,7 @@ class BoxPose:
         """The floor's unit normal in camera axes, pointing toward the camera."""
         return self.rotation[:, 2]
 
-    @property
+    @cached_property
     def camera_mm(self) -> Array:
         """Where the camera is, in box axes. Its z is the camera's height over the floor."""
         return np.asarray(-self.translation @ self.rotation)

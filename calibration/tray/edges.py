@@ -1,15 +1,14 @@
 """Runs the tray net: where the floor ends and where the rim is, in each direction from a point."""
 
-import gzip
 import threading
 from dataclasses import dataclass
-from importlib.resources import files
 
 import cv2
 import numpy as np
 
 from calibration import polygon
 from calibration.lens import Array
+from calibration.nets import OnnxNet
 from calibration.pose import BoxPose
 from calibration.rig import Rig
 from calibration.shrink import shrunken
@@ -43,15 +42,20 @@ class Edges:
         return float(self.chances.mean())
 
 
+def at_net_scale(image: Array, rig: Rig, pose: BoxPose, guess: Array) -> tuple[Array, Rig]:
+    """The picture and its rig, shrunk to suit an outline of about this size."""
+    radius_px = np.sqrt(cv2.contourArea(rig.to_pixels(guess, pose).astype(np.float32)) / np.pi)
+    if radius_px < 1.15 * RADIUS_PX:
+        return image, rig
+    width, height = np.ceil(np.multiply(rig.lens.size, RADIUS_PX / (radius_px + 1))).astype(int).tolist()
+    return shrunken(image, (width, height)), rig.resized((width, height))
+
+
 def find_edges(image: Array, rig: Rig, pose: BoxPose, guess: Array) -> Edges:
     """`guess` is a polygon on the floor. The edges may be from about half to twice as far from its middle."""
-    centre = polygon.middle(guess)
-    radius_px = np.sqrt(cv2.contourArea(rig.to_pixels(guess, pose).astype(np.float32)) / np.pi)
-    width, height = np.ceil(np.multiply(rig.lens.size, min(1, RADIUS_PX / (radius_px + 1)))).astype(int).tolist()
-    small, radii = rig.resized((width, height)), polygon.radii(guess, centre, DIRECTIONS)
-    planes = strip(
-        shrunken(image, (width, height)), lambda at: small.to_pixels(at, pose), pose.camera_mm, centre, radii
-    )
+    (image, small), centre = at_net_scale(image, rig, pose, guess), polygon.middle(guess)
+    radii = polygon.radii(guess, centre, DIRECTIONS)
+    planes = strip(image, lambda at: small.to_pixels(at, pose), pose.camera_mm, centre, radii)
     steps, chances = _peaks(_run(planes)[:, WRAP // STRIDE : -WRAP // STRIDE])
     found = radii[::STRIDE] * np.exp(steps)
     shown = small.lens.shows(small.to_pixels(centre + found[..., None] * RAYS, pose), margin=1)
@@ -60,10 +64,8 @@ def find_edges(image: Array, rig: Rig, pose: BoxPose, guess: Array) -> Edges:
 
 def _run(planes: Array) -> Array:
     if not hasattr(_THREAD, "net"):
-        weights = gzip.decompress(files("calibration.tray").joinpath("tray.onnx.gz").read_bytes())
-        _THREAD.net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
-    _THREAD.net.setInput(planes[None])
-    return np.array(_THREAD.net.forward()[0], float)
+        _THREAD.net = OnnxNet("calibration.tray", "tray.onnx.gz")
+    return np.array(_THREAD.net(planes[None])[0], float)
 
 
 def _peaks(logits: Array) -> tuple[Array, Array]:

@@ -38,11 +38,11 @@ def trace(image: Array, rig: Rig, pose: BoxPose, guess: Array) -> Trace:
     """Where a guess leads, when the net is shown its own last answer again and again."""
     for _ in range(LOOKS):
         edges = find_edges(image, rig, pose, guess)
-        guess = _next_guess(edges, guess)
+        guess = next_guess(edges, guess)
     return Trace(edges, guess)
 
 
-def _next_guess(edges: Edges, guess: Array) -> Array:
+def next_guess(edges: Edges, guess: Array) -> Array:
     """Where no edge was found, the floor is taken to reach as far as it does on either side."""
     sure, steps = edges.chances[FLOOR] > 0.25, np.arange(len(RAYS))
     if not sure.any():

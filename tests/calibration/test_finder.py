@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration import RigError, calibrate, find_box
+from calibration import BoxFinder, RigError, calibrate, find_box
+from calibration.tray.follow import find_tray
 from hardware.simulator.render import Sensor
 from vision.training.tables import true_rig
 
@@ -23,6 +24,23 @@ def test_the_box_is_found_wherever_it_is_put(scene, rig, centre, angle):
     picture = moved.photo(dice=5)
     assert_found(moved, rig, find_box(picture, rig))
     assert_found(moved, rig, find_box(picture, rig, rig.pose))
+
+
+@pytest.mark.parametrize(
+    ("centre", "angle", "searched"),
+    [((0, 0), 0, False), ((4, -3), 0.5, False), ((14, 0), 0, True), ((0, 25), 0, True), ((0, 0), 12, True)],
+)
+def test_only_a_box_that_has_gone_far_is_searched_for_again(scene, rig, empty, monkeypatch, centre, angle, searched):
+    finder, searches, moved = BoxFinder(), [], scene.with_box(centre=centre, angle_deg=angle)
+    last = finder.find(empty, rig, None)
+    monkeypatch.setattr("calibration.finder.find_tray", lambda *given: searches.append(given) or find_tray(*given))
+    assert_found(moved, rig, finder.find(moved.photo(seed=2, dice=5), rig, last))
+    assert bool(searches) == searched
+
+
+def test_a_box_that_is_taken_away_is_missed_at_once(scene, rig, empty):
+    finder = BoxFinder()
+    assert not finder.find(scene.with_box(centre=(900, 0)).photo(), rig, finder.find(empty, rig, None))
 
 
 def test_a_bumped_camera_in_dimmer_light(scene, rig):

@@ -22,7 +22,7 @@ def dice(count, fov_deg=62, tilt_deg=20, cocked=0):
     for index, ray in enumerate(lens.rays(rng.uniform(0.15, 0.85, (count, 2)) * SIZE)):
         lie = floor @ turn(20 * (index < cocked), 0, 0) @ turn(0, 0, rng.uniform(0, 90)) @ turn(*rng.normal(0, 1, 3))
         size = -(ray @ up) / HEIGHT_DIES * rng.normal(1, 0.01)
-        seen.append([SeenFace.of(lens, ray, size, normal) for normal in CUBE @ lie.T if normal @ ray < 0])
+        seen.append(SeenFace.each(lens, ray, size, np.array([normal for normal in CUBE @ lie.T if normal @ ray < 0])))
     return seen, up
 
 

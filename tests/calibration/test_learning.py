@@ -20,7 +20,7 @@ def lying(x, y, lean_deg=0.0):
     centre = RIG.pose.to_camera((x, y, 8))
     normal = RIG.pose.rotation @ (np.sin(np.radians(lean_deg)), 0, np.cos(np.radians(lean_deg)))
     distance = np.linalg.norm(centre)
-    return FlatDie(SeenFace.of(RIG.lens, centre / distance, 16 / distance, normal), (x, y))
+    return FlatDie(*SeenFace.each(RIG.lens, centre / distance, 16 / distance, normal), (x, y))
 
 
 def curled(x):
