@@ -1,6 +1,5 @@
-"""`record FILE` keeps what ONNX Runtime makes of seeded noise in each net. `compare FILE` holds OpenCV to that."""
+"""`record FILE` keeps what each net makes of seeded noise here. `compare FILE` holds another machine to that."""
 
-import gzip
 import platform
 import sys
 from pathlib import Path
@@ -9,35 +8,39 @@ import cv2
 import numpy as np
 
 PROJECT = Path(__file__).parents[1]
-NETS = sorted(path for package in ("calibration", "vision") for path in (PROJECT / package).rglob("*.onnx.gz"))
-SIDE = 128  # for a net that takes any size
+sys.path.insert(0, str(PROJECT))
+from calibration.nets import OnnxNet  # noqa: E402
+
+INPUTS = {
+    "tray": (5, 160, 112), "finder": (3, 128, 128), "detector": (4, 128, 128), "easy": (4, 48, 48), "body": (3, 64, 64),
+    "lean": (5, 56, 56), "glance": (3, 32, 32), "d6": (3, 64, 64), "d12": (3, 64, 64), "mirror": (3, 64, 64),
+}  # fmt: skip
 TOLERANCE = 1e-3  # as a share of the net's largest output
 
 
-def record(file):
-    import onnxruntime
+def outputs():
+    found = {}
+    for package in ("calibration", "vision"):
+        for path in (PROJECT / package).rglob("*.onnx.gz"):
+            name = path.name.removesuffix(".onnx.gz")
+            noise = np.random.default_rng(0).random((1, *INPUTS[name]), np.float32)
+            found[name] = OnnxNet(package, path.relative_to(PROJECT / package).as_posix())(noise)
+    assert found.keys() == INPUTS.keys()
+    return found
 
-    arrays, rng = {}, np.random.default_rng(0)
-    for path in NETS:
-        session = onnxruntime.InferenceSession(gzip.decompress(path.read_bytes()))
-        (wanted,) = session.get_inputs()
-        given = rng.random([1, *(side if isinstance(side, int) else SIDE for side in wanted.shape[1:])], np.float32)
-        arrays |= {f"{path.name} in": given, f"{path.name} out": session.run(None, {wanted.name: given})[0]}
-    np.savez(file, **arrays)
+
+def record(file):
+    np.savez(file, **outputs())
 
 
 def compare(file):
     print(f"OpenCV {cv2.__version__} on {platform.machine()}")
-    arrays = np.load(file)
-    assert NETS
-    for path in NETS:
-        net = cv2.dnn.readNetFromONNX(np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8))
-        net.setInput(arrays[f"{path.name} in"])
-        expected = arrays[f"{path.name} out"]
-        difference = abs(net.forward() - expected).max() / abs(expected).max()
-        print(f"{path.name}: differs by {difference:.1e}")
+    expected = np.load(file)
+    for name, output in outputs().items():
+        difference = abs(output - expected[name]).max() / abs(expected[name]).max()
+        print(f"{name}: differs by {difference:.1e}")
         if not difference < TOLERANCE:
-            sys.exit(f"{path.name} gives other answers here.")
+            sys.exit(f"{name} gives other answers here.")
 
 
 if __name__ == "__main__":

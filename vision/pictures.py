@@ -1,5 +1,6 @@
 """Opens picture files, and says plainly what is wrong with those it cannot."""
 
+import os
 import warnings
 from pathlib import Path
 
@@ -50,8 +51,11 @@ def _fault(path: Path) -> str | None:
                     return _TOO_LARGE
                 if min(picture.size) < MIN_SIDE:
                     return f"the picture is too small: {picture.width}x{picture.height} pixels"
-                picture.draft("L", (1, 1))
-                picture.load()
+                if picture.format == "PNG":
+                    picture.verify()
+                elif not _ends_as_a_jpeg(path):
+                    picture.draft("L", (1, 1))
+                    picture.load()
         except UnidentifiedImageError:
             file.seek(0)
             return _unknown_format(file.read(12))
@@ -60,6 +64,13 @@ def _fault(path: Path) -> str | None:
         except (OSError, SyntaxError, ValueError, EOFError):
             return "the picture is cut off or damaged"
     return None
+
+
+def _ends_as_a_jpeg(path: Path) -> bool:
+    """One that is cut off does not, so this spares most photos a second decoding."""
+    with path.open("rb") as file:
+        file.seek(-2, os.SEEK_END)
+        return file.read() == b"\xff\xd9"
 
 
 def _unknown_format(head: bytes) -> str:

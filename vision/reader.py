@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from calibration import BoxPose, Lens, Rig, find_box
+from calibration import BoxFinder, BoxPose, Lens, Rig
+from vision.easy import EasyNet
 from vision.find.bodies import PLAIN_FIT, Body, BodyNet
 from vision.find.rectify import VirtualCamera
-from vision.find.search import Search, Window, unsqueezed
+from vision.find.search import Search, Sift, Window, unsqueezed
 from vision.lie.fouls import CLEARLY_FLAT_DEG, Placement, lies_in_box, with_box_lost
 from vision.lie.ground import Ground, grounds
 from vision.lie.lean import Lean, LeanNet
@@ -26,7 +28,10 @@ from vision.verdict import LEAST_CONFIDENCE, decide
 
 _USUAL_FOV_DEG = 55  # along a photo's longer side
 _LEGIBLE = 0.5  # a die that is harder to read may seem to lean for the same reason
+_PLAINLY_A_DIE = 0.99  # the body net's chance
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
+_PLAIN_LEAN_DEG = 14
+_CLASH = 0.75  # spans between two dice; those that touch seem further apart, even at a slant
 _MARGIN = 0.7  # die sizes round the tray, for the finder to see a die by the wall whole
 
 
@@ -45,7 +50,8 @@ class Reader:
         self.memory, self.mirrored = Memory(die), rig.mirrored if rig else 0.0
         self._bodies, self._values = BodyNet(die), ValueReader(die)
         self._search = Search(die, self._bodies, self.stopwatch)
-        self._leans = LeanNet() if rig and die == "d6" else None
+        self._easy, self._leans = EasyNet(), LeanNet() if rig and die == "d6" else None
+        self._boxes = BoxFinder()
         self._last_pose = self._rig_pose = rig.pose if rig else None
 
     def read(self, image: Array, expect: int | None = None, pose: BoxPose | None = None) -> Reading:
@@ -71,8 +77,9 @@ class Reader:
         """The dice at these spots. With `search`, others are looked for if those are fewer than `expect`."""
 
         def check(lens: Lens) -> list[Body]:
-            aims = [VirtualCamera.at(lens, np.array([x, y]), size * SPAN_PER_SIZE[self.die]) for x, y, size in spots]
-            return self._search.check(image, lens, aims, expect if search else 0, self._usual_span(pose))
+            rows, sift = np.reshape(spots, (-1, 3)), self._sift(image, expect, pose)
+            aims = VirtualCamera.each(lens, rows[:, :2], rows[:, 2] * SPAN_PER_SIZE[self.die])
+            return self._search.check(image, lens, aims, expect if search else 0, self._usual_span(pose), sift)
 
         lens, bodies = self._through_true_lens(image, check)
         return list(self._read_bodies(image, lens, bodies, pose, expect).values())
@@ -103,44 +110,55 @@ class Reader:
         if self.rig.pose is not self._rig_pose:  # it has learned, and stands where the box was then
             self._last_pose = self._rig_pose = self.rig.pose
         with self.stopwatch("find box"):
-            pose = find_box(image, self.rig, self._last_pose)
+            pose = self._boxes.find(image, self.rig, self._last_pose)
         self._last_pose = pose or self._last_pose
         return pose
 
     def _find_dice(self, image: Array, expect: int | None, pose: BoxPose | None) -> tuple[Lens, list[Body]]:
         def find(lens: Lens) -> list[Body]:
             tray = _window(self.rig, pose) if self.rig and pose and self.rig.shape != "none" else None
-            return self._search.find(image, lens, expect, self._usual_span(pose), tray)
+            return self._search.find(image, lens, expect, self._usual_span(pose), tray, self._sift(image, expect, pose))
 
         return self._through_true_lens(image, find)
 
     def _usual_span(self, pose: BoxPose | None) -> float | None:
         return self.rig.die_pixels(pose) * SPAN_PER_SIZE[self.die] if self.rig and pose else None
 
+    def _sift(self, image: Array, expect: int | None, pose: BoxPose | None) -> Sift | None:
+        """Only a known number of dice shows that none is hidden. A taught die's faces may mean other things."""
+        if not (self.die == "d6" and self.rig and pose and expect) or self.profile:
+            return None
+        return partial(self._easy.sift, image, self.rig, pose, self.memory.suspects)
+
     def _read_bodies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, expect: int | None
     ) -> dict[Body, SeenDie]:
-        if not bodies:
-            return {}
-        placements = self._lies(image, lens, bodies, pose, expect)
+        short = sum(body.presence > 0.9 for body in bodies) < (expect or 0)
+        with self.stopwatch("judge bodies"):  # an easy die may hide another, or clash with one
+            self._bodies.look(image, lens, [each for each in bodies if each.seen and (short or _clashes(each, bodies))])
+        seen = {body: body.seen for body in bodies if body.seen}
+        if not (hard := [body for body in bodies if not body.seen]):
+            return seen
+        placements = dict(zip(bodies, self._lies(image, lens, bodies, pose, expect), strict=True))
+        if seen and any(_barely_leans(placements[body]) for body in hard):  # the others tell if the floor leans too
+            self._bodies.look(image, lens, list(seen))
+            return self._read_bodies(image, lens, bodies, pose, expect)
         with self.stopwatch("read faces"):
-            faces = [Face.of(body, placement.top) for body, placement in zip(bodies, placements, strict=True)]
+            faces = [Face.of(body, placements[body].top) for body in hard]
             memory = replace(self.memory, pinned=self.profile.examples) if self.profile else self.memory
-            rows = zip(bodies, placements, self._values.read(bodies, faces, memory, self.mirrored), strict=True)
-            return {body: self._seen(lens, body, placement, value) for body, placement, value in rows}
+            rows = zip(hard, self._values.read(hard, faces, bodies, memory, self.mirrored), strict=True)
+            return seen | {body: self._seen(lens, body, placements[body], value) for body, value in rows}
 
     def _lies(
         self, image: Array, lens: Lens, bodies: Sequence[Body], pose: BoxPose | None, expect: int | None
     ) -> list[Placement]:
         with self.stopwatch("judge bodies"):
-            self._bodies.settle(bodies)
-            self._look_again(
-                image, lens, [body for body in bodies if body.fit < PLAIN_FIT or self._may_lean(body, pose)]
-            )
+            self._bodies.settle(hard := [body for body in bodies if not body.seen])
+            self._look_again(image, lens, [body for body in hard if body.fit < PLAIN_FIT or self._may_lean(body, pose)])
         with self.stopwatch("call fouls"):
             if self.rig and pose:
                 under = grounds(image, bodies, self.rig, pose)
-                return lies_in_box(under, self._judge_leans(image, lens, under), expect)
+                return lies_in_box(under, self._judge_leans(image, lens, {body: under[body] for body in hard}), expect)
             return [Placement(top, "ok", sureness) for top, sureness in top_faces(bodies)]
 
     def _may_lean(self, body: Body, pose: BoxPose | None) -> bool:
@@ -168,7 +186,7 @@ class Reader:
             status = "unsure"
         if placement.crowded and not value.pipped:
             status = "unsure"
-        if confidence < _LEGIBLE and status in ("cocked", "stacked"):
+        if confidence < _LEGIBLE and (status in ("cocked", "stacked") or body.presence < _PLAINLY_A_DIE):
             status = "unsure"
         return SeenDie(
             int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg,
@@ -184,8 +202,16 @@ def _window(rig: Rig, pose: BoxPose) -> Window | None:
     return (slice(top, bottom), slice(left, right)) if right > left and bottom > top else None
 
 
+def _barely_leans(placement: Placement) -> bool:
+    return placement.doubt == "lean" or (placement.status == "cocked" and (placement.tilt_deg or 0) < _PLAIN_LEAN_DEG)
+
+
+def _clashes(body: Body, bodies: Sequence[Body]) -> bool:
+    return any(body.aim.spans_from(other.aim) < _CLASH for other in bodies if other is not body)
+
+
 def _may_be_clutter(body: Body, die: SeenDie) -> bool:
     """A tile or a square shadow can pass for a die's body, and a patterned table is full of such things."""
     if die.status == "outside":
         return die.confidence < LEAST_CONFIDENCE
-    return body.presence < 0.99 and die.confidence < 0.5
+    return body.presence < _PLAINLY_A_DIE and die.confidence < _LEGIBLE

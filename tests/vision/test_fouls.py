@@ -12,7 +12,7 @@ from vision.nets.crops import SPAN_PER_SIZE
 
 def flat_body(x_mm):
     (pixel,) = RIG.to_pixels(np.array([[x_mm, 0]]), RIG.pose, RIG.die_mm / 2)
-    aim = VirtualCamera.at(RIG.lens, pixel, RIG.die_pixels(RIG.pose) * SPAN_PER_SIZE["d6"])
+    (aim,) = VirtualCamera.each(RIG.lens, pixel[None], RIG.die_pixels(RIG.pose) * SPAN_PER_SIZE["d6"])
     return Body("d6", aim, aim, outputs=[np.full(BODY_OUTPUTS, -9.0)], normals=RIG.pose.up[None], fit=1)
 
 

@@ -32,7 +32,7 @@ def test_a_rectified_crop_is_centred_on_its_die(span_px, distortion):
     lens, image = Lens.from_fov((1600, 1200), 70, distortion), np.zeros((1200, 1600, 3), np.uint8)
     reach = span_px // 8
     image[300 - reach : 301 + reach, 1300 - reach : 1301 + reach] = 255
-    rectified = rectify(image, lens, VirtualCamera.at(lens, np.array([1300, 300]), span_px))[..., 0]
+    rectified = rectify(image, lens, *VirtualCamera.each(lens, np.array([(1300, 300)]), span_px))[..., 0]
     assert np.allclose([np.average(axis, weights=rectified) for axis in np.indices(rectified.shape)], 63.5, atol=0.6)
 
 

@@ -73,7 +73,7 @@ def test_a_rig_from_squeezed_pictures_calls_no_flat_die_cocked():
 def test_the_pips_confirm_their_own_value_and_dispute_every_other():
     for value in range(1, 7):
         (die,) = Reader("d6", RIG).read(showing("d6", value), 1).dice
-        alike = pips.likenesses(die.face)
+        (alike,) = pips.likenesses([die.face])
         assert pips.confirm(alike, value)
         assert [other for other in range(1, 7) if not pips.dispute(alike, other)] == [value]
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -168,3 +169,13 @@ def test_the_corners_of_a_five_are_not_taken_for_a_huddle_of_dice():
     image, die = np.full((160, 160, 3), 90, np.uint8), render.resting(render.plain_style("d6"), 5, (0, 0))
     render.draw_dice(image, view, [die], render.Light())
     assert Reader("d6").read(image, 1).summary == "ok: 5"
+
+
+def test_a_die_that_lies_across_two_others_is_the_one_named():
+    left, right, above = throw("d6", "open", "open", "open", values=[6, 1, 1])
+    left, right = (replace(die, position=np.array([x_mm, 0, 8])) for die, x_mm in ((left, -16), (right, 8)))
+    above = replace(above, position=np.array([0, 0, 24]))
+    spots = [(*VIEW.project(die.top_centre), RIG.die_pixels(RIG.pose)) for die in (left, right)]
+    seen = Reader("d6", RIG).read_at(photo([left, right, above]), spots, 3, RIG.pose, search=True)
+    (named,) = (die for die in seen if die.status == "stacked")
+    assert (named.x, named.y) == pytest.approx(VIEW.project(above.top_centre), abs=8)

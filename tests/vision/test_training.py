@@ -47,7 +47,7 @@ def test_the_body_net_agrees_with_the_labels_that_training_makes():
 
 def test_the_lean_net_agrees_with_the_labels_that_training_makes():
     placings, hints, (targets,) = shots.lean_shots(np.random.default_rng(0), of_kind("d6"))
-    outputs = Net("lean")(crops.lean_input(cut(of_kind("d6"), placings, crops.LEAN), hints))
+    outputs = Net("lean")(crops.hinted_input(cut(of_kind("d6"), placings, crops.LEAN), hints))
     assert np.corrcoef(outputs[:, 2:].ravel(), targets[:, 2:].ravel())[0, 1] > 0.7
 
 

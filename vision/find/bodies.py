@@ -24,7 +24,7 @@ from vision.nets import (
     softmax,
 )
 from vision.nets.crops import BODY, RECTIFIED_CENTRE, RECTIFIED_SPAN, SPAN_PER_SIZE, body_input, body_placing, cut
-from vision.reading import Array, DieKind
+from vision.reading import Array, DieKind, SeenDie
 
 PLAIN_FIT = 0.85  # a body that fits worse gets more views
 _CENTRED = 0.1  # in spans, and in log span: a view that was aimed worse than this serves only to aim the next
@@ -60,14 +60,13 @@ class Body:
     frame: Array = field(default_factory=lambda: np.eye(3))
     normals: Array = field(default_factory=lambda: np.empty((0, 3)))  # of every face
     fit: float = 0.0  # near 1 when the views were sure of the frame, and agreed
+    stacked_logit: float = -math.inf
+    covered: float = 0.0  # the chance that another die lies on it
+    seen: SeenDie | None = None  # its reading, if it is an easy die, which needs no views
 
-    @property
-    def stacked_logit(self) -> float:
-        return float(sum(output[STACKED] for output in self.outputs) / len(self.outputs))
-
-    @property
-    def covered(self) -> float:
-        return float(sigmoid(np.add.reduce(self.outputs)[COVERED] / len(self.outputs)))
+    @classmethod
+    def easy(cls, aim: VirtualCamera, top: Array, seen: SeenDie) -> "Body":
+        return cls("d6", aim, aim, fits=[1.0], right_kind=1.0, presence=1.0, normals=top[None], fit=1.0, seen=seen)
 
     @property
     def size(self) -> float:
@@ -124,13 +123,14 @@ def _learn(body: Body, turn: Array, output: Array, code: Array) -> None:
     if not body.centred:
         body.outputs, body.codes, body.fits, body.stretches = [], [], [], []
         body.centred = max(*abs(offset), abs(log_span)) < _CENTRED
-    body.views += 1
+    body.views, body.seen = body.views + 1, None
     body.outputs.append(output)
     body.codes.append(code)
     body.fits.append(float(np.sqrt(code @ code)))
     x, y = turn[0]
     body.stretches.append(float(output[STRETCH] @ (x * x - y * y, 2 * x * y)) / FINE)
-    body.kinds = softmax(np.add.reduce(body.outputs)[KIND] / len(body.outputs))
+    mean = np.add.reduce(body.outputs) / len(body.outputs)
+    body.kinds, body.stacked_logit, body.covered = softmax(mean[KIND]), mean[STACKED], float(sigmoid(mean[COVERED]))
     body.right_kind = float(body.kinds[KINDS.index(body.die)])
     # What has no clear orientation is not the die that it resembles.
     shapely = min(max((sum(body.fits) / len(body.fits) - 0.4) / 0.35, 0.05), 1)

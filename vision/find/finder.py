@@ -12,7 +12,7 @@ MOST_CANDIDATES = 64
 _LEAST_LOGIT = -1.6
 _KEEN_LOGIT = -2.3  # when a die is known to be missing
 _BLOCK = 2 * FINDER_STRIDE
-_BAND_PIXELS = 300_000
+_BAND_PIXELS = 60_000
 _OVERLAP = 4 * _BLOCK  # about as far as the net can see
 
 

@@ -24,9 +24,9 @@ class VirtualCamera:
     span: float
 
     @classmethod
-    def at(cls, lens: Lens, pixel: Array, span_px: float) -> "VirtualCamera":
-        ray = lens.rays(pixel)
-        return cls(ray, span_px * ray[2] / lens.focal)
+    def each(cls, lens: Lens, pixels: Array, spans_px: Array) -> list["VirtualCamera"]:
+        rays = lens.rays(pixels)
+        return list(map(cls, rays, (spans_px * rays[:, 2] / lens.focal).tolist()))
 
     @cached_property
     def axes(self) -> Array:

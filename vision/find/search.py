@@ -2,8 +2,9 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
@@ -16,12 +17,15 @@ from vision.reading import Array, DieKind
 from vision.stopwatch import Stopwatch
 
 Window = tuple[slice, slice]  # a picture's rows and columns
+Sift = Callable[[Sequence[VirtualCamera]], list[Body]]  # makes a body of each, and reads those that are easy
 WHOLE: Window = slice(0, None), slice(0, None)
-_SURE, _LIKELY, _HOPELESS = 0.9, 0.3, 0.02
+_PLAIN, _SURE, _LIKELY, _HOPELESS = 0.99, 0.9, 0.3, 0.02
+_FIRST = 1.25  # times the usual span: the coarsest look at which the finder sees nearly every die
 _STEP = 1.6  # between the spans that are tried; the finder knows a range of 2.3
 _WIDEST = 1400  # the most pixels across that the finder is shown
 _UNLIKE = 1.8  # what is this many times larger or smaller than the dice is something else
 _PART_DOUBT = 4  # a die's corners can pass for dice, but at more than this many times the doubt of the whole
+_ON_ANOTHER = 3.0  # the logit at which a die that looks stacked accounts for a missing one
 _SQUEEZED = 0.1  # as a logarithm; the nets read a die that is less out of shape as it is
 _RING = [spin(turn * np.pi / 3)[0] for turn in range(6)]  # the ways in which a touching die is looked for
 
@@ -31,8 +35,9 @@ class Search:
         self._die, self._finder, self._net, self._stopwatch = die, Finder(), net, stopwatch
 
     def find(
-        self, image: Array, lens: Lens, expect: int | None, usual_span: float | None, tray: Window | None = None
-    ) -> list[Body]:
+        self, image: Array, lens: Lens, expect: int | None, usual_span: float | None, tray: Window | None = None,
+        sift: Sift | None = None,
+    ) -> list[Body]:  # fmt: skip
         """The dice, likeliest first. Doubtful ones only make up the number that is expected.
 
         Span after span is tried until the dice are found. With no rig to give the usual span, smaller ones are then
@@ -41,32 +46,41 @@ class Search:
         """
         candidates: list[Body] = []
         found, sure, spare = list[Body](), 0, 0
-        spans = _spans_near(usual_span) if usual_span else _any_spans(image)
-        looks = [(spans[0], tray)] if tray and expect else []
-        for span, window in looks + [(span, WHOLE) for span in spans]:
-            candidates += self._candidates(image, lens, span, found, bool(usual_span and found), window)
+        tray = tray if expect else None
+        for span, window in _looks_near(usual_span, tray) if usual_span else zip(_any_spans(image), repeat(WHOLE)):
+            if usual_span and tray and window is WHOLE and sure and span != usual_span * _FIRST:
+                break  # the dice are of the rig's size
+            candidates += self._candidates(image, lens, span, found, bool(usual_span and found), window, sift)
             if usual_span:
                 candidates = [body for body in candidates if _alike(body.aim.span_px(lens), usual_span)]
             found = _distinct(candidates)
             sure = sum(body.presence > _SURE for body in found)
+            if (
+                usual_span
+                and expect
+                and sure < expect == sure + sum(body.stacked_logit > _ON_ANOTHER for body in found)
+            ):
+                return found[:expect]
             spare = spare + 1 if sure >= (expect or 1) else 0
             patience = 4 if sure == 1 and self._die == "d6" else 1
             if spare > (0 if usual_span else patience):
                 break
-        if sure < (expect or 0):
+        enough = _PLAIN if tray and window is WHOLE else _SURE  # a pattern beyond the tray may stand in for a die
+        if sum(body.presence > enough for body in found) < (expect or 0):
             found = self._with_neighbours(image, lens, found)
             sure = sum(body.presence > _SURE for body in found)
         return found[: max(sure, expect or len(found))]
 
     def check(
-        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], expect: int, usual_span: float | None
-    ) -> list[Body]:
+        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], expect: int, usual_span: float | None,
+        sift: Sift | None = None,
+    ) -> list[Body]:  # fmt: skip
         """The dice among these candidates. If they are too few, the finder has one look for others of their size."""
-        found = _distinct(self._bodies(image, lens, aims))
+        found = _distinct(self._bodies(image, lens, aims, sift=sift))
         span = statistics.median(body.aim.span_px(lens) for body in found) if found else usual_span
         if len(found) >= expect or span is None:
             return found
-        found = _distinct(found + self._candidates(image, lens, span, found, keen=True))
+        found = _distinct(found + self._candidates(image, lens, span, found, True, WHOLE, sift))
         if len(found) < expect:
             found = self._with_neighbours(image, lens, found)
         return found[: max(expect, sum(body.presence > _SURE for body in found))]
@@ -80,32 +94,37 @@ class Search:
         return _distinct(found + [body for body in self._bodies(image, lens, aims, dice) if body.presence > _SURE])
 
     def _halves(self, image: Array, lens: Lens, body: Body) -> list[Body]:
-        """A body that fits badly may lie across two dice, each of which fits well."""
-        if body.fits[-1] >= PLAIN_FIT:
+        """A body that fits badly may lie across two dice, each of which fits well. A covered one has a die on it."""
+        if body.fits[-1] >= PLAIN_FIT and body.covered < 0.5:
             return [body]
         bodies = self._bodies(image, lens, [body.aim.moved(0.4 * step, 0.9) for step in _RING])
         dice = _distinct([die for die in bodies if die.presence > _SURE and die.fits[-1] > PLAIN_FIT])
-        return dice if len(dice) > 1 else [body]
+        return dice if len(dice) > 1 else [*dice, body] if body.covered > 0.5 else [body]
 
     def _candidates(
-        self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool, window: Window = WHOLE
-    ) -> list[Body]:
+        self, image: Array, lens: Lens, span: float, found: Sequence[Body], keen: bool, window: Window,
+        sift: Sift | None,
+    ) -> list[Body]:  # fmt: skip
         with self._stopwatch("find dice"):
             corner, rows = (window[1].start, window[0].start), self._finder.find(image[window], span, keen, lens.aspect)
-            aims = [VirtualCamera.at(lens, row[:2] + corner, row[2]) for row in rows]
-        known = [body.aim for body in found if body.presence > 0.99]
-        return self._bodies(image, lens, [aim for aim in aims if not any(_is_twin(aim, other) for other in known)])
+            aims = VirtualCamera.each(lens, rows[:, :2] + corner, rows[:, 2])
+        known = [body.aim for body in found if body.presence > _PLAIN]
+        aims = [aim for aim in aims if not any(_is_twin(aim, other) for other in known)]
+        return self._bodies(image, lens, aims, sift=sift)
 
     def _bodies(
-        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], known: Sequence[VirtualCamera] = ()
-    ) -> list[Body]:
+        self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], known: Sequence[VirtualCamera] = (),
+        sift: Sift | None = None,
+    ) -> list[Body]:  # fmt: skip
         with self._stopwatch("judge bodies"):
-            unsettled = bodies = [Body(self._die, aim, aim) for aim in aims]
+            bodies = sift(aims) if sift and aims else [Body(self._die, aim, aim) for aim in aims]
+            easy = [body for body in bodies if body.seen]
+            unsettled = bodies = _apart([body for body in bodies if not body.seen], [body.aim for body in easy])
             for _ in range(4):
                 self._net.look(image, lens, unsettled)
-                bodies = [body for body in bodies if not any(_is_twin(body.aim, die) for die in known)]
+                bodies = _apart(bodies, known)
                 unsettled = [body for body in unsettled if body in bodies and _wants_another_view(body)]
-            return [body for body in bodies if body.presence > _LIKELY]
+            return easy + [body for body in bodies if body.presence > _LIKELY]
 
 
 def unsqueezed(lens: Lens, bodies: Sequence[Body]) -> Lens:
@@ -115,9 +134,11 @@ def unsqueezed(lens: Lens, bodies: Sequence[Body]) -> Lens:
     return replace(lens, aspect=lens.aspect * math.exp(-stretch)) if abs(stretch) > _SQUEEZED else lens
 
 
-def _spans_near(span: float) -> list[float]:
-    """An owner's dice may be of another size than the rig says."""
-    return [span * 1.25, span * 0.85, span * 1.8]
+def _looks_near(span: float, tray: Window | None) -> list[tuple[float, Window]]:
+    """The cheapest first. An owner's dice may be of another size than the rig says."""
+    first, finer = span * _FIRST, span * 0.85
+    looks = [(first, tray), (first, WHOLE), (finer, tray), (finer, WHOLE), (span * 1.8, WHOLE)]
+    return [(span, window) for span, window in looks if window]
 
 
 def _any_spans(image: Array) -> list[float]:
@@ -141,6 +162,10 @@ def _alike(span: float, other: float) -> bool:
 
 def _is_twin(aim: VirtualCamera, other: VirtualCamera) -> bool:
     return 0.7 < aim.span / other.span < 1 / 0.7 and aim.spans_from(other) < 0.55
+
+
+def _apart(bodies: Sequence[Body], known: Sequence[VirtualCamera]) -> list[Body]:
+    return [body for body in bodies if not any(_is_twin(body.aim, die) for die in known)]
 
 
 def _is_part(aim: VirtualCamera, whole: VirtualCamera) -> bool:

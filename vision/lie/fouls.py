@@ -30,6 +30,7 @@ _OVERLAP = 0.85
 _CLASH, _CROWDED = 0.72, 0.8  # between two flat dice's centres
 _SIZE_NOISE = 0.02
 _MAYBE_STACKED = -1.0  # the lean net's logit
+_NO_LARGER = -1.5  # the logit from its size
 _CALL, _ASK = 1.0, -2.5  # the logits of a foul at which it is called, and at which the table is asked
 
 
@@ -48,7 +49,7 @@ class Placement:
 
 
 def lies_in_box(grounds: Mapping[Body, Ground], leans: Mapping[Body, Lean], expect: int | None) -> list[Placement]:
-    """With fewer dice than are expected, one may be hidden under another."""
+    """An easy die is taken as flat. With fewer dice than are expected, one may be hidden under another."""
     dice = sum(body.fit > (PLAIN_FIT if ground.where == "outside" else _LEAST_FIT) for body, ground in grounds.items())
     short = dice < (expect or 0)
     places = np.array([ground.flat.place for ground in grounds.values()])
@@ -58,6 +59,9 @@ def lies_in_box(grounds: Mapping[Body, Ground], leans: Mapping[Body, Lean], expe
     gaps, under = (np.linalg.norm(each[:, None] - places, axis=2) + apart for each in (places, raised))
     placements = []
     for at, (body, ground) in enumerate(grounds.items()):
+        if body.seen:
+            placements.append(Placement(ground.up))
+            continue
         fellows = [other.size_mm for other in grounds.values() if other is not ground and other.where == "inside"]
         propped = ground.clearance < _WALL_REACH or gaps[at].min() < _DIE_REACH * sizes[at]
         overlaps = gaps[at].min() < _OVERLAP * sizes[at]
@@ -100,7 +104,8 @@ def _placement(
     if ground.where == "outside":
         status, doubt = "outside", None
     elif lean and room and logit("stacked", evidence["stacked"]) > 0:  # a clear die can seem to have one beneath it
-        plain = lean.stacked > _MAYBE_STACKED or overlaps  # or it may only be a larger die
+        raised = evidence["stacked"]["larger"] > _NO_LARGER
+        plain = overlaps or (lean.stacked > _MAYBE_STACKED and raised)  # or it may only be larger, or lie on a picture
         status, doubt = ("stacked", None) if plain else ("unsure", "lean")
     elif body.fit < _LEAST_FIT or body.covered > 0.5:
         status, doubt = "unsure", None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration import BoxPose, Rig
+from calibration import BoxPose, Rig, polygon
 from calibration.floor import FlatDie, SeenFace
 from calibration.tray.bounds import Whereabouts, whereabouts
 from vision.find.bodies import Body
@@ -29,12 +29,19 @@ class Ground:
     raised: Array  # and the place that it would then have
 
 
+def flat_dice(rig: Rig, pose: BoxPose, rays: Array, sizes: Array, tops: Array) -> tuple[list[FlatDie], Array]:
+    """The dice along these rays, as if they lay on the floor; and their places again, as an array."""
+    downward, camera = rays @ pose.rotation, pose.camera_mm
+    places = camera[:2] + downward[:, :2] * (rig.die_mm / 2 - camera[2]) / np.minimum(downward[:, 2:], -1e-6)
+    faces = SeenFace.each(rig.lens, rays, sizes, tops)
+    return [FlatDie(top, (x, y)) for top, (x, y) in zip(faces, places.tolist(), strict=True)], places
+
+
 def grounds(image: Array, bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> dict[Body, Ground]:
-    rays, camera = np.array([body.aim.ray for body in bodies]) @ pose.rotation, pose.camera_mm
-    distances = (rig.die_mm / 2 - camera[2]) / np.minimum(rays[:, 2], -1e-6)
-    places, sizes = camera[:2] + rays[:, :2] * distances[:, None], distances * [body.size for body in bodies]
-    tops = [SeenFace.of(rig.lens, body.aim.ray, body.size, body.face_toward(pose.up)) for body in bodies]
-    dice = [FlatDie(top, (x, y)) for top, (x, y) in zip(tops, places.tolist(), strict=True)]
+    rays, shares = np.array([body.aim.ray for body in bodies]), np.array([body.size for body in bodies])
+    dice, places = flat_dice(rig, pose, rays, shares, np.array([body.face_toward(pose.up) for body in bodies]))
+    camera, tops = pose.camera_mm, [die.top for die in dice]
+    sizes = shares * (rig.die_mm / 2 - camera[2]) / np.minimum(rays @ pose.up, -1e-6)
     leans, doubts = rig.flat_at(dice)
     ups = (pose.up + leans) / np.linalg.norm(pose.up + leans, axis=1, keepdims=True)
     if len(bodies) > 3:
@@ -42,7 +49,10 @@ def grounds(image: Array, bodies: Sequence[Body], rig: Rig, pose: BoxPose) -> di
         doubts = np.maximum(doubts, shared / 2) if shared > _SHARED_LEAN else doubts
     doubts, worst = np.degrees([doubts, _SPARE * rig.flatness.worst(rig.spots(dice))])
     clearances = np.full(len(bodies), np.inf) if rig.shape == "none" else rig.inside_mm(places) / sizes
-    wheres = [whereabouts(image, rig, pose, place) for place in places]
+    within = polygon.inside(rig.corners, places) > 0
+    wheres = [
+        "inside" if plain else whereabouts(image, rig, pose, at) for plain, at in zip(within, places, strict=True)
+    ]
     growths = sizes / camera[2]
     raised = places + (camera[:2] - places) * growths[:, None]
     rows = zip(dice, ups, doubts, worst, wheres, clearances, sizes, growths, raised, strict=True)

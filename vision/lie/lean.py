@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.find.bodies import Body
 from vision.nets import FINE, Net
-from vision.nets.crops import LEAN, cut, lean_input, lean_placing, level_axes, toward_camera
+from vision.nets.crops import LEAN, cut, hinted_input, lean_placing, level_axes, toward_camera
 from vision.reading import Array
 from vision.value.faces import Face
 
@@ -54,4 +54,4 @@ class LeanNet:
             cut(face.rectified, lean_placing(face.centre, face.span, face.frame, level), LEAN)
             for face, level in zip(faces, axes, strict=True)
         ]
-        return self._net(lean_input(np.array(crops), toward_camera(axes)))
+        return self._net(hinted_input(np.array(crops), toward_camera(axes)))

@@ -22,6 +22,7 @@ BODY = 64
 FACE: dict[DieKind, int] = {"d6": 32, "d12": 40}
 WIDE = 64  # a face with its neighbours round it
 LEAN = 56
+EASY, EASY_REACH = 48, 1.05
 FINDER_STRIDE = 4
 FINDER_SPAN = 13.0  # the finder knows spans from about two thirds of this to five thirds
 DETECTOR_STRIDE = 4
@@ -82,6 +83,18 @@ def toward_camera(axes: Array) -> Array:
     return np.asarray(-4 * axes[..., 2, :] - 1)
 
 
+def overhead_axes(rays: Array, ups: Array) -> Array:
+    """Two level directions at each die, as columns: toward the camera, and across. Straight beneath it, any will do."""
+    toward = ups * (rays * ups).sum(1, keepdims=True) - rays + (1e-9, 0, 0)
+    toward /= np.sqrt((toward * toward).sum(1, keepdims=True))
+    return np.stack([toward, toward[:, [1, 2, 0]] * ups[:, [2, 0, 1]] - toward[:, [2, 0, 1]] * ups[:, [1, 2, 0]]], -1)
+
+
+def slant(rays: Array, axes: Array) -> Array:
+    """How far from overhead each die is seen, which the easy net is given as one more plane."""
+    return np.asarray(-4 * (rays * axes[..., 0]).sum(1, keepdims=True) - 1)
+
+
 def standardised(crops: Array, part: slice = slice(None)) -> Array:
     """Crops (n, side, side, 3) as a net's input, with the brightness and contrast of a part of each taken out."""
     planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
@@ -100,8 +113,9 @@ def wide_input(crops: Array) -> Array:
     return np.asarray(np.arcsinh(standardised(crops, MIDDLE)))
 
 
-def lean_input(crops: Array, toward: Array) -> Array:
-    planes = np.broadcast_to(toward[..., None, None], (len(crops), 2, LEAN, LEAN))
+def hinted_input(crops: Array, hints: Array) -> Array:
+    """With a plane for each of a crop's hints."""
+    planes = np.broadcast_to(hints[..., None, None], (*hints.shape, *crops.shape[1:3]))
     return np.concatenate([standardised(crops), planes], 1, dtype=np.float32)
 
 

@@ -116,7 +116,7 @@ def _spots(lens: Lens, bodies: Sequence[Body]) -> Array:
 
 
 def _plain_dice(net: BodyNet, die: DieKind, picture: Array, lens: Lens, spots: Array) -> list[Body]:
-    aims = [VirtualCamera.at(lens, spot[:2], spot[2]) for spot in spots]
+    aims = VirtualCamera.each(lens, spots[:, :2], spots[:, 2])
     bodies = [Body(die, aim, aim) for aim in aims]
     for _ in range(VIEWS):
         net.look(picture, lens, bodies)
@@ -134,4 +134,4 @@ def _legible(net: FaceNet, bodies: Sequence[Body]) -> list[Body]:
 def _faces(lens: Lens, body: Body) -> list[SeenFace]:
     """The half that look toward the camera. One of the others would pass for its mirror image, and so for a top."""
     near = body.normals[np.argsort(body.normals @ body.aim.ray)[: len(body.normals) // 2]]
-    return [SeenFace.of(lens, body.aim.ray, body.size, normal) for normal in near]
+    return SeenFace.each(lens, body.aim.ray, body.size, near)

@@ -10,14 +10,14 @@ from torch import Tensor
 
 from hardware.simulator.render.arrays import Rng
 from vision.nets import KINDS
-from vision.nets.crops import BODY, FACE, FACE_REACH, LEAN, WIDE, WIDE_REACH
+from vision.nets.crops import BODY, EASY, FACE, FACE_REACH, LEAN, WIDE, WIDE_REACH
 from vision.reading import Array, DieKind
 from vision.training import augment
 from vision.training.learner import Learner, Options
-from vision.training.losses import body_loss, face_loss, lean_loss, mirror_loss
+from vision.training.losses import body_loss, easy_loss, face_loss, lean_loss, mirror_loss
 from vision.training.models import Model
 from vision.training.pool import Mix, Pool, deliveries
-from vision.training.shots import Shots, body_shots, face_shots, lean_shots, mirror_shots
+from vision.training.shots import Shots, body_shots, easy_shots, face_shots, lean_shots, mirror_shots
 
 PACE = 0.7
 _POOL = 100_000  # close-ups: 5 GB
@@ -63,6 +63,7 @@ _D6, _GLANCE = _wide_face("d6", Mix(14, 5, 1), glare=0.15), partial(face_shots, 
 RECIPES: dict[Model, Recipe] = {
     "body": Recipe(Mix(16, 0, 4), _anything, body_shots, BODY, augment.body_input, body_loss, 18_000),
     "lean": Recipe(Mix(20, 0, 0), _open_d6s, lean_shots, LEAN, augment.standardised, lean_loss),
+    "easy": Recipe(Mix(1, 0, 1, 0, 6), _anything, easy_shots, EASY, augment.standardised, easy_loss, 15_000),
     "glance": replace(_D6, shoot=_GLANCE, side=FACE["d6"], as_input=augment.standardised, swap=0),
     "d6": _D6,
     "d12": replace(_wide_face("d12", Mix(4, 15, 1), glare=0.05), steps=12_600),

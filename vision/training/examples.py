@@ -136,9 +136,12 @@ class Studio:
         last: Landing = pick(rng, [*beside, *beside, "cocked on die", "cocked on die", "stacked"])
         return [first, *(pick(rng, beside) for _ in range(pick(rng, [0, 0, 1, 2, 3]))), last]
 
-    def portrait(self) -> Array:
+    def d6_portrait(self) -> Array:
+        return self.portrait("d6")
+
+    def portrait(self, kind: str = "") -> Array:
         rng, example = self.rng, np.zeros((), CROPS)
-        kind = pick(rng, ["d6"] * 10 + ["d12"] * 9 + [pick(rng, _WRONG_DICE)] * 2)
+        kind = kind or pick(rng, ["d6"] * 10 + ["d12"] * 9 + [pick(rng, _WRONG_DICE)] * 2)
         boxed = rng.random() < 0.35
         landings = self._landings(kind, boxed)
         box, dice = self._arrange(kind, landings)

@@ -4,7 +4,21 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad, pixel_shuffle, smooth_l1_loss
 
 from calibration.tray.strip import STRIDE, WRAP
-from vision.nets import COVERED, KIND, KINDS, LOG_SPAN, OFFSET, ORIENTATION, STACKED, STRETCH
+from vision.nets import (
+    COVERED,
+    EASY_FACE,
+    EASY_FOULS,
+    EASY_PLACE,
+    EASY_SLOPE,
+    EASY_TURN,
+    KIND,
+    KINDS,
+    LOG_SPAN,
+    OFFSET,
+    ORIENTATION,
+    STACKED,
+    STRETCH,
+)
 
 
 def finder_loss(output: Tensor, heat: Tensor, weight: Tensor, places: Tensor, placed: Tensor) -> dict[str, Tensor]:
@@ -22,7 +36,8 @@ def detector_loss(output: Tensor, targets: Tensor, weights: Tensor) -> dict[str,
     place = smooth_l1_loss(maps[:, 1:4], targets[:, 1:4], reduction="none", beta=0.1) * weights[:, 1:4]
     means = miss.sum((0, 2, 3)) / (weights.sum((0, 2, 3)) + 1)
     parts = {"heat": (miss[:, 0] * focus).mean() * 700, "place": place.sum() / (2 * weights[:, 1].sum() + 1)}
-    return parts | {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 3 * means[7]}
+    parts |= {"rolling": 1.5 * means[4], "held": means[5], "hand": 4 * means[6], "cup": 3 * means[7]}
+    return parts | {"flight": 25 * means[8], "low": means[9]}
 
 
 def tray_loss(output: Tensor, shares: Tensor) -> dict[str, Tensor]:
@@ -53,6 +68,19 @@ def _mean_where(losses: Tensor, chosen: Tensor) -> Tensor:
 def lean_loss(output: Tensor, targets: Tensor) -> dict[str, Tensor]:
     cocked, stacked = binary_cross_entropy_with_logits(output[:, :2], targets[:, :2], reduction="none").mean(0)
     return {"cocked": cocked, "stacked": stacked, "slope": smooth_l1_loss(output[:, 2:], targets[:, 2:], beta=0.2)}
+
+
+def easy_loss(output: Tensor, values: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    misses, dice = smooth_l1_loss(output, targets, reduction="none", beta=0.1), values > 0
+    fouls = binary_cross_entropy_with_logits(output, targets, reduction="none")[:, EASY_FOULS]
+    return {
+        "value": cross_entropy(output[:, EASY_FACE], values.long()),
+        "cocked": _mean_where(fouls[:, 0], dice) * 2,
+        "stacked": _mean_where(fouls[:, 1], dice),
+        "slope": _mean_where(misses[:, EASY_SLOPE].mean(1), dice) * 2,
+        "place": _mean_where(misses[:, EASY_PLACE].mean(1), dice) * 1.5,
+        "turn": _mean_where(misses[:, EASY_TURN].mean(1), dice),
+    }
 
 
 def face_loss(output: Tensor, values: Tensor) -> dict[str, Tensor]:

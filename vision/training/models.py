@@ -4,7 +4,7 @@ from typing import Literal
 
 from torch import Tensor, nn
 
-from vision.nets import BODY_OUTPUTS, DETECTOR_MAPS, NetName
+from vision.nets import BODY_OUTPUTS, DETECTOR_MAPS, EASY_TURN, NetName
 
 Model = NetName | Literal["tray"]
 
@@ -53,6 +53,9 @@ def build(name: Model) -> nn.Module:
         case "lean":
             layers = _conv(5, 16, 2), *_stage(16, 32, 1), *_stage(32, 48, 1), _conv(48, 64, 2)
             return nn.Sequential(*layers, _dense(64 * 16, 96), _dense(96, 96), nn.Linear(96, 4))
+        case "easy":
+            layers = _conv(4, 16, 2), *_stage(16, 32, 1), *_stage(32, 48, 2), _conv(48, 64, 2)
+            return nn.Sequential(*layers, _dense(64 * 9, 128), _dense(128, 96), nn.Linear(96, EASY_TURN.stop))
         case "glance":
             layers = _conv(3, 16, 2), *_stage(16, 32, 1), *_stage(32, 64, 1), _conv(64, 24, side=1)
             return nn.Sequential(*layers, _dense(24 * 16, 64), nn.Linear(64, 7))

@@ -25,6 +25,7 @@ class Mix(NamedTuple):
     fine_print: int
     decoy: int
     numerals: int = 0
+    d6_portrait: int = 0
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,28 @@ def lean_shots(rng: Rng, labels: Array) -> Shots:
     return Shots(crops.lean_placing(centres, spans, frames, axes), crops.toward_camera(axes), (targets,))
 
 
+def easy_shots(rng: Rng, labels: Array) -> Shots:
+    """Cut as a rig and the finder would have it, with a floor that is a few degrees out. The targets are the value, as
+    for a face, and the other outputs."""
+    count, rays, dice = len(labels), np.array([(0, 0, 1.0)]), labels["faces"] > 0
+    frames, ups = labels["frames"][:, 0], np.where(dice[:, None], labels["up"], rng.normal((0, 0, -1), 0.3, (count, 3)))
+    errors = rng.normal(0, 1, (count, 3)) * rng.choice([0.015, 0.03, 0.055], (count, 1))
+    believed = (orientation.rotations(errors) @ (ups / np.linalg.norm(ups, axis=1, keepdims=True))[..., None])[..., 0]
+    axes = crops.overhead_axes(rays, believed)
+    axes[..., 1] *= rng.choice([-1, 1], (count, 1))
+    misses = (rng.normal(0, 1, (count, 3)) * rng.choice([0.03, 0.06, 0.06, 0.12], (count, 1))).clip(-0.32, 0.32)
+    spans = labels["span"] * np.exp(-misses[:, 2])
+    tops = RECTIFIED_CENTRE + frames[:, :2, 2] * labels["span"][:, None] / 2
+    centres = tops - np.einsum("nij,nj,n->ni", axes[:, :2], misses[:, :2], spans)
+    slopes = np.einsum("ni,nij->nj", frames[:, :, 2] - believed, axes)
+    turns = 4 * np.angle(np.einsum("ni,nij->nj", frames[:, :, 0] + frames[:, :, 1], axes) @ (1, 1j))
+    cocked = np.linalg.norm(frames[:, :, 2] - ups, axis=1) > 0.1
+    values = labels["values"][:, 0] * (labels["kind"] == KINDS.index("d6"))
+    targets = np.c_[np.zeros((count, 7)), cocked, labels["stacked"], slopes * FINE, misses * FINE]
+    placings = crops.body_placing(centres, spans * crops.EASY_REACH, axes[:, :2])
+    return Shots(placings, crops.slant(rays, axes), (values, np.c_[targets, np.cos(turns), np.sin(turns)]))
+
+
 def face_shots(rng: Rng, labels: Array, kind: DieKind, reach: float) -> Shots:
     """The target is the value. Other dice, logos, covered faces and crops that miss the face are all 0."""
     count, rows = len(labels), np.arange(len(labels))

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 import typer
 
-from calibration import Lens
+from calibration import BoxPose, Lens
 from hardware.simulator import render
 from hardware.simulator.render.arrays import pick
 from vision.find.bodies import Body, BodyNet
@@ -65,7 +65,7 @@ def face_cases(count: int) -> Iterator[Case]:
     for number in range(count):
         example = studio.decoy() if number % 10 == 0 else studio.portrait()
         kind, value = KINDS[example["kind"]], int(example["values"][0])
-        aim = VirtualCamera.at(lens, RECTIFIED_CENTRE, float(example["span"]))
+        aim = VirtualCamera.each(lens, RECTIFIED_CENTRE[None], example["span"])[0]
         for die, (body_net, search, face_net) in nets.items():
             if example["covered"] or (kind in FACES and kind != die and number % 5):
                 continue
@@ -93,9 +93,12 @@ def _top_cases(body: Body, top: Array) -> Iterator[Case]:
 
 
 class Witness(Reader):
-    """Notes how each die that it reads was placed."""
+    """Notes how each die that it reads was placed. It takes none for easy."""
 
     placements: dict[tuple[float, float], Placement]
+
+    def _sift(self, image: Array, expect: int | None, pose: BoxPose | None) -> None:
+        return None
 
     def _seen(self, lens: Lens, body: Body, placement: Placement, value: Value) -> SeenDie:
         seen = super()._seen(lens, body, placement, value)

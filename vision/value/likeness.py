@@ -44,7 +44,7 @@ def flaws(tried: Array, known: Array) -> Array:
 
 
 def _peaks(rows: Array) -> Array:
-    energy = np.square(rows).reshape(-1, _GRID, 3).sum(2)
+    energy = cv2.transform(np.square(rows).reshape(-1, _GRID, 3), np.ones((1, 3)))
     return np.asarray(cv2.blur(energy, (_PATCH, _PATCH)).reshape(len(rows), -1).max(1))
 
 

@@ -68,6 +68,11 @@ class Memory:
         mistakes = {each.taken_for for each in known if each.taken_for != each.value}
         return odds * SUSPECT if int(odds.argmax()) + 1 in mistakes else odds
 
+    @cached_property
+    def suspects(self) -> frozenset[int]:
+        """The values that a face of any die has been mistaken for."""
+        return frozenset(each.taken_for for each in self.examples if each.taken_for not in (0, each.value))
+
     def learned(self, throw: str, dice: Sequence[SeenDie], values: Sequence[int]) -> "Memory":
         """With a throw that counts as `values`, in place of whatever was learned from it before."""
         flat = [(die, value) for die, value in _told(dice, values) if die.status in ("ok", "unsure") and not die.kept]
@@ -107,7 +112,7 @@ class Memory:
         if len(agreements) < 2:
             return None
         faces, tried = FACES[self.die], likeness.patterns(self.die, picture)
-        low, usual = np.quantile(agreements, (0.2, 0.5))
+        low, usual = np.interp((0.2, 0.5), np.linspace(0, 1, len(agreements)), sorted(agreements))
         counts, (likest, second), flaws = _by_value(tried, known, faces)
         others = ~np.eye(faces, dtype=bool)
         rival, paired = np.where(others, likest, 0).max(1), second > 0

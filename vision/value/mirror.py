@@ -4,6 +4,7 @@ Evidence is the log of how much likelier some faces are in a mirrored picture. P
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -17,8 +18,10 @@ _PLAIN = 6.0  # a logit that needs no more views
 
 
 class MirrorNet:
-    def __init__(self) -> None:
-        self._net = Net("mirror")
+    @cached_property
+    def _net(self) -> Net:
+        """Pipped dice never need it."""
+        return Net("mirror")
 
     def evidence(self, face: Face, known: float) -> float:
         """From one view of a face and its neighbours, or if that leaves doubt, the mean of one from every corner."""

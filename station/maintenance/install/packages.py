@@ -13,7 +13,7 @@ APT = (
     *("polkitd", "udisks2"),  # to switch off, and to back up to a USB stick
 )
 # Distributions that apt stands in for. pip's pygame cannot drive a Pi's screen, and OpenCV runs the nets.
-LEFT_TO_APT = frozenset({"numpy", "onnxruntime", "opencv-python-headless", "pygame", "pygame-ce"})
+LEFT_TO_APT = frozenset({"numpy", "opencv-python-headless", "pygame", "pygame-ce"})
 NOT_FOR_LINUX = frozenset({"cv2-enumerate-cameras"})
 
 # Programs for the new environment's Python.
