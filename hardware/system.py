@@ -1,10 +1,12 @@
 """The computer itself: systemd's watchdog, switching off, and the Pi's power and temperature."""
 
 import contextlib
+import ctypes
 import math
 import os
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -40,6 +42,12 @@ class Watchdog:
         with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.setblocking(False)
             channel.sendto(message.encode(), self._address)
+
+
+def give_back_memory() -> None:
+    """Left to itself, glibc keeps for each thread the room of the most frames that it ever held."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def shut_down() -> None:

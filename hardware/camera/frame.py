@@ -1,5 +1,6 @@
 """A frame, and what every camera promises."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -16,6 +17,7 @@ class Frame:
     image: "NDArray[Any]"
     t: float
     small: "NDArray[Any] | None" = None  # the same view, BGR and 320 pixels wide, where the camera makes one for free
+    skipped: Iterable["Frame"] = ()  # those just before it, in which nothing seemed to move; each is decoded when taken
 
 
 class CameraFault(DeviceFault):

@@ -3,13 +3,12 @@
 import sys
 import time
 import zlib
-from typing import Any
 
 import cv2
-from numpy.typing import NDArray
 
 from hardware.camera.address import without_secrets
 from hardware.camera.capture import MAX_PIXELS, open_capture
+from hardware.camera.doze import Doze
 from hardware.camera.frame import CameraFault, CameraInfo, CameraOptions, Frame
 
 OPEN_S, READ_S = 8.0, 2.5  # both end before `LiveCamera` would blame a cable
@@ -44,6 +43,7 @@ class StreamDriver:
         self._jpegs = self._capture.get(cv2.CAP_PROP_FOURCC) in MOTION_JPEG
         if self._jpegs:
             self._capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
+        self._doze = Doze()
         self._grabbed = self._damaged = 0  # frames: in all, and since the last sound one
         self._due = time.monotonic() + (0 if self._jpegs else CATCH_UP_S)
 
@@ -57,10 +57,12 @@ class StreamDriver:
             raise CameraFault("The stream's pictures are larger than 7680x4320.", "Choose a smaller size in its app.")
         began = time.monotonic()
         while (t := self._grab_newest()) - began < DAMAGED_S or not self._damaged:
-            if (image := self._decode()) is not None:
-                self._size, self._due = (image.shape[1], image.shape[0]), max(self._due + self._period, t)
-                self._damaged = 0
-                return Frame(image, t)
+            jpeg, self._due = self._whole_jpeg(), max(self._due + self._period, t)
+            if jpeg and self._doze.skips(jpeg, t):
+                continue
+            if frame := self._doze.decoded(jpeg, t) if jpeg else self._video_frame(t):
+                self._size, self._damaged = (frame.image.shape[1], frame.image.shape[0]), 0
+                return frame
             self._damaged += 1
         raise CameraFault(
             f"The pictures from {self._name} arrive damaged.", "Choose a smaller size in its app, or a better network."
@@ -87,10 +89,12 @@ class StreamDriver:
             if now >= self._due and (now - asked > WAITED_S or now - began > READ_S / 2):
                 return now
 
-    def _decode(self) -> NDArray[Any] | None:
-        """None for a damaged frame, in which dice would seem to have gone."""
-        whole, data = self._capture.retrieve()
-        if not (whole and self._jpegs):
-            return data if whole else None
-        jpeg = data.tobytes()
-        return cv2.imdecode(data, cv2.IMREAD_COLOR) if jpeg.rfind(JPEG_END) > jpeg.rfind(SCAN_START) else None
+    def _whole_jpeg(self) -> bytes:
+        """Nothing for a damaged one, in which dice would seem to have gone."""
+        whole, data = self._capture.retrieve() if self._jpegs else (False, None)
+        jpeg = data.tobytes() if whole and data is not None else b""
+        return jpeg if jpeg.rfind(JPEG_END) > jpeg.rfind(SCAN_START) else b""
+
+    def _video_frame(self, t: float) -> Frame | None:
+        whole, image = (False, None) if self._jpegs else self._capture.retrieve()
+        return Frame(image, t) if whole and image is not None else None

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from hardware.camera import Adjustable, Camera, CameraFault, Frame
@@ -145,7 +146,8 @@ class CameraFeed:
                     if freeze.thawed and self._detector:
                         self._detector[1].after_repeats(frame, self.frozen)
                     self.frozen = freeze.frozen
-                self._watch(frame)
+                for each in chain(frame.skipped, [frame]):
+                    self._watch(each)
             wake()
 
     def _watch(self, frame: Frame) -> None:

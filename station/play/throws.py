@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from vision.reading import Array
 
 LoadPicture = Callable[[str], "Array | None"]
-PICTURES_HELD = 6
+PICTURES_HELD = 3
 
 
 class Throws:

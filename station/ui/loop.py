@@ -10,7 +10,7 @@ from functools import partial
 
 from hardware.buttons import Button, Press
 from hardware.camera import Adjustable, Frame
-from hardware.system import Watchdog, health, kiosk
+from hardware.system import Watchdog, give_back_memory, health, kiosk
 from station.errors import explain
 from station.fonts.fallback import runs
 from station.games import GAMES, Match, Setup
@@ -35,6 +35,7 @@ from station.ui.toolkit.shell import Banner, draw_screen
 from station.ui.toolkit.window import Window
 
 POLL_S = 0.012  # how long a key or a touch may wait to be noticed; buttons and the camera wake the loop at once
+IDLE_POLL_S, IDLE_AFTER_S = 0.04, 5.0  # and once nothing has been drawn for so long
 CHECKUP_S = 5.0
 OTHER_BOX_S = 8.0  # a box that is out of sight for so long may have been changed for another
 FROZEN = "The camera's picture seems frozen. If a hand over the dice does not show, check the camera."
@@ -57,7 +58,7 @@ class Loop:
         self._view: LiveView | None = None
         self._shown: object = None
         self._dirty = True
-        self._now = self._checked_at = -math.inf
+        self._now = self._checked_at = self._drawn_at = -math.inf
         self._box_lost_at = math.inf  # until the set-up has been offered for that
         self._set_up_offered = False
         self._warned: set[str] = set()
@@ -68,7 +69,7 @@ class Loop:
         self.app.feed.start(woken.set)
         self.app.jobs.run(partial(_warm_up, self.app.lineup.candidates()), lambda _: None)
         while self.app.running:
-            woken.wait(POLL_S)
+            woken.wait(POLL_S if self._now - self._drawn_at < IDLE_AFTER_S else IDLE_POLL_S)
             woken.clear()
             self.step(now := time.monotonic())
             self._repeats.took(now, time.monotonic())
@@ -209,6 +210,7 @@ class Loop:
             self._checked_at = self._now
             notices.report("health", " ".join(map(str, health())))
             app.journal.flush()
+            give_back_memory()
             info = app.camera.info if isinstance(app.camera, Adjustable) else None
             for warning in set(info.warnings if info else ()) - self._warned:
                 self._warned.add(warning)
@@ -245,7 +247,7 @@ class Loop:
         elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live()):
             return
         window.show(self.canvas)
-        self.drawings += 1
+        self.drawings, self._drawn_at = self.drawings + 1, self._now
 
 
 def _warm_up(names: Iterable[str] = ()) -> None:
