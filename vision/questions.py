@@ -1,5 +1,6 @@
 """What the watcher may ask. It loads no OpenCV, so that the station can show the same words."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 QuestionKind = Literal[
@@ -18,3 +19,11 @@ QUESTIONS: dict[QuestionKind, str] = {
     "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
     "lying": "These dice were lying in the box. Do they count?",
 }
+
+
+def distinct(rolls: Iterable[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
+    """The answers to offer: each roll once, whatever its order."""
+    firsts: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for roll in rolls:
+        firsts.setdefault(tuple(sorted(roll)), roll)
+    return tuple(firsts.values())

@@ -1,7 +1,7 @@
 """The journal's backlog, read as attempts at rolls. Everything here is worked out from the sheet alone."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -11,6 +11,7 @@ from station.games import Card, Dice, Roll
 from station.journal import Counted, Rejected, Rolled, Seen, Sheet, ThrowEntry
 from station.journal.backlog import Queued
 from station.play.observations import stored_reading
+from vision.questions import distinct
 from vision.reading import FOULS, Reading, SeenDie
 
 UNREAD = ("missing", "snatched", "blind")  # the questions about a throw of which some dice were never read
@@ -87,7 +88,7 @@ class Attempt(NamedTuple):
         if not (throw := self.throw):
             return ()
         whole_set = throw.kind == "extra" and len(self.thrown) == card.DICE
-        if whole_set or (card.SETS_ASIDE and not throw.settled and throw.kind not in UNREAD):
+        if whole_set or (card.SETS_ASIDE and not throw.settled):
             return tuple(die.value for die in self.thrown)
         return next(iter(throw.options), ())
 
@@ -149,7 +150,9 @@ def verdict_on(sheet: Sheet, attempt: Attempt) -> Verdict:
     guess, whole_set = attempt.guess(card), kind == "extra" and len(attempt.thrown) == card.DICE
     if whole_set and waiting.phase == "roll-off" and card.DICE > 1 and not sheet.opened.event:
         return Verdict("started", ())
-    if guess and not throw.settled and (waiting.card.SETS_ASIDE or (whole_set and len(guess) in allowed)):
+    if card.SETS_ASIDE and kind in UNREAD and not throw.settled:
+        options = (guess,) if kind == "missing" else ()  # the dice in view may be all that were thrown
+    elif guess and not throw.settled and (waiting.card.SETS_ASIDE or (whole_set and len(guess) in allowed)):
         kind, options = _only_thrown(attempt, kind, guess, allowed)
     elif standing and not throw.settled:
         kind, options = _agreeing(sheet, attempt, throw, Counter(standing))
@@ -162,9 +165,9 @@ def _only_thrown(attempt: Attempt, kind: str, dice: Dice, allowed: Collection[in
     """The other dice play no part, wherever they are. One that was knocked over may pass for a thrown one."""
     fewer = combinations(dice, len(dice) - 1)
     if kind in ("knocked", "extra") and (kind == "knocked" or len(attempt.throws[-1].reading.dice) > len(dice)):
-        return Verdict(kind, _distinct([dice, *fewer]))
+        return Verdict(kind, distinct([dice, *fewer]))
     if len(dice) not in allowed:
-        return Verdict("number", _distinct(fewer))
+        return Verdict("number", distinct(fewer))
     if kind in ("", "unsure", "keepers", "extra"):
         kind = "unsure" if any(die.status == "unsure" or die.status in FOULS for die in attempt.thrown) else ""
     return Verdict(kind, (dice,))
@@ -178,7 +181,7 @@ def _agreeing(sheet: Sheet, attempt: Attempt, throw: StoredThrow, standing: Coun
         hidden = combinations(sorted((standing - keepers).elements(), reverse=True), standing.total() - len(values))
         possible = [values + each for each in hidden]
         offered = [option for option in throw.options if sorted(option) in map(sorted, possible)]
-        return Verdict(throw.kind, _distinct([*offered, *possible]))
+        return Verdict(throw.kind, distinct([*offered, *possible]))
 
     last_roll = rolls_of_turn(sheet)[-1].item.seq
     last = StoredThrow.of(sheet, Queued(last_roll))
@@ -194,9 +197,9 @@ def _agreeing(sheet: Sheet, attempt: Attempt, throw: StoredThrow, standing: Coun
         return Verdict(throw.kind, throw.options)
 
     pool = given & unclaimed if (given & unclaimed).total() >= len(loose) else unclaimed
-    rolls = _distinct(_with(values, loose, each) for each in combinations(pool.elements(), len(loose)))
+    rolls = distinct(_with(values, loose, each) for each in combinations(pool.elements(), len(loose)))
     if throw.kind not in ("", "unsure"):
-        return Verdict(throw.kind, _distinct([*rolls, *throw.options[1:]]))
+        return Verdict(throw.kind, distinct([*rolls, *throw.options[1:]]))
     doubt_remains = any(die.status == "unsure" for at, die in enumerate(dice) if at not in loose)
     return Verdict("keepers" if len(rolls) != 1 else "unsure" if doubt_remains else "", rolls)
 
@@ -236,11 +239,3 @@ def _places_of(keepers: Counter[int], reading: Reading) -> list[int]:
 def _with(values: Dice, places: Sequence[int], others: Sequence[int]) -> Dice:
     changes = dict(zip(places, others, strict=True))
     return tuple(changes.get(at, value) for at, value in enumerate(values))
-
-
-def _distinct(rolls: Iterable[Dice]) -> tuple[Dice, ...]:
-    """Each once, whatever its order."""
-    firsts: dict[Dice, Dice] = {}
-    for roll in rolls:
-        firsts.setdefault(tuple(sorted(roll)), roll)
-    return tuple(firsts.values())

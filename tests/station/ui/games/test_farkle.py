@@ -50,6 +50,12 @@ def test_the_next_players_throw_waits_for_the_bank(user):
     assert (user.match.totals["Ann"], user.match.waiting.card.rolls) == (550, ((1, 1, 2, 3, 4, 6),))
 
 
+@pytest.mark.parametrize(("kind", "options"), [("missing", ((1, 4, 5, 6),)), ("snatched", ())])
+def test_a_few_dice_in_question_are_never_taken_for_the_next_players_six(user, kind, options):
+    user.ask(kind, 1, 4, 5, 6, options=((1, 4, 5, 6, 1, 5),))
+    assert (user.session.question.kind, user.session.question.options) == (kind, options)
+
+
 def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
     user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
     user.throw(1, 5, 2, 3, 3, 6, kept=range(3))
