@@ -62,6 +62,7 @@ class Loop:
         self._box_lost_at = math.inf  # until the set-up has been offered for that
         self._set_up_offered = False
         self._warned: set[str] = set()
+        self._collected_in: MatchSession | None = None
 
     def live(self, woken: threading.Event) -> Iterator[float]:
         """Play in real time until somebody quits, giving the time after each pass."""
@@ -210,12 +211,19 @@ class Loop:
             self._checked_at = self._now
             notices.report("health", " ".join(map(str, health())))
             app.journal.flush()
-            give_back_memory()
+            self._free_memory()
             info = app.camera.info if isinstance(app.camera, Adjustable) else None
             for warning in set(info.warnings if info else ()) - self._warned:
                 self._warned.add(warning)
                 log.warning(warning)
                 notices.tell(warning, fault=True)
+
+    def _free_memory(self) -> None:
+        """Screens refer to themselves, so only a full collection frees a game that was left, and its pictures."""
+        if self.app.session is not self._collected_in:
+            self._collected_in = self.app.session
+            gc.collect()
+        give_back_memory()
 
     def _tell(self) -> None:
         """Lights and sound, and what the screen shows besides its own picture."""

@@ -1,8 +1,10 @@
 """Whatever fails, the screen says so plainly, play goes on by buttons, and nothing shown is lost."""
 
 import errno
+import gc
 import threading
 import time
+import weakref
 from pathlib import Path
 
 import pytest
@@ -210,3 +212,16 @@ def test_a_lower_limit_on_pictures_asks_before_it_deletes_any(user):
     assert "800 MB would be deleted" in user.words.replace(" | ", " ")
     user.press(CONFIRM)
     assert user.app.settings.play.evidence_mb == 2000
+
+
+def test_a_game_that_was_left_does_not_hold_its_pictures_until_python_next_collects(user):
+    gc.disable()
+    try:
+        user.start("yardzee")
+        user.throw(1, 2, 3, 4, 6)
+        left = weakref.ref(user.session)
+        user.start("yardzee")
+        user.step(after=6)
+        assert left() is None
+    finally:
+        gc.enable()
