@@ -252,7 +252,7 @@ class Loop:
             draw_screen(self.canvas, top, banner, self._press, keyboard=not (app.devices.buttons or kiosk()))
             if self._celebration and confetti is not None:
                 self._celebration.draw(self.canvas, self._now)
-        elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live()):
+        elif view is self._view or confetti is not None or not (self.canvas.live and self.canvas.live(self.canvas)):
             return
         window.show(self.canvas)
         self.drawings, self._drawn_at = self.drawings + 1, self._now

@@ -142,7 +142,7 @@ class TurnScreen(MatchScreen):
         else:
             photo(canvas, rect, shown and shown.image, blank=blank)
         canvas.stage = rect
-        canvas.live = partial(self.draw_camera, canvas, rect, shown, small)
+        canvas.live = partial(self.draw_camera, rect=rect, drawn=shown, small=small)
         return True
 
     def draw_announcement(self, canvas: Canvas, rect: Rect) -> None:

@@ -54,7 +54,7 @@ class Canvas:
         self.words: list[DrawnText] = []
         self.targets: list[tuple[Rect, Action]] = []
         self._pictures: list[tuple[Placed, Callable[[Point], object]]] = []
-        self.live: Callable[[], bool] | None = None  # draws the camera's picture alone, if it has changed
+        self.live: Callable[[Canvas], bool] | None = None  # draws the camera's picture alone, if it has changed
         self.stage: Rect | None = None  # what a celebration may cover
 
     def touch(self, rect: Rect, action: Action) -> None:

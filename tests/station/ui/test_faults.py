@@ -225,3 +225,15 @@ def test_a_game_that_was_left_does_not_hold_its_pictures_until_python_next_colle
         assert left() is None
     finally:
         gc.enable()
+
+
+def test_an_old_drawing_does_not_hold_its_picture_until_python_next_collects(user):
+    gc.disable()
+    try:
+        user.start("yardzee")
+        drawn = weakref.ref(user.loop.canvas)
+        assert drawn().live
+        user.throw(1, 2, 3, 4, 6)
+        assert drawn() is None
+    finally:
+        gc.enable()
