@@ -104,12 +104,13 @@ class Roller(Disturbances):
         self.wait(self.pause_s)
         return TrueRoll(rest, tuple(sorted(self._roll.values())))
 
-    def place(self, die: str, values: Sequence[int]) -> None:
-        """Clear the box, and set dice down by hand."""
+    def place(self, die: str, values: Sequence[int], beside: Landing = "open") -> None:
+        """Clear the box, and set dice down by hand. `beside` is how each lands after the first."""
         self._pick_up(self._in_view)
         self._kind, self._roll = die, dict(zip(self._script.dice, values, strict=False))
         for piece, value in self._roll.items():
-            self._carry(piece, self._landing(self._dice(), value, "open"), pinching=False)
+            others = self._dice()
+            self._carry(piece, self._landing(others, value, beside if others else "open"), pinching=False)
         self._withdraw()
         self.wait(self.pause_s)
 

@@ -1,10 +1,4 @@
-"""What following play costs, on the simulator with the real reader and one thread.
-
-python tests/benchmarks/following_cost.py still|hour
-
-still   the CPU time of a frame in which nothing moves
-hour    memory over an hour of play
-"""
+"""The CPU time that the watcher takes over a frame in which nothing moves, on the simulator and one thread."""
 
 import sys
 import time
@@ -40,23 +34,6 @@ def still():
             print(f"{size[0]}x{size[1]}, noise of {noise} levels, sway of {sway * size[0]:.0f} pixels: {ms:.2f} ms")
 
 
-def resident_mb():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
-
-
-def hour():
-    """At a match's pace, a roll every nine seconds."""
-    sitting = Sitting("d12", 1, Scene(), fps=8, real_reader=True)
-    for minute in range(10, 61, 10):
-        while (start := sitting.player.t) < 60 * minute:
-            sitting.player.roll("d12", 1)
-            if int(start / 9) % 3 == 0:
-                sitting.player.fidget()
-            sitting.player.wait(max(0, start + 9 - sitting.player.t))
-            sitting.watch()
-        print(f"after {minute} minutes: {resident_mb():.0f} MB", flush=True)
-
-
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    {"still": still, "hour": hour}.get(sys.argv[-1], lambda: sys.exit(__doc__))()
+    still()

@@ -16,9 +16,9 @@ FADING_S = 0.3  # a parked hand that leaves is soon forgotten
 class Activity:
     """What covers the same place for long is parked, and no hand: a tower, a standing cup, an arm at rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, visits: int = 0) -> None:
         self.t = self.changed_at = self.rolled_at = self.came_at = self.hand_at = -math.inf
-        self.visits = 0  # how often hands have left the floor
+        self.visits = visits  # how often hands have left the floor
         self.hands: Array = np.empty(0)  # how much of each cell they cover, from 0 to 255
         self._parked: Array = np.empty(0)
 

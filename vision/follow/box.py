@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from calibration import BoxPose, Rig, find_box
+from calibration import BoxFinder, BoxPose, Rig
 from vision.follow.events import Notice, Throw
 from vision.follow.observation import Observation
 from vision.follow.thresholds import BOX_LOST_S, LEAST_SHOWN, SAME_VIEW
@@ -19,7 +19,7 @@ class BoxFollower:
     def __init__(self, rig: Rig | None) -> None:
         self.learning, self.pose = Learning(rig), rig.pose if rig else None
         self.found, self.lost = True, False  # at the last look; and for a while
-        self._missing_since = math.inf
+        self._finder, self._missing_since = BoxFinder(), math.inf
         self._checked_at = -math.inf
         self._view: Array | None = None  # the small frame in which the box was last found
 
@@ -40,7 +40,7 @@ class BoxFollower:
         """Bring the pose up to date. A box that cannot be made out is still there if the view is much as it was."""
         if not (rig := self.rig):
             return True
-        if pose := find_box(np.asarray(image), rig, self.pose):
+        if pose := self._finder.find(np.asarray(image), rig, self.pose):
             self.pose, self.found = pose, rig.in_view(pose) >= LEAST_SHOWN * rig.in_view(rig.pose)
             self._view = observation.small if self.found else None
         else:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration import BoxPose, Rig
-from vision.follow.film import LENGTH, Film, Moment, squashed
-from vision.follow.observation import Detection
+from vision.follow.film import LENGTH, Film, squashed
 from vision.follow.readings import RestingDie
-from vision.follow.thresholds import FREE, NEW_DIE, REST_S
+from vision.follow.thresholds import FREE, NEW_DIE
 from vision.follow.tracker import Track
 from vision.follow.trails import Step, trail_from, trail_to
 from vision.reading import Array, SeenDie
@@ -37,8 +36,7 @@ class Case(NamedTuple):
     dice: Sequence[RestingDie]
     earlier: Sequence[Earlier]
     untouched: int
-    started: float  # when the first frame came,
-    settled: float  # the last rest,
+    settled: float  # when the last rest was,
     called: float  # and the last that was taken for a throw
     hands_away: bool
     rig: Rig | None
@@ -57,11 +55,10 @@ class Clues(NamedTuple):
 
 def clues_of(case: Case) -> Clues:
     rest, scenes, spots, dice, pairs = _named(case)
-    blank = LENGTH - len(scenes)
     return Clues(
         _table([rest], ()),
-        np.pad(_table(scenes, (len(scenes),)), [(blank, 0), (0, 0)]),
-        np.pad(np.stack(list(spots.values()), -1, dtype=np.float32), [(0, 0), (blank, 0), (0, 0)]),
+        _over_time(scenes),
+        _over_time(spots),
         _table(dice, (len(dice),), DIE_CLUES),
         _table(pairs, (len(case.dice), len(case.earlier)), PAIR_CLUES),
     )
@@ -70,21 +67,30 @@ def clues_of(case: Case) -> Clues:
 def names_over_time(case: Case) -> tuple[list[str], list[str]]:
     """Of the clues in `scenes` and in `spots`."""
     _, scenes, spots, _, _ = _named(case)
-    return list(scenes[0]), list(spots)
+    return list(scenes), list(spots)
+
+
+def _over_time(clues: dict[str, Array]) -> Array:
+    """A short film is led by blank moments."""
+    filmed = np.moveaxis(np.array(list(clues.values()), np.float32), 0, -1)
+    whole = np.zeros((*filmed.shape[:-2], LENGTH, len(clues)), np.float32)
+    whole[..., LENGTH - filmed.shape[-2] :, :] = filmed
+    return whole
 
 
 def _table(rows: Sequence[Named], shape: tuple[int, ...], width: int = -1) -> Array:
     return np.array([list(row.values()) for row in rows], np.float32).reshape(*shape, width)
 
 
-def _named(case: Case) -> tuple[Named, list[Named], dict[str, Array], list[Named], list[Named]]:
+def _named(case: Case) -> tuple[Named, dict[str, Array], dict[str, Array], list[Named], list[Named]]:
     every: list[RestingDie | Earlier] = [*case.dice, *case.earlier]
     moments, tracks = list(case.film.moments), [die.track for die in every]
     came = [
         trail_to(moments, each.die, each.born if each.born > case.called else each.arrived) for each, _ in case.dice
     ]
     went = [trail_from(moments, each.die, each.seen) for each, *_ in case.earlier]
-    spots = _spots(case.film, tracks) | _trails(came + went, tracks, len(moments))
+    t, seen = np.array([each.t for each in moments]), np.array([each.dice for each in moments]).transpose(2, 0, 1)
+    spots = _spots(case.film, t, seen, tracks) | _trails(came + went, tracks, len(moments))
     pairs = [
         _pair(case, die, earlier) | _crossing(to, away, earlier.track)
         for die, to in zip(case.dice, came, strict=True)
@@ -92,7 +98,7 @@ def _named(case: Case) -> tuple[Named, list[Named], dict[str, Array], list[Named
     ]
     return (
         _rest(case),
-        _scenes(case, {step.die for trail in came for step in trail}),
+        _scenes(case, t, seen, [step for trail in came for step in trail]),
         spots,
         [_die(case, die.track, die.seen) for die in every],
         pairs,
@@ -111,37 +117,30 @@ def _rest(case: Case) -> Named:
     }
 
 
-def _strays(moment: Moment, landed: set[Detection]) -> Named:
-    """The dice in flight that lead to none at rest."""
-    strays = [(die.free, depth) for die, depth in moment.loose.items() if die.free > FREE / 4 and die not in landed]
-    free, depth = max(strays, default=(0, 0))
-    return {
-        "stray": free,
-        "stray well inside": free * min(max(depth, 0), 4) / 4,
-        "stray outside": max((free * min(1 - depth, 4) / 4 for free, depth in strays if depth < 1), default=0),
+def _scenes(case: Case, t: Array, dice: Array, landing: Sequence[Step]) -> dict[str, Array]:
+    """A stray is a die in flight that leads to none at rest."""
+    _, _, score, rolling, held, _, loose, depth = dice
+    free = loose * score * rolling * (1 - held)
+    free[free < FREE / 4] = free[[step.moment for step in landing], [step.row for step in landing]] = 0
+    surest = depth[np.arange(len(t)), free.argmax(1)]
+    return dict(zip(case.film.names, np.array([moment.scene for moment in case.film.moments]).T, strict=True)) | {
+        "stray": free.max(1),
+        "stray well inside": free.max(1) * surest.clip(0, 4) / 4,
+        "stray outside": (free * (1 - depth).clip(0, 4) / 4).max(1),
+        "age": np.log1p(np.minimum(case.t - t, 8) * 2.5) / 3,
+        "since the rest": t > case.settled,
+        "since the last throw": t > case.called,
     }
 
 
-def _scenes(case: Case, landed: set[Detection]) -> list[Named]:
-    return [
-        moment.scene
-        | _strays(moment, landed)
-        | {
-            "age": squashed(min(case.t - moment.t, 8) * 2.5),
-            "since the rest": moment.t > case.settled,
-            "since the last throw": moment.t > case.called,
-        }
-        for moment in case.film.moments
-    ]
-
-
-def _spots(film: Film, tracks: Sequence[Track]) -> dict[str, Array]:
+def _spots(film: Film, t: Array, dice: Array, tracks: Sequence[Track]) -> dict[str, Array]:
     """What was on and round each die's spot, at each moment."""
-    x, y, size, born, seen = np.reshape([(*each.die[:3], each.born, each.seen) for each in tracks], (-1, 5)).T[
-        ..., None
-    ]
-    t, (hand, cup, changed) = np.array([moment.t for moment in film.moments]), _cover(film, x, y, size)
-    across, down, score, rolling, held, clear, loose = np.array([each.dice for each in film.moments]).transpose(2, 0, 1)
+    x, y, size = np.array([each.die[:3] for each in tracks], np.float32).reshape(-1, 3).T[..., None]
+    born, seen = np.reshape([(each.born, each.seen) for each in tracks], (-1, 2)).T[..., None]
+    (hand, cup, changed, flight, low), (across, down, score, rolling, held, clear, loose, _) = (
+        _cover(film, x, y, size),
+        dice,
+    )
     apart = ((across - x[..., None]) ** 2 + (down - y[..., None]) ** 2) / size[..., None] ** 2
     on, by, near = (1 / (1 + (apart / reach**2) ** 2) for reach in (0.45, 1.6, 4.5))
     free, carried = loose * score * rolling * (1 - held), loose * score * held
@@ -150,6 +149,11 @@ def _spots(film: Film, tracks: Sequence[Track]) -> dict[str, Array]:
         "hand by it": hand[1],
         "hand near it": hand[2],
         "hand round it": hand[3],
+        "hand low on it": low[0],
+        "hand low near it": low[2],
+        "flight on it": flight[0],
+        "flight by it": flight[1],
+        "flight near it": np.sqrt(flight[2]),
         "cup on it": cup[0],
         "cup by it": cup[1],
         "cup near it": cup[2],
@@ -175,7 +179,7 @@ def _trails(trails: Sequence[Sequence[Step]], tracks: Sequence[Track], length: i
     """The die that is on its way to each spot or from it, at each moment."""
     steps = np.zeros((len(trails), length, 5))
     for rows, trail, track in zip(steps, trails, tracks, strict=True):
-        for moment, _, die, step in trail:
+        for moment, _, _, die, step in trail:
             rows[moment] = die.score, die.free, die.held, squashed(step), squashed(die.apart(track.die))
     score, free, held, stride, distance = steps.transpose(2, 0, 1)
     return {
@@ -189,12 +193,12 @@ def _trails(trails: Sequence[Sequence[Step]], tracks: Sequence[Track], length: i
 
 
 def _cover(film: Film, x: Array, y: Array, size: Array) -> Array:
-    """The share that hands cover, that cups do, and that changed: for each reach, each spot and each moment."""
-    (rows, columns, _), (width, height), half = film.moments[-1].sums.shape, film.cell, size * REACHES
+    """The share of each of the film's maps: for each reach, each spot and each moment."""
+    (rows, columns, maps), (width, height), half = film.moments[-1].sums.shape, film.cell, size * REACHES
     left, right = np.clip([(x - half) // width, (x + half) // width + 1], 0, columns - 1).astype(int)
     top, bottom = np.clip([(y - half) // height, (y + half) // height + 1], 0, rows - 1).astype(int)
     corners = np.array([bottom * columns + right, top * columns + left, top * columns + right, bottom * columns + left])
-    sums = np.array([moment.sums.reshape(-1, 3).take(corners, 0) for moment in film.moments]).swapaxes(0, 1)
+    sums = np.array([moment.sums.reshape(-1, maps).take(corners, 0) for moment in film.moments]).swapaxes(0, 1)
     cells = np.maximum((right - left) * (bottom - top), 1)[..., None]
     return np.asarray((sums[0] + sums[1] - sums[2] - sums[3]) / (255 * cells)).T
 
@@ -208,7 +212,6 @@ def _die(case: Case, track: Track, seen: SeenDie) -> Named:
         "stacked": seen.status == "stacked",
         "hidden": track.state == "hidden",
         "gone": track.state == "gone",
-        "in the first frame": track.arrived < case.started + REST_S,
         "came before the last throw was called": track.born < case.called,
         "still since before the rest": track.arrived < case.settled,
         "lay still for": min(track.seen - track.arrived, 1),
@@ -244,7 +247,7 @@ def _crossing(to: Sequence[Step], away: Sequence[Step], earlier: Track) -> Named
     }
 
 
-DIE_CLUES, PAIR_CLUES = 11, 14
+DIE_CLUES, PAIR_CLUES = 10, 14
 
 
 def _distances(case: Case, earlier: Earlier, now: SeenDie) -> tuple[float, float]:

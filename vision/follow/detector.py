@@ -48,8 +48,8 @@ class Detector:
         planes = detector_input(logs, aligned(logs_before, shift))
         maps = _interleaved(self._net(planes[None])[0])
         (x, y), (width, height) = (shift * self._zoom).tolist(), (DETECTOR_STRIDE * self._zoom).tolist()
-        cover = _cover(maps, planes[3])
-        self._last = Observation(t, self._dice(maps, cover[..., 2]), cover, (width, height), (x, y), True, small)
+        cover, signs = _cover(maps, planes[3])
+        self._last = Observation(t, self._dice(maps, cover[..., 2]), cover, (width, height), (x, y), True, small, signs)
         return self._last
 
     def _dice(self, maps: Array, changed: Array) -> tuple[Detection, ...]:
@@ -74,7 +74,8 @@ def _interleaved(planes: Array) -> Array:
     return planes.reshape(-1, 2, 2, rows, columns).transpose(0, 3, 1, 4, 2).reshape(-1, 2 * rows, 2 * columns)
 
 
-def _cover(maps: Array, change: Array) -> Array:
-    hand, cup = sigmoid(maps[6:])
+def _cover(maps: Array, change: Array) -> tuple[Array, Array]:
+    hand, cup, flight, low = sigmoid(maps[6:])
     changed = cv2.resize(change, hand.shape[::-1], interpolation=cv2.INTER_AREA) > CHANGED_LOG
-    return cv2.convertScaleAbs(cv2.merge([hand, hand * cup, changed.astype(np.float32)]), alpha=255)
+    cover, signs = [hand, hand * cup, changed.astype(np.float32)], [flight, hand * low]
+    return cv2.convertScaleAbs(cv2.merge(cover), alpha=255), cv2.convertScaleAbs(cv2.merge(signs), alpha=255)

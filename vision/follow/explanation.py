@@ -8,7 +8,7 @@ from vision.follow.evidence import Evidence
 from vision.follow.standing import EARLIER_ROLL, Known, Standing
 from vision.follow.stories import Part, Story, out_of_sight
 from vision.follow.thresholds import SURE, SURELY_NOTHING, SURELY_OUT
-from vision.questions import QUESTIONS, QuestionKind
+from vision.questions import QUESTIONS, QuestionKind, distinct
 from vision.reading import FOULS, Absence, Reading, SeenDie, Verdict
 from vision.verdict import cause_of_doubt
 
@@ -80,10 +80,10 @@ def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...
     every += [part.die.seen.value for part in casting.idle]
     fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
     if len(every) > count:
-        return _distinct([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)
+        return _whole([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)
     if story.hidden or story.missing:
-        return _distinct([*rolls, story.values, lying], count)
-    return _distinct([story.values, *rolls[:3], lying, *rolls, *fewer], count)
+        return _whole([*rolls, story.values, lying], count)
+    return _whole([story.values, *rolls[:3], lying, *rolls, *fewer], count)
 
 
 def as_handled(standing: Standing, evidence: Evidence, quiet: Weighed) -> Explanation:
@@ -113,7 +113,7 @@ def as_doubted(quiet: Explanation, throw: Story | None) -> Explanation:
     )
     reading = replace(quiet.reading, verdict="unsure", dice=dice, note=QUESTIONS["moved"])
     rolls = [throw.values if throw else (), tuple(die.value for die in dice)]
-    return replace(quiet, reading=reading, story=throw, question="moved", options=_distinct(rolls, count))
+    return replace(quiet, reading=reading, story=throw, question="moved", options=_whole(rolls, count))
 
 
 def _carried(part: Part, standing: Standing, quiet: Weighed) -> Known:
@@ -153,10 +153,5 @@ def _remarks(story: Story, hidden: Sequence[Known]) -> str:
     return " ".join(dict.fromkeys(remarks))
 
 
-def _distinct(rolls: Iterable[Values], count: int) -> tuple[Values, ...]:
-    """The whole rolls among these, each once whatever its order."""
-    firsts: dict[Values, Values] = {}
-    for roll in rolls:
-        if len(roll) == count:
-            firsts.setdefault(tuple(sorted(roll)), roll)
-    return tuple(firsts.values())[:MOST_OPTIONS]
+def _whole(rolls: Iterable[Values], count: int) -> tuple[Values, ...]:
+    return distinct(roll for roll in rolls if len(roll) == count)[:MOST_OPTIONS]

@@ -18,23 +18,25 @@ from vision.reading import Array
 LENGTH = 94  # moments, which the judge's three layers take exactly
 LEAST_GAP_S = 0.06  # between moments in which no die rolls
 MOST_DICE = 12
-DIE_COLUMNS = ("x", "y", "score", "rolling", "held", "clear", "loose")  # `clear` of hands
+# A die is `clear` of hands, and `depth` inside the walls.
+DIE_COLUMNS = ("x", "y", "score", "rolling", "held", "clear", "loose", "depth")
 
 
 class Moment(NamedTuple):
     t: float
-    sums: Array  # the integral image of where hands are, where cups are, and what changed
+    sums: Array  # the integral image of where hands are, cups, changes, flight and low hands
     dice: Array  # a row of DIE_COLUMNS for each of MOST_DICE
-    scene: dict[str, float]
+    loose: Sequence[Detection]  # the first of those rows
+    scene: Array  # a number for each of the film's `names`
     arm: Arm | None
-    loose: dict[Detection, float]  # and how far each is inside the walls
 
 
 class Film:
     def __init__(self) -> None:
         self.moments: deque[Moment] = deque(maxlen=LENGTH)
+        self.names: list[str] = []
         self.cell = 1.0, 1.0
-        self.flight_at = -math.inf  # when a die last seemed to fly, however faintly
+        self.began, self.flight_at = math.inf, -math.inf  # the second is when a die last seemed to fly, however faintly
         self._hands: Array = np.empty(0)
         self._pictures: deque[tuple[bool, Array]] = deque(maxlen=24)
 
@@ -45,18 +47,19 @@ class Film:
         """`hands` is how much of each cell they cover, and `inside` how many pixels it lies within the walls."""
         if hands.shape != self._hands.shape:
             self.moments.clear()
-            self.cell, self._hands = observation.cell, hands
-        last, flying = self.moments[-1] if self.moments else None, [die for die in loose if die.free > FREE / 4]
+            self.cell, self._hands, self.began = observation.cell, hands, min(self.began, observation.t)
+        last, flying = self.moments[-1] if self.moments else None, _flying(loose)
         gap_s = observation.t - last.t if last else LEAST_GAP_S
         if last and not (observation.fresh and (flying or gap_s >= LEAST_GAP_S)):
             return
-        dice, depth = _dice(observation, loose), _Depth(inside / die_px, self.cell)
+        loose, depth = sorted(loose, key=lambda die: -die.score)[:MOST_DICE], _Depth(inside, self.cell, die_px)
+        dice = _dice(observation, loose, depth)
         scene = {"gap": min(gap_s, 0.5) * 4, **_hands(observation, hands, self._hands, inside, gap_s, die_px)}
-        scene |= _tracks(tracks) | _flight(dice, depth) | _strides(list(last.loose) if last else [], flying, depth)
-        sums = cv2.integral(np.dstack([hands, observation.maps[..., 1:]]))
-        depths = {die: depth.at(die.x, die.y) for die in loose}
-        self.moments.append(Moment(observation.t, sums, dice, scene, find_arm(hands), depths))
-        self._hands, self.flight_at = hands, observation.t if flying else self.flight_at
+        scene |= _signs(observation, hands, inside, die_px) | _tracks(tracks) | _flight(dice[: len(loose)])
+        scene |= _strides(_flying(last.loose) if last else [], flying[:MOST_DICE], depth)
+        sums = cv2.integral(np.dstack([hands, observation.maps[..., 1:], observation.signs]))
+        self.moments.append(Moment(observation.t, sums, dice, loose, np.array(list(scene.values())), find_arm(hands)))
+        self._hands, self.names, self.flight_at = hands, list(scene), observation.t if flying else self.flight_at
         self._pictures.append((any(die.free > FREE for die in flying), observation.small))
 
     def pictures(self, count: int) -> tuple[Array, ...]:
@@ -69,13 +72,14 @@ class Film:
 class _Depth(NamedTuple):
     """How far a point is inside the walls; below 0 when outside."""
 
-    cells: Array
+    pixels: Array  # for each cell
     cell: tuple[float, float]
+    die_px: float
 
     def at(self, x: float, y: float) -> float:
         row, column = int(y // self.cell[1]), int(x // self.cell[0])
-        shown = 0 <= row < self.cells.shape[0] and 0 <= column < self.cells.shape[1]
-        return float(self.cells[row, column]) if shown else -4.0
+        shown = 0 <= row < self.pixels.shape[0] and 0 <= column < self.pixels.shape[1]
+        return float(self.pixels[row, column]) / self.die_px if shown else -4.0
 
 
 def squashed(amount: float) -> float:
@@ -83,12 +87,14 @@ def squashed(amount: float) -> float:
     return math.log1p(amount) / 3
 
 
-def _dice(observation: Observation, loose: Sequence[Detection]) -> Array:
-    table = np.zeros((MOST_DICE, len(DIE_COLUMNS)), np.float32)
-    for row, die in zip(table, sorted(observation.dice, key=lambda die: -die.score - (die in loose)), strict=False):
-        clear = 1 - observation.cover(die, 1.5).hand if die in loose else 1
-        row[:] = die.x, die.y, die.score, die.rolling, die.held, clear, die in loose
-    return table
+def _flying(loose: Sequence[Detection]) -> list[Detection]:
+    return [die for die in loose if die.free > FREE / 4]
+
+
+def _dice(observation: Observation, loose: Sequence[Detection], depth: _Depth) -> Array:
+    rows = [(*die[:2], *die[3:], 1 - observation.cover(die, 1.5).hand, 1, depth.at(die.x, die.y)) for die in loose]
+    rows += [(*die[:2], *die[3:], 1, 0, 0) for die in observation.dice if die not in loose]
+    return np.array([*rows, *[(0,) * len(DIE_COLUMNS)] * MOST_DICE][:MOST_DICE], np.float32)
 
 
 def _hands(
@@ -111,22 +117,34 @@ def _hands(
     }
 
 
+def _signs(observation: Observation, hands: Array, inside: Array, die_px: float) -> dict[str, float]:
+    (flight, low), cell = cv2.split(observation.signs), math.sqrt(math.prod(observation.cell)) / die_px
+    flown, lowered, _, _ = cv2.sumElems(observation.signs)
+    return {
+        "flight": float(flight.max()) / 255,
+        "flight inside": float(flight.max(where=inside > 0, initial=0)) / 255,
+        "flight's area": math.sqrt(flown / 255) * cell / 5,
+        "hand is low": cv2.mean(low, (hands > 127).view(np.uint8))[0] / 255,
+        "hand's low area": math.sqrt(lowered / 255) * cell / 12,
+    }
+
+
 def _tracks(tracks: Sequence[Track]) -> dict[str, float]:
     states = Counter(track.state for track in tracks if track.has_rested and track.die.score > 0.4)
     return {f"dice {state}": math.sqrt(min(states[state], 8)) / 2 for state in ("resting", "hidden", "gone")}
 
 
-def _flight(dice: Array, depth: _Depth) -> dict[str, float]:
-    loose = [(depth.at(x, y), *rest) for x, y, *rest, is_loose in dice.tolist() if is_loose]
-    free = [(score * rolling * (1 - held), inside, clear) for inside, score, rolling, held, clear in loose]
+def _flight(rows: Array) -> dict[str, float]:
+    loose = rows[:, 2:].tolist()
+    free = [(score * rolling * (1 - held), inside, clear) for score, rolling, held, clear, _, inside in loose]
     return {
         "free dice": math.sqrt(sum(chance for chance, _, _ in free)) / 2,
         "free, clear of hands": max((chance * clear for chance, _, clear in free), default=0),
         "free inside": max((chance for chance, inside, _ in free if inside > 0), default=0),
         "free at a wall": max((chance for chance, inside, _ in free if abs(inside) < 1.5), default=0),
         "free outside": max((chance for chance, inside, _ in free if inside < -1), default=0),
-        "held dice": math.sqrt(sum(score * held for _, score, _, held, _ in loose)) / 2,
-        "settling": max((score * (1 - rolling) * (1 - held) for _, score, rolling, held, _ in loose), default=0),
+        "held dice": math.sqrt(sum(score * held for score, _, held, *_ in loose)) / 2,
+        "settling": max((score * (1 - rolling) * (1 - held) for score, rolling, held, *_ in loose), default=0),
     }
 
 

@@ -46,13 +46,8 @@ class Follower:
 
     def restart(self, die_px: float) -> None:
         """Begin from the next frame, knowing nothing of how its dice came there."""
-        visits, self.activity, self.film, self._tracker = (
-            self.activity.visits,
-            Activity(),
-            Film(),
-            Tracker(self._likeness),
-        )
-        self._die_px, self._started, self.activity.visits = die_px, math.inf, visits
+        self.activity, self.film, self._tracker = Activity(self.activity.visits), Film(), Tracker(self._likeness)
+        self._die_px = die_px
         self._settled = self._called = self._read_at = self._searched_at = -math.inf
         self._earlier: dict[Track, Earlier] = {}  # the dice of the last rest
         self._arrivals: dict[Track, float] = {}  # when all that was read by then had come to rest
@@ -97,7 +92,6 @@ class Follower:
 
     def _follow(self, observation: Observation, image: Array) -> None:
         tracker, activity, inside = self._tracker, self.activity, self._box.inside(observation)
-        self._started = min(self._started, observation.t)
         observation, loose = tracker.update(observation, image)
         activity.update(observation, inside > 0, self._die_px)
         self.film.add(observation, loose, tracker.tracks, activity.hands, inside, self._die_px)
@@ -130,7 +124,7 @@ class Follower:
         if track.state == "resting" or activity.hands_away or activity.rolling:
             return False
         had = track.state == "gone" or activity.t - track.seen > FOUL_S
-        return track.born > max(self._settled, self._started) and (had or activity.came_at > track.born)
+        return track.born > max(self._settled, self.film.began) and (had or activity.came_at > track.born)
 
     def _is_settling(self) -> bool:
         """Whether a die has lately come to its spot, and is not yet at rest there."""
@@ -192,10 +186,10 @@ class Follower:
     def _weigh(self, dice: Sequence[RestingDie], taken: bool) -> Evidence:
         activity, box = self.activity, self._box
         untouched = [die.track for die in dice if die.track in self._earlier and not self._is_new(die.track)]
-        found = [die for die in dice if die.track not in untouched and die.track.arrived < self._started + REST_S]
+        found = [die for die in dice if die.track not in untouched and die.track.arrived < self.film.began + REST_S]
         others = [die for die in dice if die.track not in untouched and die not in found]
         earlier = [die for track, die in self._earlier.items() if track not in untouched]
-        times = self._started, self._settled, self._called, activity.hands_away
+        times = self._settled, self._called, activity.hands_away
         chances = self._judge(Case(activity.t, self.film, others, earlier, len(untouched), *times, box.rig, box.pose))
         origins = {track: Origins({track.id: 1}, {track.id: 1}) for track in untouched}
         origins |= {track: _found_lying(seen) for track, seen in found}
@@ -208,7 +202,7 @@ class Follower:
         return Evidence(lying, chances.threw, chances.fates, dict(self._handfuls), side, box.pose)
 
     def _was_seen_to_come(self, track: Track) -> bool:
-        return self._is_new(track) and track.born > self._started + REST_S
+        return self._is_new(track) and track.born > self.film.began + REST_S
 
 
 def _found_lying(seen: SeenDie) -> Origins:

@@ -52,6 +52,7 @@ class Observation:
     shift: tuple[float, float] = (0.0, 0.0)  # of the camera, since the observation before
     fresh: bool = True  # false if nothing had changed, so that the last observation stands
     small: Array = field(default_factory=lambda: np.empty(0), repr=False)
+    signs: Array = field(default_factory=lambda: np.empty(0), repr=False)  # two more maps: of flight, and of low hands
 
     @cached_property
     def scene_motion(self) -> float:

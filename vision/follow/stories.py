@@ -15,7 +15,7 @@ from vision.follow.standing import EARLIER_ROLL, Known, Standing
 from vision.follow.thresholds import LIKELY
 from vision.reading import FOULS
 
-BEAM, LEAST_SHARE = 24, 2e-6  # how many castings are followed, and how unlikely one may be beside the best
+BEAM, LEAST_SHARE = 24, 1e-4  # how many castings are followed, and how unlikely one may be beside the best
 MOST_AWAY = 10  # of the dice out of sight, only the latest may have been kept
 STRANGE = 0.03  # that a die which comes into view is none of those that left it, or shows another face
 Cause = Fate | Literal["unthrown"]
@@ -110,17 +110,18 @@ def weighed(stories: Sequence[Story], weights: Mapping[str, float]) -> list[tupl
 
 
 def stories(standing: Standing, evidence: Evidence) -> Iterator[Story]:
-    for casting in _castings(standing, evidence, threw=False):
+    for casting in _castings(standing, evidence, threw=False, chance=1 - evidence.threw):
         strangers = casting.facts["strangers"]
         facts = {"threw": _log(1 - evidence.threw), "set down in mid-turn": bool(strangers and standing.mid_turn)}
         facts["set down together"] = max(0, strangers - 1)
         yield Story(casting, casting.facts | facts)
-    for casting in _castings(standing, evidence, threw=True):
+    for casting in _castings(standing, evidence, threw=True, chance=evidence.threw):
         yield from _throws(standing, evidence, casting)
 
 
-def _castings(standing: Standing, evidence: Evidence, threw: bool) -> list[Casting]:
+def _castings(standing: Standing, evidence: Evidence, threw: bool, chance: float) -> list[Casting]:
     """No two dice can be the same known one, so the chances are shared out among the castings that are left."""
+    least = min(1, LEAST_SHARE / max(chance, 1e-9))
     beam: list[tuple[float, tuple[Part, ...]]] = [(1.0, ())]
     for die in evidence.dice:
         parts = list(_parts(standing, die, threw))
@@ -131,7 +132,7 @@ def _castings(standing: Standing, evidence: Evidence, threw: bool) -> list[Casti
             if not part.known or all(part.known is not other.known for other in cast)
         ]
         grown.sort(key=lambda each: -each[0])
-        beam = [each for each in grown[:BEAM] if each[0] >= grown[0][0] * LEAST_SHARE]
+        beam = [each for each in grown[:BEAM] if each[0] >= grown[0][0] * least]
     total = sum(chance for chance, _ in beam)
     return [Casting(_with_those_beneath(standing, cast), _log(chance / total)) for chance, cast in beam]
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
+import numpy as np
+
 from vision.follow.observation import Detection, Observation
 from vision.follow.thresholds import COVERED, FREE, GONE_S, NEW_DIE, REST_S, SAME_FACE, SAME_SPOT, SPUN_S, UNTURNED
 from vision.reading import Array
@@ -44,7 +46,8 @@ class Tracker:
     def update(self, observation: Observation, image: Array) -> tuple[Observation, list[Detection]]:
         """Returns the observation less any false motion, and its loose dice: those on no resting die's spot."""
         t, (across, down) = observation.t, observation.shift
-        self.tracks = [track for track in self.tracks if t - track.left < GONE_S]
+        for track in [track for track in self.tracks if t - track.left >= GONE_S]:
+            self.drop(track)
         for track in self.tracks if across or down else ():
             track.die = track.die._replace(x=track.die.x + across, y=track.die.y + down)
         observation = replace(observation, dice=tuple(self._checked(die, image) for die in observation.dice))
@@ -68,8 +71,8 @@ class Tracker:
         return self.tracks[-1]
 
     def drop(self, track: Track) -> None:
-        """Its die has gone unnoticed, and another may land there."""
-        track.state = "gone"
+        """Its die has gone, and another may land there. Others may keep the track, but need none of its frames."""
+        track.state, track.image, track.earlier = "gone", np.empty(0), np.empty(0)
         self.tracks.remove(track)
 
     def has_turned(self, track: Track) -> bool:

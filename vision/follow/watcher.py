@@ -14,7 +14,7 @@ from calibration import BoxPose, Rig
 from vision.follow.box import BoxFollower
 from vision.follow.caller import Caller
 from vision.follow.detector import Detector
-from vision.follow.events import Image, Rest, Sighting, Throw
+from vision.follow.events import Image, Notice, Rest, Sighting, Throw
 from vision.follow.follower import Follower
 from vision.follow.judge import judge
 from vision.follow.observation import Detection
@@ -51,6 +51,7 @@ class Watcher:
         self._caller = Caller(count, Follower(self._read, self._box, judge), self._box)
         self._orders: deque[Callable[[], None]] = deque()
         self._paused = False
+        self._unlearned: Throw | None = None
         self._die_px: float | None = None
         self._shape: tuple[int, ...] = ()
         self._t = -math.inf
@@ -109,8 +110,16 @@ class Watcher:
 
     def see(self, image: Image, t: float, small: Image | None = None) -> list[Sighting]:
         """Take a BGR frame from second `t`. `small` is the same view already shrunk, where a camera has one."""
+        notices = self._learn()
         while self._orders:
             self._orders.popleft()()
+        return [*notices, *self._follow(image, t, small)]
+
+    def finish(self) -> list[Sighting]:
+        """The footage has ended. Calls a throw that has been read, without waiting to see that it stays."""
+        return [*self._learn(), *([] if self._paused else self._caller.finish())]
+
+    def _follow(self, image: Image, t: float, small: Image | None) -> list[Sighting]:
         if self._paused:
             self._shape = ()
             return []
@@ -120,14 +129,16 @@ class Watcher:
             return []
         self._t = t
         sightings = self._caller.see(self._detector.observe(image if small is None else small, t), image)
-        for throw in [sighting for sighting in sightings if isinstance(sighting, Throw)]:
-            self._learn_scale(throw)
-            sightings += self._box.learn(throw)
+        self._unlearned = next((sighting for sighting in sightings if isinstance(sighting, Throw)), None)
         return sightings
 
-    def finish(self) -> list[Sighting]:
-        """The footage has ended. Calls a throw that has been read, without waiting to see that it stays."""
-        return [] if self._paused else self._caller.finish()
+    def _learn(self) -> list[Notice]:
+        """From the last frame's throw, which did not wait for this."""
+        throw, self._unlearned = self._unlearned, None
+        if not throw:
+            return []
+        self._learn_scale(throw)
+        return self._box.learn(throw)
 
     def _change_standing(self, change: Callable[[Standing], Standing]) -> None:
         self._caller.standing = change(self._caller.standing)

@@ -12,6 +12,7 @@ from hardware.simulator.physics.script import Held
 from hardware.simulator.player import Foul, Twist
 from hardware.simulator.render import Tabletop, View, random_light, random_sensor, random_style
 from hardware.simulator.render.arrays import Rng, heading, log_uniform, pick
+from hardware.simulator.render.box import regular
 from hardware.simulator.render.clutter import draw_clutter
 from hardware.simulator.render.lookalikes import game_board
 from hardware.simulator.render.tabletop import random_box
@@ -24,14 +25,16 @@ from vision.training.snapshots import Snapshot, TableCamera, in_view, snapshot
 
 SIDE, CROP = 176, 112
 MOST_DICE = 6
+LOW_MM, HIGH_MM = 12, 30  # a hand's height
 FOULS: tuple[Foul | None, ...] = (None,) * 8 + ("lost", "cocked", "outside")
 TWISTS: tuple[Twist | None, ...] = (None,) * 12 + ("spin", "rock")
 FRAME = np.dtype(
     [
         ("image", np.uint8, (SIDE, SIDE, 3)),
         ("cover", np.uint8, (SIDE // 2, SIDE // 2, 2)),  # by a hand or cup, and by the cup
-        ("dice", np.float32, (MOST_DICE, 6)),  # x, y, size, the share in view, rolling, held
+        ("dice", np.float32, (MOST_DICE, 7)),  # x, y, size, the share in view, rolling, held, thrown
         ("grip", np.float32, 2),  # x and y of the player's hand
+        ("height", np.float32),  # of the hand, in millimetres; NaN if it is not known
     ]
 )
 
@@ -50,9 +53,10 @@ def clips(rng: Rng) -> Iterator[Array]:
         for act in range(3):
             if customs and isinstance(camera, PhysicsCamera):
                 customs.prepare(rng, camera.player)
-            for start in _act(rng, camera.player, customs, die, count, first=not act):
+            starts, rest = _act(rng, camera.player, customs, die, count, first=not act)
+            for start in starts:
                 camera.skip(max(0, start - t))
-                frames = [_labelled(camera) for _ in range(3)]
+                frames = [_labelled(camera, rest) for _ in range(3)]
                 t = frames[-1][0]
                 yield np.array([frame for _, frame in frames], FRAME)
 
@@ -65,8 +69,11 @@ def _random_scene(rng: Rng) -> Scene:
     fov_deg = np.degrees(2 * np.arctan(SIDE / 2 * 16 / die_px / distance))
     box = random_box(rng)
     size_mm = rng.uniform(220, 330) * near**0.6, rng.uniform(170, 250) * near**0.6
-    felt = game_board(rng) if rng.random() < 0.08 else any_surface(rng) if rng.random() < 0.35 else box.felt
-    tabletop = Tabletop(any_surface(rng), replace(box, felt=felt, size_mm=size_mm), log_uniform(rng, 0.6, 5))
+    felt = game_board(rng) if rng.random() < 0.13 else any_surface(rng) if rng.random() < 0.35 else box.felt
+    box = replace(box, felt=felt, size_mm=size_mm)
+    if rng.random() < 0.3:  # a round tray is not a cup
+        box = replace(box, shape=regular(pick(rng, [6, 8, 20, 20])), size_mm=(size_mm[1],) * 2)
+    tabletop = Tabletop(any_surface(rng), box, log_uniform(rng, 0.6, 5))
     for _ in range(pick(rng, [0, 0, 2, 5])):
         draw_clutter(rng, tabletop.table, rng.uniform(0, 256, 2), log_uniform(rng, 5, 50) / tabletop.grain_mm)
     sensor = replace(random_sensor(rng), blur_px=rng.uniform(0.2, 0.65), noise=log_uniform(rng, 0.3, 2.5))
@@ -74,8 +81,10 @@ def _random_scene(rng: Rng) -> Scene:
     return Scene(view, tabletop, random_light(rng), sensor)
 
 
-def _act(rng: Rng, player: Roller, customs: Customs | None, die: str, count: int, first: bool) -> list[float]:
-    """Queue one act. Returns the times that are worth filming."""
+def _act(
+    rng: Rng, player: Roller, customs: Customs | None, die: str, count: int, first: bool
+) -> tuple[list[float], float]:
+    """Queue one act. Returns the times that are worth filming, and when any throw comes to rest."""
     start, player.bearing_deg = player.t, rng.uniform(0, 360)
     if first or rng.random() < 0.45:
         foul = pick(rng, FOULS)
@@ -85,27 +94,29 @@ def _act(rng: Rng, player: Roller, customs: Customs | None, die: str, count: int
         ).t
         thrown = min(player.thrown.values())
         fetching = rng.uniform(start + 0.25, max(start + 0.8, thrown - 0.6), 1 if first else 2)
-        return sorted([*fetching, *rng.uniform(thrown - 0.3, max(thrown, rest - 0.15), 3)])
+        return sorted([*fetching, *rng.uniform(thrown - 0.3, max(thrown, rest - 0.15), 3)]), rest
     acts = [player.fidget] * 2 + [
         player.slide,
         lambda: player.dangle(0.2),
-        *[lambda: player.place(die, [1] * count)] * 2,
+        *[lambda: player.place(die, rng.integers(1, 7, count).tolist(), pick(rng, ["open", "touching"]))] * 3,
     ]
     pick(rng, [*acts, *(customs.mishaps if customs else ())])()
-    return sorted(rng.uniform(start + 0.2, max(start + 0.2, player.t - 0.8), 4))
+    return sorted(rng.uniform(start + 0.2, max(start + 0.2, player.t - 0.8), 4)), 0
 
 
-def _labelled(camera: TableCamera) -> tuple[float, tuple[Array, Array, Array, Array]]:
+def _labelled(camera: TableCamera, rest: float) -> tuple[float, tuple[Array, Array, Array, Array, float]]:
     frame, shot = camera.read(), snapshot(camera)
-    view, dice = shot.scene.view, np.zeros((MOST_DICE, 6))
+    view, dice = shot.scene.view, np.zeros((MOST_DICE, 7))
     for row, piece in zip(dice, camera.player.pieces, strict=False):
         if die := piece.at(frame.t):
             held = isinstance(die, Held) or (shot.grip is not None and cv2.norm(shot.grip - die.position) < 1)
             row[:2] = view.project((piece.at(frame.t - shot.shutter_s / 2) or die).position) + shot.shift
             row[2] = die.size_mm * view.pixels_per_mm(die.position)
-            row[3:] = in_view(die, shot), piece.moving(frame.t) and not (held or shot.scene_moving), held
+            rolling = piece.moving(frame.t) and not (held or shot.scene_moving)
+            thrown = rolling and camera.player.thrown.get(piece, rest) <= frame.t < rest
+            row[3:] = in_view(die, shot), rolling, held, thrown
     grip = np.zeros(2) if shot.grip is None else view.project(shot.grip)
-    return frame.t, (frame.image if frame.small is None else frame.small, _cover(shot), dice, grip)
+    return frame.t, (frame.image if frame.small is None else frame.small, _cover(shot), dice, grip, shot.height_mm)
 
 
 def _cover(shot: Snapshot) -> Array:
@@ -146,7 +157,8 @@ def _sample(rng: Rng, clip: Array) -> tuple[Array, Array, Array]:
     dice = now["dice"].copy()
     dice[:, :2], dice[:, 2] = dice[:, :2] @ linear.T + shift, dice[:, 2] * abs(linear).sum() / 2
     dice[:, 4] = np.maximum(dice[:, 4], before["dice"][:, 4]) * (1 - dice[:, 5])
-    return detector_input(finder_input(image), finder_input(earlier)), *_maps(dice, cover, first < last)
+    dice[:, 6] = np.maximum(dice[:, 6], before["dice"][:, 6]) * (first < last)
+    return detector_input(finder_input(image), finder_input(earlier)), *_maps(dice, cover, now["height"], first < last)
 
 
 def _tinted(rng: Rng, image: Array) -> Array:
@@ -157,12 +169,12 @@ def _tinted(rng: Rng, image: Array) -> Array:
     return cv2.LUT(cv2.transform(image, rng.permutation(mixing) if rng.random() < 0.25 else mixing), curve)
 
 
-def _maps(dice: Array, cover: Array, moved: bool) -> tuple[Array, Array]:
+def _maps(dice: Array, cover: Array, height_mm: float, moved: bool) -> tuple[Array, Array]:
     cells = CROP // DETECTOR_STRIDE
     middles = (np.arange(cells, dtype=np.float32) + 0.5) * DETECTOR_STRIDE - 0.5
     targets, weights = np.zeros((2, len(DETECTOR_MAPS), cells, cells), np.float32)
     nearest = np.full((cells, cells), np.inf, np.float32)
-    for x, y, size, shown, rolling, held in dice[dice[:, 3] > 0.1].tolist():
+    for x, y, size, shown, rolling, held in dice[dice[:, 3] > 0.1, :6].tolist():
         across, down = (x - middles) / size, (y - middles[:, None]) / size
         away = across**2 + down**2
         heat = np.exp(np.maximum(5 * (min(away.min(), 0.2) - away), -30)) * (shown > 0.3)  # each has a cell at 1
@@ -177,4 +189,9 @@ def _maps(dice: Array, cover: Array, moved: bool) -> tuple[Array, Array]:
     hand, cup = cv2.split(cv2.resize(cover, (cells, cells), interpolation=cv2.INTER_AREA))
     targets[6], weights[6] = hand / 255, 1
     targets[7], weights[7] = cup / np.maximum(hand, 1), hand / 255
+    for x, y, size in dice[dice[:, 6] > 0, :3].tolist():
+        targets[8] = np.maximum(targets[8], np.hypot(x - middles, y - middles[:, None]) < 1.3 * size)
+    weights[8] = moved
+    if not np.isnan(height_mm):
+        targets[9], weights[9] = np.interp(height_mm, (LOW_MM, HIGH_MM), (1, 0)), (hand - cup.astype(float)) / 255
     return targets, weights

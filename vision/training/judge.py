@@ -6,6 +6,7 @@ follower or its clues, delete the `examples`.
 
 import json
 import pickle
+import random
 from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
@@ -22,11 +23,11 @@ from vision.training.judge_net import fit_judge
 from vision.training.oracle import Example, Oracle, Trial
 from vision.training.playback import Hardship
 from vision.training.priors import fit_priors
-from vision.training.recording import FIRST_DRILL, Recording, observe, record
+from vision.training.recording import FIRST_DRILL, TABLES, Recording, observe, record
 
 Stored = TypeVar("Stored")
 WEIGHTS = Path(__file__).parents[1] / "weights"
-HELD_OUT = 6  # one table in so many is kept from the judge, for the priors
+HELD_OUT = range(0, FIRST_DRILL, 6)  # tables that are kept from the judge, for the priors
 MEMBERS, STEPS = 2, 6000
 
 
@@ -61,23 +62,23 @@ def trials_of(work: Path, seed: int) -> list[Trial]:
 
 def main(
     work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 25 MB each.")],
-    tables: Annotated[int, typer.Option(min=HELD_OUT, help="How many tables to record.")] = 1500,
+    tables: Annotated[int, typer.Option(min=1, help="How many tables the judge is fitted on.")] = 500,
     steps: Annotated[int, typer.Option(min=1, help="Of training, for each of the judge's nets.")] = STEPS,
 ) -> None:
     """Replaces the shipped judge and priors."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     work.mkdir(parents=True, exist_ok=True)
+    seeds = [seed for seed in range(TABLES) if seed not in HELD_OUT]
+    random.Random(0).shuffle(seeds)  # so that a few tables are still of every kind
     with Pool() as pool:
-        each = pool.map(
-            partial(examples_of, work), [seed for seed in range(tables) if seed % HELD_OUT or seed >= FIRST_DRILL], 1
-        )
+        each = pool.map(partial(examples_of, work), sorted(seeds[:tables]), 1)
     examples = [example for table in each for example in table]
     members = [fit_judge(examples, steps, seed) for seed in range(MEMBERS)]
     stacked: dict[str, Any] = {name: np.array([each[name] for each in members]) for name in members[0]}
     np.savez(WEIGHTS / "judge.npz", **stacked)
     with Pool() as pool:
-        trials = pool.map(partial(trials_of, work), range(0, min(tables, FIRST_DRILL), HELD_OUT), 1)
+        trials = pool.map(partial(trials_of, work), HELD_OUT[:tables], 1)
     priors = fit_priors([trial for table in trials for trial in table])
     (WEIGHTS / "priors.json").write_text(json.dumps(priors, indent=1) + "\n", "utf-8")
 

@@ -22,7 +22,7 @@ PACE, DECAY = 0.01, 0.1
 # So that no verdict hangs on a fine point of our own simulator, each clue is scaled, blurred and now and then withheld.
 SCALING, NOISE, WITHHELD = 0.15, 0.02, 0.03
 SKIPPED = 0.4  # of a case's moments, at the most
-HANDLESS, CUT = 0.1, 0.12  # the shares of cases that are shown with no hands, and with only their last moments
+HANDLESS, CUT = 0.03, 0.08  # the shares of cases that are shown with no hands, and with only their last moments
 
 
 def _new_weights(clues: Clues) -> dict[str, Tensor]:

@@ -89,7 +89,7 @@ class Oracle:
         }
 
     def _answer(self, case: Case) -> Chances:
-        begun = {life: each for life, each in self._untold.items() if case.started - 0.5 < each[0] < case.t}
+        begun = {life: each for life, each in self._untold.items() if case.film.began - 0.5 < each[0] < case.t}
         self._act = max(begun.values(), key=lambda each: each[0])[1] if begun else None
         thrown = {life for life in self._act.thrown if life in self._untold} if self._act else set()
         absent = thrown - {_true(die).life for die in case.dice if not _true(die).held}

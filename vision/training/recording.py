@@ -1,7 +1,7 @@
 """Simulated play, kept as small frames with the truth beside each. It replays far faster than it renders."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from calibration import BoxPose, Rig
 from hardware.simulator import Roller, Scene, SimulatedCamera, TrueRoll
 from hardware.simulator.gestures import Piece
 from hardware.simulator.physics import Customs, Habits, PhysicsCamera, PhysicsPlayer
+from hardware.simulator.physics.player import Gathering
+from hardware.simulator.physics.releases import Style
 from hardware.simulator.physics.script import Held
 from hardware.simulator.player import Foul, Keeping, Twist
 from hardware.simulator.render.arrays import Rng, pick
@@ -24,12 +26,26 @@ from vision.training.tables import random_table, true_pose, true_rig
 
 ACTS = 14  # at each table
 FIRST_DRILL = 1020  # later tables drill what is hardest: a throw that the hand hides, against a die that it only moves
+FIRST_QUICK = 1500  # and later ones quick hands that stay in view, or in a close-up, throws from beyond the picture
+TABLES = 1800
 DRILLED = Counter(set_down=5, push=2, swipe=3, slide=1, nudge=1, turn_over=1, put_back=1)
 GAMES = [("d6", 5)] * 5 + [("d12", 1)] * 5 + [("d6", 1), ("d6", 2), ("d6", 6)]
 FOULS: tuple[Foul | None, ...] = (None,) * 50 + ("lost",) * 4 + ("cocked", "stacked", "outside") * 2 + ("dropped",)
 TWISTS: tuple[Twist | None, ...] = (None,) * 30 + ("knock", "same", "snatch") * 3 + ("spin", "rock", "extra", "corner")
 KEEPING: tuple[Keeping, ...] = ("stay",) * 7 + ("aside", "beside", "away") * 2 + ("wall", "rim", "row")
 Life = tuple[int, int]  # which die, and how often it has been thrown or set down
+
+
+class Drill(NamedTuple):
+    lingering: float
+    at_once: float
+    styles: Sequence[Style | None]  # None is the table's own
+    gatherings: Sequence[Gathering]
+
+
+HIDDEN = Drill(0.7, 0.45, ["drop", "drop", "toss", None, None], ["pick", "pick", "sweep", "swipe", "swipe"])
+QUICK = Drill(0.5, 0.7, ["drop", "toss", "toss", "cup", None, None], [*("pick",) * 6, "sweep", "swipe"])
+FROM_AFAR = Drill(0.1, 0.2, ["lob", "lob", "dribble", "toss", "drop"], ["pick"])
 
 
 @dataclass(frozen=True)
@@ -68,7 +84,9 @@ class Recording:
 def record(seed: int) -> Recording:
     """What is rare in play and hard to judge comes up often here. One table in seven is the drawn simulator's."""
     rng = np.random.default_rng([seed, 11])
-    (die, count), habits, drawn = pick(rng, GAMES), Habits.random(rng), seed % 7 == 0
+    quick = seed >= FIRST_QUICK
+    (die, count), habits = pick(rng, GAMES + [("d6", 5)] * 4 * quick), Habits.random(rng)
+    drawn = seed % 7 == 0 and not quick
     scene, style = random_table(rng, die, board=rng.random() < 0.06)
     walls = drawn or rng.random() < 0.85
     scene = _tray(rng, scene) if walls else _close_up(rng, scene)
@@ -78,13 +96,19 @@ def record(seed: int) -> Recording:
     player = camera.player
     player.styles[die], player.die_mm, player.camera_on_box = style, rng.uniform(14, 19), rng.random() < 0.25
     lives, acts = Lives(player), list[Act]()
-    for act in _play(rng, player, die, count, lives, drill=seed >= FIRST_DRILL):
+    for act in _play(rng, player, die, count, lives, _drill(seed, walls)):
         acts.append(act)
         while camera.busy:
             frame = camera.read()
             jpeg = cv2.imencode(".jpg", frame.image if frame.small is None else frame.small)[1]
             act.frames.append((frame.t, jpeg, _truth(camera, lives, frame.t)))
     return Recording(seed, replace(true_rig(scene), die_mm=player.die_mm), walls, count, acts)
+
+
+def _drill(seed: int, walls: bool) -> Drill | None:
+    if seed < FIRST_QUICK:
+        return HIDDEN if seed >= FIRST_DRILL else None
+    return QUICK if walls else FROM_AFAR
 
 
 def _tray(rng: Rng, scene: Scene) -> Scene:
@@ -130,7 +154,7 @@ class Lives:
         return index, sum(start <= t for start in self._starts[index])
 
 
-def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives, drill: bool) -> Iterator[Act]:
+def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives, drill: Drill | None) -> Iterator[Act]:
     """Queues one act at a time."""
 
     def thrown(name: str, held: tuple[int, ...] | None, outcome: TrueRoll) -> Act:
@@ -156,23 +180,22 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives, drill: b
             player.place(die, rng.integers(1, 7, count).tolist())
             yield Act("place", held)
         elif player.showing and rng.random() < 0.33:
-            name = pick(rng, list((DRILLED if drill and customs else _handling(player, bool(held))).elements()))
+            name = pick(
+                rng, list((DRILLED if drill is HIDDEN and customs else _handling(player, bool(held))).elements())
+            )
             _handle(player, name)
             yield Act(name, held)
         else:
             if customs and isinstance(player, PhysicsPlayer):
                 customs.prepare(rng, player)
                 if drill:
-                    player.lingering, player.style = (
-                        0.7,
-                        pick(rng, ["drop", "drop", "toss", player.style, player.style]),
-                    )
-                    player.gathering = pick(rng, ["pick", "pick", "sweep", "swipe", "swipe"])
+                    player.lingering, player.style = drill.lingering, pick(rng, drill.styles) or player.style
+                    player.gathering = pick(rng, drill.gatherings)
             keep = [int(value) for value in rng.permutation(held)[: rng.integers(count)]] if held else []
             foul = pick(rng, FOULS)
             twist = None if foul else pick(rng, TWISTS)
             keeping = pick(rng, KEEPING) if keep else "stay"
-            at_once, by_hand = rng.random() < 0.45, rng.random() < 0.6
+            at_once, by_hand = rng.random() < (drill.at_once if drill else 0.45), rng.random() < 0.6
             outcome = player.roll(
                 die, count, keep, None, foul, keeping=keeping, twist=twist, at_once=at_once, by_hand=by_hand
             )

@@ -1,5 +1,6 @@
 """The truth of a camera's latest frame, from either simulator."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from hardware.simulator.render import Die, Sensor
 from vision.reading import Array, SeenDie, Status
 
 TableCamera = PhysicsCamera | SimulatedCamera
+FINGER_MM = 9  # its radius
 
 
 class Snapshot(NamedTuple):
@@ -25,13 +27,16 @@ class Snapshot(NamedTuple):
     cups: list[Array]  # points that span the outline of each, or of a tower
     shift: Array  # of the picture, in pixels
     shutter_s: float
+    height_mm: float = math.nan  # of a lone hand's lowest point, or its cup's
 
 
 def snapshot(camera: TableCamera) -> Snapshot:
     if isinstance(camera, PhysicsCamera):
         now, shift = camera.instant, camera.shift * camera.instant.scene.view.size[0]
         grip, cups = camera.player.hand_at(now.t), [cup.rings.reshape(-1, 3) for cup in now.cups + now.standing]
-        return Snapshot(now.scene, now.scene_moving, camera.cover, grip, cups, shift, camera.habits.shutter_s)
+        parts = [hand.capsules - (0, 0, FINGER_MM) for hand in now.hands] + [cup.rings for cup in now.cups]
+        height = min(part[..., 2].min() for part in parts) if len(now.hands) == 1 else math.nan
+        return Snapshot(now.scene, now.scene_moving, camera.cover, grip, cups, shift, camera.habits.shutter_s, height)
     scene, props = camera.moment.scene, camera.moment.props
     drawing = np.zeros((*scene.view.size[::-1], 3), np.uint8)
     for prop in props:

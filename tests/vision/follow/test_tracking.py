@@ -81,6 +81,15 @@ def test_a_shadow_that_only_the_search_finds_is_no_cocked_die(tilt_deg, confiden
     assert len(tracker.tracks) == found
 
 
+def test_a_track_that_outlives_its_die_holds_no_frame():
+    tracker, frame = Tracker(likeness), BLANK.copy()
+    track, held = tracker.adopt(SPOT, frame, 0), weakref.ref(frame)
+    del frame
+    for t in (0.1, 0.3):
+        tracker.update(observed(t, (), changed=255), BLANK)
+    assert (track.state, tracker.tracks, held()) == ("gone", [], None)
+
+
 def test_what_has_long_covered_the_floor_is_no_hand_even_if_a_shadow_crosses_it():
     activity, away = Activity(), []
     for t in np.arange(0, 6, 0.1):
