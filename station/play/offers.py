@@ -75,8 +75,17 @@ def answers(session: MatchSession) -> list[Answer]:
     if question.kind == "stray":
         return [*counts, nothing._replace(label="No, do not count it"), ENTER]
     if question.kind in ("missing", "number") or not counts:
-        return [again, *counts, ENTER, nothing]
-    return [*counts, ENTER, again, nothing]
+        return [again, *counts, ENTER, *_next_players(session), nothing]
+    return [*counts, ENTER, again, *_next_players(session), nothing]
+
+
+def _next_players(session: MatchSession) -> list[Answer]:
+    """A throw that was not all read may be of more dice than this player may throw, and so the next one's."""
+    waiting, state = session.match.waiting, session.state
+    if not (waiting and waiting.choices and isinstance(state, Asking)) or state.attempt.keepers:
+        return []
+    stop = Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)
+    return [] if waiting.card.DICE in waiting.card.ways_on else [stop]
 
 
 def _counting(question: OpenQuestion, dice: Dice) -> Answer:

@@ -24,7 +24,8 @@ def next_throw(sheet: Sheet) -> ExpectedRoll:
         if guess:
             match, run = _after(match, attempt, guess), run + 1 if attempt.among_keepers else 1
         due = ExpectedRoll.by(match)
-        if attempt.call or (throw.kind and card.KEEPERS and len(guess) in (0, due.count) and due.count > 1):
+        may_stand = card.SETS_ASIDE or (card.KEEPERS and len(guess) in (0, due.count))
+        if attempt.call or (throw.kind and may_stand and due.count > 1):
             expected = replace(_standing_after(attempt, expected), count=due.count)
         else:
             expected = replace(due, held=guess) if card.KEEPERS and len(guess) == due.count > 1 else due

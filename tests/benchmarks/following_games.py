@@ -292,6 +292,8 @@ class Evening:
             if question.kind == "thrower" and act.player != self.session.match.waiting.player:
                 start = self.next_turns_start(moves) or self.session.state.attempt.throws[0].seq
                 offered, wanted, fair = [answer for answer in offered if answer.roll == start], "stop", True
+            elif act.truth and act.player != self.session.match.waiting.player and _stops_here(self.session, offered):
+                offered, wanted, fair = _stops_here(self.session, offered), "stop", True
             elif question.kind == "changed":
                 fair |= any(each.hard for each in self.acts[-4:])
                 wanted, dice = "count", moves[-2].dice
@@ -334,6 +336,11 @@ class Evening:
 
 def _turn(place):
     return place and (place.phase, place.round, place.player)
+
+
+def _stops_here(session, offered):
+    """The answer that the throw in question is the next player's."""
+    return [answer for answer in offered if answer.kind == "stop" and session.question.kind != "stopped"]
 
 
 def _choose(offered, kind, dice):

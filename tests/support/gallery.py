@@ -293,7 +293,7 @@ def walk_any_game(user, title, names):
     yield "doubt"
     user.press(CONFIRM)
     yield "turn"
-    user.ask("snatched", *[5, 4, 4, 6, 2, 3][: user.match.waiting.dice])
+    user.ask("handled", *[5, 4, 4, 6, 2, 3][: user.match.waiting.dice])
     yield "question"
     user.press(CONFIRM)
     yield "second-roll"

@@ -71,8 +71,8 @@ class Caller:
             return report.calm or still_s > STRAGGLER_S
         if still_s > LINGER_S * (2 if short or in_doubt else 1) and report.calm and told.question != "moved":
             return True
-        more_may_come = story.cause in ("unseen", "unthrown") or (bool(story.hidden) and bool(told.question))
-        patience = MISSING_S if more_may_come else FOUL_S if in_doubt or story.cause == "out" else 0
+        more_may_come = story.cause in ("out", "unseen", "unthrown") or (bool(story.hidden) and bool(told.question))
+        patience = MISSING_S if more_may_come else FOUL_S if in_doubt else 0
         return report.quiet and still_s >= patience and (self._box.lost or not (self._box.missing and in_doubt))
 
     def _call(self, report: Report, told: Explanation) -> list[Sighting]:

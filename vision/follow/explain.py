@@ -39,7 +39,8 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     lead = next((outcome for outcome in ranked if outcome.kind != "set down"), None)
     if lead is None or nothing + chances[Outcome("set down")] > 0.5:
         return as_doubted(as_handled(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
-    sure = chances[lead] > (SURELY_OUT if lead.detail == "out" else SURE)
+    went_out = min(chances[lead], evidence.fates["out"]) > SURELY_OUT  # seen to go, and not merely lacking
+    sure = went_out if lead.detail == "out" else chances[lead] > SURE
     rival = next((outcome.kind for outcome in ranked if outcome != lead and chances[outcome] >= nothing), "nothing")
     question = _question(standing, lead, by_outcome[lead][0][1], None if sure else rival)
     return as_thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
@@ -72,7 +73,7 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
     casting = story.casting
     if lead.kind in ("extra", "missing", "snatched"):
         return lead.kind
-    if lead.detail == "unthrown" and casting.kept and not standing.owed:  # in mid-turn, it is likelier our own mistake
+    if lead.detail == "unthrown" and casting.kept:  # among dice that stand, it is likelier our own mistake
         return "handled"
     if lead.kind == "foul":
         return None if not rival else "missing" if lead.detail == "out" else "handled"

@@ -48,9 +48,8 @@ def as_thrown(
     dice = (*(die.seen for die in casting.thrown), *(die.as_kept() for die in (*casting.kept, *hidden)))
     unknown = max(0, standing.count - len(dice))
     perhaps = [replace(die, sure=False) for die in story.away if die not in hidden] if unknown else []
-    missing = unknown
+    missing, stacked = unknown, sum(die.seen.status == "stacked" for die in casting.fouls)
     if fouled and not question:  # dice that may be in a hand, or under another, are not yet asked about
-        stacked = sum(die.seen.status == "stacked" for die in casting.fouls)
         missing = story.missing if story.cause in ABSENCES else 0 if perhaps else max(0, unknown - stacked)
 
     doubt = any(die.status == "unsure" for die in dice)
@@ -67,7 +66,7 @@ def as_thrown(
     kept = [replace(die, turned=die.turned and fouled, handful=EARLIER_ROLL) for die in (*casting.kept, *hidden)]
     others = [_bystander(part) for part in casting.parts if part.role in ("same", "brought") and not part.stands]
     owed = len(casting.fouls) + missing if verdict == "reroll" else 0
-    after = replace(standing, dice=(*thrown, *kept, *perhaps, *others), owed=owed, spent=False)
+    after = replace(standing, dice=(*thrown, *kept, *perhaps, *others), owed=owed, stacked=stacked, spent=False)
     return Explanation(after, reading, story, question, _options(story, rolls, standing.count) if question else ())
 
 

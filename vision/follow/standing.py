@@ -49,6 +49,7 @@ class Standing:
     count: int
     dice: tuple[Known, ...] = ()
     owed: int = 0  # dice to be thrown again
+    stacked: int = 0  # dice that lay on others after the last throw
     in_game: bool = False  # whether a game says which dice stand; with none, any die that lies fair in the box does
     spent: bool = False  # the dice that stand were a turn's last roll, so a throw is likelier to be the next turn's
     aside: bool = False  # the game scores only the dice that are thrown
@@ -61,9 +62,7 @@ class Standing:
     def beneath(self) -> int:
         """How many dice of the roll may lie under those that were called stacked."""
         unknown = self.count - self.owed - sum(die.stands and die.sure for die in self.dice)
-        return (
-            min(unknown, sum(die.seen.status == "stacked" and not die.stands for die in self.dice)) if self.owed else 0
-        )
+        return min(unknown, self.stacked) if self.owed else 0
 
     def after_a_gap(self) -> "Standing":
         """Every die is out of sight until it is seen again."""

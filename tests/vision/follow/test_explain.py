@@ -125,6 +125,11 @@ def test_a_thrown_die_that_does_not_lie_there(fate, question):
     assert (told.question, told.reading.missing) == (question, 1)
 
 
+def test_a_die_that_is_lacking_but_was_not_seen_to_go_is_not_called_out():
+    told = explain(Standing(2, in_game=True), evidence(*thrown(3), none=0.7, out=0.3))
+    assert (told.question, told.reading.verdict) == ("missing", "unsure")
+
+
 @pytest.mark.parametrize(("fate", "threw", "question"), [("out", 0.3, None), ("snatched", 0.6, "moved")])
 def test_an_unlikely_throw_of_which_nothing_landed_matters_only_if_it_was_snatched(fate, threw, question):
     assert explain(Standing(1, in_game=True), evidence(threw=threw, **{fate: 1})).question == question

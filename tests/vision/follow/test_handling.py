@@ -7,6 +7,7 @@ from support.sitting import Sitting
 from calibration import RigError
 from hardware.simulator.paths import tumbling
 from hardware.simulator.render import resting
+from vision.follow import Question
 from vision.training.tables import random_table
 
 ACTS = {
@@ -124,4 +125,4 @@ def test_a_die_that_shows_up_as_a_box_with_its_camera_stops_turning_is_not_throw
     assert len(sitting.watch()) == 1
     sitting.player.bearing_deg = 90
     sitting.player.turn_box()
-    assert sitting.watch() == []
+    assert all(isinstance(each, Question) and each.kind == "moved" for each in sitting.watch())

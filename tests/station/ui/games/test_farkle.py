@@ -56,6 +56,19 @@ def test_a_few_dice_in_question_are_never_taken_for_the_next_players_six(user, k
     assert (user.session.question.kind, user.session.question.options) == (kind, options)
 
 
+def test_a_throw_in_question_can_be_given_to_the_next_player(user):
+    user.ask("snatched", 1, 4, 5, 6, 2, options=((1, 4, 5, 6, 2, 5),))
+    user.choose("Ann had stopped")
+    user.press(CONFIRM)
+    assert (user.match.totals["Ann"], user.match.waiting.player, user.session.question.kind) == (550, "Bo", "snatched")
+
+
+def test_the_dice_of_a_throw_in_question_stand_if_the_missing_one_is_thrown_before_the_answer(user):
+    user.press(CONFIRM)
+    user.ask("missing", 2, 3, 4, 6, 6, options=())
+    assert sorted(user.expected.held) == [2, 3, 4, 6, 6]
+
+
 def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
     user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
     user.throw(1, 5, 2, 3, 3, 6, kept=range(3))
