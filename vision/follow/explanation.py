@@ -116,14 +116,14 @@ def as_doubted(quiet: Explanation, throw: Story | None) -> Explanation:
 
 
 def _carried(part: Part, standing: Standing, quiet: Weighed) -> Known:
-    """A standing die is in doubt unless the stories agree on its value."""
+    """A standing die is in doubt unless the stories agree on its value, and that it is a die on the table."""
     if not (part.known and part.known.stands):
         return _bystander(part, stands=not standing.in_game and part.die.seen.status == "ok")
     at, now = quiet[0][1].casting.parts.index(part), part.known.lying_as(part.die.seen, part.die.id)
 
     def value(story: Story) -> int:
-        known = story.casting.parts[at].known
-        return known.value if known and known.stands else part.die.seen.value
+        _, role, known = story.casting.parts[at]
+        return known.value if known and known.stands else 0 if role == "nothing" else part.die.seen.value
 
     return now if _share(quiet, quiet[0][1], value) > SURELY_NOTHING else replace(now, sure=False)
 

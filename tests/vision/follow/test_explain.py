@@ -125,6 +125,12 @@ def test_a_thrown_die_that_does_not_lie_there(fate, question):
     assert (told.question, told.reading.missing) == (question, 1)
 
 
+def test_a_keeper_that_may_be_no_die_on_the_table_is_in_doubt():
+    perhaps_in_the_cup = die(10, 3, "outside", confidence=0.98, was_2=0.7, nothing=0.3)
+    told = explain(standing(), evidence(*untouched(0, 1), perhaps_in_the_cup, threw=RARE))
+    assert [each.sure for each in told.standing.dice[:3]] == [True, True, False]
+
+
 def test_a_die_that_is_lacking_but_was_not_seen_to_go_is_not_called_out():
     told = explain(Standing(2, in_game=True), evidence(*thrown(3), none=0.7, out=0.3))
     assert (told.question, told.reading.verdict) == ("missing", "unsure")
