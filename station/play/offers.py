@@ -80,12 +80,12 @@ def answers(session: MatchSession) -> list[Answer]:
 
 
 def _next_players(session: MatchSession) -> list[Answer]:
-    """A throw that was not all read may be of more dice than this player may throw, and so the next one's."""
+    """A throw in question may be of more dice than this player may throw, and so the next one's."""
     waiting, state = session.match.waiting, session.state
-    if not (waiting and waiting.choices and isinstance(state, Asking)) or state.attempt.keepers:
+    if not (waiting and waiting.choices and isinstance(state, Asking)) or waiting.card.DICE in waiting.card.ways_on:
         return []
-    stop = Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)
-    return [] if waiting.card.DICE in waiting.card.ways_on else [stop]
+    may_be_all = not state.attempt.keepers or len(state.attempt.thrown) >= waiting.card.DICE
+    return [Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)] if may_be_all else []
 
 
 def _counting(question: OpenQuestion, dice: Dice) -> Answer:

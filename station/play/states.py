@@ -65,7 +65,7 @@ def state_of(sheet: Sheet) -> State:
 
 def begins_next_turn(attempt: Attempt, card: Card) -> bool:
     """It is known to, or it is of all the dice where this player may not throw them all."""
-    all_thrown = len(attempt.guess(card) or attempt.thrown) == card.DICE
+    all_thrown = len(attempt.guess(card) or attempt.thrown) == card.DICE and not attempt.keepers
     return attempt.opens_turn or (card.SETS_ASIDE and all_thrown and card.DICE not in card.ways_on)
 
 

@@ -24,7 +24,7 @@ from vision.reading import FOULS, Reading, SeenDie
 webbrowser.open = lambda url: False  # no PDF is to open on the desktop of whoever runs this
 UP, DOWN, CONFIRM, UNDO, MENU = Button
 SILENT = Settings().changed({"sound.voice": False, "sound.beeps": False})
-SPOTS = ((150, 120), (330, 150), (240, 230), (120, 270), (380, 280), (270, 80))
+SPOTS = ((150, 120), (330, 150), (240, 230), (120, 270), (380, 280), (270, 80), (150, 60))
 
 
 @cache

@@ -6,7 +6,8 @@ import pytest
 from support.app import CONFIRM, UP, running_app, seen
 
 from station.journal import Filled
-from station.play.observations import Remark
+from station.play import offers
+from station.play.observations import OpenQuestion, Remark
 from vision.reading import SeenDie
 
 
@@ -67,6 +68,12 @@ def test_the_dice_of_a_throw_in_question_stand_if_the_missing_one_is_thrown_befo
     user.press(CONFIRM)
     user.ask("missing", 2, 3, 4, 6, 6, options=())
     assert sorted(user.expected.held) == [2, 3, 4, 6, 6]
+
+
+def test_six_dice_thrown_beside_one_that_lies_aside_are_asked_about(user):
+    user.see(OpenQuestion("extra", "Which count?", seen(user.expected, 6, 6, 6, 3, 6, 4, 1, kept=(6,)), ()))
+    assert user.session.question.kind == "extra" and {len(dice) for dice in user.session.question.options} == {5}
+    assert "Ann had stopped" in [answer.label for answer in offers.answers(user.session)]
 
 
 def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
