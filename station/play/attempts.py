@@ -77,6 +77,11 @@ class Attempt(NamedTuple):
         return bool(self.keepers or hidden) and not self.opens_turn
 
     @property
+    def number_in_doubt(self) -> bool:
+        """Whether its question may be about how many dice were thrown."""
+        return any(throw.kind not in ("", "unsure") and not throw.settled for throw in self.throws)
+
+    @property
     def thrown(self) -> tuple[SeenDie, ...]:
         """The dice in view that are not keepers."""
         reading = self.throws[-1].reading

@@ -74,18 +74,19 @@ def answers(session: MatchSession) -> list[Answer]:
         return [old, *counts, ENTER] if stale else [*counts, old, ENTER]
     if question.kind == "stray":
         return [*counts, nothing._replace(label="No, do not count it"), ENTER]
-    if question.kind in ("missing", "number") or not counts:
-        return [again, *counts, ENTER, *_next_players(session), nothing]
-    return [*counts, ENTER, again, *_next_players(session), nothing]
+    found = [again, *counts, ENTER] if question.kind in ("missing", "number") or not counts else [*counts, ENTER, again]
+    return [*_with_stop(session, found), nothing]
 
 
-def _next_players(session: MatchSession) -> list[Answer]:
+def _with_stop(session: MatchSession, found: list[Answer]) -> list[Answer]:
     """A throw in question may be of more dice than this player may throw, and so the next one's."""
     waiting, state = session.match.waiting, session.state
     if not (waiting and waiting.choices and isinstance(state, Asking)) or waiting.card.DICE in waiting.card.ways_on:
-        return []
-    may_be_all = not state.attempt.keepers or len(state.attempt.thrown) >= waiting.card.DICE
-    return [Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)] if may_be_all else []
+        return found
+    stop = Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)
+    if len(state.attempt.thrown) >= waiting.card.DICE:
+        return [*found, stop] if state.attempt.keepers else [stop, *found]
+    return found if state.attempt.keepers else [*found, stop]
 
 
 def _counting(question: OpenQuestion, dice: Dice) -> Answer:

@@ -49,7 +49,8 @@ def state_of(sheet: Sheet) -> State:
     if sheet.backlog.handover:
         return Handover("press")
     first = next(iter(attempts(sheet)), None)
-    if waiting.choices and (not waiting.can_roll or (first and begins_next_turn(first, waiting.card))):
+    next_turn = first and begins_next_turn(first, waiting.card) and (first.opens_turn or not first.number_in_doubt)
+    if waiting.choices and (not waiting.can_roll or next_turn):
         if first and first.among_keepers and possible_starts(sheet) and not sheet.opened.event:
             return Asking("stopped", first, ())
         return Handover("choice")

@@ -76,6 +76,13 @@ def test_six_dice_thrown_beside_one_that_lies_aside_are_asked_about(user):
     assert "Ann had stopped" in [answer.label for answer in offers.answers(user.session)]
 
 
+def test_six_dice_of_which_one_may_have_lain_aside_are_asked_about_before_any_bank(user):
+    user.ask("knocked", 5, 4, 1, 1, 1, 2)
+    assert offers.answers(user.session)[0].label == "Ann had stopped"
+    user.app.answer(offers.Answer("", "count", (5, 4, 1, 1, 2)))
+    assert rolls(user) == ((5, 4, 1, 1, 2),)
+
+
 def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
     user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
     user.throw(1, 5, 2, 3, 3, 6, kept=range(3))
