@@ -16,7 +16,7 @@ QUESTIONS: dict[QuestionKind, str] = {
     "knocked": "A kept die was knocked over, and keeps its value. Which is the roll?",
     "handled": "Was that a throw?",
     "moved": "I did not see a throw. Was there one?",
-    "rethrown": "More dice were thrown again than had to be. Count this as the same roll?",
+    "rethrown": "More or fewer dice were thrown again than had to be. Count this as the same roll?",
     "lying": "These dice were lying in the box. Do they count?",
 }
 

@@ -82,6 +82,12 @@ class Attempt(NamedTuple):
         return any(throw.kind not in ("", "unsure") and not throw.settled for throw in self.throws)
 
     @property
+    def has_stranger(self) -> bool:
+        """Whether a die lay still through the last throw that the one before did not show, as under a stack."""
+        seen = [throw for throw in self.throws if throw.entry.reading]
+        return len(seen) > 1 and bool(seen[-1].kept - Counter(die.value for die in seen[-2].reading.dice))
+
+    @property
     def thrown(self) -> tuple[SeenDie, ...]:
         """The dice in view that are not keepers."""
         reading = self.throws[-1].reading
@@ -169,6 +175,11 @@ def verdict_on(sheet: Sheet, attempt: Attempt) -> Verdict:
 def _only_thrown(attempt: Attempt, kind: str, dice: Dice, allowed: Collection[int]) -> Verdict:
     """The other dice play no part, wherever they are. One that was knocked over may pass for a thrown one."""
     fewer = combinations(dice, len(dice) - 1)
+    if kind == "late-extra":
+        counted = Counter(attempt.throws[-1].options[0]) - attempt.keepers
+        return Verdict(kind, distinct([tuple(counted.elements()), *fewer]))
+    if kind in ("", "unsure") and attempt.has_stranger:
+        return Verdict("aside", distinct([dice, *fewer]))
     if kind in ("knocked", "extra") and (kind == "knocked" or len(attempt.throws[-1].reading.dice) > len(dice)):
         return Verdict(kind, distinct([dice, *fewer]))
     if len(dice) not in allowed:

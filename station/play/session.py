@@ -53,9 +53,13 @@ class MatchSession(Scorer):
         elif isinstance(sighting, OpenQuestion) and (roll := self._roll_thrown_with(sighting)):
             self._reopen(roll, sighting)
         else:
-            for entry in entries.answers_by_throwing(self.sheet):
-                self._add(entry)
-            self._store(sighting)
+            self._take(sighting)
+
+    def _take(self, sighting: ObservedThrow | OpenQuestion) -> None:
+        seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
+        for entry in entries.answers_by_throwing(self.sheet, seen):
+            self._add(entry)
+        self._store(sighting)
 
     def _store(self, sighting: ObservedThrow | OpenQuestion, replacing: int | None = None) -> None:
         seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
@@ -96,9 +100,7 @@ class MatchSession(Scorer):
         if question.kind == "paused" and self.in_event:
             self._remark(Remark("", seen.values, seen))
         elif entries.may_be_new(self.sheet, question, count):
-            for entry in entries.answers_by_throwing(self.sheet):
-                self._add(entry)
-            self._store(question)
+            self._take(question)
 
     def _roll_thrown_with(self, question: OpenQuestion) -> ObservedThrow | None:
         """The throw that has just been seen, if it still lies there beside a die too many that had been hidden."""

@@ -28,8 +28,7 @@ class Thrower(NamedTuple):
 
 def other_thrower(sheet: Sheet, attempt: Attempt) -> Thrower | None:
     """None unless the throw was far from the due player's side, and at another's which the two do not share."""
-    waiting = sheet.match.waiting
-    seen = [side for throw in attempt.throws if (side := _side_in(sheet, throw.seq)) is not None]
+    waiting, seen = sheet.match.waiting, _sides_in(sheet, attempt)
     if not (waiting and seen):
         return None
     own = _sides_of(sheet, waiting.player)
@@ -47,6 +46,17 @@ def other_thrower(sheet: Sheet, attempt: Attempt) -> Thrower | None:
         starts = _starts(sheet, attempt, theirs, afresh) if name == following and waiting.choices else ()
         return Thrower(name, starts) if afresh or starts else None  # else it carries on from the due player's dice
     return None
+
+
+def by_due_player(sheet: Sheet, attempt: Attempt) -> bool:
+    """Whether the throw came from the due player's side, and far from the next one's."""
+    waiting, seen = sheet.match.waiting, _sides_in(sheet, attempt)
+    if not (waiting and seen):
+        return False
+    due, following = (_usual(_sides_of(sheet, name)) for name in (waiting.player, _next_player(sheet.match)))
+    if due is None or following is None:
+        return False
+    return all(_apart(side, due) <= NEAR_NEXT and _apart(side, following) > FAR for side in seen)
 
 
 def _starts(sheet: Sheet, attempt: Attempt, theirs: float, afresh: bool) -> tuple[int, ...]:
@@ -83,6 +93,10 @@ def _sides_of(sheet: Sheet, player: str) -> list[float]:
     items = (item for item in reversed(sheet.timeline.items) if item.player == player)
     sides = (_side_in(sheet, item.seq) for item in items if isinstance(item.move, Roll) and not item.is_gap)
     return list(islice((side for side in sides if side is not None), REMEMBERED))
+
+
+def _sides_in(sheet: Sheet, attempt: Attempt) -> list[float]:
+    return [side for throw in attempt.throws if (side := _side_in(sheet, throw.seq)) is not None]
 
 
 def _side_in(sheet: Sheet, seq: int) -> float | None:

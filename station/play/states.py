@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from station.games import Card, Dice
 from station.journal import Rested, Sheet
 from station.play.attempts import Attempt, StoredThrow, attempts, possible_starts, rolls_of_turn, verdict_on
-from station.play.sides import Thrower, other_thrower
+from station.play.sides import Thrower, by_due_player, other_thrower
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,7 @@ def state_of(sheet: Sheet) -> State:
     if sheet.backlog.handover:
         return Handover("press")
     first = next(iter(attempts(sheet)), None)
-    next_turn = first and begins_next_turn(first, waiting.card) and (first.opens_turn or not first.number_in_doubt)
-    if waiting.choices and (not waiting.can_roll or next_turn):
+    if waiting.choices and (not waiting.can_roll or (first and _surely_next_turn(sheet, first, waiting.card))):
         if first and first.among_keepers and possible_starts(sheet) and not sheet.opened.event:
             return Asking("stopped", first, ())
         return Handover("choice")
@@ -68,6 +67,13 @@ def begins_next_turn(attempt: Attempt, card: Card) -> bool:
     """It is known to, or it is of all the dice where this player may not throw them all."""
     all_thrown = len(attempt.guess(card) or attempt.thrown) == card.DICE and not attempt.keepers
     return attempt.opens_turn or (card.SETS_ASIDE and all_thrown and card.DICE not in card.ways_on)
+
+
+def _surely_next_turn(sheet: Sheet, attempt: Attempt, card: Card) -> bool:
+    """A die that was set aside and then knocked can make a player's own throw look like the next one's."""
+    if attempt.opens_turn or not begins_next_turn(attempt, card):
+        return attempt.opens_turn
+    return not (attempt.number_in_doubt or by_due_player(sheet, attempt))
 
 
 def roll_too_many(sheet: Sheet) -> Attempt | None:

@@ -12,6 +12,7 @@ QUESTIONS: dict[str, str] = {
     "blind": "I could not see for a while. Did I miss a throw?",
     "late-extra": questions.QUESTIONS["extra"],
     "number": "The rules do not let {player} throw that many dice now.",
+    "aside": "I have lost track of the dice that were set aside. Which were thrown?",
     "started": "That was all the dice. Has somebody started, with no roll-off?",
     "unsure": "A face is hard to read.",
     "stray": "Was this {player}'s roll?",

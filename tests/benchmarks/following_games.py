@@ -202,8 +202,8 @@ class Evening:
 
     def look_at_the_screen(self):
         """Wait for word of the last throw, and take it if it is only offered."""
-        act, session = self.acts[-1], self.session
-        while act.truth and not (self.late or act.heard):
+        act, session = next((act for act in reversed(self.acts) if act.truth), None), self.session
+        while act and not (self.late or act.heard):
             if offers.may_count_offer(session) and tuple(sorted(session.offer)) == act.dice:
                 self.note("offer accepted", act)
                 self.user.app.write(Rolled(dice=session.offer))
@@ -302,7 +302,7 @@ class Evening:
             elif question.kind == "stopped" and isinstance(moves[-1], Fill) and (start := self.next_turns_start(moves)):
                 offered = [answer for answer in offered if answer.roll == start]
                 wanted = "stop"
-            elif act.truth and act.heard is not None and abs(act.heard - question.seen.t) < 0.01:
+            elif act.truth and (question.kind == "late-extra" or abs((act.heard or 0) - question.seen.t) < 0.01):
                 wanted, dice = ("again", ()) if act.truth.foul else ("count", act.dice)
             self.note(f"question: {question.kind}" if fair else "needless question", None if fair else act)
             self.user.app.answer(_choose(offered, wanted, dice))

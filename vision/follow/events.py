@@ -59,7 +59,7 @@ class Question:
     knocked    a keeper was knocked over among the thrown dice, and it is not known which it is
     handled    the dice moved, but perhaps not in a throw
     moved      the same, but a throw is the less likely
-    rethrown   after a foul, dice that stood were thrown again too
+    rethrown   after a foul, more or fewer dice were thrown again than had to be
     lying      the answer to `glance`: a whole roll lies in the box
 
     Each of `options` is a whole roll that could be counted, likeliest first; there may be none.

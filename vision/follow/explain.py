@@ -73,6 +73,8 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
     casting = story.casting
     if lead.kind in ("extra", "missing", "snatched"):
         return lead.kind
+    if lead.detail == "unthrown" and standing.owed:
+        return "rethrown"
     if lead.detail == "unthrown" and casting.kept:  # among dice that stand, it is likelier our own mistake
         return "handled"
     if lead.kind == "foul":

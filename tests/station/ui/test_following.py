@@ -87,7 +87,7 @@ def test_a_doubted_throw_that_is_rolled_again_leaves_no_die_standing(film, monke
     assert user.session.question.kind == "handled"
     user.choose("Roll again")
     film.roll(6, 6, keep=(6, 6, 6), seconds=1)
-    assert not counted(user) and "Not all the dice were thrown" in user.words
+    assert not counted(user) and user.session.question.kind == "rethrown"
 
 
 def test_a_lost_die_does_not_lose_the_keepers_that_are_out_of_sight(film):

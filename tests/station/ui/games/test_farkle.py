@@ -83,6 +83,37 @@ def test_six_dice_of_which_one_may_have_lain_aside_are_asked_about_before_any_ba
     assert rolls(user) == ((5, 4, 1, 1, 2),)
 
 
+def test_six_dice_from_the_due_players_own_side_are_asked_about(user):
+    user.press(CONFIRM)
+    user.throw(2, 2, 3, 3, 4, 6, side=90)
+    user.throw(1, 2, 3, 3, 4, 6, side=270)
+    user.throw(1, 1, 1, 2, 3, 4, side=270, kept=(0,))
+    user.throw(1, 1, 1, 1, 5, 4, side=270, kept=(0, 1, 2))
+    user.throw(1, 1, 5, 2, 3, 4, side=265)
+    assert user.session.question.kind == "number"
+
+
+def test_the_next_players_six_do_not_say_that_a_missing_die_went_out(user):
+    user.ask("missing", 1, 4, 6, options=())
+    user.throw(1, 2, 5, 5, 6, 6)
+    assert (user.session.question.kind, user.session.backlog) == ("missing", 1)
+
+
+def test_a_die_too_many_that_shows_late_leaves_the_roll_as_the_first_answer(user):
+    user.press(CONFIRM)
+    user.throw(1, 2, 4, 4, 5, 6)
+    late = seen(user.expected, 3, 1, 2, 4, 4, 5, 6, kept=range(1, 7))
+    user.see(OpenQuestion("extra", "Which count?", late, ((1, 2, 4, 4, 5, 6),)))
+    first, *others = map(sorted, user.session.question.options)
+    assert (user.session.question.kind, first) == ("late-extra", [1, 2, 4, 4, 5, 6]) and [1, 2, 3, 4, 4, 5] in others
+
+
+def test_a_die_that_shows_after_a_foul_may_have_been_set_aside(user):
+    user.see(seen(user.expected, 2, 6, 4, 4, 1, kept=range(2, 5), status="stacked"))
+    user.throw(5, 6, 4, 4, 1, 3, kept=range(1, 6))
+    assert user.session.question.kind == "aside" and [5, 6] in map(sorted, user.session.question.options)
+
+
 def test_a_number_of_dice_that_the_rules_forbid_is_asked_about(user):
     user.throw(1, 5, 2, 2, 3, 6, kept=(0,))
     user.throw(1, 5, 2, 3, 3, 6, kept=range(3))
