@@ -16,7 +16,7 @@ from station.play.attempts import Attempt, rolls_of_turn
 REMEMBERED, RECENT = 20, 5  # of a player's rolls: a side is the mean of so many, and must fit most of the latest
 STEADY = 0.75  # the share of the latest that it must fit
 FAR = 45  # from a side. A throw is seen within about 12 degrees of it, as a standard deviation
-NEAR_NEXT, NEAR_OTHER = 30, 22  # a die is passed on early far more often than it is taken out of order
+NEAR_NEXT, NEAR_OTHER = 34, 30  # a die is passed on early far more often than it is taken out of order
 
 
 class Thrower(NamedTuple):

@@ -2,8 +2,9 @@
 
 import cmath
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -12,8 +13,10 @@ import numpy as np
 from vision.reading import Array
 
 LEAST_CELLS = 3  # of the picture's edge
-AGREEMENT = 0.8  # the length of a mean of directions; two arms give less
-LATEST_S = 2.5  # before the dice show, the arm may have left
+LATEST_S = 4.0  # before the dice show: whoever gathers them usually throws them
+ENTRANCE = 8  # sightings' worth for an arm's first, which is before it can reach across to another edge
+SAME_ARM = math.cos(math.radians(70))
+LAST = 4  # the thrower's arm is among so many of the last sightings
 
 
 class Arm(NamedTuple):
@@ -33,21 +36,26 @@ def find_arm(hands: Array) -> Arm | None:
     return Arm(entry, along if (along * entry.conjugate()).real > 0 else -along)
 
 
-def side_of(arms: Iterable[tuple[float, Arm | None]], t: float) -> float | None:
-    """Of the last arm to come before second `t`, in degrees clockwise from the top. `arms` go back in time.
+def side_of(arms: Sequence[tuple[float, Arm | None]], since: float, t: float) -> float | None:
+    """Of the last arm before second `t`, in degrees clockwise from the top; None if others were seen more.
 
-    It goes by where the arm first came in, and by the way that it lay.
+    It goes by where the arm crossed the picture's edge, and by the way that it lay, in all its sightings `since` then.
     """
-    visit: list[Arm] = []
-    for when, arm in arms:
-        if arm and (visit or when > t - LATEST_S):
-            visit.append(arm)
-        elif visit and when < t:
-            break
-    if not visit or np.mean([abs(arm.entry) for arm in visit]) < AGREEMENT:
+    seen = [
+        (*arm, 1 if before else ENTRANCE)
+        for (_, before), (when, arm) in pairwise([(since, None), *arms])
+        if arm and max(since, t - LATEST_S) < when <= t
+    ]
+    if not seen:
         return None
-    mean = (_unit(visit[-1].entry) + _unit(sum(arm.forearm * abs(arm.forearm) for arm in visit))) / 2
-    return math.degrees(cmath.phase(mean * 1j)) % 360 if abs(mean) > AGREEMENT else None
+    entries, forearms, weights = map(np.array, zip(*seen, strict=True))
+    weights, entries = weights * abs(entries) ** 4, np.exp(1j * np.angle(entries))  # two edges at once tell little
+    alike = max(((entries / entry).real > SAME_ARM for entry in entries[-LAST:]), key=lambda each: each @ weights)
+    if weights[alike].sum() < max(weights[~alike].sum(), 1):
+        return None
+    entry = _unit(entries[alike] @ weights[alike])
+    forearm = _unit(forearms[alike] @ np.sign((forearms[alike] / entry).real))
+    return math.degrees(cmath.phase((entry + forearm) * 1j)) % 360
 
 
 def _unit(direction: complex) -> complex:

@@ -152,7 +152,7 @@ class Follower:
         ]
         if activity.t - self._read_at >= LOOK_AGAIN_S:
             in_view = (track for track in tracks if track.state == "resting")
-            wanted += [track for track in in_view if self._is_new(track) and readings.is_in_doubt(track)]
+            wanted += [track for track in in_view if self._is_new(track) and readings.wants_another_look(track)]
         if [track for track in wanted if self._tracker.has_turned(track)]:
             activity.stir()
         elif wanted:
@@ -197,8 +197,8 @@ class Follower:
         dice = list(map(_cut_short, dice)) if taken else dice
         lying = tuple(Lying(track.id, seen, origins[track], self._was_seen_to_come(track)) for track, seen in dice)
         thrown = (die.track.born for die in others if origins[die.track].throw["thrown"] > 0.5)
-        arms = ((moment.t, moment.arm) for moment in reversed(self.film.moments))
-        side = side_of(arms, min(thrown, default=activity.rolled_at))
+        arms = [(moment.t, moment.arm) for moment in self.film.moments]
+        side = side_of(arms, self._called, min(thrown, default=activity.t))
         return Evidence(lying, chances.threw, chances.fates, dict(self._handfuls), side, box.pose)
 
     def _was_seen_to_come(self, track: Track) -> bool:

@@ -59,6 +59,11 @@ class Readings:
         wants_vote = seen.confidence < CERTAIN and len(self.of(track)) < VOTES
         return seen.status != "ok" or wants_vote or (seen.tilt_deg or 0) > TILTED_DEG
 
+    def wants_another_look(self, track: Track) -> bool:
+        """Dice that lie beside the box are many and slow to read, so those are looked at only until it is plain."""
+        statuses = [seen and seen.status for seen in self.of(track)]
+        return self.is_in_doubt(track) and statuses.count("outside") < VOTES
+
     def rocks(self, track: Track) -> bool:
         tilts = [seen.tilt_deg or 0 for seen in self.of(track)[-2:] if seen]
         return max(tilts, default=0) - min(tilts, default=0) > TILTED_DEG

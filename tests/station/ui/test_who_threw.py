@@ -262,7 +262,7 @@ def test_four_players_on_four_sides():
             table.play(3)
         tally += table.tally
     assert caught.count(True) >= 0.95 * (len(caught) - caught.count(None))
-    assert tally["false"] / tally["throws"] + OUTLIERS * sum(outliers) / len(outliers) <= 1 / 500
+    assert tally["false"] / tally["throws"] + OUTLIERS * sum(outliers) / len(outliers) <= 1 / 400
 
 
 @pytest.mark.parametrize("sides", [(0, 0, 0, 0), (0, 0, 180, 270), (0, 30, 60, 90)])

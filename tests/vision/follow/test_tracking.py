@@ -112,14 +112,16 @@ TOP, RIGHT, BOTTOM = np.s_[:14, 17:23], np.s_[12:18, 24:], np.s_[16:, 17:23]
     ("arms", "side"),
     [
         ([(9.9, arm(RIGHT))], 90),
-        ([(10, arm()), (9.5, arm(BOTTOM)), (9.2, arm()), (9, arm(TOP))], 180),
+        ([(9, arm(TOP)), (9.2, arm()), *[(9.5, arm(BOTTOM))] * 4, (10, arm())], 180),
+        ([(9, arm(TOP)), *[(9.5, arm(TOP, BOTTOM))] * 6, (9.9, arm(BOTTOM)), (10, arm(TOP))], 360),
         ([(9.9, arm(TOP, BOTTOM))], None),
-        ([(9.9, arm()), (2, arm(TOP))], None),
+        ([(5, arm(TOP)), (9.9, arm())], None),
     ],
-    ids=["one arm", "the later of two", "two at once", "one long ago"],
+    ids=["one arm", "the later of two", "one that reaches across", "two at once", "one long ago"],
 )
 def test_the_side_that_a_throw_came_from(arms, side):
-    assert side_of(arms, 10) == (side and pytest.approx(side, abs=3))
+    found = side_of(arms, 0, 10)
+    assert found is side if side is None else abs((found - side + 180) % 360 - 180) < 3
 
 
 def test_the_frames_of_earlier_throws_are_let_go():
