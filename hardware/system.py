@@ -17,6 +17,7 @@ from hardware.pins import pi_model
 SYS = Path("/sys")
 HOT_CELSIUS = 80.0  # a Pi starts to slow itself down here
 UNDER_VOLTAGE_HAS_OCCURRED = 1 << 16
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 def kiosk() -> bool:
@@ -44,8 +45,14 @@ class Watchdog:
             channel.sendto(message.encode(), self._address)
 
 
+def share_one_heap() -> None:
+    """Call it before any thread starts. Left to itself, glibc gives each a heap, with spare room for its frames."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        tune(_M_ARENA_MAX, 1)
+
+
 def give_back_memory() -> None:
-    """Left to itself, glibc keeps for each thread the room of the most frames that it ever held."""
+    """Left to itself, glibc keeps the room of the most frames that it ever held."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

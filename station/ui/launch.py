@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hardware.camera import Camera, open_camera
 from hardware.camera.choice import is_live
+from hardware.system import share_one_heap
 from station.errors import explain
 from station.journal import Journal
 from station.play.devices import Devices, camera_options
@@ -74,6 +75,7 @@ def simulator(seed: int | None = None, real_time: bool = True, automatic: bool =
 
 def open_source(name: str, rig_file: Path | None, settings: Settings, folder: Path) -> CameraSource:
     """A camera by the name that `play --camera` takes, with the rig that was given or the one stored for it."""
+    share_one_heap()
     rig = load_rig(rig_file) if rig_file else None
     match name.strip().lower():
         case "none":

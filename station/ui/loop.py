@@ -260,7 +260,7 @@ class Loop:
 
 def _warm_up(names: Iterable[str] = ()) -> None:
     """Load what the first odds, the first hint and these names need, so that no press waits for it."""
-    for name in ("\N{GREEK SMALL LETTER ALPHA}", *names):
+    for name in names:
         runs(name, bold=True)
     for game in ODDS:
         odds_of(game).chances(Match.start(Setup(game, ("A", "B"))))
