@@ -19,6 +19,7 @@ import torch
 import typer
 
 from vision.follow.judge import judge
+from vision.reading import Array
 from vision.training.judge_net import fit_judge
 from vision.training.oracle import Example, Oracle, Trial
 from vision.training.playback import Hardship
@@ -28,7 +29,7 @@ from vision.training.recording import FIRST_DRILL, TABLES, Recording, observe, r
 Stored = TypeVar("Stored")
 WEIGHTS = Path(__file__).parents[1] / "weights"
 HELD_OUT = range(0, FIRST_DRILL, 6)  # tables that are kept from the judge, for the priors
-MEMBERS, STEPS = 2, 6000
+MEMBERS, STEPS = 2, 15_000
 
 
 def _stored(path: Path, make: Callable[[], Stored]) -> Stored:
@@ -56,13 +57,17 @@ def examples_of(work: Path, seed: int) -> list[Example]:
     return _stored(work / f"examples-{seed:04}.pickle", lambda: _studied(work, seed, oracle).examples)
 
 
+def member_of(work: Path, tables: list[int], steps: int, seed: int) -> dict[str, Array]:
+    return fit_judge([example for table in tables for example in examples_of(work, table)], steps, seed)
+
+
 def trials_of(work: Path, seed: int) -> list[Trial]:
     return _studied(work, seed, Oracle(np.random.default_rng(seed), judge)).trials
 
 
 def main(
-    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 25 MB each.")],
-    tables: Annotated[int, typer.Option(min=1, help="How many tables the judge is fitted on.")] = 500,
+    work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 30 MB each.")],
+    tables: Annotated[int, typer.Option(min=1, help="How many tables the judge is fitted on.")] = 1200,
     steps: Annotated[int, typer.Option(min=1, help="Of training, for each of the judge's nets.")] = STEPS,
 ) -> None:
     """Replaces the shipped judge and priors."""
@@ -71,10 +76,11 @@ def main(
     work.mkdir(parents=True, exist_ok=True)
     seeds = [seed for seed in range(TABLES) if seed not in HELD_OUT]
     random.Random(0).shuffle(seeds)  # so that a few tables are still of every kind
+    seeds = sorted(seeds[:tables])
     with Pool() as pool:
-        each = pool.map(partial(examples_of, work), sorted(seeds[:tables]), 1)
-    examples = [example for table in each for example in table]
-    members = [fit_judge(examples, steps, seed) for seed in range(MEMBERS)]
+        for _ in pool.imap(partial(examples_of, work), seeds):  # they are stored, for each member to load
+            pass
+        members = pool.map(partial(member_of, work, seeds, steps), range(MEMBERS))
     stacked: dict[str, Any] = {name: np.array([each[name] for each in members]) for name in members[0]}
     np.savez(WEIGHTS / "judge.npz", **stacked)
     with Pool() as pool:

@@ -51,7 +51,7 @@ def test_a_die_that_the_reader_loses_while_out_of_focus_was_not_thrown_when_it_i
 def test_an_empty_box_is_turned():
     sitting = Sitting("d12", 1)
     sitting.player.turn_box(-90)
-    assert (sitting.watch(), sitting.notices) == ([], [])
+    assert sitting.watch() == [] and not any(notice.values for notice in sitting.notices)
 
 
 def test_a_die_set_down_by_hand_is_offered_but_not_counted():

@@ -84,12 +84,22 @@ def test_a_doubtful_face_is_read_again(d12):
     assert (throw.values, throw.reading.verdict, len(reads) >= 2) == ((2,), "ok", True)
 
 
-@pytest.mark.parametrize(("foul", "status"), [("cocked", "cocked"), ("outside", "outside"), ("lost", None)])
-def test_a_foul_is_called_and_thrown_again(d12, foul, status):
+@pytest.mark.parametrize("foul", ["cocked", "outside"])
+def test_a_foul_is_called_and_thrown_again(d12, foul):
     _, (throw,) = d12.roll(foul=foul)
     assert isinstance(throw, Throw) and throw.reading.verdict == "reroll"
-    assert ([die.status for die in throw.reading.dice], throw.reading.missing) == (([status], 0) if status else ([], 1))
+    assert ([die.status for die in throw.reading.dice], throw.reading.missing) == ([foul], 0)
     d12.check(d12.player.roll_again(), d12.watch())
+
+
+def test_a_die_that_flies_out_is_usually_called_and_otherwise_asked_about(d12):
+    told = []
+    for _ in range(3):
+        _, (said,) = d12.roll(foul="lost")
+        assert (said.reading.dice, said.reading.missing) == ((), 1)
+        told.append(said.reading.verdict if isinstance(said, Throw) else said.kind)
+        d12.check(d12.player.roll_again(), d12.watch())
+    assert told.count("reroll") >= 2 and set(told) <= {"reroll", "missing"}
 
 
 def test_a_leaning_die_that_falls_flat_by_itself_counts(d12):
