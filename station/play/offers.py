@@ -84,9 +84,8 @@ def _with_stop(session: MatchSession, found: list[Answer]) -> list[Answer]:
     if not (waiting and waiting.choices and isinstance(state, Asking)) or waiting.card.DICE in waiting.card.ways_on:
         return found
     stop = Answer(f"{waiting.player} had stopped", "stop", roll=state.attempt.throws[0].seq)
-    if len(state.attempt.thrown) >= waiting.card.DICE:
-        return [*found, stop] if state.attempt.keepers else [stop, *found]
-    return found if state.attempt.keepers else [*found, stop]
+    all_thrown = len(state.attempt.thrown) >= waiting.card.DICE and not state.attempt.keepers
+    return [stop, *found] if all_thrown else [*found, stop]
 
 
 def _counting(question: OpenQuestion, dice: Dice) -> Answer:

@@ -286,6 +286,8 @@ class Evening:
     def answer_questions(self):
         while not self.late and (question := self.session.question):
             act, moves = self.act_at(question.seen.t), self.turn_due()
+            if question.kind == "late-extra":  # it is about the throw that was heard, whatever has been done since
+                act = next(act for act in reversed(self.acts) if act.heard and act.heard <= question.seen.t)
             offered = offers.answers(self.session)
             wanted, dice = "dismiss", ()
             fair = question.kind in ("unsure", "stopped") or act.hard

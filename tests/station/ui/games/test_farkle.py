@@ -64,6 +64,14 @@ def test_a_throw_in_question_can_be_given_to_the_next_player(user):
     assert (user.match.totals["Ann"], user.match.waiting.player, user.session.question.kind) == (550, "Bo", "snatched")
 
 
+def test_even_if_one_of_its_dice_was_taken_to_lie_aside(user):
+    user.see(OpenQuestion("knocked", "Which?", seen(user.expected, 6, 6, 4, 5, 1, 3, kept=(3, 4)), ()))
+    user.choose("Ann had stopped")
+    user.press(CONFIRM)
+    user.app.answer(offers.Answer("", "count", (6, 6, 4, 5, 1, 3)))
+    assert (user.match.totals["Ann"], user.match.waiting.card.rolls) == (550, ((6, 6, 4, 5, 1, 3),))
+
+
 def test_the_dice_of_a_throw_in_question_stand_if_the_missing_one_is_thrown_before_the_answer(user):
     user.press(CONFIRM)
     user.ask("missing", 2, 3, 4, 6, 6, options=())
