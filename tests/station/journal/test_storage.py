@@ -130,12 +130,12 @@ def test_a_damaged_backup_is_made_afresh(home, damage):
 def test_a_large_journal_is_checked_soon_after_the_start(home, monkeypatch):
     play(4)
     monkeypatch.setattr(storage, "CHECK_AT_START_BYTES", 0)
-    monkeypatch.setattr("station.journal.matches.LATE_CHECK_SECONDS", 0)
     with (home / MAIN).open("r+b") as file:  # the last page is of a table that starting does not read
         file.seek(-4096, 2)
         file.write(b"\x5a" * 4096)
     with Journal() as journal:
-        journal._late_check.join()
+        assert journal._late_check.is_alive() and not journal.take_notices()
+        journal._late_check.function()
         assert "restored from its backup" in journal.take_notices()[0]
 
 
