@@ -71,9 +71,9 @@ def begins_next_turn(attempt: Attempt, card: Card) -> bool:
 
 def _surely_next_turn(sheet: Sheet, attempt: Attempt, card: Card) -> bool:
     """A die that was set aside and then knocked can make a player's own throw look like the next one's."""
-    if attempt.opens_turn or not begins_next_turn(attempt, card):
-        return attempt.opens_turn
-    return not (attempt.number_in_doubt or by_due_player(sheet, attempt))
+    if attempt.opens_turn:
+        return True
+    return begins_next_turn(attempt, card) and not (attempt.number_in_doubt or by_due_player(sheet, attempt))
 
 
 def roll_too_many(sheet: Sheet) -> Attempt | None:

@@ -21,7 +21,7 @@ LAST = 4  # the thrower's arm is among so many of the last sightings
 
 class Arm(NamedTuple):
     entry: complex  # from the picture's middle to where it crosses the edge; short if several do
-    forearm: complex  # along it toward the elbow; long if its outline is
+    forearm: complex  # along it, either way; long if its outline is
 
 
 def find_arm(hands: Array) -> Arm | None:
@@ -32,8 +32,7 @@ def find_arm(hands: Array) -> Arm | None:
     smooth = cv2.GaussianBlur((hands > 127) * np.uint8(255), (0, 0), 1.5, borderType=cv2.BORDER_REPLICATE)
     across, down = (slopes[2:-2, 2:-2].ravel().astype(np.float32) for slopes in cv2.spatialGradient(smooth))
     along = cmath.sqrt(complex(down @ down - across @ across, -2 * across @ down))
-    entry = complex(directions[crossing].mean())
-    return Arm(entry, along if (along * entry.conjugate()).real > 0 else -along)
+    return Arm(complex(directions[crossing].mean()), along)
 
 
 def side_of(arms: Sequence[tuple[float, Arm | None]], since: float, t: float) -> float | None:

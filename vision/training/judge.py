@@ -57,6 +57,11 @@ def examples_of(work: Path, seed: int) -> list[Example]:
     return _stored(work / f"examples-{seed:04}.pickle", lambda: _studied(work, seed, oracle).examples)
 
 
+def _store_examples(work: Path, seed: int) -> None:
+    """Each member loads them for itself, so they are not sent back."""
+    examples_of(work, seed)
+
+
 def member_of(work: Path, tables: list[int], steps: int, seed: int) -> dict[str, Array]:
     return fit_judge([example for table in tables for example in examples_of(work, table)], steps, seed)
 
@@ -78,8 +83,7 @@ def main(
     random.Random(0).shuffle(seeds)  # so that a few tables are still of every kind
     seeds = sorted(seeds[:tables])
     with Pool() as pool:
-        for _ in pool.imap(partial(examples_of, work), seeds):  # they are stored, for each member to load
-            pass
+        pool.map(partial(_store_examples, work), seeds, 1)
         members = pool.map(partial(member_of, work, seeds, steps), range(MEMBERS))
     stacked: dict[str, Any] = {name: np.array([each[name] for each in members]) for name in members[0]}
     np.savez(WEIGHTS / "judge.npz", **stacked)
