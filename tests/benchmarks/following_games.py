@@ -67,7 +67,8 @@ class Act:
     hard: bool = False  # the pictures cannot be expected to settle it
     dice: tuple = ()  # what the throw should count as
     player: str = ""
-    heard: float | None = None  # when the station first had something to say of the throw
+    heard: float | None = None  # when the station had word of the throw
+    lacking: bool = False  # that word was a question, still open, which the die answers by coming into view
 
     def __str__(self):
         truth = self.truth
@@ -226,8 +227,8 @@ class Evening:
     def hear(self, news):
         seen = news.seen if isinstance(news, OpenQuestion) else news
         act = self.act_at(seen.t)
-        if act.truth and not act.heard:
-            act.heard = seen.t
+        if act.truth and (not act.heard or act.lacking):
+            act.heard, act.lacking = seen.t, news is not seen and news.kind == "missing" and not seen.values
             if news is seen and seen.reading.verdict == "reroll" and not act.truth.foul:
                 raise SheetWrong("a fair throw refused", self.describe(act, seen.reading.summary))
 
@@ -306,6 +307,7 @@ class Evening:
                 wanted = "stop"
             elif act.truth and (question.kind == "late-extra" or abs((act.heard or 0) - question.seen.t) < 0.01):
                 wanted, dice = ("again", ()) if act.truth.foul else ("count", act.dice)
+            act.lacking = False
             self.note(f"question: {question.kind}" if fair else "needless question", None if fair else act)
             self.user.app.answer(_choose(offered, wanted, dice))
 
