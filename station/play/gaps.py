@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from vision.follow.events import Rest
-from vision.follow.motion import likeness
-from vision.follow.observation import Detection
-from vision.follow.thresholds import SAME_FACE
 from vision.reading import Array, SeenDie
+from vision.table.stillness import SAME_FACE, likeness
 
 GAP_S = 0.5  # between frames: a whole flight can fall into it
 BLIND_S = 1.5  # and into this, a throw and the hand that takes it away again
@@ -19,7 +17,7 @@ def still_lying(rest: Rest | None, image: Array) -> bool:
     """Whether the picture shows the dice of that rest, just as they lay."""
     if not (rest and rest.reading.dice and rest.picture.shape == image.shape):
         return False
-    spots = (Detection(die.x, die.y, die.size, 1.0) for die in rest.reading.dice)
+    spots = ((die.x, die.y, die.size) for die in rest.reading.dice)
     return all(likeness(np.asarray(rest.picture), image, spot) > SAME_FACE for spot in spots)
 
 

@@ -12,7 +12,7 @@ from hardware.simulator import Scene, render
 from hardware.simulator.setups import random_setup
 from vision.reader import Reader
 from vision.table.survey import survey
-from vision.training.tables import true_rig
+from vision.training.tables import random_table, true_rig
 
 
 @pytest.mark.parametrize(("kind", "seed", "shape"), [("octagon", 0, "tray"), ("lawn", 1, "none")])
@@ -41,6 +41,13 @@ def test_the_squares_of_a_tiled_table_are_not_taken_for_dice():
     rig = survey([setup.picture(rng, setup.throw(rng)) for _ in range(2)], tray=False)
     assert len(rig.flat_dice) == 10
     assert tilt_error_deg(setup.scene, rig.pose) < 2
+
+
+def test_one_die_on_a_game_board_gives_the_scale_and_the_board_does_not():
+    scene, style = random_table(rng := np.random.default_rng([777, 10]), "d12", unseen=True, board=True)
+    pictures = [scene.picture([render.land(rng, style, scene.box, [], "open")]) for _ in range(3)]
+    rig, true = survey(pictures, tray=False), true_rig(scene)
+    assert rig.die_pixels(rig.pose) == pytest.approx(true.die_pixels(true.pose), rel=0.15)
 
 
 @pytest.mark.parametrize(("aside_mm", "doubted"), [(50, False), (150, True)])

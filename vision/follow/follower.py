@@ -13,13 +13,13 @@ from vision.follow.clues import Case, Earlier
 from vision.follow.evidence import Evidence, Lying, Origin, Origins
 from vision.follow.film import Film
 from vision.follow.judge import Chances
-from vision.follow.motion import likeness
 from vision.follow.observation import Observation
 from vision.follow.readings import Read, Readings, RestingDie
-from vision.follow.thresholds import FOUL_S, LIKELY, LINGER_S, LOOK_AGAIN_S, REST_S, STRAGGLER_S
+from vision.follow.thresholds import FOUL_S, LIKELY, LINGER_S, LOOK_AGAIN_S, REST_S, STRAGGLER_S, TEETER_S
 from vision.follow.tracker import Likeness, Track, Tracker
 from vision.reading import Array, SeenDie
 from vision.table.furniture import Furniture
+from vision.table.stillness import likeness
 
 MOST_DICE = 12  # of a tipped-out bag, only so many are weighed
 
@@ -127,10 +127,12 @@ class Follower:
         return track.born > max(self._settled, self.film.began) and (had or activity.came_at > track.born)
 
     def _is_settling(self) -> bool:
-        """Whether a die has lately come to its spot, and is not yet at rest there."""
+        """Whether a die has lately come to its spot, and is not yet at rest. None comes unless something moves."""
+        activity = self.activity
         moving = (track for track in self._tracker.tracks if track.state == "moving" and track.die.held < 0.5)
         unread = (track for track in moving if not self._readings.was_ever_read(track))
-        return any(self.activity.t - track.born < STRAGGLER_S for track in unread)
+        stirred = max(activity.rolled_at, activity.hand_at, self.film.began)
+        return any(activity.t - min(track.born, stirred) < STRAGGLER_S for track in unread)
 
     def _is_worth_a_look(self, tracks: Sequence[Track], count: int, wanted: bool) -> bool:
         """While hands are about, only if a whole roll may have landed, or the dice have long lain still."""
@@ -153,7 +155,9 @@ class Follower:
         if activity.t - self._read_at >= LOOK_AGAIN_S:
             in_view = (track for track in tracks if track.state == "resting")
             wanted += [track for track in in_view if self._is_new(track) and readings.wants_another_look(track)]
-        if [track for track in wanted if self._tracker.has_turned(track)]:
+        landed = (track for track in tracks if self._was_seen_to_come(track) and activity.t - track.born < TEETER_S)
+        leaning = filter(readings.is_unsettled, landed)
+        if [*filter(self._tracker.teeters, leaning), *filter(self._tracker.has_turned, wanted)]:
             activity.stir()
         elif wanted:
             self._read_at = activity.t
@@ -181,7 +185,8 @@ class Follower:
         ]
 
     def _moved_at(self) -> float:
-        return max([self.activity.rolled_at, *(track.born for track in self._tracker.tracks if track.has_rested)])
+        dice = (track for track in self._tracker.tracks if track.has_rested and not self._readings.is_refuted(track))
+        return max([self.activity.rolled_at, *(track.born for track in dice)])
 
     def _weigh(self, dice: Sequence[RestingDie], taken: bool) -> Evidence:
         activity, box = self.activity, self._box

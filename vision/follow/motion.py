@@ -1,11 +1,8 @@
-"""The cheap questions about a frame: has anything changed, has the camera moved, and does a die lie still?"""
-
-import math
+"""The cheap questions about a frame: has anything changed, and has the camera moved?"""
 
 import cv2
 import numpy as np
 
-from vision.follow.observation import Detection
 from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, NOISE_MEANS
 from vision.reading import Array
 
@@ -47,21 +44,6 @@ def camera_shift(before: Array, now: Array, hands: Array) -> Array:
     shift = np.median(flows, 0) if len(flows) >= 5 else np.zeros(2)
     agreeing = np.count_nonzero(np.hypot(*(flows - shift).T) < AGREED_PX)
     return np.asarray(shift * (2 * agreeing > len(flows)))
-
-
-def likeness(before: Array, now: Array, die: Detection) -> float:
-    """The correlation of a die's marks in two full frames, or NaN if they are faint. The camera may have swayed."""
-    around, face = _marks(before, die), _marks(now, die)[5:-5, 5:-5]
-    plain = cv2.meanStdDev(face)[1].max() < NOISE_LEVELS
-    return math.nan if plain else float(cv2.matchTemplate(around, face, cv2.TM_CCOEFF_NORMED).max())
-
-
-def _marks(image: Array, die: Detection) -> Array:
-    """A close-up without its shading. It takes in the sides, since a numeral on top may look alike when turned."""
-    side = max(4, round(1.16 * die.size))
-    crop = cv2.getRectSubPix(np.asarray(image), (side, side), (die.x, die.y))
-    crop = cv2.resize(crop, (29, 29), interpolation=cv2.INTER_AREA).astype(np.float32)
-    return np.asarray(crop - cv2.GaussianBlur(crop, (0, 0), 3))
 
 
 def aligned(planes: Array, shift: Array) -> Array:

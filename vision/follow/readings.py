@@ -59,6 +59,11 @@ class Readings:
         wants_vote = seen.confidence < CERTAIN and len(self.of(track)) < VOTES
         return seen.status != "ok" or wants_vote or (seen.tilt_deg or 0) > TILTED_DEG
 
+    def is_unsettled(self, track: Track) -> bool:
+        """Whether it seems to lean, or shows no face plainly."""
+        seen = self.seen(track)
+        return bool(seen and (seen.status == "cocked" or seen.confidence < PLAIN))
+
     def wants_another_look(self, track: Track) -> bool:
         """Dice that lie beside the box are many and slow to read, so those are looked at only until it is plain."""
         statuses = [seen and seen.status for seen in self.of(track)]

@@ -19,8 +19,9 @@ SPUN_S = 0.28  # a new die that moves on one spot for longer is spinning or rock
 GONE_S = 0.12  # a die is gone once its spot has been bare for this long: more than one missed frame
 COVERED = 0.3  # the share of a spot that a hand hides before the die there is taken to be out of sight
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
-SAME_FACE = 0.8  # the correlation of two close-ups of a die at rest; one that spins or rocks on its spot has far less
-UNTURNED = 0.9  # above this a die lies still, although a swaying camera makes the detector say that it rolls
+UNTURNED = 0.9  # above this likeness a die lies still, although a swaying camera makes the detector say that it rolls
+STEADY = 0.94  # a die at rest has this likeness with its outline too, and one that teeters by a few degrees has less
+TEETER_S = 1.6  # no die teeters for longer; after that, a poor likeness is only a noisy picture
 
 # Patience, from the last moment that a die moved
 HANDS_AWAY_S = 0.25  # a hand that is off the floor for this long has ended its reach
@@ -45,4 +46,5 @@ SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is tak
 SURE = 0.95  # above this a roll is counted or a foul called, with no question
 SURELY_OUT = 0.9  # that a die went out. If it is called wrongly, the die is in view for all to see
 MENTION = 0.35  # that something was thrown and did not land: above this the screen says that nothing counted
+OFFER = 0.04  # that a roll was thrown: above this the screen offers it, even if it shows the faces of before
 SURELY_NOTHING = 0.9  # above this, that nothing was thrown, the table is not asked. The screen still offers the dice

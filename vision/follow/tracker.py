@@ -9,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, FREE, GONE_S, NEW_DIE, REST_S, SAME_FACE, SAME_SPOT, SPUN_S, UNTURNED
+from vision.follow.thresholds import COVERED, FREE, GONE_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S, STEADY, UNTURNED
 from vision.reading import Array
+from vision.table.stillness import SAME_FACE
 
 State = Literal["moving", "resting", "hidden", "gone"]
 Likeness = Callable[[Array, Array, Detection], float]  # of a die in two frames
@@ -78,9 +79,17 @@ class Tracker:
     def has_turned(self, track: Track) -> bool:
         """A die that has turned on its spot since the last check begins its rest anew."""
         earlier, track.earlier = track.earlier, track.image
-        if turned := track.state == "resting" and self._likeness(earlier, track.image, track.die) < SAME_FACE:
+        return self._stirs(track, self._likeness(earlier, track.image, track.die) < SAME_FACE)
+
+    def teeters(self, track: Track) -> bool:
+        """So does one that wobbles on an edge, which changes little but its outline."""
+        outline = track.die._replace(size=1.4 * track.die.size)
+        return self._stirs(track, self._likeness(track.earlier, track.image, outline) < STEADY)
+
+    def _stirs(self, track: Track, differs: bool) -> bool:
+        if stirs := differs and track.state == "resting":
             track.state, track.since, track.wait_s = "moving", track.seen, _wait_s(track, track.seen)
-        return turned
+        return stirs
 
     def _checked(self, die: Detection, image: Array) -> Detection:
         """A die that seems to roll on a spot where it has long lain does not, if its marks are as they were."""

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from vision.find.search import Search, unsqueezed
 from vision.nets import KINDS, softmax
 from vision.reading import Array, DieKind
 from vision.stopwatch import Stopwatch
+from vision.table.stillness import SAME_FACE, likeness
 from vision.value import mirror
 from vision.value.faces import Face, FaceNet
 
@@ -23,7 +25,7 @@ MOST_DICE = 12  # in a picture
 VIEWS = 8
 LEAST_FIT = 0.7
 LEGIBLE = 0.8
-SAME_SPOT, UNMOVED = 0.15, 3  # what lies within so many spans of one spot in so many pictures is furniture
+LEAST_SPAN = 14  # pixels; the specks of a pattern can pass for smaller dice
 PROBE = 0.25  # a stretch that the body net measures well, as a logarithm
 GIVEN_SPREAD = 0.01  # of a field of view that the owner gives
 
@@ -71,19 +73,17 @@ def _find_dice(pictures: Sequence[Array], lens: Lens) -> tuple[DieKind, Lens, li
 
     The first search finds their size, and the second all of them.
     """
-    search = Search("d6", BodyNet("d6"), Stopwatch())
-    found = _thrown([search.find(picture, lens, None, None) for picture in pictures])
+    found = _thrown("d6", pictures, lens, None, None)
     sure = [body for bodies in found for body in bodies if body.presence > 0.9]
     if not any(body.kinds[1:3].sum() > 0.9 for body in sure):
         raise NoDiceError
     d6s, d12s = (sum(body.kinds[KINDS.index(kind)] for body in sure) for kind in ("d6", "d12"))
     die: DieKind = "d12" if d12s > d6s else "d6"
     span = float(np.median([body.aim.span_px(lens) for body in sure]))
-    search = Search(die, BodyNet(die), Stopwatch())
-    found = _thrown([search.find(picture, lens, MOST_DICE, span) for picture in pictures])
+    found = _thrown(die, pictures, lens, MOST_DICE, span)
     if (rough := unsqueezed(lens, [body for bodies in found for body in bodies])) is not lens:
         lens = _true_aspect(BodyNet(die), die, pictures, rough, [_spots(lens, bodies) for bodies in found])
-        found = _thrown([search.find(picture, lens, MOST_DICE, span) for picture in pictures])
+        found = _thrown(die, pictures, lens, MOST_DICE, span)
     return die, lens, [_spots(lens, bodies) for bodies in found]
 
 
@@ -101,14 +101,22 @@ def _true_aspect(net: BodyNet, die: DieKind, pictures: Sequence[Array], lens: Le
     return lens
 
 
-def _thrown(found: list[list[Body]]) -> list[list[Body]]:
-    """Without the furniture, unless that is all there is."""
+def _thrown(
+    die: DieKind, pictures: Sequence[Array], lens: Lens, expect: int | None, span: float | None
+) -> list[list[Body]]:
+    """Furniture looks the same in most pictures, or in three. It is passed over, unless it is all there is."""
+    enough = 3 if len(pictures) > 3 else 2
 
-    def stays(body: Body) -> bool:
-        return sum(any(body.aim.spans_from(other.aim) < SAME_SPOT for other in others) for others in found) >= UNMOVED
+    def stays(picture: Array, aim: VirtualCamera) -> bool:
+        spot = *lens.project(aim.ray), aim.span_px(lens)
+        return sum(likeness(other, picture, spot, faint=0) > SAME_FACE for other in pictures) >= enough
 
-    thrown = [[body for body in bodies if not stays(body)] for bodies in found]
-    return thrown if any(thrown) else found
+    def moved(picture: Array, aims: Sequence[VirtualCamera]) -> list[Body]:
+        return [Body(die, aim, aim) for aim in aims if aim.span_px(lens) > LEAST_SPAN and not stays(picture, aim)]
+
+    search = Search(die, BodyNet(die), Stopwatch())
+    found = [search.find(picture, lens, expect, span, sift=partial(moved, picture)) for picture in pictures]
+    return found if any(found) else [search.find(picture, lens, expect, span) for picture in pictures]
 
 
 def _spots(lens: Lens, bodies: Sequence[Body]) -> Array:

@@ -4,17 +4,21 @@ import gc
 import weakref
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from support.sitting import Sitting
 
+from hardware.simulator import Scene, render
+from hardware.simulator.render.arrays import heading
 from vision.follow.activity import Activity
 from vision.follow.arms import find_arm, side_of
-from vision.follow.motion import likeness
 from vision.follow.observation import Detection, Observation
 from vision.follow.readings import Readings
 from vision.follow.tracker import Tracker
 from vision.reading import SeenDie
+from vision.table.stillness import likeness
+from vision.training.tables import true_rig
 
 BLANK = np.zeros((100, 100, 3), np.uint8)
 SPOT = Detection(50, 50, 40, 0.9)
@@ -58,6 +62,18 @@ def test_a_die_that_only_sways_with_the_camera_stays_at_rest(change, state):
     image[40:46, 40:46] = image[54:60, 54:60] = 0
     rolling = observed(0.3, (SPOT._replace(rolling=0.9),)), np.ascontiguousarray(change(image))
     assert states((observed(0), image), (observed(0.2), image), rolling) == [state]
+
+
+@pytest.mark.parametrize(("wobble_deg", "teeters"), [(0, False), (8, True)])
+def test_a_die_that_teeters_is_told_from_one_that_leans_under_a_swaying_camera(wobble_deg, teeters):
+    scene = Scene.overhead(height_mm=200, size=(320, 240))
+    flat = render.resting(render.plain_style("d6"), 3, np.zeros(3), 20)
+    before, now = (scene.picture([render.leaning(flat, heading(0), 40 + more)]) for more in (0, wobble_deg))
+    swayed = cv2.warpAffine(now, np.array([[1, 0, 0.6], [0, 1, 0.6]]), (320, 240))
+    rig, tracker = true_rig(scene), Tracker(likeness)
+    track = tracker.adopt(Detection(*scene.view.project([flat.position])[0], rig.die_pixels(rig.pose), 1), before, 0)
+    track.image = swayed
+    assert (tracker.teeters(track), track.state == "moving") == (teeters, teeters)
 
 
 @pytest.mark.parametrize(
