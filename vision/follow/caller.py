@@ -71,9 +71,16 @@ class Caller:
             return report.calm or still_s > STRAGGLER_S
         if still_s > LINGER_S * (2 if short or in_doubt else 1) and report.calm and told.question != "moved":
             return True
+        if told.question == "missing" and not thrown and self._has_just_gone(report):
+            return False  # it may have been rolled into the hand, and be about to be thrown
         more_may_come = story.cause in ("out", "unseen", "unthrown") or (bool(story.hidden) and bool(told.question))
         patience = MISSING_S if more_may_come else FOUL_S if in_doubt else 0
         return report.quiet and still_s >= patience and (self._box.lost or not (self._box.missing and in_doubt))
+
+    def _has_just_gone(self, report: Report) -> bool:
+        """Whether a die that lay there at the last rest does not now."""
+        lying = {die.id for die in report.evidence.dice}
+        return any(die.id is not None and die.id not in lying for die in self.standing.dice)
 
     def _call(self, report: Report, told: Explanation) -> list[Sighting]:
         t, picture, reading = self._follower.activity.t, np.asarray(report.picture), told.reading

@@ -9,7 +9,7 @@ from vision.follow.evidence import Evidence
 from vision.follow.explanation import ABSENCES, Explanation, as_doubted, as_handled, as_thrown
 from vision.follow.standing import Standing
 from vision.follow.stories import Story, priors, stories, weighed
-from vision.follow.thresholds import LIKELY, MENTION, SURE, SURELY_NOTHING, SURELY_OUT
+from vision.follow.thresholds import LIKELY, MENTION, OFFER, SURE, SURELY_NOTHING, SURELY_OUT
 from vision.questions import QuestionKind
 
 
@@ -31,7 +31,8 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     astray = sum(chance for chance, story in told if story.cause in ("out", "unseen") and not story.casting.thrown)
     if nothing + astray > SURELY_NOTHING and astray < LIKELY:  # a throw of which nothing landed is simply made again
         lying = as_handled(standing, evidence, quiet)
-        return replace(lying, changed=lying.changed or astray > MENTION)
+        rolled = sum(chance for outcome, chance in chances.items() if outcome.kind == "roll")
+        return replace(lying, changed=lying.changed or astray > MENTION or rolled > OFFER)
 
     ranked = [outcome for outcome, _ in chances.most_common()]
     best = (by_outcome[outcome][0] for outcome in ranked if outcome.kind == "roll")

@@ -64,6 +64,13 @@ def test_a_doubtful_throw_is_asked_about_with_the_likelier_answer_first(threw, q
     assert (told.question, values(told)) == (question, [9])
 
 
+@pytest.mark.parametrize(("threw", "offered"), [(0.04, True), (RARE, False)])
+def test_a_die_that_may_have_been_thrown_to_show_the_same_face_is_offered(threw, offered):
+    again = Lying(1, seen(9), Origins({0: 1}, {"thrown": 1}))
+    told = explain(standing([9]).holding(()), evidence(again, threw=threw))
+    assert (told.question, told.changed) == (None, offered)
+
+
 def test_a_die_that_was_surely_set_down_is_only_offered():
     told = explain(Standing(1, in_game=True), evidence(die(1, 9), threw=RARE))
     assert (told.story, told.question, told.changed, values(told)) == (None, None, True, [9])

@@ -96,8 +96,8 @@ def test_a_box_that_is_taken_away_and_put_back_is_no_throw(thrown):
     assert (thrown.watch(), [notice.kind for notice in thrown.notices]) == ([], ["box-lost"])
     thrown.player.shift_box()
     thrown.player.wait(0.5)
-    assert [each.kind for each in thrown.watch()] in ([], ["moved"])
-    assert [notice.kind for notice in thrown.notices] == ["box-found"]
+    asked, (first, *offered) = thrown.watch(), thrown.notices
+    assert first.kind == "box-found" and [each.kind for each in asked + offered] in ([], ["moved"], ["placed"])
     thrown.counted()
 
 

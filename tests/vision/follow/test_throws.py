@@ -9,6 +9,8 @@ from hardware.simulator import Scene
 from hardware.simulator.render import Light, plain_style
 from hardware.simulator.render.arrays import heading
 from vision.follow import Question, Throw
+from vision.follow.evidence import FATES
+from vision.follow.judge import Chances, judge
 
 
 @pytest.fixture
@@ -90,6 +92,21 @@ def test_a_foul_is_called_and_thrown_again(d12, foul):
     assert isinstance(throw, Throw) and throw.reading.verdict == "reroll"
     assert ([die.status for die in throw.reading.dice], throw.reading.missing) == ([foul], 0)
     d12.check(d12.player.roll_again(), d12.watch())
+
+
+@pytest.mark.parametrize(("idle_s", "asked"), [(1.3, []), (4, ["missing"])])
+def test_a_die_that_seems_to_fly_as_it_is_picked_up_is_asked_about_only_if_no_throw_follows(monkeypatch, idle_s, asked):
+    def fooled(case):
+        gone = case.earlier and not case.dice
+        return Chances(0.99, dict.fromkeys(FATES, 0.01) | {"unseen": 0.97}, []) if gone else judge(case)
+
+    monkeypatch.setattr("vision.follow.watcher.judge", fooled)
+    d12 = Sitting("d12", 1)
+    d12.counted()
+    d12.player.collect()
+    d12.player.wait(idle_s)
+    assert [each.kind for each in d12.watch()] == asked
+    d12.counted()
 
 
 def test_a_die_that_flies_out_is_usually_called_and_otherwise_asked_about(d12):
