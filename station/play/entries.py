@@ -78,12 +78,16 @@ def to_throw_again(sheet: Sheet, asked: Attempt | None) -> Rejected:
     return call.model_copy(update={"owed": count - len(standing), "standing": standing})
 
 
-def answers_by_throwing(sheet: Sheet, new: ObservedThrow) -> list[Rejected]:
-    """Throwing just the missing dice says that they went out. Any throw sets aside what was probably never thrown."""
+def answers_by_throwing(sheet: Sheet, new: ObservedThrow, heeded: bool) -> list[Rejected]:
+    """Throwing just the missing dice says that they went out. Any throw sets aside what was probably never thrown.
+
+    If no die was seen at all, the next roll would look the same. So the throw must have `heeded` the question.
+    """
     last = next(reversed(attempts(sheet)), None)
     if not (last and (throw := last.throw)):
         return []
-    if throw.kind == "missing" and len(new.thrown) <= max(1, throw.reading.missing):
+    just_those = len(new.thrown) <= max(1, throw.reading.missing)
+    if throw.kind == "missing" and just_those and (throw.reading.dice or heeded):
         return [to_throw_again(sheet, last)]
     if throw.kind == "paused" or (throw.kind == "lying" and lay_so_before(sheet, throw)):
         return [not_counted(throw.entry, f"Not counted: {throw.text}", throw.seq)]

@@ -35,7 +35,7 @@ from station.play.states import (
 
 MOST_KEPT = 100  # throws; a round of eight players takes about thirty. Any more are only put on record
 NOT_COUNTED = "That was not counted"
-LATE_S = 2.0  # a die too many that shows so soon after a roll was thrown with it
+LATE_S = 2.0  # a die that shows so soon after a throw was part of it
 
 
 class MatchSession(Scorer):
@@ -57,7 +57,9 @@ class MatchSession(Scorer):
 
     def _take(self, sighting: ObservedThrow | OpenQuestion) -> None:
         seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
-        for entry in entries.answers_by_throwing(self.sheet, seen):
+        on_screen = bool(self.question) and not self.backlog
+        same_throw = bool(self._throws.latest and seen.t - self._throws.latest.t < LATE_S)
+        for entry in entries.answers_by_throwing(self.sheet, seen, heeded=on_screen or same_throw):
             self._add(entry)
         self._store(sighting)
 

@@ -58,7 +58,7 @@ def state_of(sheet: Sheet) -> State:
     if not first.throw:
         return Foul(first)
     kind, options = verdict_on(sheet, first)
-    if kind in ("", "unsure") and options and (thrower := other_thrower(sheet, first)):
+    if kind in ("", "unsure", "handled") and options and (thrower := other_thrower(sheet, first)):
         return Asking("thrower", first, options, thrower)
     return Asking(kind, first, options) if kind else Ready(first, options[0])
 

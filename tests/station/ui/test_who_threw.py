@@ -10,7 +10,7 @@ from support.phones import Phone, scan, sharing_app
 from station.games import RuleError
 from station.journal import Filled, Opened, Reassigned, Redone, Sheet, Stopped
 from station.play.commands import Command
-from station.play.observations import ExpectedRoll
+from station.play.observations import ExpectedRoll, OpenQuestion
 from station.play.offers import answers
 from station.play.session import MatchSession
 
@@ -52,6 +52,15 @@ def test_a_die_passed_on_without_a_hold_takes_two_presses_and_even_a_1_loses_not
     assert "Waiting for Hold" in user.words
     user.press(CONFIRM)
     assert (user.match.totals["Ann"], due(user), user.session.sheet.corrections(1)) == (9, ("Cy", ((6,),)), [])
+
+
+def test_a_doubtful_throw_from_another_side_is_first_asked_about_as_theirs(user):
+    begin(user, "pig")
+    roll(user, ANN, 4)
+    user.see(OpenQuestion("handled", "Was that a throw?", seen(user.expected, 3, side=BO), ((3,),)))
+    assert labels(user)[0] == "Yes, Ann has stopped"
+    user.press(CONFIRM, CONFIRM)
+    assert (user.match.waiting.player, user.session.question.kind) == ("Bo", "handled")
 
 
 def test_yes_is_undone_and_redone_and_is_in_the_journal(user):

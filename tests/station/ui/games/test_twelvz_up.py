@@ -90,6 +90,19 @@ def test_a_new_throw_answers_a_missing_die(user):
     assert rolls(user) == [6]
 
 
+def test_a_throw_does_not_answer_a_missing_die_that_has_not_been_asked_about_yet(user):
+    user.start()
+    user.ask("handled", 4)
+    user.ask("missing", options=(), t=5)
+    user.throw(6, t=10)
+    user.press(CONFIRM)
+    assert (rolls(user), user.session.question.kind) == ([4], "missing")
+    user.choose("Enter the dice")
+    user.type("11")
+    user.press(CONFIRM)
+    assert rolls(user) == [4, 11, 6]
+
+
 def test_a_snatched_die_can_be_entered(user):
     user.start()
     user.ask("snatched", options=())
