@@ -163,8 +163,6 @@ class Follower:
             self._read_at = activity.t
             self._box.find(image, observation)
             readings.read(wanted, tracks, count)
-            if any(map(readings.rocks, wanted)):
-                activity.stir()
             self._die_px = statistics.median([die.seen.size for die in readings.dice(tracks)] or [self._die_px])
         if activity.quiet and self._may_miss(tracks, count) and not self._is_settling():
             self._searched_at = activity.t

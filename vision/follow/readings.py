@@ -57,21 +57,17 @@ class Readings:
         if not (seen := self.seen(track)):
             return False
         wants_vote = seen.confidence < CERTAIN and len(self.of(track)) < VOTES
-        return seen.status != "ok" or wants_vote or (seen.tilt_deg or 0) > TILTED_DEG
+        return seen.status != "ok" or wants_vote or _leans(seen)
 
     def is_unsettled(self, track: Track) -> bool:
         """Whether it seems to lean, or shows no face plainly."""
         seen = self.seen(track)
-        return bool(seen and (seen.status == "cocked" or seen.confidence < PLAIN))
+        return bool(seen and (seen.status == "cocked" or seen.confidence < PLAIN or _leans(seen)))
 
     def wants_another_look(self, track: Track) -> bool:
         """Dice that lie beside the box are many and slow to read, so those are looked at only until it is plain."""
         statuses = [seen and seen.status for seen in self.of(track)]
         return self.is_in_doubt(track) and statuses.count("outside") < VOTES
-
-    def rocks(self, track: Track) -> bool:
-        tilts = [seen.tilt_deg or 0 for seen in self.of(track)[-2:] if seen]
-        return max(tilts, default=0) - min(tilts, default=0) > TILTED_DEG
 
     def dice(self, tracks: Sequence[Track]) -> list[RestingDie]:
         """Those that the reader took for dice, each die once."""
@@ -95,7 +91,7 @@ class Readings:
         found = self._read(image, [track.die for track in tracks if not self.is_refuted(track)], count, True)
         for seen in self._share_out(found, tracks):
             untracked = all(_spot(seen).apart(track.die) > NEAR / 2 for track in others)
-            fair = seen.status != "outside" and (seen.tilt_deg or 0) < TILTED_DEG  # a shadow can seem a leaning die
+            fair = seen.status != "outside" and not _leans(seen)  # a shadow can seem a leaning die
             if untracked and seen.confidence > (LIKELY if fair else PLAIN):
                 self._add(tracker.adopt(_spot(seen), image, t), seen)
 
@@ -124,6 +120,10 @@ class Readings:
         self._votes[track] = _Votes(track.arrived, readings, joined(votes) if votes else None)
         if seen:
             self._confirmed.add(track)
+
+
+def _leans(seen: SeenDie) -> bool:
+    return (seen.tilt_deg or 0) > TILTED_DEG
 
 
 def _spot(seen: SeenDie) -> Detection:

@@ -91,10 +91,10 @@ class Standing:
         wanted = [*values, *doubted]
 
         def fit(place: int, at: int, die: Known) -> float:
-            """Values that come in the reading's own order tell which of two alike was misread."""
+            """Few dice are turned over. Values that come in the reading's order tell which of two alike was misread."""
             if not (die.stands or die.id is not None) or (place >= len(values) and die.value != wanted[place]):
                 return 0
-            agrees = 4 * (die.value == wanted[place]) + 2 * (die.seen.value == wanted[place]) + 0.5 * (at == place)
+            agrees = 2.5 * (die.value == wanted[place]) + 4 * (die.seen.value == wanted[place]) + 0.5 * (at == place)
             in_box = die.id is not None and die.seen.status != "outside"
             return (agrees + die.stands + in_box * (place < len(values)) - 0.75) * (2 if place < len(values) else 1)
 

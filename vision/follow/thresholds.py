@@ -38,7 +38,7 @@ FACELESS = 0.05  # what is read with less is a pattern on the table, unless a di
 LIKELY = 0.5  # what is read with less confidence, and was not seen to roll, may be no die at all
 PLAIN = 0.9  # two readings this confident that differ show a die that was turned, and not a misreading
 CERTAIN = 0.99  # a face that is read with less confidence gets a second frame's vote
-TILTED_DEG = 6  # over the reader's error: a die that leans more may yet tip, and one whose lean changes more rocks
+TILTED_DEG = 6  # over the reader's error: a die that leans more may yet tip
 LEAST_SHOWN = 0.9  # of the floor that the picture showed at calibration
 SAME_VIEW = 0.6  # the correlation at which a box that cannot be made out is taken to be where it was
 

@@ -52,6 +52,11 @@ def options(told):
     return [sorted(roll) for roll in told.options]
 
 
+def test_an_answer_about_a_knocked_keeper_gives_the_other_dice_the_faces_that_they_show():
+    guess = Standing(3, (Known(seen(1), 1, True, id=0), Known(seen(2), 5, True, id=1), Known(seen(4), 4, True, id=2)))
+    assert [each.value for each in guess.holding((2, 4, 5)).dice] == [5, 2, 4]
+
+
 def test_a_sure_throw_among_keepers_counts():
     told = explain(standing(), evidence(*untouched(0, 1), *thrown(1, 4, 4)))
     assert (told.question, told.reading.verdict, values(told)) == (None, "ok", [1, 2, 2, 4, 4])

@@ -1,6 +1,7 @@
 """Every throw counts once, when it has truly stopped."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 from support.sitting import SMALL, Sitting
@@ -32,6 +33,13 @@ def test_a_die_picked_up_and_thrown_at_once_counts(d12, by_hand):
 @pytest.mark.parametrize("twist", ["spin", "rock"])
 def test_a_die_that_is_slow_to_settle_is_read_once_it_has(d12, twist):
     d12.counted(twist=twist)
+
+
+def test_a_die_at_rest_whose_lean_is_read_otherwise_each_time_is_still_called(d12):
+    steady, tilts = d12.reader.read_at, cycle([30, 0])
+    d12.reader.read_at = lambda *given: [replace(die, status="unsure", tilt_deg=next(tilts)) for die in steady(*given)]
+    truth, (throw,) = d12.roll()
+    assert (throw.values, throw.reading.verdict) == (truth.values, "unsure")
 
 
 @pytest.mark.parametrize("fps", [8, 25, 60])
