@@ -68,7 +68,7 @@ class Act:
     dice: tuple = ()  # what the throw should count as
     player: str = ""
     heard: float | None = None  # when the station had word of the throw
-    lacking: bool = False  # that word was a question, still open, which the die answers by coming into view
+    lacking: bool = False  # that word was a question, still open, which dice answer by coming into view
 
     def __str__(self):
         truth = self.truth
@@ -228,7 +228,7 @@ class Evening:
         seen = news.seen if isinstance(news, OpenQuestion) else news
         act = self.act_at(seen.t)
         if act.truth and (not act.heard or act.lacking):
-            act.heard, act.lacking = seen.t, news is not seen and news.kind == "missing" and not seen.values
+            act.heard, act.lacking = seen.t, news is not seen and news.kind == "missing"
             if news is seen and seen.reading.verdict == "reroll" and not act.truth.foul:
                 raise SheetWrong("a fair throw refused", self.describe(act, seen.reading.summary))
 
