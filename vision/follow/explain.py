@@ -40,10 +40,11 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
     lead = next((outcome for outcome in ranked if outcome.kind != "set down"), None)
     if lead is None or nothing + chances[Outcome("set down")] > 0.5:
         return as_doubted(as_handled(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
+    story = by_outcome[lead][0][1]
     went_out = min(chances[lead], evidence.fates["out"]) > SURELY_OUT  # seen to go, and not merely lacking
-    sure = went_out if lead.detail == "out" else chances[lead] > SURE
+    sure = went_out and story.missing == 1 if lead.detail == "out" else chances[lead] > SURE
     rival = next((outcome.kind for outcome in ranked if outcome != lead and chances[outcome] >= nothing), "nothing")
-    question = _question(standing, lead, by_outcome[lead][0][1], None if sure else rival)
+    question = _question(standing, lead, story, None if sure else rival)
     return as_thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
 
 

@@ -57,6 +57,11 @@ def test_an_answer_about_a_knocked_keeper_gives_the_other_dice_the_faces_that_th
     assert [each.value for each in guess.holding((2, 4, 5)).dice] == [5, 2, 4]
 
 
+@pytest.mark.parametrize(("landed", "question"), [((1, 2, 3, 4), None), ((1,), "missing")])
+def test_several_dice_are_not_called_out_at_once_since_something_may_hide_them(landed, question):
+    assert explain(Standing(5, in_game=True), evidence(*thrown(*landed), out=1)).question == question
+
+
 def test_a_sure_throw_among_keepers_counts():
     told = explain(standing(), evidence(*untouched(0, 1), *thrown(1, 4, 4)))
     assert (told.question, told.reading.verdict, values(told)) == (None, "ok", [1, 2, 2, 4, 4])
