@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+LATE_S = 2.0  # a die that shows so soon after a throw was part of it
+
 QuestionKind = Literal[
     "missing", "snatched", "extra", "keepers", "another", "knocked", "handled", "moved", "rethrown", "lying"
 ]

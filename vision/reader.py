@@ -74,7 +74,7 @@ class Reader:
     def read_at(
         self, image: Array, spots: Sequence[Spot], expect: int, pose: BoxPose | None, search: bool = False
     ) -> list[SeenDie]:
-        """The dice at these spots. With `search`, others are looked for if those are fewer than `expect`."""
+        """The dice at these spots. With `search`, others are looked for too, up to `expect` in all."""
 
         def check(lens: Lens) -> list[Body]:
             rows, sift = np.reshape(spots, (-1, 3)), self._sift(image, expect, pose)

@@ -229,6 +229,8 @@ def kept_places(sheet: Sheet, attempt: Attempt, dice: Dice) -> tuple[int, ...]:
         return throw.entry.kept if isinstance(throw.entry, Rolled) else ()
     seen, marked = throw.reading.dice, _places_of(attempt.keepers, throw.reading)
     thrown = {at: die.value for at, die in enumerate(seen) if at not in marked}
+    if Counter(dice) == Counter(thrown.values()):  # a die too many was taken for a keeper
+        return ()
     in_order = len(seen) <= len(dice) and all(dice[at] == value for at, value in thrown.items())
     kept = Counter(dice[at] for at in marked) if in_order else attempt.keepers
     if throw.kind in ("keepers", "unseen") and len(seen) < len(dice):  # the answer adds those that were out of sight

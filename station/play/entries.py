@@ -28,7 +28,8 @@ def entry_for(sheet: Sheet, sighting: ObservedThrow | OpenQuestion) -> Seen | Re
         return _seen(sighting, (sighting.values,), "unsure", wording.doubt(reading))
     if reading.verdict == "ok":
         return _seen(sighting, (sighting.values,))
-    if expected.spent and any(die.kept for die in reading.dice) and not roll_too_many(sheet):
+    in_doubt = any(attempt.throw and attempt.throw.kind for attempt in attempts(sheet))  # so a roll may yet be left
+    if expected.spent and any(die.kept for die in reading.dice) and not (in_doubt or roll_too_many(sheet)):
         return Rejected(reason=announcements.reason_out_of_turn(sheet), **sighting.evidence())
     fair = tuple(at for at, die in enumerate(reading.dice[:MOST_DICE]) if die.status not in FOULS)
     owed = max(1, reading.missing + sum(die.status in FOULS for die in reading.dice))

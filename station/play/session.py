@@ -32,10 +32,10 @@ from station.play.states import (
     roll_too_many,
     state_of,
 )
+from vision.questions import LATE_S
 
 MOST_KEPT = 100  # throws; a round of eight players takes about thirty. Any more are only put on record
 NOT_COUNTED = "That was not counted"
-LATE_S = 2.0  # a die that shows so soon after a throw was part of it
 
 
 class MatchSession(Scorer):
@@ -58,8 +58,7 @@ class MatchSession(Scorer):
     def _take(self, sighting: ObservedThrow | OpenQuestion) -> None:
         seen = sighting.seen if isinstance(sighting, OpenQuestion) else sighting
         on_screen = bool(self.question) and not self.backlog
-        same_throw = bool(self._throws.latest and seen.t - self._throws.latest.t < LATE_S)
-        for entry in entries.answers_by_throwing(self.sheet, seen, heeded=on_screen or same_throw):
+        for entry in entries.answers_by_throwing(self.sheet, seen, heeded=on_screen or bool(self._just_before(seen))):
             self._add(entry)
         self._store(sighting)
 
@@ -88,12 +87,12 @@ class MatchSession(Scorer):
             self._add(Rested(dice=remark.offer, turned=remark.turned, **evidence))
             if remark.seen:
                 self._throws.remember(self.sheet.seq, remark.seen)
-        if not (remark.text or changed) or (self.handover and not self.backlog):
+        if not (changed or (remark.text and (self.backlog or not self.handover))):
             return
         self.offer = remark.offer if whole else ()
         if self.offer and remark.seen and self.match.setup.card.SETS_ASIDE:
             self.offer = remark.seen.thrown
-        if not (self.question or self.backlog or self.owed):
+        if not (self.question or self.backlog or self.owed or self.handover):
             self.announcement = announcements.nothing_counted(remark.text or wording.notice("placed"), self.offer)
 
     def _found(self, question: OpenQuestion) -> None:
@@ -108,9 +107,12 @@ class MatchSession(Scorer):
         """The throw that has just been seen, if it still lies there beside a die too many that had been hidden."""
         last = self.sheet.links[-1].entry
         plain = (isinstance(last, Rolled) and not last.released) or (isinstance(last, Seen) and not last.kind)
-        roll = self._throws.latest if plain and question.kind == "extra" else None
-        lies_there = roll and sorted(roll.values) in map(sorted, question.options)
-        return roll if roll and lies_there and question.seen.t - roll.t < LATE_S else None
+        roll = self._just_before(question.seen) if plain and question.kind == "extra" else None
+        return roll if roll and sorted(roll.values) in map(sorted, question.options) else None
+
+    def _just_before(self, seen: ObservedThrow) -> ObservedThrow | None:
+        latest = self._throws.latest
+        return latest if latest and seen.t - latest.t < LATE_S else None
 
     def _reopen(self, roll: ObservedThrow, question: OpenQuestion) -> None:
         if self.in_event:

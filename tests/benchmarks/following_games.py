@@ -236,7 +236,8 @@ class Evening:
         """What a sighting is of, as the people who were there would know from its picture."""
         at = max(at for at, act in enumerate(self.acts) if act.began <= t)
         act, before = self.acts[at], self.acts[max(0, at - 1)]
-        if act.truth and (t >= act.truth.t - 0.3 or (act.truth.foul and t > act.truth.t - 1.5)):
+        unheard_foul = before.truth and before.truth.foul and before.heard in (None, t)
+        if act.truth and (t >= act.truth.t - 0.3 * (not unheard_foul) or (act.truth.foul and t > act.truth.t - 1.5)):
             return act
         if before.truth and before.heard in (None, t) and t < before.truth.t + PATIENCE_S + 1:
             return before
@@ -251,6 +252,7 @@ class Evening:
             ended = moves and isinstance(moves[-1], Fill)
             if session.handover:
                 app.do("next")
+                self.look_at_the_screen()
             elif ended and (start := self.next_turns_start(moves)):
                 self.note("stopped earlier")
                 app.write(Stopped(target=start))

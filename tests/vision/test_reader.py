@@ -9,6 +9,7 @@ from support.stills import BOX, LIGHT, RIG, STYLES, TABLETOP, VIEW, nearest, pho
 from calibration import RigError, calibrate
 from hardware.simulator import render
 from hardware.simulator.render.clutter import draw_clutter
+from hardware.simulator.render.lookalikes import game_board
 from vision.find.finder import Finder
 from vision.reader import Reader
 
@@ -169,6 +170,17 @@ def test_the_corners_of_a_five_are_not_taken_for_a_huddle_of_dice():
     image, die = np.full((160, 160, 3), 90, np.uint8), render.resting(render.plain_style("d6"), 5, (0, 0))
     render.draw_dice(image, view, [die], render.Light())
     assert Reader("d6").read(image, 1).summary == "ok: 5"
+
+
+def test_a_game_boards_pictures_do_not_end_the_search_for_a_die():
+    board = replace(TABLETOP, box=replace(BOX, felt=game_board(np.random.default_rng(0))))
+    image, expose = render.draw_tabletop(VIEW, board, LIGHT), render.Sensor().expose
+    spots = [
+        (each.x, each.y, each.size) for each in reader("d12").read(expose(image, np.random.default_rng(0)), 3).dice
+    ]
+    render.draw_dice(image, VIEW, throw("d12", "open", values=[7]), LIGHT, BOX)
+    seen = reader("d12").read_at(expose(image, np.random.default_rng(0)), spots, 1, RIG.pose, search=True)
+    assert spots and [die.value for die in seen if die.confidence > 0.5] == [7]
 
 
 def test_a_die_that_lies_across_two_others_is_the_one_named():

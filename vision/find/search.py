@@ -75,13 +75,16 @@ class Search:
         self, image: Array, lens: Lens, aims: Sequence[VirtualCamera], expect: int, usual_span: float | None,
         sift: Sift | None = None,
     ) -> list[Body]:  # fmt: skip
-        """The dice among these candidates. If they are too few, the finder has one look for others of their size."""
+        """The dice among these candidates. If some are expected, the finder has one look for others.
+
+        A game board's pictures pass for bodies, so those that are found neither make up the number nor give the size.
+        """
         found = _distinct(self._bodies(image, lens, aims, sift=sift))
-        span = statistics.median(body.aim.span_px(lens) for body in found) if found else usual_span
-        if len(found) >= expect or span is None:
+        span = usual_span or statistics.median([body.aim.span_px(lens) for body in found] or [0])
+        if not (expect and span):
             return found
         found = _distinct(found + self._candidates(image, lens, span, found, True, WHOLE, sift))
-        if len(found) < expect:
+        if sum(body.presence > _SURE for body in found) < expect:
             found = self._with_neighbours(image, lens, found)
         return found[: max(expect, sum(body.presence > _SURE for body in found))]
 

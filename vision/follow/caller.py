@@ -15,8 +15,8 @@ from vision.follow.follower import Follower, Report
 from vision.follow.observation import Observation
 from vision.follow.standing import Standing
 from vision.follow.thresholds import FOUL_S, HANDS_AWAY_S, LINGER_S, MISSING_S, STRAGGLER_S
-from vision.questions import QUESTIONS
-from vision.reading import Reading
+from vision.questions import LATE_S, QUESTIONS
+from vision.reading import Reading, SeenDie
 
 MOMENTS = 4
 
@@ -28,7 +28,7 @@ class Caller:
     ) -> None:  # fmt: skip
         self.standing, self.glancing = Standing(count), False
         self.rest: Rest | None = None
-        self._follower, self._box, self._explain, self._has_called = follower, box, explain, False
+        self._follower, self._box, self._explain, self._called_at = follower, box, explain, -math.inf
         self._report: Report | None = None
         self._explained: tuple[Standing, Evidence, Explanation] | None = None
         self._suspected_at = math.inf  # since when the explanations have told of a throw
@@ -39,8 +39,8 @@ class Caller:
 
     def see(self, observation: Observation, image: Image) -> list[Sighting]:
         standing, activity = self.standing, self._follower.activity
-        keepers = [die.seen for die in standing.dice if die.stands] if standing.in_game or self._has_called else []
-        report = self._report = self._follower.see(observation, image, standing.count, keepers, self.glancing)
+        in_play = self._in_play(observation.t)
+        report = self._report = self._follower.see(observation, image, standing.count, in_play, self.glancing)
         news: list[Sighting] = [*self._box.check(image, observation, activity.changed_at)] if activity.quiet else []
         if report and self._is_due(report, told := self._explanation(report.evidence)):
             news += self._call(report, told) if told.story or told.question else self._take_stock(told, image)
@@ -51,6 +51,11 @@ class Caller:
         told = self._report and self._explanation(self._report.evidence)
         whole = told and told.story and not told.story.missing and told.question != "moved"
         return self._call(self._report, told) if self._report and told and whole else []
+
+    def _in_play(self, t: float) -> list[SeenDie]:
+        """The keepers, and a roll that has only just been called, which a die too many may yet join."""
+        known, fresh = self.standing.in_game or self._called_at > -math.inf, t - self._called_at < LATE_S
+        return [die.seen for die in self.standing.dice if fresh or (known and die.stands)]
 
     def _explanation(self, evidence: Evidence) -> Explanation:
         if not (self._explained and self._explained[0] is self.standing and self._explained[1] is evidence):
@@ -86,7 +91,7 @@ class Caller:
         t, picture, reading = self._follower.activity.t, np.asarray(report.picture), told.reading
         pictures = picture, self._follower.film.pictures(MOMENTS)
         in_view = [die.seen for die in told.standing.dice[: len(reading.dice)] if die.id is not None]
-        self.rest, self._has_called = Rest(t, Reading("ok", tuple(in_view), 0, reading.pose), picture), True
+        self.rest, self._called_at = Rest(t, Reading("ok", tuple(in_view), 0, reading.pose), picture), t
         self._settle(told)
         if told.question:
             return [Question(t, told.question, reading.note, told.options, reading, *pictures)]

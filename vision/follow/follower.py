@@ -56,9 +56,9 @@ class Follower:
         self._weighed: object = None
 
     def see(
-        self, observation: Observation, image: Array, count: int, keepers: Sequence[SeenDie], wanted: bool = False
+        self, observation: Observation, image: Array, count: int, in_play: Sequence[SeenDie], wanted: bool = False
     ) -> Report | None:
-        """A report, if there is anything to weigh or one is `wanted`. The `keepers` are never taken for furniture."""
+        """A report, if there is anything to weigh or one is `wanted`. What is `in_play` is never furniture."""
         self._follow(observation, image)
         activity, tracks = self.activity, self._at_rest()
         lying = [track for track in tracks if track.state != "gone"]
@@ -69,7 +69,7 @@ class Follower:
         taken = [track.id for track in tracks if self._is_taken(track) and self._readings.seen(track)]
         if not (due or taken):
             return None
-        self._furniture.look(self._in_view(), keepers, count)
+        self._furniture.look(self._in_view(), in_play, count)
         dice = self._readings.dice([track for track in self._at_rest() if taken or track.state != "gone"])
         still_s, calm = activity.t - self._moved_at(), not (activity.rolling or self._is_settling())
         stage = activity.quiet, calm, bool(taken), int(min(still_s, 2 * LINGER_S) / FOUL_S)
@@ -169,10 +169,14 @@ class Follower:
             readings.search(image, activity.t, self._tracker, count)
 
     def _may_miss(self, tracks: Sequence[Track], count: int) -> bool:
-        """Once after each visit or throw that leaves too few dice: at once if any rolled, and else when idle."""
+        """Once after each visit or throw that leaves too few dice: at once if any rolled, and else when idle.
+
+        A die that is hard to see may roll on after that, so also after each faint flight that no hand accounts for.
+        """
         activity, last = self.activity, max(self.activity.hand_at, self._moved_at())
-        due = activity.rolled_at > self._settled or activity.t - last >= FOUL_S
-        if not (due and self._searched_at < last):
+        due = self._searched_at < last and (activity.rolled_at > self._settled or activity.t - last >= FOUL_S)
+        flown = max(self._searched_at, self._settled, activity.hand_at) < self.film.flight_at < activity.t - REST_S
+        if not (due or flown):
             return False
         return sum(die.seen.confidence >= LIKELY for die in self._readings.dice(tracks)) < count
 

@@ -21,6 +21,7 @@ COVERED = 0.3  # the share of a spot that a hand hides before the die there is t
 FREE = 0.35  # a detection that is this likely to be a die in free motion keeps the watcher waiting
 UNTURNED = 0.9  # above this likeness a die lies still, although a swaying camera makes the detector say that it rolls
 STEADY = 0.94  # a die at rest has this likeness with its outline too, and one that teeters by a few degrees has less
+FAINT_OUTLINE = 6  # grey levels: fainter than for a face, since to take noise for teetering costs only a wait
 TEETER_S = 1.6  # no die teeters for longer; after that, a poor likeness is only a noisy picture
 
 # Patience, from the last moment that a die moved

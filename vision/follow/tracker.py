@@ -1,21 +1,36 @@
 """Which dice are at rest. A track is a die that stays on one spot, and only the tracker writes to it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
 from vision.follow.observation import Detection, Observation
-from vision.follow.thresholds import COVERED, FREE, GONE_S, NEW_DIE, REST_S, SAME_SPOT, SPUN_S, STEADY, UNTURNED
+from vision.follow.thresholds import (
+    COVERED,
+    FAINT_OUTLINE,
+    FREE,
+    GONE_S,
+    NEW_DIE,
+    REST_S,
+    SAME_SPOT,
+    SPUN_S,
+    STEADY,
+    UNTURNED,
+)
 from vision.reading import Array
 from vision.table.stillness import SAME_FACE
 
 State = Literal["moving", "resting", "hidden", "gone"]
-Likeness = Callable[[Array, Array, Detection], float]  # of a die in two frames
 _IDS = count()
+
+
+class Likeness(Protocol):
+    """Of a die in two frames."""
+
+    def __call__(self, before: Array, now: Array, spot: Detection, faint: float = ...) -> float: ...
 
 
 @dataclass(eq=False)
@@ -79,17 +94,12 @@ class Tracker:
     def has_turned(self, track: Track) -> bool:
         """A die that has turned on its spot since the last check begins its rest anew."""
         earlier, track.earlier = track.earlier, track.image
-        return self._stirs(track, self._likeness(earlier, track.image, track.die) < SAME_FACE)
+        return track.state == "resting" and _stirs(track, self._likeness(earlier, track.image, track.die) < SAME_FACE)
 
     def teeters(self, track: Track) -> bool:
         """So does one that wobbles on an edge, which changes little but its outline."""
-        outline = track.die._replace(size=1.4 * track.die.size)
-        return self._stirs(track, self._likeness(track.earlier, track.image, outline) < STEADY)
-
-    def _stirs(self, track: Track, differs: bool) -> bool:
-        if stirs := differs and track.state == "resting":
-            track.state, track.since, track.wait_s = "moving", track.seen, _wait_s(track, track.seen)
-        return stirs
+        frames, outline = (track.earlier, track.image), track.die._replace(size=1.4 * track.die.size)
+        return track.state == "resting" and _stirs(track, self._likeness(*frames, outline, FAINT_OUTLINE) < STEADY)
 
     def _checked(self, die: Detection, image: Array) -> Detection:
         """A die that seems to roll on a spot where it has long lain does not, if its marks are as they were."""
@@ -130,6 +140,12 @@ class Tracker:
             self._hit(track, track.die._replace(rolling=0.0), observation, image)
         else:
             track.state, track.left = "gone", min(track.left, observation.t)
+
+
+def _stirs(track: Track, differs: bool) -> bool:
+    if differs:
+        track.state, track.since, track.wait_s = "moving", track.seen, _wait_s(track, track.seen)
+    return differs
 
 
 def _wait_s(track: Track, t: float) -> float:

@@ -68,7 +68,7 @@ def _is_at(die: SeenDie, spot: Detection) -> bool:
     return spot.apart(Detection(die.x, die.y, die.size, 1)) < 0.7
 
 
-def _likeness(before: Array, now: Array, spot: Detection) -> float:
+def _likeness(before: Array, now: Array, spot: Detection, faint: float = 0) -> float:
     was, is_now = ([die for die in _truth(frame).dice if _is_at(die, spot)] for frame in (before, now))
     if not (was and is_now):
         return math.nan

@@ -9,7 +9,7 @@ from hardware.signals import Cue
 from station.games import RuleError
 from station.journal import Changed, Filled, Redone, Undone
 from station.play.observations import BoxInView, OpenQuestion, Remark
-from station.play.offers import answers
+from station.play.offers import answers, may_have_stopped
 from station.play.session import MOST_KEPT
 from station.ui.launch import CameraSource, simulator
 
@@ -238,6 +238,37 @@ def test_dice_that_were_offered_behind_a_question_are_still_on_offer_after_it(us
     assert "The dice show 4" in user.words
     user.press(CONFIRM)
     assert twelvz(user)["Ann"] == [9, 4]
+
+
+def test_dice_that_were_offered_before_the_press_are_on_offer_to_the_next_player():
+    with running_app(settings=BY_PRESS) as user:
+        begin(user, "twelvz-up")
+        user.roll(4, 5)
+        user.see(Remark("I did not see a throw.", (3,)))
+        assert user.labels[CONFIRM] == "Pass the turn"
+        user.press(CONFIRM)
+        assert "The dice show 3" in user.words
+        user.press(CONFIRM)
+        assert twelvz(user) == {"Ann": [4, 5], "Bo": [3]}
+
+
+def test_a_foul_behind_a_throw_that_was_none_is_no_fourth_roll(user):
+    begin(user)
+    user.throw(1, 2, 3, 5, 5)
+    user.throw(5, 5, 4, 1, 1, kept=(0, 1))
+    pushed = seen(user.expected, 5, 5, 4, 1, 1, kept=(0, 1))
+    user.see(OpenQuestion("handled", "Was that a throw?", pushed, (pushed.values,)))
+    user.throw(5, 5, 4, 6, 2, kept=(0, 1, 2), status="cocked")
+    user.app.do("dismiss")
+    assert user.session.owed and user.session.foul.values == (5, 5, 4, 6, 2)
+
+
+def test_five_thrown_dice_beside_one_too_many_may_begin_the_next_turn(user):
+    begin(user)
+    user.throw(1, 2, 2, 5, 6)
+    user.see(OpenQuestion("extra", "Which?", seen(user.expected, 2, 6, 3, 6, 5, 2, kept=(5,)), ((2, 6, 3, 6, 5),)))
+    user.press(CONFIRM)
+    assert (len(rolls(user, "Ann")), user.session.kept) == (2, ()) and may_have_stopped(user.session)
 
 
 def test_a_correction_leaves_the_question_open(user):

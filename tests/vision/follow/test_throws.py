@@ -143,6 +143,16 @@ def test_an_extra_die_is_asked_about(d12):
     assert isinstance(question, Question) and question.kind == "extra" and truth.values in question.options
 
 
+def test_a_second_die_that_lands_just_after_the_call_is_one_too_many(d12):
+    d12.player.pause_s = 0.3
+    d12.counted(values=[7])
+    d12.watcher.await_roll("d12", 1)
+    d12.player.pause_s = 1
+    d12.player.roll("d12", 2, keep=[7], values=[3], at_once=True)
+    (question,) = d12.watch()
+    assert (question.kind, sorted(question.options)) == ("extra", [(3,), (7,)])
+
+
 def test_a_throw_keeps_its_picture_and_the_moments_before(d12):
     throw = d12.counted()
     assert throw.picture.shape == (480, 640, 3)

@@ -64,11 +64,13 @@ def test_a_die_that_only_sways_with_the_camera_stays_at_rest(change, state):
     assert states((observed(0), image), (observed(0.2), image), rolling) == [state]
 
 
+@pytest.mark.parametrize("contrast", [1, 0.25])
 @pytest.mark.parametrize(("wobble_deg", "teeters"), [(0, False), (8, True)])
-def test_a_die_that_teeters_is_told_from_one_that_leans_under_a_swaying_camera(wobble_deg, teeters):
+def test_a_die_that_teeters_is_told_from_one_that_leans_under_a_swaying_camera(wobble_deg, teeters, contrast):
     scene = Scene.overhead(height_mm=200, size=(320, 240))
     flat = render.resting(render.plain_style("d6"), 3, np.zeros(3), 20)
-    before, now = (scene.picture([render.leaning(flat, heading(0), 40 + more)]) for more in (0, wobble_deg))
+    pictures = (scene.picture([render.leaning(flat, heading(0), 40 + more)]) for more in (0, wobble_deg))
+    before, now = (cv2.convertScaleAbs(picture, alpha=contrast) for picture in pictures)
     swayed = cv2.warpAffine(now, np.array([[1, 0, 0.6], [0, 1, 0.6]]), (320, 240))
     rig, tracker = true_rig(scene), Tracker(likeness)
     track = tracker.adopt(Detection(*scene.view.project([flat.position])[0], rig.die_pixels(rig.pose), 1), before, 0)
