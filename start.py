@@ -26,6 +26,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP_INSTALL = ("-m", "pip", "install", "--prefer-binary", "--quiet", "--disable-pip-version-check")
 # The tests run the real picamera2 over a stand-in for libcamera. Its other dependencies need a compiler, and go unused.
 CAMERA_TEST_PACKAGES = ("picamera2==0.3.38", "videodev2")
+SIDE_BY_SIDE = ("-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 
 
 def main(arguments):
@@ -42,7 +43,7 @@ def main(arguments):
     elif command == "test":
         prepare(for_tests=True)
         os.chdir(PROJECT)
-        become("pytest", arguments[1:])
+        become("pytest", [*SIDE_BY_SIDE, *arguments[1:]])
     else:
         prepare(for_tests=False)
         become("station", arguments)

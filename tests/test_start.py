@@ -38,7 +38,7 @@ def test_it_installs_once_and_again_when_the_dependencies_change(start):
 def test_the_tests_get_their_own_packages_and_arguments(start):
     start.main(["demo"])
     start.main(["test", "-k", "pins"])
-    assert ".[test]" in start.ran and start.ran[-1] == "pytest -k pins"
+    assert ".[test]" in start.ran and start.ran[-1] == f"pytest {' '.join(start.SIDE_BY_SIDE)} -k pins"
 
 
 def test_pip_takes_an_older_wheel_rather_than_compile(start, monkeypatch):
