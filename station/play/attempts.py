@@ -15,6 +15,7 @@ from vision.questions import distinct
 from vision.reading import FOULS, Reading, SeenDie
 
 UNREAD = ("missing", "snatched", "blind")  # the questions about a throw of which some dice were never read
+LEGIBLE = 0.5  # what is read with less confidence may be only a gap among the dice
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,16 @@ class Attempt(NamedTuple):
         keepers = _places_of(self.keepers, reading)
         return tuple(die for at, die in enumerate(reading.dice) if die.size and at not in keepers)
 
+    def is_whole_set(self, card: type[Card] | Card) -> bool:
+        """Whether all the game's dice were plainly thrown, beside others."""
+        extra = self.throws[-1].kind == "extra" and len(self.thrown) == card.DICE
+        return extra and all(die.confidence >= LEGIBLE for die in self.thrown)
+
     def guess(self, card: type[Card] | Card) -> Dice:
         """What it will probably count as, if it is whole and does not have to be entered."""
         if not (throw := self.throw):
             return ()
-        whole_set = throw.kind == "extra" and len(self.thrown) == card.DICE
-        if whole_set or (card.SETS_ASIDE and not throw.settled):
+        if self.is_whole_set(card) or (card.SETS_ASIDE and not throw.settled):
             return tuple(die.value for die in self.thrown)
         return next(iter(throw.options), ())
 
@@ -158,7 +163,7 @@ def verdict_on(sheet: Sheet, attempt: Attempt) -> Verdict:
     assert waiting and throw
     kind, options, standing = throw.kind, throw.options, waiting.card.standing
     card, allowed = sheet.match.setup.card, waiting.card.ways_on
-    guess, whole_set = attempt.guess(card), kind == "extra" and len(attempt.thrown) == card.DICE
+    guess, whole_set = attempt.guess(card), attempt.is_whole_set(card)
     if whole_set and waiting.phase == "roll-off" and card.DICE > 1 and not sheet.opened.event:
         return Verdict("started", ())
     if card.SETS_ASIDE and kind in UNREAD and not throw.settled:

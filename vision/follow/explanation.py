@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from vision.follow.evidence import Evidence
 from vision.follow.standing import EARLIER_ROLL, Known, Standing
 from vision.follow.stories import Part, Story, out_of_sight
-from vision.follow.thresholds import SURE, SURELY_NOTHING, SURELY_OUT
+from vision.follow.thresholds import LIKELY, SURE, SURELY_NOTHING, SURELY_OUT
 from vision.questions import QUESTIONS, QuestionKind, distinct
 from vision.reading import FOULS, Absence, Reading, SeenDie, Verdict
 from vision.verdict import cause_of_doubt
@@ -71,12 +71,13 @@ def as_thrown(
 
 
 def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...]:
-    """The whole rolls of the stories; then the dice as they lie, less any that are too many."""
+    """The whole rolls of the stories; then the dice as they lie, less any that are too many: the faint first."""
     casting = story.casting
-    thrown, kept = [die.seen.value for die in casting.thrown], [die.value for die in casting.kept]
-    lying = (*thrown, *(die.seen.value for die in casting.kept), *(die.value for die in story.hidden))
+    faint = [die for die in casting.thrown if die.seen.confidence < LIKELY]
+    thrown, kept = [die.seen.value for die in casting.thrown if die not in faint], [die.value for die in casting.kept]
+    lying = (*(die.seen.value for die in (*casting.thrown, *casting.kept)), *(die.value for die in story.hidden))
     every = [*thrown, *kept] if len(thrown) >= count else [*kept, *thrown]
-    every += [part.die.seen.value for part in casting.idle]
+    every += [die.seen.value for die in (*faint, *(part.die for part in casting.idle))]
     fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
     if len(every) > count:
         return _whole([story.values, *islice(fewer, 1), *rolls[:3], *fewer], count)

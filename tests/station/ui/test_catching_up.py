@@ -1,6 +1,7 @@
 """People watch the dice and not the screen: boxes, presses and answers come late, and no throw is lost."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 from support.app import CONFIRM, DOWN, MENU, SILENT, UNDO, UP, presses, running_app, seen
@@ -269,6 +270,16 @@ def test_five_thrown_dice_beside_one_too_many_may_begin_the_next_turn(user):
     user.see(OpenQuestion("extra", "Which?", seen(user.expected, 2, 6, 3, 6, 5, 2, kept=(5,)), ((2, 6, 3, 6, 5),)))
     user.press(CONFIRM)
     assert (len(rolls(user, "Ann")), user.session.kept) == (2, ()) and may_have_stopped(user.session)
+
+
+def test_a_gap_in_a_heap_does_not_take_a_keepers_place(user):
+    begin(user)
+    user.throw(4, 5, 6, 6, 6)
+    heap = seen(user.expected, 4, 5, 5, 5, 6, 1, kept=(0,), status="unsure")
+    *dice, gap = heap.reading.dice
+    heap = replace(heap, reading=replace(heap.reading, dice=(*dice, replace(gap, confidence=0.27))))
+    user.see(OpenQuestion("extra", "Which?", heap, ((4, 5, 5, 5, 6), (5, 5, 5, 6, 1))))
+    assert offered(user) == [[4, 5, 5, 5, 6], [1, 5, 5, 5, 6]]
 
 
 def test_a_correction_leaves_the_question_open(user):

@@ -182,6 +182,13 @@ def test_five_thrown_dice_and_a_keeper_beside_the_box_are_one_too_many():
     assert (told.question, options(told)[0]) == ("extra", [1, 1, 4, 4, 6])
 
 
+def test_a_die_too_many_that_can_hardly_be_read_is_left_out_of_the_first_answer():
+    *heap, gap = thrown(5, 5, 5, 6, 1)
+    gap = replace(gap, seen=replace(gap.seen, status="unsure", confidence=0.27))
+    told = explain(standing(), evidence(*untouched(2), *heap, gap))
+    assert (told.question, options(told)[0]) == ("extra", [3, 5, 5, 5, 6])
+
+
 def test_a_keeper_that_seems_to_be_another_die_with_its_face_is_still_a_keeper():
     lifted = explain(standing(), evidence(*untouched(0, 1, 3, 4), die(10, 3, brought=1, thrown=1), threw=RARE))
     lying = Lying(10, seen(3), Origins({10: 1}, {10: 1}), arrived=False)
