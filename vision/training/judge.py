@@ -29,7 +29,7 @@ from vision.training.recording import FIRST_DRILL, TABLES, Recording, observe, r
 Stored = TypeVar("Stored")
 WEIGHTS = Path(__file__).parents[1] / "weights"
 HELD_OUT = range(0, FIRST_DRILL, 6)  # tables that are kept from the judge, for the priors
-MEMBERS, STEPS = 2, 15_000
+MEMBERS, STEPS = 2, 20_000
 
 
 def _stored(path: Path, make: Callable[[], Stored]) -> Stored:
@@ -72,7 +72,7 @@ def trials_of(work: Path, seed: int) -> list[Trial]:
 
 def main(
     work: Annotated[Path, typer.Option(help="Where the recordings are kept: about 30 MB each.")],
-    tables: Annotated[int, typer.Option(min=1, help="How many tables the judge is fitted on.")] = 1200,
+    tables: Annotated[int, typer.Option(min=1, help="The most tables that the judge is fitted on.")] = TABLES,
     steps: Annotated[int, typer.Option(min=1, help="Of training, for each of the judge's nets.")] = STEPS,
 ) -> None:
     """Replaces the shipped judge and priors."""

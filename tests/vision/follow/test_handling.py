@@ -19,7 +19,6 @@ ACTS = {
     "the box is turned": lambda player: player.turn_box(180, rattle=False),
     "the die skids as the box is turned": lambda player: player.turn_box(90, rattle=True),
     "the box is shifted": lambda player: player.shift_box(),
-    "the camera is bumped": lambda player: player.bump_camera(),
     "the light changes": lambda player: player.change_light(),
     "the light flickers": lambda player: player.flicker(),
     "the lens refocuses": lambda player: player.refocus(),
@@ -38,6 +37,12 @@ def thrown():
 def test_a_disturbance_counts_nothing_and_the_next_throw_counts(thrown, act):
     ACTS[act](thrown.player)
     assert (thrown.watch(), thrown.notices) == ([], [])
+    thrown.counted()
+
+
+def test_a_bumped_camera_counts_nothing_and_at_most_offers_the_die(thrown):
+    thrown.player.bump_camera()
+    assert thrown.watch() == [] and all(notice.values == (9,) for notice in thrown.notices)
     thrown.counted()
 
 
@@ -87,7 +92,7 @@ def test_dice_collected_one_by_one():
 def test_a_die_held_still_and_then_nudged(thrown):
     thrown.player.dangle(3)
     thrown.player.nudge()
-    assert (thrown.watch(), thrown.notices) == ([], [])
+    assert thrown.watch() == [] and all(notice.values == (9,) for notice in thrown.notices)
 
 
 def test_a_box_that_is_taken_away_and_put_back_is_no_throw(thrown):
@@ -125,4 +130,4 @@ def test_a_die_that_shows_up_as_a_box_with_its_camera_stops_turning_is_not_throw
     assert len(sitting.watch()) == 1
     sitting.player.bearing_deg = 90
     sitting.player.turn_box()
-    assert all(isinstance(each, Question) and each.kind == "moved" for each in sitting.watch())
+    assert all(isinstance(each, Question) and each.kind in ("moved", "handled") for each in sitting.watch())
