@@ -96,7 +96,8 @@ class PhysicsPainter:
         points = np.vstack([ends, shadow])
         left, top = np.clip(points.min(0) - 1.5 * size, 0, view.size).astype(int)
         right, bottom = np.clip(points.max(0) + 1.5 * size, 0, view.size).astype(int)
-        if not (before := image[top:bottom, left:right].astype(np.float32)).size:
+        before = image[top:bottom, left:right].astype(np.float32)
+        if size <= 0 or not before.size:  # it has flown behind the camera, or out of the picture
             return
         draw_dice(image, view, [die], light, scene.box if self._walls else None)
         added = cv2.filter2D(image[top:bottom, left:right] - before, -1, _line(ends[1] - ends[0]))
