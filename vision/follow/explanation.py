@@ -75,7 +75,8 @@ def _options(story: Story, rolls: list[Values], count: int) -> tuple[Values, ...
     casting = story.casting
     faint = [die for die in casting.thrown if die.seen.confidence < LIKELY]
     thrown, kept = [die.seen.value for die in casting.thrown if die not in faint], [die.value for die in casting.kept]
-    lying = (*(die.seen.value for die in (*casting.thrown, *casting.kept)), *(die.value for die in story.hidden))
+    shown = [die.seen.value for die in casting.thrown] + [die.seen.value for die in casting.kept]
+    lying = (*shown, *(die.value for die in story.hidden))
     every = [*thrown, *kept] if len(thrown) >= count else [*kept, *thrown]
     every += [die.seen.value for die in (*faint, *(part.die for part in casting.idle))]
     fewer = combinations(every[: max(count + 1, MOST_OPTIONS)], count)
