@@ -18,7 +18,7 @@ from vision.lie.lean import Lean, LeanNet
 from vision.lie.upright import top_faces
 from vision.nets.crops import SPAN_PER_SIZE
 from vision.profile import Profile
-from vision.reading import Array, DieKind, Reading, SeenDie, Spot
+from vision.reading import LEGIBLE, Array, DieKind, Reading, SeenDie, Spot
 from vision.stopwatch import Stopwatch
 from vision.value import mirror
 from vision.value.faces import Face
@@ -27,7 +27,6 @@ from vision.value.values import Value, ValueReader
 from vision.verdict import LEAST_CONFIDENCE, decide
 
 _USUAL_FOV_DEG = 55  # along a photo's longer side
-_LEGIBLE = 0.5  # a die that is harder to read may seem to lean for the same reason
 _PLAINLY_A_DIE = 0.99  # the body net's chance
 _SECOND_THOUGHTS = 4  # more views of a die that may be leaning
 _PLAIN_LEAN_DEG = 14
@@ -186,7 +185,7 @@ class Reader:
             status = "unsure"
         if placement.crowded and not value.pipped:
             status = "unsure"
-        if confidence < _LEGIBLE and (status in ("cocked", "stacked") or body.presence < _PLAINLY_A_DIE):
+        if confidence < LEGIBLE and (status in ("cocked", "stacked") or body.presence < _PLAINLY_A_DIE):
             status = "unsure"
         return SeenDie(
             int(odds.argmax()) + 1, status, x, y, confidence, size, tuple(odds.tolist()), placement.tilt_deg,
@@ -214,4 +213,4 @@ def _may_be_clutter(body: Body, die: SeenDie) -> bool:
     """A tile or a square shadow can pass for a die's body, and a patterned table is full of such things."""
     if die.status == "outside":
         return die.confidence < LEAST_CONFIDENCE
-    return body.presence < _PLAINLY_A_DIE and die.confidence < _LEGIBLE
+    return body.presence < _PLAINLY_A_DIE and die.confidence < LEGIBLE

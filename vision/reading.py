@@ -19,6 +19,7 @@ Spot = tuple[float, float, float]  # where a die may be: x, y and its width, in 
 
 FACES: dict[DieKind, int] = {"d6": 6, "d12": 12}
 FOULS: frozenset[Status] = frozenset({"cocked", "stacked", "outside"})
+LEGIBLE = 0.5  # what is read with less confidence may be no die, or may only seem to lean
 
 
 @dataclass(frozen=True)

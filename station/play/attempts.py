@@ -12,10 +12,9 @@ from station.journal import Counted, Rejected, Rolled, Seen, Sheet, ThrowEntry
 from station.journal.backlog import Queued
 from station.play.observations import stored_reading
 from vision.questions import distinct
-from vision.reading import FOULS, Reading, SeenDie
+from vision.reading import FOULS, LEGIBLE, Reading, SeenDie
 
 UNREAD = ("missing", "snatched", "blind")  # the questions about a throw of which some dice were never read
-LEGIBLE = 0.5  # what is read with less confidence may be only a gap among the dice
 
 
 @dataclass(frozen=True)

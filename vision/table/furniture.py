@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from vision.reading import SeenDie
+from vision.reading import LEGIBLE, SeenDie
 
 SAME_SPOT, SAME_SIZE = 0.15, 0.15  # in widths
-LEGIBLE = 0.5
 MOST_ABSENCES = 3  # rests running, after which a piece has been taken away rather than hidden by an arm
 
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 from calibration import BoxPose, Rig
 from calibration.floor import FlatDie
 from calibration.tray.learning import RECENT, camera_moved, learned, levelled_afresh
-from vision.reading import SeenDie
+from vision.reading import LEGIBLE, SeenDie
 from vision.value import mirror
-
-_LEGIBLE = 0.5  # what is harder to read may be no die
 
 
 class Learning:
@@ -37,7 +35,7 @@ class Learning:
 
     def vouch(self, dice: Sequence[SeenDie], pose: BoxPose | None, counted: bool = True) -> None:
         """The table has counted a throw that was asked about, or has overruled the call; or it takes that back."""
-        told = [die.flat for die in dice if die.flat and _in_question(die) and die.confidence > _LEGIBLE]
+        told = [die.flat for die in dice if die.flat and _in_question(die) and die.confidence > LEGIBLE]
         if self.rig and pose and told:
             tops = {die.top for die in told}
             rig = replace(self.rig, flat_dice=tuple(die for die in self.rig.flat_dice if die.top not in tops))
