@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from station.games import Dice
@@ -13,6 +14,7 @@ from station.play.attempts import Attempt, StoredThrow, attempts, kept_places
 from station.play.observations import GAPS, ObservedThrow, OpenQuestion, stored_reading
 from station.play.standing import next_throw
 from station.play.states import roll_too_many
+from vision.questions import distinct
 from vision.reading import FOULS
 
 LATE_EXTRA = "A die too many showed after the roll was counted"
@@ -132,15 +134,22 @@ def may_be_new(sheet: Sheet, found: OpenQuestion, count: int) -> bool:
     )
 
 
+def adds_a_die(late: OpenQuestion, roll: ObservedThrow) -> bool:
+    """Whether the roll still lies there, beside a die too many. Dice that were only moved are the roll's own."""
+    if late.kind == "moved":
+        return len(late.seen.values) > len(roll.values)
+    return late.kind == "extra" and sorted(roll.values) in map(sorted, late.options)
+
+
 def with_die_too_many(roll: ObservedThrow, late: OpenQuestion) -> OpenQuestion:
     """The question about a roll beside which a further die has shown. To that sighting, the whole roll was kept."""
     keepers, dice = Counter(die.value for die in roll.reading.dice if die.kept), []
     for die in late.seen.reading.dice:
         dice.append(replace(die, kept=keepers[die.value] > 0))
         keepers[die.value] -= 1
-    others = (option for option in late.options if sorted(option) != sorted(roll.values))
+    options = distinct([roll.values, *late.options, *combinations(late.seen.values, len(roll.values))])
     seen = replace(late.seen, reading=replace(late.seen.reading, dice=tuple(dice)))
-    return OpenQuestion("late-extra", late.text, seen, (roll.values, *others))
+    return OpenQuestion("late-extra", wording.QUESTIONS["late-extra"], seen, options)
 
 
 def _evidence(entry: ThrowEntry) -> dict[str, Any]:

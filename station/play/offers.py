@@ -111,11 +111,15 @@ def _which_dice(session: MatchSession, options: tuple[Dice, ...]) -> list[Answer
 
 
 def _where_it_stopped(sheet: Sheet) -> list[Answer]:
-    """That a whole turn of the next player's went by unnoticed is less likely than a roll too many."""
+    """That a whole turn of the next player's went by unnoticed is less likely than a roll too many.
+
+    Least likely is that all the dice were thrown, and one fell so like another that it passed for a keeper.
+    """
     stops = [(move.place.roll, move) for move in reversed(possible_starts(sheet))]
     no = Answer("No, it does not count", "dismiss")
     found = [Answer(f"Yes, at roll {roll - 1}", "stop", roll=move.item.seq) for roll, move in stops]
-    return [*found, no] if stops[0][0] > 2 else [no, *found]
+    afresh = Answer("No, it begins the next turn", "stop", roll=sheet.backlog.throws[0].seq)
+    return [*found, no, afresh] if stops[0][0] > 2 else [no, *found, afresh]
 
 
 def _who_threw(session: MatchSession, asked: Asking, thrower: Thrower) -> list[Answer]:

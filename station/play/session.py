@@ -107,8 +107,8 @@ class MatchSession(Scorer):
         """The throw that has just been seen, if it still lies there beside a die too many that had been hidden."""
         last = self.sheet.links[-1].entry
         plain = (isinstance(last, Rolled) and not last.released) or (isinstance(last, Seen) and not last.kind)
-        roll = self._just_before(question.seen) if plain and question.kind == "extra" else None
-        return roll if roll and sorted(roll.values) in map(sorted, question.options) else None
+        roll = self._just_before(question.seen) if plain else None
+        return roll if roll and entries.adds_a_die(question, roll) else None
 
     def _just_before(self, seen: ObservedThrow) -> ObservedThrow | None:
         latest = self._throws.latest

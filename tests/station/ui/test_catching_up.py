@@ -385,6 +385,17 @@ def test_a_roll_too_many_asks_whether_the_turn_ended_before_five_fresh_dice(user
     assert (user.match.totals["Ann"], len(rolls(user, "Bo"))) == (40, 2)
 
 
+def test_a_first_throw_that_passed_for_a_roll_too_many_can_begin_its_turn(user):
+    begin(user)
+    user.throw(1, 2, 3, 4, 4)
+    user.throw(3, 5, 5, 6, 6)
+    user.throw(3, 5, 6, 1, 1, kept=(0, 1, 2))
+    user.throw(3, 1, 2, 4, 5, kept=(0,))
+    user.choose("No, it begins the next turn")
+    user.press(CONFIRM)
+    assert (len(rolls(user, "Ann")), rolls(user, "Bo"), user.session.kept) == (3, [(3, 1, 2, 4, 5)], ())
+
+
 def test_an_undone_throw_is_listed_and_counted_for_another_player_after_a_preview(user):
     begin(user, "twelvz-up")
     user.roll(4, 11)

@@ -220,6 +220,23 @@ def test_a_die_too_many_that_shows_late_reopens_the_roll(user):
     assert rolls(user) == [4, 7] and user.match.waiting.player == "Larry"
 
 
+@pytest.mark.parametrize(
+    ("lying", "options"), [((7, 10), ((10,), (7,))), ((7, 3), ((10,), (7,), (3,)))], ids=["beside it", "knocking it"]
+)
+def test_a_late_die_too_many_reopens_the_roll_although_no_flight_was_seen(user, lying, options):
+    user.start()
+    user.roll(4, 10)
+    user.ask("moved", *lying, options=((7,),), t=1.1)
+    assert (rolls(user), user.session.question.options) == ([4], options) and "too many dice" in user.words
+
+
+def test_a_die_that_is_only_moved_just_after_its_roll_leaves_that_standing(user):
+    user.start()
+    user.roll(4, 10)
+    user.ask("moved", 7, t=1.1)
+    assert (rolls(user), user.session.question.kind) == ([4, 10], "moved")
+
+
 def test_a_reopened_roll_stands_if_the_question_is_dismissed(user):
     user.start()
     user.roll(10)
