@@ -235,7 +235,8 @@ class Evening:
     def act_at(self, t):
         """What a sighting is of, as the people who were there would know from its picture."""
         at = max(at for at, act in enumerate(self.acts) if act.began <= t)
-        act, before = self.acts[at], self.acts[max(0, at - 1)]
+        act = self.acts[at]
+        before = next((each for each in reversed(self.acts[:at]) if each.began < act.began), act)
         unheard_foul = before.truth and before.truth.foul and before.heard in (None, t)
         if act.truth and (t >= act.truth.t - 0.3 * (not unheard_foul) or (act.truth.foul and t > act.truth.t - 1.5)):
             return act
@@ -280,7 +281,7 @@ class Evening:
     def next_turns_start(self, moves):
         """The entry of the next player's first throw, if the screen offers to end this turn before it."""
         sheet, rolls = self.session.sheet, rolls_of_turn(self.session.sheet)
-        if rolls and sorted(rolls[-1].item.move.dice) != sorted(moves[-2].dice):
+        if rolls and (len(rolls) >= len(moves) or sorted(rolls[-1].item.move.dice) != sorted(moves[-2].dice)):
             for start in possible_starts(sheet):
                 if sorted(start.place.card.rolls[-1]) == sorted(moves[-2].dice):
                     return start.item.seq
@@ -307,6 +308,8 @@ class Evening:
             elif question.kind == "stopped" and isinstance(moves[-1], Fill) and (start := self.next_turns_start(moves)):
                 offered = [answer for answer in offered if answer.roll == start]
                 wanted = "stop"
+            elif question.kind == "stopped" and act.truth and act.player != self.session.match.waiting.player:
+                offered, wanted, fair = offered[-1:], "stop", False
             elif act.truth and (question.kind == "late-extra" or abs((act.heard or 0) - question.seen.t) < 0.01):
                 wanted, dice = ("again", ()) if act.truth.foul else ("count", act.dice)
             act.lacking = False
