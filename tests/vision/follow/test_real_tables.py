@@ -1,10 +1,13 @@
 """What real hands and cheap cameras do, on the table with real physics."""
 
+import numpy as np
 import pytest
 from support.sitting import SMALL, Sitting
 
 from hardware.simulator import Scene
 from hardware.simulator.physics import Habits, PhysicsCamera
+from hardware.simulator.physics.painter import PhysicsPainter
+from hardware.simulator.physics.script import Motion
 from vision.follow import Throw
 
 STEADY = Habits(fps=12)
@@ -150,3 +153,12 @@ def test_a_seed_fixes_a_throw_and_the_dice_show_what_it_says():
     first, again, other = (camera.player.roll("d6", 5) for camera in cameras)
     assert first == again != other
     assert tuple(sorted(die.value for die in cameras[0].player.showing)) == first.values
+
+
+def test_a_die_that_has_flown_behind_the_camera_is_not_drawn():
+    camera, painter = PhysicsCamera(SMALL), PhysicsPainter(320, True)
+    camera.player.roll("d6", 1)
+    die = camera.player.showing[0]
+    behind = Motion(die.moved(2 * SMALL.view.position - die.position), np.array([150.0, 150, 0]), 0.5)
+    empty = camera.instant._replace(lying=(), moving=(), hands=(), cups=())
+    assert (painter.paint(empty._replace(moving=(behind,)))[0] == painter.paint(empty)[0]).all()
