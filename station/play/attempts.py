@@ -185,7 +185,8 @@ def _only_thrown(attempt: Attempt, kind: str, dice: Dice, allowed: Collection[in
     if kind in ("", "unsure") and attempt.has_stranger:
         return Verdict("aside", distinct([dice, *fewer]))
     if kind in ("knocked", "extra") and (kind == "knocked" or len(attempt.throws[-1].reading.dice) > len(dice)):
-        return Verdict(kind, distinct([dice, *fewer]))
+        rivals = [option for option in attempt.throws[-1].options if attempt.fouls and len(option) == len(dice)]
+        return Verdict(kind, distinct([dice, *rivals, *fewer]))
     if len(dice) not in allowed:
         return Verdict("number", distinct(fewer))
     if kind in ("", "unsure", "keepers", "extra"):

@@ -78,6 +78,14 @@ def test_the_dice_of_a_throw_in_question_stand_if_the_missing_one_is_thrown_befo
     assert sorted(user.expected.held) == [2, 3, 4, 6, 6]
 
 
+def test_a_die_that_shows_another_face_after_a_foul_may_count_as_it_lies(user):
+    user.press(CONFIRM)
+    user.throw(5, 5, 5, 1, 2, missing=1)
+    completed = seen(user.expected, 2, 5, 5, 5, 1, 2, kept=range(1, 6))
+    user.see(OpenQuestion("knocked", "Which?", completed, (completed.values, (2, 5, 5, 5, 2, 2))))
+    assert user.session.question.options == ((2, 5, 5, 5, 1, 2), (2, 5, 5, 5, 2, 2))
+
+
 def test_six_dice_thrown_beside_one_that_lies_aside_are_asked_about(user):
     user.see(OpenQuestion("extra", "Which count?", seen(user.expected, 6, 6, 6, 3, 6, 4, 1, kept=(6,)), ()))
     assert user.session.question.kind == "extra" and {len(dice) for dice in user.session.question.options} == {5}
