@@ -42,7 +42,8 @@ def explain(standing: Standing, evidence: Evidence, weights: Mapping[str, float]
         return as_doubted(as_handled(standing, evidence, quiet), by_outcome[lead][0][1] if lead else None)
     story = by_outcome[lead][0][1]
     went_out = min(chances[lead], evidence.fates["out"]) > SURELY_OUT  # seen to go, and not merely lacking
-    sure = went_out and story.missing == 1 if lead.detail == "out" else chances[lead] > SURE
+    owed_anyway = chances[Outcome("foul", "out")] if lead.detail == "unthrown" else 0
+    sure = went_out and story.missing == 1 if lead.detail == "out" else chances[lead] + owed_anyway > SURE
     rival = next((outcome.kind for outcome in ranked if outcome != lead and chances[outcome] >= nothing), "nothing")
     question = _question(standing, lead, story, None if sure else rival)
     return as_thrown(standing, evidence, by_outcome[lead], question, [story.values for story in rolls])
@@ -87,8 +88,8 @@ def _question(standing: Standing, lead: Outcome, story: Story, rival: str | None
         return "another" if standing.aside else "keepers"
     if story.hidden and rival == "roll" and not standing.aside:
         return "keepers"
-    turned = any(die.turned and die.seen.value != die.value for die in casting.kept) and not standing.aside
-    if turned or rival == "roll":
+    turned = any(die.turned and die.seen.value != die.value for die in casting.kept)
+    if (turned and (standing.owed or not standing.aside)) or rival == "roll":  # what stands through a foul is scored
         return "knocked" if standing.count > 1 and any(die.stands for die in standing.dice) else "extra"
     if rival:
         return "handled"

@@ -96,8 +96,8 @@ class Follower:
         activity.update(observation, inside > 0, self._die_px)
         self.film.add(observation, loose, tracker.tracks, activity.hands, inside, self._die_px)
         self._handfuls |= {track.id: activity.visits for track in self._earlier if track.state != "gone"}
-        for track in list(filter(self._readings.has_vanished, tracker.tracks)):
-            tracker.drop(track)
+        for track in [track for track in tracker.tracks if track in self._earlier and self._readings.is_refuted(track)]:
+            tracker.drop(track)  # a mark on the table was keeping it going
 
     def _at_rest(self) -> list[Track]:
         """Those that have been seen lying still since the last die came. A hand may hide them now, or have them."""

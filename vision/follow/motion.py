@@ -6,7 +6,8 @@ import numpy as np
 from vision.follow.thresholds import AGREED_PX, EDGE_SLACK, NOISE_LEVELS, NOISE_MEANS
 from vision.reading import Array
 
-_GRID = np.mgrid[0.08:0.92:6j, 0.08:0.92:5j].reshape(2, -1).T
+MOST_CORNERS, FEWEST_CORNERS = 30, 5
+CORNER_GAP_PX = 10  # so that the dice, whose corners are the sharpest, cannot outvote the table
 
 
 class ChangeGate:
@@ -34,14 +35,16 @@ def camera_shift(before: Array, now: Array, hands: Array) -> Array:
 
     `hands` marks where they were, at any size. On a plain table they would be all that can be followed.
     """
-    points = (_GRID * now.shape[1::-1]).astype(np.float32)
+    clear = cv2.resize(255 - cv2.dilate(hands, np.ones((9, 9), np.uint8)), now.shape[::-1]) > 127
+    corners = cv2.goodFeaturesToTrack(before, MOST_CORNERS, 0.001, CORNER_GAP_PX, mask=clear.view(np.uint8))
+    if corners is None:
+        return np.zeros(2)
     stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.05
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, now, points, points.copy(), winSize=(13, 13), maxLevel=0, criteria=stop, minEigThreshold=1e-3
+        before, now, corners, corners.copy(), winSize=(13, 13), maxLevel=0, criteria=stop
     )
-    columns, rows = (_GRID * hands.shape[::-1]).astype(int).T
-    flows = (moved - points)[(found.ravel() > 0) & (cv2.dilate(hands, np.ones((9, 9), np.uint8))[rows, columns] < 128)]
-    shift = np.median(flows, 0) if len(flows) >= 5 else np.zeros(2)
+    flows = (moved - corners)[found > 0]
+    shift = np.median(flows, 0) if len(flows) >= FEWEST_CORNERS else np.zeros(2)
     agreeing = np.count_nonzero(np.hypot(*(flows - shift).T) < AGREED_PX)
     return np.asarray(shift * (2 * agreeing > len(flows)))
 

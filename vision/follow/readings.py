@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 from vision.follow.observation import Detection
 from vision.follow.thresholds import CERTAIN, FACELESS, LIKELY, PLAIN, SAME_SPOT, TILTED_DEG
@@ -33,7 +33,6 @@ class Readings:
     def __init__(self, read: Read) -> None:
         self._read = read
         self._votes = WeakKeyDictionary[Track, _Votes]()  # weak, since a track holds full frames
-        self._confirmed = WeakSet[Track]()
 
     def of(self, track: Track) -> tuple[SeenDie | None, ...]:
         votes = self._votes.get(track)
@@ -48,9 +47,6 @@ class Readings:
 
     def was_ever_read(self, track: Track) -> bool:
         return track in self._votes
-
-    def has_vanished(self, track: Track) -> bool:
-        return track in self._confirmed and self.is_refuted(track)
 
     def is_in_doubt(self, track: Track) -> bool:
         """Whether another frame may change what it counts as."""
@@ -118,8 +114,6 @@ class Readings:
         readings = (*self.of(track)[-VOTES:], seen)
         votes = [each for each in readings[-VOTES:] if each]
         self._votes[track] = _Votes(track.arrived, readings, joined(votes) if votes else None)
-        if seen:
-            self._confirmed.add(track)
 
 
 def _leans(seen: SeenDie) -> bool:

@@ -22,18 +22,19 @@ class Known:
     id: int | None = None  # the follower's, while it is in view
     handful: int = EARLIER_ROLL  # the hand's visit in which it went out of sight
     turned: bool = False  # since the last roll
+    counted: bool = False  # its value is the game's
 
     def differs_from(self, seen: SeenDie) -> bool:
         """Whether that is plainly another face than it last showed."""
         return seen.value != self.seen.value and min(seen.confidence, self.seen.confidence) > PLAIN
 
     def lying_as(self, seen: SeenDie, id: int) -> "Known":
-        """It keeps its value, unless that was never well read."""
+        """It keeps its value, unless that was neither well read nor counted."""
         now = replace(self, seen=seen, id=id, turned=self.turned or self.differs_from(seen))
         well_read = seen.confidence >= LEAST_CONFIDENCE and seen.status in ("ok", "outside")
         if self.sure or not well_read:
             return now
-        if self.seen.confidence < LEAST_CONFIDENCE and not now.turned:
+        if self.seen.confidence < LEAST_CONFIDENCE and not (now.turned or (self.counted and seen.value != self.value)):
             return replace(now, value=seen.value, sure=True)
         return replace(now, sure=self.id is None and seen.value == self.value)
 
@@ -103,8 +104,8 @@ class Standing:
         for place, value in enumerate(wanted):
             sure = place < len(values)
             if (at := pairs.get(place)) is None:
-                dice.append(Known(SeenDie(value, "ok", 0, 0, 1.0), value, True, sure))
+                dice.append(Known(SeenDie(value, "ok", 0, 0, 1.0), value, True, sure, counted=sure))
             else:
                 turned = dice[at].turned and dice[at].value == value
-                dice[at] = replace(dice[at], value=value, stands=True, sure=sure, turned=turned)
+                dice[at] = replace(dice[at], value=value, stands=True, sure=sure, turned=turned, counted=sure)
         return replace(self, dice=tuple(dice), in_game=True)

@@ -15,7 +15,7 @@ from vision.follow.explanation import Explanation
 from vision.follow.judge import Chances
 from vision.follow.readings import RestingDie
 from vision.follow.standing import EARLIER_ROLL, Standing
-from vision.follow.stories import stories, weighed
+from vision.follow.stories import Story, stories, weighed
 from vision.reading import Array
 from vision.training.playback import NO_LIFE, Hardship, Playback
 from vision.training.recording import Act, Life, Recording, TrueDie
@@ -50,7 +50,12 @@ class Trial(NamedTuple):
     standing: Standing
     evidence: Evidence
     outcome: Outcome
+    overrun: bool  # whether the turn truly went on past its last roll
     weight: float
+
+    def bears_out(self, story: Story) -> bool:
+        possible = self.overrun or not story.facts.get("a roll too many")
+        return possible and outcome_of(story, self.standing) == self.outcome
 
 
 @dataclass
@@ -67,7 +72,7 @@ class Oracle:
     _of_hands: tuple[Array, ...] = ()
 
     def study(self, recording: Recording, hardship: Hardship) -> None:
-        playback = Playback(recording, self.rng, hardship, self._answer, self._explain)
+        playback = self._playback = Playback(recording, self.rng, hardship, self._answer, self._explain)
         self._untold = {}
         for act in recording.acts:
             self._untold |= {life: (t, act) for life, t in act.thrown.items()}
@@ -116,7 +121,8 @@ class Oracle:
 
     def _explain(self, standing: Standing, evidence: Evidence) -> Explanation:
         if self.judge:
-            trial = Trial(standing, self._as_judged(evidence), self._outcome(standing, evidence), self._weight)
+            outcome, overrun = self._outcome(standing, evidence), self._playback.overrun
+            trial = Trial(standing, self._as_judged(evidence), outcome, overrun, self._weight)
             self.trials.append(_in_one_handful(trial) if self.rng.random() < ONE_HANDFUL else trial)
         told = explain(standing, evidence, GUESSES)
         return replace(told, question=told.question or "handled") if told.story and self._hesitant else told

@@ -85,6 +85,7 @@ class Playback:
         self.caller = Caller(recording.count, Follower(self._read, box, judge, _likeness), box, explain)
         self._t = self._called_at = self._uncalled_until = -np.inf
         self._last_roll: tuple[int, ...] = ()
+        self.overrun = False  # whether the game takes the turn for over, and it is not
         self._faces = max(
             (len(die.odds) for act in recording.acts for *_, truth in act.frames for die in truth.dice), default=6
         )
@@ -115,11 +116,12 @@ class Playback:
 
     def _await_roll(self, held: tuple[int, ...]) -> None:
         """Between turns the game may not know yet that one is over. Now and then it takes one for over that is not."""
-        rng, spent = self._rng, False
+        rng, spent, mid_turn = self._rng, False, bool(held)
         if not held and self._recording.count > 1 and rng.random() < 0.6:
             held, spent = self._last_roll, rng.random() < 0.7
         elif rng.random() < self._hardship.muddle:
             held, spent = (held, True) if rng.random() < 0.5 else ((), False)
+        self.overrun = spent and mid_turn
         self.caller.standing = replace(self.caller.standing.holding(held), owed=0, spent=spent and bool(held))
 
     def _read(self, image: Array, spots: Sequence[Detection], expect: int, search: bool) -> list[SeenDie]:

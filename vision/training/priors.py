@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from vision.follow.explain import outcome_of
 from vision.follow.stories import stories
 from vision.training.oracle import GUESSES, Trial
 
@@ -13,9 +12,9 @@ from vision.training.oracle import GUESSES, Trial
 def fit_priors(trials: Sequence[Trial]) -> dict[str, float]:
     """Those that give the true outcomes the greatest chance, so that the chances are calibrated."""
     facts, owners, true = [], [], []
-    for number, (standing, evidence, outcome, _) in enumerate(trials):
-        told = list(stories(standing, evidence))
-        if any(right := [outcome_of(story, standing) == outcome for story in told]):
+    for number, trial in enumerate(trials):
+        told = list(stories(trial.standing, trial.evidence))
+        if any(right := list(map(trial.bears_out, told))):
             facts += [story.facts for story in told]
             owners += [number] * len(told)
             true += right

@@ -12,6 +12,7 @@ from calibration import BoxPose, Rig
 from hardware.simulator import Roller, Scene, SimulatedCamera, TrueRoll
 from hardware.simulator.gestures import Piece
 from hardware.simulator.physics import Customs, Habits, PhysicsCamera, PhysicsPlayer
+from hardware.simulator.physics.customs import FAVOURITES
 from hardware.simulator.physics.player import Gathering
 from hardware.simulator.physics.releases import Style
 from hardware.simulator.physics.script import Held
@@ -27,7 +28,8 @@ from vision.training.tables import random_table, true_pose, true_rig
 ACTS = 14  # at each table
 FIRST_DRILL = 1020  # later tables drill what is hardest: a throw that the hand hides, against a die that it only moves
 FIRST_QUICK = 1500  # and later ones quick hands that stay in view, or in a close-up, throws from beyond the picture
-TABLES = 1800
+FIRST_HEAPED = 1800  # and the last, dice that come to light in a heap: from a tower, or from under a cup
+TABLES = 2200
 DRILLED = Counter(set_down=5, push=2, swipe=3, slide=1, nudge=1, turn_over=1, put_back=1)
 GAMES = [("d6", 5)] * 5 + [("d12", 1)] * 5 + [("d6", 1), ("d6", 2), ("d6", 6)]
 FOULS: tuple[Foul | None, ...] = (None,) * 50 + ("lost",) * 4 + ("cocked", "stacked", "outside") * 2 + ("dropped",)
@@ -39,13 +41,15 @@ Life = tuple[int, int]  # which die, and how often it has been thrown or set dow
 class Drill(NamedTuple):
     lingering: float
     at_once: float
-    styles: Sequence[Style | None]  # None is the table's own
+    styles: Sequence[Style | None]  # None is the table's own,
     gatherings: Sequence[Gathering]
+    favourites: Sequence[Style | None] = FAVOURITES  # which is one of these
 
 
 HIDDEN = Drill(0.7, 0.45, ["drop", "drop", "toss", None, None], ["pick", "pick", "sweep", "swipe", "swipe"])
 QUICK = Drill(0.5, 0.7, ["drop", "toss", "toss", "cup", None, None], [*("pick",) * 6, "sweep", "swipe"])
 FROM_AFAR = Drill(0.1, 0.2, ["lob", "lob", "dribble", "toss", "drop"], ["pick"])
+HEAPED = Drill(0.25, 0.3, [None], ["pick", "pick", "sweep"], ["tower", "slam"])
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ def record(seed: int) -> Recording:
 def _drill(seed: int, walls: bool) -> Drill | None:
     if seed < FIRST_QUICK:
         return HIDDEN if seed >= FIRST_DRILL else None
-    return QUICK if walls else FROM_AFAR
+    return HEAPED if seed >= FIRST_HEAPED else QUICK if walls else FROM_AFAR
 
 
 def _tray(rng: Rng, scene: Scene) -> Scene:
@@ -165,7 +169,8 @@ def _play(rng: Rng, player: Roller, die: str, count: int, lives: Lives, drill: D
         times = {life: player.thrown[piece] for life, piece in pieces.items()}
         return Act(name, held, outcome, times, out if outcome.foul else set())
 
-    customs = Customs.adopt(rng, player) if isinstance(player, PhysicsPlayer) else None
+    favourites = drill.favourites if drill else FAVOURITES
+    customs = Customs.adopt(rng, player, favourites=favourites) if isinstance(player, PhysicsPlayer) else None
     held, rolls = tuple[int, ...](), 0
     player.wait(0.3)
     yield Act("start", ())

@@ -1,6 +1,6 @@
 """How the people at one table like to play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hardware.simulator.physics.player import Gathering, PhysicsPlayer
@@ -8,6 +8,7 @@ from hardware.simulator.physics.releases import Style
 from hardware.simulator.render.arrays import Rng, pick
 
 ANY_WAY = None  # by hand or from the cup
+FAVOURITES: tuple[Style | None, ...] = (ANY_WAY,) * 5 + ("tower", "tower", "cup", "cup", "slam", "slam")
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,11 @@ class Customs:
     distractions: tuple[Callable[[], None], ...]
 
     @classmethod
-    def adopt(cls, rng: Rng, player: PhysicsPlayer, unfamiliar: bool = False) -> "Customs":
+    def adopt(
+        cls, rng: Rng, player: PhysicsPlayer, unfamiliar: bool = False, favourites: Sequence[Style | None] = FAVOURITES
+    ) -> "Customs":
         """Sets up any tower or cup. Nothing is ever trained or fitted on the three `unfamiliar` habits."""
-        favourite: Style | None = pick(rng, [ANY_WAY] * 5 + ["tower", "tower", "cup", "cup", "slam", "slam"])
+        favourite = pick(rng, favourites)
         if favourite == "tower":
             player.stand_tower()
         elif favourite and rng.random() < (1 if favourite == "cup" else 0.3):

@@ -142,6 +142,22 @@ def test_a_thrown_die_that_does_not_lie_there(fate, question):
     assert (told.question, told.reading.missing) == (question, 1)
 
 
+@pytest.mark.parametrize(("shows", "sure"), [(1, True), (3, False)])
+def test_a_counted_keeper_that_was_hard_to_see_never_takes_another_value_in_silence(shows, sure):
+    (keeper,) = standing([1]).holding([1]).dice
+    glimpsed = replace(keeper.lying_as(seen(1, confidence=0.6), 0), sure=False)
+    uncovered = glimpsed.lying_as(seen(shows), 0)
+    assert (uncovered.value, uncovered.sure) == (1, sure)
+
+
+@pytest.mark.parametrize(("owed", "question"), [(0, None), (1, "knocked")])
+def test_where_dice_are_set_aside_a_turned_one_is_asked_about_only_if_it_has_yet_to_score(owed, question):
+    before = standing(HELD[:4], 5, aside=True, owed=owed)
+    before = replace(before, dice=(*before.dice[:3], before.dice[3].lying_as(seen(1), 3)))
+    beneath = Lying(3, seen(1), Origins({3: 1}, {3: 1}), arrived=False)
+    assert explain(before, evidence(*untouched(0, 1, 2), beneath, *thrown(4))).question == question
+
+
 def test_a_keeper_that_may_be_no_die_on_the_table_is_in_doubt():
     perhaps_in_the_cup = die(10, 3, "outside", confidence=0.98, was_2=0.7, nothing=0.3)
     told = explain(standing(), evidence(*untouched(0, 1), perhaps_in_the_cup, threw=RARE))

@@ -60,10 +60,15 @@ def test_an_empty_box_is_turned():
 
 
 def test_a_die_set_down_by_hand_is_offered_but_not_counted():
-    sitting = Sitting("d12", 1)
-    sitting.player.place("d12", [12])
-    assert sitting.watch() == []
-    assert [(notice.kind, notice.values) for notice in sitting.notices] == [("placed", (12,))]
+    def told(seed):
+        sitting = Sitting("d12", 1, seed=seed)
+        sitting.player.place("d12", [12])
+        asked = [(question.kind, *question.options) for question in sitting.watch()]
+        return asked + [(notice.kind, notice.values) for notice in sitting.notices]
+
+    offered, asked = [("placed", (12,))], [("moved", (12,))]
+    tables = [told(seed) for seed in range(5)]
+    assert offered in tables and all(each in (offered, asked) for each in tables)
 
 
 def test_a_die_turned_over_after_it_was_read_changes_nothing(thrown):

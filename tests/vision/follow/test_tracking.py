@@ -3,6 +3,7 @@
 import gc
 import weakref
 from dataclasses import replace
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -13,6 +14,10 @@ from hardware.simulator import Scene, render
 from hardware.simulator.render.arrays import heading
 from vision.follow.activity import Activity
 from vision.follow.arms import find_arm, side_of
+from vision.follow.box import BoxFollower
+from vision.follow.follower import Follower
+from vision.follow.judge import judge
+from vision.follow.motion import camera_shift
 from vision.follow.observation import Detection, Observation
 from vision.follow.readings import Readings
 from vision.follow.tracker import Tracker
@@ -29,7 +34,8 @@ def seen(value, status="ok", confidence=0.999):
 
 
 def observed(t, dice=(SPOT,), hand=0, changed=0):
-    return Observation(t, dice, np.full((10, 10, 3), (hand, 0, changed), np.uint8), (10, 10))
+    maps, signs = np.full((10, 10, 3), (hand, 0, changed), np.uint8), np.zeros((10, 10, 2), np.uint8)
+    return Observation(t, dice, maps, (10, 10), signs=signs)
 
 
 def states(*frames):
@@ -150,3 +156,46 @@ def test_the_frames_of_earlier_throws_are_let_go():
     sitting.reader.frames.clear()
     gc.collect()
     assert first() is None
+
+
+def test_a_pattern_that_is_now_and_then_read_as_a_die_never_seems_to_move():
+    guesses = cycle([[seen(6, "unsure", 0.3)], [], []])
+    follower = Follower(lambda *_: next(guesses), BoxFollower(None), judge)
+    follower.restart(40)
+    reports = [follower.see(observed(t), BLANK, 1, (), wanted=True) for t in np.arange(0, 3, 0.1)]
+    assert reports[-1].still_s > 2.5
+
+
+def plain_table(shift=(0, 0)):
+    image = np.full((704, 960), 150, np.uint8)
+    cv2.rectangle(image, np.add((250, 170), shift), np.add((700, 520), shift), 140, -1)
+    cv2.rectangle(image, np.add((280, 200), shift), np.add((670, 490), shift), 120, -1)
+    cv2.circle(image, np.add((420, 330), shift), 18, 100, -1)
+    return cv2.GaussianBlur(cv2.resize(image, (120, 88), interpolation=cv2.INTER_AREA), (5, 5), 0)
+
+
+def test_a_camera_is_seen_to_sway_over_a_tray_on_a_plain_table():
+    shift = camera_shift(plain_table(), plain_table((6, -4)), np.zeros((44, 60), np.uint8))
+    assert shift == pytest.approx((6 / 8, -4 / 8), abs=0.1)
+
+
+def test_a_hand_over_a_bare_table_is_no_sway():
+    bare, hands = np.full((88, 120), 150, np.uint8), np.full((44, 60), 255, np.uint8)
+    assert not camera_shift(plain_table(), plain_table((6, -4)), hands).any()
+    assert not camera_shift(bare, bare, 0 * hands).any()
+
+
+def test_the_search_for_a_missing_die_is_made_again_after_a_faint_flight():
+    searches = []
+    follower = Follower(lambda image, spots, count, search: searches.append(search) or [], BoxFollower(None), judge)
+    follower.restart(40)
+
+    def searched(times, dice=()):
+        for t in times:
+            follower.see(observed(t, dice), BLANK, 1, ())
+        return sum(searches)
+
+    searched([0], [SPOT._replace(rolling=1.0)])
+    assert searched(np.arange(0.1, 2, 0.1)) == 1
+    searched([2], [SPOT._replace(score=0.2, rolling=0.8)])
+    assert searched(np.arange(2.1, 4, 0.1)) == 2
