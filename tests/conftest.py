@@ -1,6 +1,7 @@
 import os
 from typing import NamedTuple
 
+import cv2
 import pytest
 from hypothesis import settings
 
@@ -8,6 +9,7 @@ from station.cli import main
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+cv2.setNumThreads(1)  # each core runs tests of its own
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
